@@ -1,0 +1,1 @@
+"""Turns solved problems into neutral HTML, through the templates."""
