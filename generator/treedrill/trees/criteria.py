@@ -1,0 +1,122 @@
+"""How mixed a node is: squared error for numbers; Gini, entropy and error rate for class counts."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from typing import Literal
+
+import sympy
+
+from treedrill.trees.exact import Exact, over_common_denominator, ratio
+
+Criterion = Literal["sse", "gini", "entropy", "error"]
+Log = Literal["2", "e"]
+Counts = Sequence[int]
+
+
+def sse(values: Iterable[Exact | int]) -> Exact:
+    """Σ (y − ȳ)², which is Σ y² − (Σ y)² / n."""
+    values = list(values)
+    n = len(values)
+    if scaled := over_common_denominator(values):
+        ys, unit = scaled
+        return ratio(n * sum(y * y for y in ys) - sum(ys) ** 2, max(n, 1) * unit**2)
+    return sympy.expand(sympy.Add(*(y**2 for y in values)) - sympy.Add(*values) ** 2 / n)
+
+
+def gini(counts: Counts) -> Exact:
+    """1 − Σ p²."""
+    return weighted("gini", [counts])
+
+
+def entropy(counts: Counts, log: str = "2") -> Exact:
+    """−Σ p log p, to base "2" or "e". Equal entropies are the same expression."""
+    return weighted("entropy", [counts], log)
+
+
+def error_rate(counts: Counts) -> Exact:
+    """1 − max p."""
+    return weighted("error", [counts])
+
+
+def deviance(counts: Counts) -> Exact:
+    """−2 Σ n ln p."""
+    return _information(_canonical([counts]), 2, 1, "e")
+
+
+def impurity(criterion: Criterion, counts: Counts, log: str = "2") -> Exact:
+    """The Gini impurity, entropy or error rate of one node."""
+    return weighted(criterion, [counts], log)
+
+
+def weighted(criterion: Criterion, children_counts: Iterable[Counts], log: str = "2") -> Exact:
+    """Σ (n_child / n) × impurity(child)."""
+    children = _canonical(children_counts)
+    if criterion == "entropy":
+        return _information(children, 1, sum(map(sum, children)), log)
+    return ratio(*weighted_fraction(criterion, children))
+
+
+def weighted_fraction(criterion: Criterion, children: Sequence[Counts]) -> tuple[int, int]:
+    """Weighted Gini impurity or error rate, as an unreduced numerator and denominator."""
+    n = sum(map(sum, children))
+    if criterion == "error":
+        return n - sum(map(max, children)), n
+    if criterion != "gini":
+        raise ValueError(f"'{criterion}' is not a criterion for class counts")
+    top, bottom = n, 1
+    for counts in children:
+        size = sum(counts)
+        top, bottom = top * size - bottom * sum(c * c for c in counts), bottom * size
+    return top, bottom * n
+
+
+def _canonical(children: Iterable[Counts]) -> tuple[tuple[int, ...], ...]:
+    """Counts as sorted ints without empty children: neither order nor those change a score."""
+    return tuple(sorted(tuple(sorted(map(int, counts))) for counts in children if any(counts)))
+
+
+@lru_cache(maxsize=8192)
+def _information(children: tuple[tuple[int, ...], ...], top: int, bottom: int, log: str) -> Exact:
+    """(top / bottom) × Σ_children (n log n − Σ c log c), as a sum over primes.
+
+    Logarithms of primes are independent over the rationals, so this form is unique.
+    """
+    if log not in ("2", "e"):
+        raise ValueError(f"the base of the logarithm is '2' or 'e', not {log!r}")
+    if not children:
+        raise ZeroDivisionError("a node without rows has no entropy")
+    weights: Counter[int] = Counter()
+    for counts in children:
+        for count, sign in ((sum(counts), 1), *((c, -1) for c in counts if c)):
+            for prime, power in _factors(count):
+                weights[prime] += sign * count * power
+    constant = ratio(weights.pop(2, 0) * top, bottom) if log == "2" else 0
+    terms = [
+        _multiple(ratio(weight * top, bottom), _logarithm(prime, log))
+        for prime, weight in weights.items()
+        if weight
+    ]
+    # Add(*terms) would give the same expression, several times more slowly.
+    terms.sort(key=sympy.core.basic._args_sortkey)
+    return sympy.Add._from_args([constant, *terms] if constant else terms, is_commutative=True)
+
+
+def _multiple(coefficient: Exact, unit: Exact) -> Exact:
+    if coefficient == 1:
+        return unit
+    return sympy.Mul._from_args((coefficient, *sympy.Mul.make_args(unit)), is_commutative=True)
+
+
+@cache
+def _factors(count: int) -> tuple[tuple[int, int], ...]:
+    return tuple(sympy.factorint(count).items())
+
+
+@cache
+def _logarithm(prime: int, log: str) -> Exact:
+    natural = sympy.log(prime, evaluate=False)
+    if log == "e":
+        return natural
+    factors = [natural, sympy.Pow(_logarithm(2, "e"), -1, evaluate=False)]
+    return sympy.Mul._from_args(sorted(factors, key=sympy.core.basic._args_sortkey), True)

@@ -1,0 +1,216 @@
+"""Exact real numbers: their order, their rounding and their means.
+
+Values are sympy expressions. Arithmetic on them is slow and `<` cannot settle a tie of
+logarithms, so rationals are worked as integers and the rest as floats or, if close, as intervals.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cache, cmp_to_key, lru_cache, reduce
+from itertools import pairwise
+from operator import mul
+from typing import Any, TypeAlias
+
+import sympy
+from mpmath.ctx_iv import MPIntervalContext
+from mpmath.libmp import to_float, to_rational
+
+Exact: TypeAlias = sympy.Expr
+
+# Floats from `approximate` that differ by less than this share prove nothing about order.
+_CLOSE = 1e-9
+# Interval precisions in bits. The last is far beyond the digits that any input may have.
+_PRECISIONS = (128, 8192)
+
+
+class Power(sympy.Function):  # type: ignore[misc]
+    """A positive base to any power, left as it is: sympy can take minutes over 12^0.3333333."""
+
+    is_positive = True
+
+    def _eval_evalf(self, precision: int) -> Exact:
+        return sympy.Pow(*self.args, evaluate=False)._eval_evalf(precision)
+
+    def _sympystr(self, printer: Any) -> str:
+        base, exponent = (printer.doprint(argument) for argument in self.args)
+        return f"(({base})**({exponent}))"
+
+
+def exact(value: Exact | int) -> Exact:
+    """The value as a sympy number."""
+    return sympy.Integer(value) if isinstance(value, int) else value
+
+
+def ratio(numerator: int, denominator: int) -> Exact:
+    """The rational numerator / denominator; unlike sympy's, it raises on a zero denominator."""
+    if denominator == 0:
+        raise ZeroDivisionError(f"{numerator}/0")
+    return sympy.Rational(numerator, denominator)
+
+
+def over_common_denominator(values: Iterable[Exact | int]) -> tuple[list[int], int] | None:
+    """The values' numerators over their least common denominator; None if one is irrational."""
+    try:
+        pairs = [(value.numerator, value.denominator) for value in values]
+    except AttributeError:
+        return None
+    common = math.lcm(*{denominator for _, denominator in pairs})
+    return [numerator * (common // denominator) for numerator, denominator in pairs], common
+
+
+def approximate(value: Exact | int) -> float:
+    """The value as a float, to about twelve significant digits or better."""
+    if isinstance(value, int):
+        return float(value)
+    if value.is_Rational:
+        return float(value.p / value.q)
+    return _approximate_irrational(value)
+
+
+@lru_cache(maxsize=4096)
+def _approximate_irrational(value: Exact) -> float:
+    parts = [approximate(argument) for argument in value.args]
+    if value.is_Mul:
+        return math.prod(parts)
+    # Each guard passes over the cases in which floats lose digits.
+    if value.is_Add and abs(total := math.fsum(parts)) > 1e-3 * max(map(abs, parts)):
+        return total
+    if isinstance(value, sympy.Pow | Power) and parts[0] > 0 and abs(parts[1]) < 300:
+        return math.pow(*parts)
+    if isinstance(value, sympy.log) and parts[0] > 0 and abs(parts[0] - 1) > 1e-2:
+        return math.log(parts[0])
+    if isinstance(value, sympy.exp):
+        return math.exp(parts[0])
+    for bits in _PRECISIONS:
+        low, high = map(to_float, _enclose(value, bits)._mpi_)
+        if math.isclose(low, high, rel_tol=1e-15):
+            break
+    return float(low + high) / 2 + 0.0
+
+
+@cache
+def _intervals(bits: int) -> Any:
+    context = MPIntervalContext()
+    context.prec = bits
+    return context
+
+
+def _enclose(value: Exact, bits: int) -> Any:
+    """An interval that is sure to hold the value."""
+    intervals = _intervals(bits)
+    if value.is_Rational:
+        return intervals.mpf(value.p) / value.q
+    if value in (sympy.E, sympy.pi):
+        return +(intervals.e if value is sympy.E else intervals.pi)
+    parts = [_enclose(argument, bits) for argument in value.args]
+    if value.is_Add:
+        return sum(parts)
+    if value.is_Mul:
+        return reduce(mul, parts)
+    if isinstance(value, sympy.Pow | Power):
+        if value.args[1].is_Integer:
+            return parts[0] ** int(value.args[1])
+        # The base is positive, but a coarse interval around it may reach below zero.
+        return intervals.exp(parts[1] * intervals.ln(abs(parts[0])))
+    if isinstance(value, sympy.log):
+        return intervals.ln(abs(parts[0]))
+    if isinstance(value, sympy.exp):
+        return intervals.exp(parts[0])
+    if isinstance(value, sympy.Abs):
+        return abs(parts[0])
+    raise TypeError(f"{value!r} is not an exact real number")
+
+
+def compare(a: Exact | int, b: Exact | int) -> int:
+    """−1, 0 or 1 as a is below, equal to or above b.
+
+    An order is always proved. Irrationals written in different forms, such as ln 6 and
+    ln 2 + ln 3, are equal when they agree to more than 2,000 digits.
+    """
+    a, b = exact(a), exact(b)
+    if a.is_Rational and b.is_Rational:
+        difference: int = a.p * b.q - b.p * a.q
+        return (difference > 0) - (difference < 0)
+    if a == b:
+        return 0
+    first, second = approximate(a), approximate(b)
+    if not math.isclose(first, second, rel_tol=_CLOSE, abs_tol=1e-300):
+        return 1 if first > second else -1
+    for bits in _PRECISIONS:
+        gap = _enclose(a, bits) - _enclose(b, bits)
+        if 0 not in gap:
+            return 1 if gap.a > 0 else -1
+    return 0
+
+
+def rounded(value: Exact | int, places: int) -> Exact:
+    """The rational nearest the value with that many decimals; a half goes away from zero."""
+    value = exact(value)
+    if value.is_Rational:
+        top, bottom = value.p, value.q
+    else:
+        estimate = approximate(value)
+        scaled = abs(estimate) * 10**places
+        if abs(scaled % 1 - 0.5) > _CLOSE * scaled:
+            top, bottom = estimate.as_integer_ratio()
+        else:
+            # The end farther from zero, so that a half in disguise also goes that way.
+            top, bottom = to_rational(_enclose(value, _PRECISIONS[-1])._mpi_[estimate > 0])
+    up, down = 10 ** max(places, 0), 10 ** max(-places, 0)
+    units = (2 * abs(top) * up + bottom * down) // (2 * bottom * down)
+    return ratio((units if top > 0 else -units) * down, up)
+
+
+def total(values: Iterable[Exact | int]) -> Exact:
+    """Σ values."""
+    values = list(values)
+    if scaled := over_common_denominator(values):
+        return ratio(sum(scaled[0]), scaled[1])
+    return sympy.Add(*values)
+
+
+def mean(values: Iterable[Exact | int]) -> Exact:
+    """Σ values / n."""
+    values = list(values)
+    if scaled := over_common_denominator(values):
+        return ratio(sum(scaled[0]), scaled[1] * len(values))
+    return sympy.Add(*values) / len(values)
+
+
+def ranks(values: Sequence[Exact | int]) -> list[int]:
+    """Each value's place among the distinct values, from 0; equal values share a place."""
+    if scaled := over_common_denominator(values):
+        place = {value: k for k, value in enumerate(sorted(set(scaled[0])))}
+        return [place[value] for value in scaled[0]]
+    estimates = {value: approximate(value) for value in dict.fromkeys(values)}
+
+    def order(a: Exact, b: Exact) -> int:
+        if math.isclose(estimates[a], estimates[b], rel_tol=_CLOSE, abs_tol=1e-300):
+            return compare(a, b)
+        return 1 if estimates[a] > estimates[b] else -1
+
+    # Floats do nearly all the sorting, so that the exact pass takes linear time.
+    rising = sorted(sorted(estimates, key=estimates.__getitem__), key=cmp_to_key(order))
+    place = {rising[0]: 0}
+    for before, value in pairwise(rising):
+        place[value] = place[before] + order(value, before)
+    return [place[value] for value in values]
+
+
+def ordered(values: Iterable[Exact | int]) -> list[Exact]:
+    """The values in rising order, repeats kept."""
+    values = list(values)
+    places = ranks(values)
+    return [exact(values[i]) for i in sorted(range(len(values)), key=places.__getitem__)]
+
+
+def lowest(values: Iterable[Exact | int]) -> list[int]:
+    """The positions of the smallest value: several if it is tied."""
+    return [i for i, place in enumerate(ranks(list(values))) if place == 0]
+
+
+def highest(values: Iterable[Exact | int]) -> list[int]:
+    """The positions of the largest value: several if it is tied."""
+    places = ranks(list(values))
+    top = max(places, default=0)
+    return [i for i, place in enumerate(places) if place == top]
