@@ -1,0 +1,39 @@
+"""All that a problem type is written with. `docs/own-types.md` is the tutorial."""
+
+from treedrill.authoring.columns import Column, Sample
+from treedrill.authoring.givens import Data, Givens, Redraw, require
+from treedrill.authoring.parts import (
+    Choice,
+    Explain,
+    Mistakes,
+    Number,
+    Option,
+    Part,
+    Solution,
+    named,
+)
+from treedrill.authoring.samples import draw_sample, pick_scenario
+from treedrill.authoring.settings import BaseLevel, Settings
+from treedrill.authoring.stream import Stream
+
+__all__ = [
+    "BaseLevel",
+    "Choice",
+    "Column",
+    "Data",
+    "Explain",
+    "Givens",
+    "Mistakes",
+    "Number",
+    "Option",
+    "Part",
+    "Redraw",
+    "Sample",
+    "Settings",
+    "Solution",
+    "Stream",
+    "draw_sample",
+    "named",
+    "pick_scenario",
+    "require",
+]

@@ -1,0 +1,89 @@
+"""What `solve` returns: the parts of a problem, their exact answers and their named mistakes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from treedrill.trees.exact import Exact
+
+# A mistake's name, and the value or values that it leads to; None where it leads to none.
+Mistakes = Mapping[str, Exact | Sequence[Exact] | None]
+
+
+@dataclass(frozen=True)
+class Number:
+    """A numeric answer, asked for to `places` decimals. With `places=0` it is an exact count.
+
+    `mistakes` lists the likeliest first. `ties` are other right answers. A wrong choice is a
+    mistake, or else a slip: one of `among` if the answer comes from a closed set, or a made-up
+    value. Either way it lies from `low` to `high`. With `percent`, all of these are percentages.
+    """
+
+    name: str
+    answer: Exact
+    mistakes: Mistakes = field(default_factory=dict)
+    places: int = 2
+    ties: Sequence[Exact] = ()
+    among: Sequence[Exact] = ()
+    low: Exact | None = 0
+    high: Exact | None = None
+    percent: bool = False
+    weight: int = 1
+    room: int = 3
+
+
+@dataclass(frozen=True)
+class Option:
+    """One thing to choose. `id` tells it from the others; the template words `value`.
+
+    An option marked `last`, such as "none of these", is always offered, in the last place.
+    """
+
+    id: str
+    value: Any = None
+    right: bool = False
+    mistake: str | None = None
+    last: bool = False
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Exactly one option is right. Up to five are offered; if `fixed`, all, in this order."""
+
+    name: str
+    options: Sequence[Option]
+    fixed: bool = False
+    weight: int = 1
+    room: int = 0
+
+
+@dataclass(frozen=True)
+class Explain:
+    """A written answer. The template holds its model answer and the points that earn marks."""
+
+    name: str
+    weight: int = 1
+    room: int = 4
+
+
+Part = Number | Choice | Explain
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`parts` make the free-response problem, and `single` is the five-choice one.
+
+    `values` go to the template. `conventions` names those that the answers depend on.
+    `work` counts what the student has to get through, such as rows and candidates.
+    """
+
+    parts: Sequence[Part]
+    single: Number | Choice
+    values: Mapping[str, Any] = field(default_factory=dict)
+    conventions: Sequence[str] = ()
+    work: Mapping[str, int] = field(default_factory=dict)
+
+
+def named(parts: Sequence[Part], name: str) -> Number | Choice:
+    """The part called `name`, to be asked as the five-choice problem."""
+    return next(part for part in parts if part.name == name and not isinstance(part, Explain))

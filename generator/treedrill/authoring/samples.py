@@ -1,0 +1,116 @@
+"""Drawing a hand-sized table: made up within a scenario, or real rows of a course's own data."""
+
+from collections.abc import Callable, Sequence
+
+from sympy import Rational
+
+from treedrill.authoring.columns import Column, OwnData, Sample
+from treedrill.authoring.givens import require
+from treedrill.authoring.scenarios import Scenario, Variable, scenarios
+from treedrill.authoring.settings import BaseLevel, Settings
+from treedrill.authoring.stream import Stream
+
+
+def draw_sample(
+    rng: Stream,
+    settings: Settings[BaseLevel],
+    rows: int,
+    *,
+    tied: int = 0,
+    labelled: bool = False,
+    predictors: int = 1,
+    suits: str = "",
+    allow: Callable[[Rational], bool] | None = None,
+    cut: int | None = None,
+) -> Sample:
+    """A table sorted by its first predictor, in which `tied` rows repeat an earlier value.
+
+    The response is a number or, if `labelled`, one of two classes. In a made-up table the first
+    predictor `suits` a transform and takes only values that `allow` passes, and the response
+    tends to step after the first `cut` distinct values. Own data is sampled as it is.
+    """
+    if settings.data:
+        return _real_rows(rng, settings.data, rows, tied, labelled, predictors)
+    scenario, variables = pick_scenario(rng, predictors, suits)
+    first = variables[0]
+    places = [place for place in range(first.size) if not allow or allow(first.value(place))]
+    require(len(places) >= rows - tied, f"{rows - tied} different values of a predictor")
+    distinct = sorted(rng.sample(places, rows - tied))
+    chosen = sorted(distinct + [rng.choice(distinct) for _ in range(tied)])
+    edge = distinct[cut if cut is not None else rng.integer(1, len(distinct) - 1)]
+    high = [(place >= edge) == (first.trend > 0) for place in chosen]
+    columns = [column(first, chosen)]
+    for other in variables[1:]:
+        columns.append(column(other, [rng.integer(0, other.size - 1) for _ in range(rows)]))
+    response = _classes(rng, scenario, high) if labelled else _numbers(rng, scenario, high)
+    return Sample(tuple(columns), response, scenario.story, scenario.noun, scenario.nouns)
+
+
+def pick_scenario(
+    rng: Stream, predictors: int = 1, suits: str = ""
+) -> tuple[Scenario, list[Variable]]:
+    """A scenario and some of its predictors, the first of which suits the transform named."""
+    scenario, first = rng.choice(
+        [
+            (scenario, variable)
+            for scenario in scenarios()
+            for variable in scenario.predictors
+            if len(scenario.predictors) >= predictors
+            and (not suits or suits in variable.suits or (suits == "affine" and variable.conversions))
+        ]
+    )
+    others = [variable for variable in scenario.predictors if variable is not first]
+    return scenario, [first, *rng.sample(others, predictors - 1)]
+
+
+def variable_of(sample: Sample) -> Variable | None:
+    """The scenario's description of a made-up sample's first predictor."""
+    for scenario in scenarios():
+        if scenario.story == sample.story:
+            return next(v for v in scenario.predictors if v.name == sample.predictors[0].name)
+    return None
+
+
+def column(variable: Variable, places: Sequence[int]) -> Column:
+    """The variable's values at these places of its range."""
+    return Column(variable.name, tuple(map(variable.value, places)), unit=variable.unit)
+
+
+def _numbers(rng: Stream, scenario: Scenario, high: Sequence[bool]) -> Column:
+    top = scenario.response.size - 1
+    noise = rng.integer(2, max(2, top // 3))
+    jump = rng.integer(2, top - noise)
+    base = rng.integer(0, top - noise - jump)
+    return column(scenario.response, [base + jump * up + rng.integer(0, noise) for up in high])
+
+
+def _classes(rng: Stream, scenario: Scenario, high: Sequence[bool]) -> Column:
+    event, other = scenario.outcome.levels[:2]
+    labels = tuple(event if up != rng.chance(0.2) else other for up in high)
+    require(len(set(labels)) == 2, "rows of both classes")
+    return Column(scenario.outcome.name, labels=labels)
+
+
+def _real_rows(
+    rng: Stream, data: OwnData, rows: int, tied: int, labelled: bool, predictors: int
+) -> Sample:
+    kind = "classes" if labelled else "numbers"
+    require(bool(data.response.labels) == labelled, f"a response that holds {kind}")
+    numeric = [column for column in data.predictors if column.values]
+    require(len(numeric) >= predictors, f"{predictors} or more numeric predictors")
+    columns = rng.sample(numeric, predictors)
+    x = columns[0].values
+    groups: dict[Rational, list[int]] = {}
+    # A few hundred rows hold enough ties, and keep a draw quick on a large file.
+    for row in dict.fromkeys(rng.integer(0, len(x) - 1) for _ in range(40 * rows)):
+        groups.setdefault(x[row], []).append(row)
+    require(len(groups) >= rows - tied, f"{rows - tied} different values of a predictor")
+    kept = rng.sample(groups.values(), rows - tied)
+    repeats = [row for group in kept for row in group[1:]]
+    require(len(repeats) >= tied, "rows that share a predictor value")
+    chosen = [group[0] for group in kept] + rng.sample(repeats, tied)
+    story = f"The rows below come from the data set {data.name}."
+    response = data.response.take(chosen)
+    require(len(set(response.cells)) > 1, "a response that varies")
+    require(len(response.classes) <= 3, "at most three classes among its rows")
+    return Sample(tuple(c.take(chosen) for c in columns), response, story).in_order()

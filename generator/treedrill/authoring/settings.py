@@ -1,0 +1,53 @@
+"""What `draw` is told, besides its random stream."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from treedrill.authoring.columns import OwnData
+from treedrill.authoring.givens import Data
+from treedrill.authoring.stream import Stream
+from treedrill.catalogue import Difficulty, Style
+from treedrill.conventions import Conventions
+
+T = TypeVar("T")
+
+
+class BaseLevel(Data, frozen=True, kw_only=True):
+    """The base of a type's settings for one difficulty.
+
+    `denominators` bounds the largest denominator among the answers, where a decimal that is
+    exact at the precision asked for counts as 1.
+    """
+
+    denominators: tuple[int, int] | None = None
+
+
+L = TypeVar("L", bound=BaseLevel, covariant=True)
+
+
+@dataclass(frozen=True)
+class Settings(Generic[L]):
+    case: str
+    difficulty: Difficulty
+    style: Style
+    level: L
+    conventions: Conventions
+    data: OwnData | None
+    problem: Stream
+    paper: Stream
+    used: frozenset[str]
+    backwards: bool
+
+    def steady(self, name: str) -> Stream:
+        """A stream that is the same after a redraw, so that redraws cannot bias what it decides."""
+        return self.problem.fork("steady", name)
+
+    def sequence(self, items: Iterable[T], mark: Callable[[T], str]) -> list[T]:
+        """A finite bank in this paper's order, without the items that are already on the paper.
+
+        Problems that name their case start from one end, and those that do not from the other,
+        so that adding one of either kind leaves the rest as they were.
+        """
+        fresh = [item for item in items if mark(item) not in self.used]
+        return sorted(fresh, key=lambda item: self.paper.rank(mark(item)), reverse=self.backwards)

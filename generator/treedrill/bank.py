@@ -1,0 +1,79 @@
+"""The problem bank: the bundled one, installed ones, and folders that the user names."""
+
+import tomllib
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib.metadata import entry_points
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeVar
+
+from treedrill.errors import InputError
+from treedrill.folders import PROBLEM_BANK, TEMPLATES
+from treedrill.validation import validated
+
+T = TypeVar("T")
+MAX_TOML_BYTES = 2_000_000
+
+_named: list[Path] = []
+_caches: list[Callable[[], None]] = []
+
+
+def per_bank(function: Callable[..., T]) -> Callable[..., T]:
+    """Cache a function for as long as the same banks are in use."""
+    cached = cache(function)
+    _caches.append(cached.cache_clear)
+    return cached
+
+
+def use_banks(folders: Iterable[Path | str]) -> None:
+    """Add these folders' types, data and templates to the bundled ones. Their code will run."""
+    paths = [Path(folder) for folder in folders]
+    for path in paths:
+        if not path.is_dir():
+            raise InputError(f"{path}: a bank must be a folder, and this is not one.")
+    if (resolved := [path.resolve() for path in paths]) != _named:
+        _named[:] = resolved
+        for clear in _caches:
+            clear()
+
+
+def named_banks() -> list[Path]:
+    return list(_named)
+
+
+@cache
+def _installed() -> list[Path]:
+    points = sorted(entry_points(group="treedrill.banks"), key=lambda point: point.name)
+    return [Path(str(files(point.module))) for point in points]
+
+
+def template_folders() -> list[Path]:
+    """The folders that hold templates, the one that overrides all others first."""
+    return [*(bank / "templates" for bank in reversed([*_installed(), *_named])), TEMPLATES]
+
+
+def bank_files(kind: str, suffix: str = "toml") -> list[Path]:
+    """Every `kind/*.toml`, the bundled ones first, so that later ones can override them."""
+    banks = [PROBLEM_BANK, *_installed(), *_named]
+    return [path for bank in banks for path in sorted((bank / kind).glob(f"*.{suffix}"))]
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_TOML_BYTES + 1)
+        if len(content) > MAX_TOML_BYTES:
+            raise InputError(f"{path}: a TOML file may have at most {MAX_TOML_BYTES:,} bytes.")
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from error
+    except UnicodeError as error:
+        raise InputError(f"{path}: a TOML file must be UTF-8. Save it as UTF-8.") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid TOML: {error}.") from error
+
+
+def load(path: Path, shape: type[T]) -> T:
+    """A TOML file, checked against a msgspec type."""
+    return validated(read_toml(path), shape, str(path))

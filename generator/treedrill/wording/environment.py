@@ -1,0 +1,70 @@
+"""The Jinja environment, in which `\\( \\)` and `\\[ \\]` in a template's source mark maths."""
+
+import re
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.ext import Extension
+from markupsafe import Markup, escape
+
+from treedrill import figures
+from treedrill.bank import per_bank, template_folders
+from treedrill.wording import grammar, numbers
+
+_JINJA = r"\{\{(?!\{).*?\}\}|\{%.*?%\}|\{#.*?#\}"
+_SOURCE = re.compile(rf"{_JINJA}|\\\((?P<inline>.*?)\\\)|\\\[(?P<display>.*?)\\\]", re.S)
+_TAG = re.compile(f"({_JINJA})", re.S)
+
+_FILTERS = (
+    *(numbers.tex, numbers.fraction, numbers.fixed, numbers.decimal, numbers.percent),
+    *(numbers.about, numbers.result, numbers.equals, numbers.relation),
+    *(numbers.paren, numbers.signed, numbers.terms, numbers.commas),
+    *(grammar.words, grammar.ordinal, grammar.plural, grammar.counted),
+    *(grammar.series, grammar.capital, grammar.article),
+)
+
+
+class _Maths(Extension):
+    """Marks formulas before any value is filled in, so that a user's text can never be one."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return _SOURCE.sub(_element, source) if name is None or name.endswith(".html") else source
+
+
+def _element(found: re.Match[str]) -> str:
+    if found.lastgroup is None:
+        return found[0]
+    body = "".join(map(_piece, _TAG.split(found[found.lastgroup])))
+    return f"<tex>{body}</tex>" if found["inline"] else f'<tex display="block">{body}</tex>'
+
+
+def _piece(piece: str) -> str:
+    if not _TAG.fullmatch(piece):
+        escaped = piece.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+        # A LaTeX brace must not run into the Jinja tag after it.
+        return f"{escaped} " if escaped.endswith("{") else escaped
+    return f"{{{{ ({piece[2:-2]})|in_formula }}}}" if piece.startswith("{{") else piece
+
+
+def _in_formula(value: object) -> Markup:
+    if isinstance(value, Markup):
+        raise TypeError(f"cannot put markup inside a formula: {value!r}")
+    return escape(numbers.tex(value))
+
+
+@per_bank
+def environment() -> Environment:
+    jinja = Environment(
+        loader=FileSystemLoader(template_folders()),
+        extensions=[_Maths],
+        autoescape=lambda name: name is None or name.endswith(".html"),
+        undefined=StrictUndefined,
+        finalize=grammar.inline,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        optimized=False,
+    )
+    jinja.filters.update({function.__name__: function for function in _FILTERS})
+    jinja.filters.update(in_formula=_in_formula, latex=numbers.Tex)
+    jinja.globals.update(figures=figures, zip=zip)
+    return jinja

@@ -1,0 +1,124 @@
+"""The one formatter: exact values become LaTeX here, and nowhere else."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import sympy
+
+from treedrill.trees.exact import Exact, compare, rounded
+
+_SPECIAL = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    **{sign: "\\" + sign for sign in "{}#$%&_"},
+}
+_TEXT = str.maketrans(_SPECIAL)
+_PLAIN = re.compile(r"-?\d+(\{,\}\d+)*(\.\d+)?(\\%)?")
+
+
+class Tex(str):
+    """LaTeX that the product wrote. Any other string is text, in a formula too."""
+
+    def plain(self) -> str | None:
+        """The same as ordinary text, if it is only a decimal number."""
+        if not _PLAIN.fullmatch(self):
+            return None
+        return self.replace("-", "−").replace("{,}", ",").replace("\\%", "%")
+
+
+def tex(value: Any) -> Tex:
+    """A decimal where one of four places or fewer is exact; else a fraction or the symbols."""
+    if isinstance(value, Tex):
+        return value
+    if isinstance(value, str):
+        return Tex(rf"\text{{{value.translate(_TEXT)}}}")
+    if isinstance(value, int | sympy.Rational) and not isinstance(value, bool):
+        return decimal(value) if 10_000 % value.denominator == 0 else fraction(value)
+    if isinstance(value, sympy.Expr) and not value.has(sympy.Float, sympy.nan, sympy.zoo):
+        return Tex(sympy.latex(value, ln_notation=True))
+    raise TypeError(f"cannot print {value!r}: it is neither an exact number nor text")
+
+
+def fraction(value: Exact) -> Tex:
+    """In lowest terms, even where a decimal would be exact."""
+    top, bottom = value.numerator, value.denominator
+    if bottom == 1:
+        return _digits(top, 0)
+    return Tex(rf"{'-' if top < 0 else ''}\frac{{{_digits(abs(top), 0)}}}{{{_digits(bottom, 0)}}}")
+
+
+def fixed(value: Exact, places: int = 2) -> Tex:
+    """Rounded half away from zero, with exactly `places` decimals."""
+    near = rounded(value, places)
+    return _digits(near.numerator * 10**places // near.denominator, places)
+
+
+def decimal(value: Exact, places: int = 4) -> Tex:
+    """Rounded to at most `places` decimals, without trailing zeros."""
+    if isinstance(value, int | sympy.Integer):
+        return _digits(int(value), 0)
+    digits = fixed(value, places)
+    return Tex(digits.rstrip("0").rstrip(".") if places else digits)
+
+
+def percent(value: Exact, places: int = 1) -> Tex:
+    return Tex(decimal(value * 100, places) + r"\%")
+
+
+def is_exact(value: Exact, places: int) -> bool:
+    return isinstance(value, int | sympy.Rational) and 10**places % value.denominator == 0
+
+
+def about(value: Exact, places: int = 2) -> Tex:
+    """The end of a chain as a decimal: `= 2.5` or `≈ 10.67`."""
+    if is_exact(value, places):
+        return Tex(f"= {decimal(value, places)}")
+    return Tex(rf"\approx {fixed(value, places)}")
+
+
+def result(value: Exact, places: int = 2) -> Tex:
+    """An exact value with its decimal beside it if it needs one: `2.5` or `32/3 ≈ 10.67`."""
+    if is_exact(value, places):
+        return decimal(value, places)
+    return Tex(f"{tex(value)} {about(value, places)}")
+
+
+def equals(value: Exact, places: int = 2) -> Tex:
+    """The end of a chain: `= 2.5`, `= 32/3 ≈ 10.67`, or `≈ 0.97` where a fraction would not help."""
+    short = isinstance(value, int | sympy.Rational) and value.denominator < 1000
+    return Tex(f"= {result(value, places)}") if short else about(value, places)
+
+
+def paren(value: Any) -> Tex:
+    """In parentheses if it is negative, for use after an operator or before a power."""
+    printed = tex(value)
+    return Tex(rf"\left({printed}\right)") if printed.startswith("-") else printed
+
+
+def signed(value: Any) -> Tex:
+    """A further term of a sum: `+ 3` or `- 3`."""
+    printed = tex(value)
+    return Tex(f"- {printed[1:]}" if printed.startswith("-") else f"+ {printed}")
+
+
+def terms(values: Iterable[Any]) -> Tex:
+    """A sum written out: `4 - 3 + 2`."""
+    first, *rest = values
+    return Tex(" ".join([tex(first), *map(signed, rest)]))
+
+
+def commas(values: Iterable[Any]) -> Tex:
+    return Tex(", ".join(map(tex, values)))
+
+
+def relation(left: Exact, right: Exact) -> Tex:
+    """Whichever of `<`, `=` and `>` is true."""
+    return Tex("<=>"[compare(left, right) + 1])
+
+
+def _digits(scaled: int, places: int) -> Tex:
+    whole, rest = divmod(abs(scaled), 10**places)
+    grouped = f"{whole:,}".replace(",", "{,}") if whole >= 10_000 else str(whole)
+    return Tex(f"{'-' if scaled < 0 else ''}{grouped}{f'.{rest:0{places}}' if places else ''}")
