@@ -1,0 +1,148 @@
+import io
+import sys
+from fractions import Fraction as F
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from treedrill.errors import InputError
+from treedrill.reading import complete_rows, read_sheet
+
+CLEAN = {"town": ["Muñoz", "Orléans", "Bath"], "price": [F(1, 10), F(2469, 2), F(-4)]}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, *expect):
+        path = tmp_path / "t.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_sheet(path, expect)
+
+    return read
+
+
+PLAIN = "town,price\nMuñoz,0.1\nOrléans,1234.5\nBath,-4\n"
+FORMS = {
+    "plain": PLAIN,
+    "bom": PLAIN.encode("utf-8-sig"),
+    "windows": PLAIN.replace("\n", "\r\n").encode("cp1252"),
+    "old mac": PLAIN.replace("\n", "\r"),
+    "unicode text": PLAIN.replace(",", "\t").encode("utf-16"),
+    "decomposed": PLAIN.replace("ñ", "n\u0303"),
+    "german": "town;price\nMuñoz;0,1\nOrléans;1.234,5\nBath;-4\n",
+    "french": "town;price\nMuñoz;0,1\nOrléans;1\u202f234,5\nBath;−4\n",
+    "thousands": 'town,price\nMuñoz,.1\nOrléans,"1,234.50"\nBath,(4)\n',
+    "dollars": 'town,price\nMuñoz,$0.10\nOrléans,"$1,234.50"\nBath,-$4\n',
+    "units": "town,price\nMuñoz,0.1 kg\nOrléans,1234.5 kg\nBath,-4 kg\n",
+    "exponents": "town,price\nMuñoz,1e-1\nOrléans,1.2345E+03\nBath,-4.0\n",
+    "fractions": "town,price\nMuñoz,1/10\nOrléans,2469/2\nBath,-4\n",
+    "title": "House prices\n\n" + PLAIN,
+    "padded title": "House prices,\n" + PLAIN,
+    "details": "Exported,today\nBy,me\n\n" + PLAIN,
+    "sep line": "sep=,\n" + PLAIN,
+    "gaps": PLAIN.replace("\n", "\n\n,\n"),
+    "spaces": ' Town , PRICE \nMuñoz, "0.1"\n Orléans , 1234.5\nBath,-4',
+    "row names": '"","town","price"\n"1","Muñoz",0.1\n"2","Orléans",1234.5\n"3","Bath",-4\n',
+    "trailing commas": PLAIN.replace("\n", ",\n"),
+    "totals": PLAIN + "Total,1230.6\n",
+    "joined files": PLAIN.replace("Bath", "town,price\nBath"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_clean_table(read, form):
+    sheet = read(FORMS[form])
+    assert {name: sheet.column(name).values() for name in CLEAN} == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        ("x,y\n", "no rows under the header"),
+        ("150,4,setosa,versicolor\n5.1,3.5,1.4,0\n4.9,3,1.4,0\n", "row 1: this is not a header"),
+        ("1,2\n3,4\n", "not a header"),
+        ("T\n\nx,y\n1,2\n2,two\n3,4\n", r"row 5, column B \(y\): 'two' is not a number"),
+        ("x,y\n1,2\n2,inf\n3,4\n", "'inf' is not a number"),
+        ("x,y\n1,2\n2,10²\n3,4\n", "'10²' is not a number"),
+        ("x,y\n1,2\n2,3 kg\n3,4\n", "row 3.*'3 kg' is not written like '2'"),
+        ("x,y\n1,2%\n2,0.03\n3,4%\n", "same unit"),
+        ("x,y\n1,2\n2,3,5\n3,4\n", "row 3: 3 cells"),
+        ("x,y\n1,2,5\n2,3,5\n", "row 2: 3 cells"),
+        ('x,y\n1,"2\n3,4\n', "row 2: a quotation mark"),
+        ("x;y\n1;1.234\n2;2.345\n", "'1.234' could be a decimal"),
+        ("x\ty\n1\t1,234\n2\t2,345\n", "'1,234' could be a decimal"),
+        ("x;y\n1;1,5\n2;2.5\n", "row 3.*decimal mark"),
+        ("y,y\n1,2\n", "columns A and B are both named"),
+        ("x,yy\n1,2\n", "Did you mean 'yy'"),
+        ("x,y\n1,1e999999999\n", "exponent past the limit"),
+        ("x,y\n1," + "9" * 5000, "5,000 digits"),
+        ("x,y\n1," + "9" * 200_000, "longer than"),
+        ("x,y\n" + "1,2\n" * 250_001, "250,002 rows"),
+        (("y" + ",x" * 1000 + "\n") * 2, "1,001 columns"),
+        (b"\xd0\xcf\x11\xe0", "xls workbook"),
+    ],
+    ids=lambda value: repr(value[:24]),
+)
+def test_what_cannot_be_read_says_why(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content).column("y").values()
+
+
+@pytest.mark.parametrize(
+    ("content", "value"),
+    [
+        ("x;y\n0,5;1.234\n", 1234),
+        ("x;y\n0.5;1.234\n", F(1234, 1000)),
+        ("x;y\n1;1,234\n", F(1234, 1000)),
+        ('x,y\n1,"1,234"\n', 1234),
+        ('x,y\n"0,5","1,234"\n', F(1234, 1000)),
+        ("x\ty\n1\t1.234\n", F(1234, 1000)),
+    ],
+)
+def test_three_digits_after_a_mark_follow_the_rest_of_the_file(read, content, value):
+    assert read(content).column("y").numbers() == [value]
+
+
+def test_missing_values(read):
+    sheet = read("x,y,z\n1,a,\nNA,b,\n3,,\n4,None,\n-,-,\n")
+    assert sheet.column("x").values() == [1, None, 3, 4, None]
+    assert sheet.column("y").values() == ["a", "b", None, "None", "-"]
+    assert complete_rows(sheet.columns[:2]) == [0, 3]
+
+
+def test_labels(read):
+    sheet = read("a,b,c\nyes,AA,0\nYes,Aa,3+\nYes,aa,3+\nNO,aa,1\nno,AA,1\n")
+    assert sheet.column("a").values() == ["Yes", "Yes", "Yes", "NO", "NO"]
+    assert sheet.column("b").values() == ["AA", "Aa", "aa", "aa", "AA"]
+    assert sheet.column("c").values() == ["0", "3+", "3+", "1", "1"]
+
+
+def test_identifiers(read):
+    rows = "".join(f"{i},{i},D{i},{i},{i % 2},{i}\n" for i in range(6))
+    sheet = read(",PolicyID,Day,paid,id,x\n" + rows)
+    assert [c.name for c in sheet.columns if c.is_identifier] == ["column A", "PolicyID", "Day"]
+
+
+def test_names_that_differ_only_in_case_stay_apart(read):
+    sheet = read("x,X\n1,2\n")
+    assert (sheet.column("x").values(), sheet.column("X").values()) == ([1], [2])
+
+
+def test_standard_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(PLAIN.encode())))
+    assert read_sheet("-").column("price").values() == CLEAN["price"]
+
+
+def test_any_text_is_read_or_refused(read):
+    @settings(derandomize=True, max_examples=200, deadline=None, database=None)
+    @given(st.text('xy01,;.\t\n\r"-e %\0é(', max_size=30))
+    def check(text):
+        try:
+            sheet = read(text)
+            assert all(len(column.values()) == len(sheet.rows) for column in sheet.columns)
+        except InputError as error:
+            assert "t.csv" in str(error)
+
+    check()
