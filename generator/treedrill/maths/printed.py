@@ -1,0 +1,126 @@
+"""Formulas as HTML for WeasyPrint, which has no MathML and whose cost follows its boxes.
+
+The bundled text font holds the signs and italic letters, so most formulas are bare text.
+"""
+
+from functools import lru_cache
+from html import escape, unescape
+from string import ascii_lowercase, ascii_uppercase
+
+from markupsafe import Markup
+
+from treedrill.maths.formula import (
+    Accent,
+    Atom,
+    Fenced,
+    Fraction,
+    Node,
+    Root,
+    Row,
+    Scripts,
+    kind,
+    lone_letter,
+    tall,
+    thin_space_between,
+)
+from treedrill.maths.parser import parse
+from treedrill.maths.plain import MARKS, TEX
+from treedrill.maths.slashes import slashed
+from treedrill.maths.wrapping import clauses, width
+
+# The narrowest column of a large-print page, and the longest formula kept whole in a sentence.
+PAGE_EMS = 24
+SENTENCE_EMS = 12
+
+_FIXED, _THIN = "\u00a0", "\u202f"
+_ITALIC = {
+    **{ord(letter): 0x1D434 + place for place, letter in enumerate(ascii_uppercase)},
+    **{ord(letter): 0x1D44E + place for place, letter in enumerate(ascii_lowercase)},
+    **{ord("α") + place: 0x1D6FC + place for place in range(25)},
+    ord("h"): 0x210E,
+    ord("ϵ"): 0x1D716,
+    ord("ϕ"): 0x1D719,
+}
+
+
+def to_print(html: str) -> Markup:
+    """Neutral HTML with its formulas set for the print style sheet."""
+    return Markup(TEX.sub(lambda found: _formula(*found.groups()), html))
+
+
+@lru_cache(maxsize=8192)
+def _formula(block: str | None, tex: str) -> str:
+    row = parse(unescape(tex))
+    if not block:
+        cut = clauses(slashed(row), SENTENCE_EMS)
+        return _breakable([_row(piece) for clause in cut for piece in clause])
+    texts = [[_row(piece) for piece in clause] for clause in clauses(row, PAGE_EMS)]
+    # A line may always break beside an inline block, unless a span forbids it.
+    spans = [
+        [f'<span class="whole">{text}</span>' if "<span" in text else text for text in clause]
+        for clause in texts
+    ]
+    return f'<div class="display">{_breakable([text for clause in spans for text in clause])}</div>'
+
+
+def _breakable(pieces: list[str]) -> str:
+    """Join pieces, with the space before each one's operator made a place to break the line."""
+    whole = '<span class="whole">'
+    joined = "\0".join(pieces).replace(f"\0{whole}{_FIXED}", f" {whole}")
+    return joined.replace(f"\0{_FIXED}", " ").replace(f"{_FIXED}\0", " ").replace("\0", "\u200b")
+
+
+def _row(row: Row, script: bool = False) -> str:
+    return "".join(
+        _THIN * thin_space_between(before, node) + _node(node, script)
+        for before, node in zip((None, *row), row, strict=False)
+    )
+
+
+def _node(node: Node, script: bool) -> str:
+    match node:
+        case Atom("letter", text):
+            return text.translate(_ITALIC)
+        case Atom("binary" | "relation", text) if not script:
+            return f"{_FIXED}{escape(text)}{_FIXED}"
+        case Atom("punctuation", text) if not script:
+            return text + _FIXED
+        case Atom("space", text):
+            return _THIN if text == "\u2009" else _FIXED
+        case Atom(_, text):
+            return escape(text, quote=False).replace(" ", _FIXED)
+        case Fraction(top, bottom):
+            above, below = _row(slashed(top)), _row(slashed(bottom))
+            return f'<span class="fraction"><span class="top">{above}</span>{below}</span>'
+        case Root(body, cube):
+            sign, inside = "∛" if cube else "√", _row(body, script)
+            if tall(body):
+                return f'{_grown(sign)}<span class="tall-radicand">{inside}</span>'
+            return f'{sign}<span class="radicand">{inside}</span>'
+        case Accent(body, mark) if letter := lone_letter(body):
+            return f"<i>{letter}{MARKS[mark]}</i>"
+        case Accent(body):
+            return f'<span class="radicand">{_row(body, script)}</span>'
+        case Fenced(left, body, right) if left and tall(body):
+            return f"{_grown(left)}{_row(body)}{_grown(right)}"
+        case Fenced(left, body, right):
+            return f"{left}{_row(body, script)}{right}"
+        case Scripts():
+            return _scripts(node, script)
+
+
+def _grown(sign: str) -> str:
+    return f'<span class="grown">{sign}</span>'
+
+
+def _scripts(node: Scripts, script: bool) -> str:
+    sub, sup = _row(slashed(node.sub), True), _row(slashed(node.sup), True)
+    base = _node(node.base, script)
+    if tall((node.base,)) and not sub:
+        return f'{base}<sup class="high">{sup}</sup>'
+    if not (sub and sup):
+        return f"{base}<sub>{sub}</sub>" if sub else f"{base}<sup>{sup}</sup>"
+    # The shorter script takes no room, so the two stand one above the other.
+    if width(node.sup) <= width(node.sub) or kind(node) == "large":
+        return f'{base}<sup class="stacked">{sup}</sup><sub>{sub}</sub>'
+    return f'{base}<sub class="stacked">{sub}</sub><sup>{sup}</sup>'

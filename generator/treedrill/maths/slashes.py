@@ -1,0 +1,78 @@
+"""Puts fractions on one line, in brackets wherever a slash could be misread."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from treedrill.maths.formula import Accent, Atom, Fenced, Fraction, Node, Root, Row, Scripts, kind
+
+SLASH = Atom("symbol", "/")
+_LOOSE = {"edge", "sign", "relation", "punctuation", "gap"}
+
+
+def slashed(row: Row) -> Row:
+    """`row` with no stacked fraction at any depth."""
+    nodes: list[Node] = []
+    row = ungrouped(row)
+    for place, node in enumerate(row):
+        if not isinstance(node, Fraction):
+            nodes.append(_inside(node))
+        elif binds(reversed(row[:place])) or binds(row[place + 1 :]):
+            nodes.append(bracketed(_quotient(node)))
+        else:
+            nodes += _quotient(node)
+    return tuple(nodes)
+
+
+def ungrouped(row: Row) -> Row:
+    """`row` without its groups in braces, which the reader does not see."""
+    return tuple(
+        inner
+        for node in row
+        for inner in (
+            ungrouped(node.body) if isinstance(node, Fenced) and not node.left else [node]
+        )
+    )
+
+
+def bracketed(row: Row) -> Fenced:
+    return Fenced("(", row, ")")
+
+
+def binds(neighbours: Iterable[Node]) -> bool:
+    """Whether the nearest of `neighbours` would seem to belong to a quotient beside it."""
+    match next((node for node in neighbours if kind(node) != "space"), None):
+        case Atom("binary", text):
+            return text in "⋅÷"
+        case Atom("text", text):
+            return text == text.strip()
+        case Atom("symbol", "."):
+            return False
+        case node:
+            return kind(node) not in _LOOSE
+
+
+def _quotient(fraction: Fraction) -> Row:
+    top, bottom = slashed(fraction.top), slashed(fraction.bottom)
+    factors = top[1:] if kind(top[0]) == "sign" else top
+    return (
+        *(top if all(map(_is_factor, factors)) else [bracketed(top)]),
+        SLASH,
+        bottom[0] if len(bottom) == 1 and _is_factor(bottom[0]) else bracketed(bottom),
+    )
+
+
+def _is_factor(node: Node) -> bool:
+    if isinstance(node, Atom) and node.kind == "text":
+        return not any(character in node.text for character in " /+-−")
+    return kind(node) in ("number", "letter", "word", "text", "compound")
+
+
+def _inside(node: Node) -> Node:
+    match node:
+        case Root(body) | Accent(body) | Fenced(_, body):
+            return replace(node, body=slashed(body))
+        case Scripts(base, sub, sup):
+            flat = slashed((base,))
+            whole = flat[0] if len(flat) == 1 else bracketed(flat) if flat else base
+            return Scripts(whole, slashed(sub), slashed(sup))
+    return node

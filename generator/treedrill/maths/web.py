@@ -1,0 +1,117 @@
+"""Formulas as MathML Core, for browsers."""
+
+import re
+from functools import lru_cache
+from html import escape, unescape
+
+from markupsafe import Markup
+
+from treedrill.maths.formula import (
+    SPACE_EMS,
+    Accent,
+    Atom,
+    Fenced,
+    Fraction,
+    Node,
+    Root,
+    Row,
+    Scripts,
+    kind,
+    tall,
+    thin_space_between,
+)
+from treedrill.maths.parser import parse
+from treedrill.maths.plain import TEX
+from treedrill.maths.slashes import slashed
+from treedrill.maths.wrapping import clauses
+
+# The narrowest column of a page on a 360 px screen, in ems.
+_PHONE_EMS = 15
+_TEX_IN_PUNCTUATION = re.compile(rf"(\(?){TEX.pattern}([.,:?!)]*)")
+_ATOMS = {
+    "number": "<mn>{}</mn>",
+    "letter": "<mi>{}</mi>",
+    "word": '<mi mathvariant="normal">{}</mi>',
+    "function": "<mi>{}</mi>",
+    "text": "<mtext>{}</mtext>",
+    "symbol": '<mo lspace="0em" rspace="0em" stretchy="false">{}</mo>',
+    "large": '<mo lspace="0em" rspace="0em">{}</mo>',
+    "sign": '<mo form="prefix">{}</mo>',
+    "binary": '<mo form="infix">{}</mo>',
+    "relation": '<mo lspace="0.278em" rspace="0.278em" stretchy="false">{}</mo>',
+    "punctuation": "<mo>{}</mo>",
+    "open": '<mo form="prefix" stretchy="false">{}</mo>',
+    "close": '<mo form="postfix" stretchy="false">{}</mo>',
+}
+
+
+def mathml(tex: str, display: bool = False) -> Markup:
+    """One formula as one `math` element, in MathML's namespace."""
+    block = ' display="block"' if display else ""
+    namespace = "http://www.w3.org/1998/Math/MathML"
+    return Markup(f'<math xmlns="{namespace}"{block}>{_row(parse(tex))}</math>')
+
+
+def to_web(html: str) -> Markup:
+    """Neutral HTML with its formulas as MathML, the long ones in pieces that wrap."""
+    return Markup(_TEX_IN_PUNCTUATION.sub(lambda found: _formula(*found.groups()), html))
+
+
+@lru_cache(maxsize=8192)
+def _formula(before: str, block: str | None, tex: str, after: str) -> str:
+    cut = clauses(parse(unescape(tex)), _PHONE_EMS)
+    if block:
+        spans = (
+            "".join(f'<math displaystyle="true">{_row(piece)}</math>' for piece in clause)
+            for clause in cut
+        )
+        return (
+            f'{before}<div class="display"><span>{"</span><span>".join(spans)}</span></div>{after}'
+        )
+    pieces = [f"<math>{_row(piece)}</math>" for clause in cut for piece in clause]
+    # A browser would break the line between a formula and its full stop.
+    pieces[0] = before + pieces[0]
+    pieces[-1] += after
+    return "".join(
+        piece if piece[0] + piece[-1] == "<>" else f'<span class="whole">{piece}</span>'
+        for piece in pieces
+    )
+
+
+def _row(row: Row) -> str:
+    thin = '<mspace width="0.167em"></mspace>'
+    return "".join(
+        thin + _node(node) if thin_space_between(before, node) else _node(node)
+        for before, node in zip((None, *row), row, strict=False)
+    )
+
+
+def _one(row: Row) -> str:
+    return _node(row[0]) if len(row) == 1 else f"<mrow>{_row(row)}</mrow>"
+
+
+def _node(node: Node) -> str:
+    match node:
+        case Atom("space" | "gap", text):
+            return f'<mspace width="{SPACE_EMS[text]}em"></mspace>'
+        case Atom(of, text):
+            return _ATOMS[of].format(escape(text, quote=False).replace(" ", "\u00a0"))
+        case Fraction(top, bottom):
+            return f"<mfrac>{_one(top)}{_one(bottom)}</mfrac>"
+        case Root(body, cube):
+            return (
+                f"<mroot>{_one(body)}<mn>3</mn></mroot>" if cube else f"<msqrt>{_row(body)}</msqrt>"
+            )
+        case Accent(body, mark):
+            sign = '<mo stretchy="false">ˆ</mo>' if mark == "hat" else "<mo>¯</mo>"
+            return f'<mover accent="true">{_one(body)}{sign}</mover>'
+        case Fenced("", body):
+            return f"<mrow>{_row(body)}</mrow>"
+        case Fenced(left, body, right):
+            bracket = "<mo>{}</mo>" if tall(body) else '<mo stretchy="false">{}</mo>'
+            return f"<mrow>{bracket.format(left)}{_row(body)}{bracket.format(right)}</mrow>"
+        case Scripts(base, sub, sup):
+            tags = ("munder", "mover", "munderover") if kind(base) == "large" else None
+            tag = (tags or ("msub", "msup", "msubsup"))[2 if sub and sup else 1 if sup else 0]
+            scripts = "".join(_one(slashed(script)) for script in (sub, sup) if script)
+            return f"<{tag}>{_node(base)}{scripts}</{tag}>"

@@ -1,0 +1,93 @@
+"""Cuts a long formula into pieces, between which a line may break."""
+
+from collections.abc import Callable
+
+from treedrill.maths.formula import (
+    SPACE_EMS,
+    Accent,
+    Atom,
+    Fenced,
+    Fraction,
+    Node,
+    Root,
+    Row,
+    Scripts,
+    kind,
+)
+from treedrill.maths.slashes import slashed, ungrouped
+
+_OPERATOR_EMS = {"relation": 1.3, "binary": 1.2, "sign": 0.75, "large": 1.3, "punctuation": 0.45}
+
+
+def width(row: Row) -> float:
+    """A generous estimate of the width of `row`, in ems."""
+    return sum(map(_width, row))
+
+
+def _width(node: Node) -> float:
+    match node:
+        case Atom("number", text):
+            return 0.5 * len(text)
+        case Atom(of, text):
+            letters = sum(0.7 if letter.isupper() else 0.52 for letter in text)
+            return _OPERATOR_EMS.get(of) or SPACE_EMS.get(text) or letters
+        case Fraction(top, bottom):
+            return max(width(top), width(bottom)) + 0.3
+        case Root(body) | Fenced(_, body):
+            return width(body) + 0.9
+        case Accent(body):
+            return width(body)
+        case Scripts(base, sub, sup):
+            return _width(base) + 0.75 * max(width(sub), width(sup))
+
+
+def clauses(row: Row, limit: float) -> list[list[Row]]:
+    """`row` cut at its relations into clauses, each in pieces of at most `limit` ems if it can be.
+
+    A line should break between clauses, and between the pieces of one only if it must.
+    """
+    if width(row) <= limit:
+        return [[row]]
+    cut: list[Row] = []
+    for statement in _cut(ungrouped(row), lambda before, _: kind(before) == "gap"):
+        sides = _cut(statement, lambda _, node: kind(node) == "relation")
+        cut += [statement] if width(statement) <= limit else sides
+    return [_pieces(clause, limit) for clause in cut]
+
+
+def _pieces(row: Row, limit: float) -> list[Row]:
+    if width(row) <= limit:
+        return [row]
+    for between in (_before_a_term, _before_a_factor):
+        if len(parts := _cut(row, between)) > 1:
+            return [piece for part in parts for piece in _pieces(part, limit)]
+    widest = max(row, key=_width)
+    place = row.index(widest)
+    match widest:
+        case Fraction():
+            return _pieces(slashed(row), limit)
+        case Fenced(left, body, right):
+            opened: Row = (Atom("open", left), *body, Atom("close", right))
+        case Scripts(Fenced(left, body, right), sub, sup):
+            opened = (Atom("open", left), *body, Scripts(Atom("close", right), sub, sup))
+        case Atom("text", text) if " " in text.strip():
+            head, _, tail = text.rstrip().rpartition(" ")
+            last = Atom("text", text[len(text.rstrip()) - len(tail) :])
+            start = (*row[:place], Atom("text", f"{head} "))
+            return [*_pieces(start, limit), *_pieces((last, *row[place + 1 :]), limit)]
+        case _:
+            return [row]
+    return _pieces((*row[:place], *opened, *row[place + 1 :]), limit)
+
+
+def _before_a_term(before: Node, node: Node) -> bool:
+    return node in (Atom("binary", "+"), Atom("binary", "−")) or kind(before) == "punctuation"
+
+
+def _before_a_factor(_: Node, node: Node) -> bool:
+    return kind(node) in ("binary", "relation")
+
+
+def _cut(row: Row, between: Callable[[Node, Node], bool]) -> list[Row]:
+    cuts = [place for place in range(1, len(row)) if between(row[place - 1], row[place])]
+    return [row[start:end] for start, end in zip([0, *cuts], [*cuts, len(row)], strict=True)]
