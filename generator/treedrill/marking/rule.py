@@ -1,0 +1,106 @@
+"""The marking rule: a number is right if it lies within the tolerance, edges included."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from treedrill import record
+from treedrill.marking.typed import Unreadable, is_blank, read_letter, read_number
+
+_RATIONAL = re.compile(r"-?[0-9]{1,200}(?:/[1-9][0-9]{0,200}|\.[0-9]{1,200})?")
+# An irrational number is known here only as a float, to this share of its size.
+_FLOAT_ERROR = Fraction(1, 10**10)
+
+
+@dataclass(frozen=True)
+class Interval:
+    """The closed interval from `low` to `high`."""
+
+    low: Fraction
+    high: Fraction
+
+    def __contains__(self, value: Fraction) -> bool:
+        return self.low <= value <= self.high
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """Where intervals overlap, an accepted one counts first, and then the earlier mistake."""
+
+    accepted: tuple[Interval, ...]
+    mistakes: tuple[tuple[record.NamedNumber, Interval], ...]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A wrong answer may have a named `mistake` and `feedback`; an unreadable one has a `cause`."""
+
+    verdict: Literal["right", "wrong", "blank", "unreadable"]
+    mistake: str | None = None
+    feedback: str = ""
+    cause: str = ""
+
+
+def intervals(part: record.NumberPart) -> Intervals:
+    """The accepted answers and the named mistakes, each ± the part's tolerance."""
+    # The tolerance is a short decimal, which the record stores as the nearest float.
+    tolerance = Fraction(f"{part.tolerance:.12g}")
+    return Intervals(
+        tuple(_around(number, tolerance) for number in part.accepted),
+        tuple((mistake, _around(mistake.number, tolerance)) for mistake in part.mistakes),
+    )
+
+
+def _around(number: record.Number, tolerance: Fraction) -> Interval:
+    if _RATIONAL.fullmatch(number.exact):
+        value = Fraction(number.exact)
+    else:
+        value = Fraction(repr(number.value))
+        tolerance = max(tolerance, abs(value) * _FLOAT_ERROR)
+    return Interval(value - tolerance, value + tolerance)
+
+
+def mark(part: record.ChoicePart | record.NumberPart, typed: str) -> Mark:
+    if is_blank(typed):
+        return Mark("blank")
+    try:
+        if isinstance(part, record.ChoicePart):
+            return _mark_choice(part, typed)
+        return _mark_number(part, typed)
+    except Unreadable as error:
+        return Mark("unreadable", cause=str(error))
+
+
+def chosen(part: record.ChoicePart, typed: str) -> record.Choice:
+    letter = read_letter(typed)
+    for choice in part.choices:
+        if choice.label == letter:
+            return choice
+    raise Unreadable(f"is not one letter from {part.choices[0].label} to {part.choices[-1].label}")
+
+
+def _mark_choice(part: record.ChoicePart, typed: str) -> Mark:
+    choice = chosen(part, typed)
+    if choice.label == part.answer:
+        return Mark("right")
+    return Mark("wrong", choice.mistake, choice.feedback)
+
+
+def _mark_number(part: record.NumberPart, typed: str) -> Mark:
+    """Of the two readings of 1,234, one that lies in an interval is the one that was meant."""
+    bounds = intervals(part)
+    marks = {_mark_value(bounds, value) for value in read_number(typed, part.percent)}
+    marks.discard(Mark("wrong"))
+    if len(marks) > 1:
+        raise Unreadable("could be a decimal or have a thousands comma. Type it without the comma")
+    return marks.pop() if marks else Mark("wrong")
+
+
+def _mark_value(bounds: Intervals, value: Fraction) -> Mark:
+    if any(value in interval for interval in bounds.accepted):
+        return Mark("right")
+    for mistake, interval in bounds.mistakes:
+        if value in interval:
+            return Mark("wrong", mistake.name, mistake.feedback)
+    return Mark("wrong")

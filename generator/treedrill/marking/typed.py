@@ -1,0 +1,108 @@
+"""Answers as people type them. tests/typed_answers.json lists the forms."""
+
+import re
+import unicodedata
+from fractions import Fraction
+
+from treedrill.reading.cells import tidy
+from treedrill.reading.numerals import PastLimit, read_numeral
+
+MAX_LENGTH = 200
+
+_BLANK = {"", "-", "--", "na", "n/a", "blank"}
+_SIGNS = str.maketrans("−–—⁄", "---/")
+# An apostrophe keeps a spreadsheet from making a date of 1/3.
+_LEAD_IN = re.compile(r"^'?(?:[^\W\d]\w* ?(?=[=≈]))?[=≈~]? ?")
+_NUMERAL = re.compile(r"[-+]? ?[$€£]?-?[0-9.,' ]+(?:[eE][-+]?[0-9]+)?(?: ?€)?")
+_RATIO = re.compile(r"([-+]?) ?(?:([0-9]+) )?([0-9]+) ?/ ?([0-9]+)")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|mär|mai|okt|dez)[a-z]*\.?"
+_DATE = re.compile(
+    rf"\d+([-/.])\d+\1\d+(?:[ T].*)?|\d+[-/. ]*{_MONTH}(?:[-/ ]\d+)?|{_MONTH}[-/ ]*\d+", re.I
+)
+_LETTER = re.compile(r"[(\[]? ?([A-Za-z]) ?[)\]]?[.:]?")
+
+
+class Unreadable(ValueError):
+    """The text is no answer of the kind asked for. The message follows the quoted text."""
+
+
+def is_blank(typed: str) -> bool:
+    return _plain(typed).casefold() in _BLANK
+
+
+def read_letter(typed: str) -> str | None:
+    """The capital letter in `c`, `(C)` or `C.`."""
+    found = _LETTER.fullmatch(_plain(typed))
+    return found[1].upper() if found else None
+
+
+def read_number(typed: str, percent: bool = False) -> list[Fraction]:
+    """The values that the text can mean: one, or two for a number like `1,234`.
+
+    With `percent` they are percentages, so a percent sign changes nothing.
+    """
+    if len(typed) > MAX_LENGTH:
+        raise Unreadable(f"is longer than {MAX_LENGTH} characters")
+    text = _LEAD_IN.sub("", _plain(typed))
+    scale = Fraction(1, 100) if text.endswith("%") and not percent else 1
+    return [value * scale for value in _values(text.removesuffix("%").rstrip())]
+
+
+def _plain(typed: str) -> str:
+    """Full-width forms become ASCII and 10⅔ becomes 10 2/3, but 3² stays a power."""
+    if not typed.isascii():
+        typed = "".join(map(_plain_letter, typed)).translate(_SIGNS)
+    return tidy(typed)
+
+
+def _plain_letter(letter: str) -> str:
+    kind = unicodedata.decomposition(letter).partition(" ")[0]
+    if kind not in ("<wide>", "<fraction>"):
+        return letter
+    return " " * (kind == "<fraction>") + unicodedata.normalize("NFKC", letter)
+
+
+def _values(text: str) -> list[Fraction]:
+    if ratio := _RATIO.fullmatch(text):
+        return [_ratio(*ratio.groups())]
+    if _NUMERAL.fullmatch(text) and (values := _decimals(text)):
+        return values
+    if _DATE.fullmatch(text):
+        raise Unreadable(
+            "is a date: a spreadsheet makes one of a fraction such as 1/3. Type it again as '1/3"
+        )
+    return [_expression(text)]
+
+
+def _ratio(sign: str, whole: str | None, top: str, bottom: str) -> Fraction:
+    if int(bottom) == 0:
+        raise Unreadable("divides by zero")
+    if whole and int(top) >= int(bottom):
+        raise Unreadable("is neither a fraction nor a mixed number")
+    return (int(whole or 0) + Fraction(int(top), int(bottom))) * (-1 if sign == "-" else 1)
+
+
+def _decimals(text: str) -> list[Fraction]:
+    # A point that stands alone is a decimal point; a full stop may follow the answer.
+    text = text.removesuffix(".")
+    try:
+        readings = [read_numeral(text, mark) for mark in (".," if "," in text else ".")]
+    except PastLimit as error:
+        raise Unreadable(str(error)) from error
+    return sorted({read[0] for read in readings if read})
+
+
+def _expression(text: str) -> Fraction:
+    from treedrill.trees.arithmetic import ExpressionError
+    from treedrill.trees.exact import approximate
+    from treedrill.trees.expression import parse_number
+
+    # In log(8,2) the comma sets off the base, and in 1,234/2 it has two meanings.
+    if "log" not in text.lower():
+        text = re.sub(r"(?<=[0-9]),(?=[0-9])(?![0-9]{3}(?![0-9]))", ".", text)
+    try:
+        value = parse_number(text)
+    except ExpressionError as error:
+        cause = str(error).partition("; use ")[0]
+        raise Unreadable(f"is not a number: {cause}") from error
+    return Fraction(value.p, value.q) if value.is_Rational else Fraction(approximate(value))
