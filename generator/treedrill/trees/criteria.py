@@ -57,6 +57,12 @@ def weighted(criterion: Criterion, children_counts: Iterable[Counts], log: str =
     return ratio(*weighted_fraction(criterion, children))
 
 
+def decrease(criterion: Criterion, children_counts: Sequence[Counts], log: str = "2") -> Exact:
+    """The impurity of the children's parent, less their weighted impurity."""
+    parent = [sum(counts) for counts in zip(*children_counts, strict=True)]
+    return impurity(criterion, parent, log) - weighted(criterion, children_counts, log)
+
+
 def weighted_fraction(criterion: Criterion, children: Sequence[Counts]) -> tuple[int, int]:
     """Weighted Gini impurity or error rate, as an unreduced numerator and denominator."""
     n = sum(map(sum, children))

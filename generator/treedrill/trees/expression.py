@@ -28,8 +28,18 @@ MAX_TOKENS = 400
 _SPELLINGS = {
     **dict.fromkeys("−–", "-"),
     **dict.fromkeys("×·⋅", "*"),
-    **{"÷": "/", "**": "^", "√": "sqrt", "∛": "cbrt", "π": "pi"},
-    **{"[": "(", "]": ")", "{": "(", "}": ")", "log_2": "log2", "log_10": "log10", "log₂": "log2"},
+    "÷": "/",
+    "**": "^",
+    "√": "sqrt",
+    "∛": "cbrt",
+    "π": "pi",
+    "[": "(",
+    "]": ")",
+    "{": "(",
+    "}": ")",
+    "log_2": "log2",
+    "log_10": "log10",
+    "log₂": "log2",
 }
 _CONSTANTS = {"e": (sympy.E, "e"), "pi": (sympy.pi, r"\pi")}
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")

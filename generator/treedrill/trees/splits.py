@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from treedrill.trees.criteria import Criterion
@@ -11,7 +12,7 @@ from treedrill.trees.scoring import Scorer, Tally, remainder, scorer_for, winner
 
 
 class Candidate(NamedTuple):
-    """A partition before it is scored. `rows` may be shared: its children are runs of `sizes`."""
+    """A partition before it is scored. Its children are consecutive slices of the joined `runs`."""
 
     predictor: str
     below: Exact | None
@@ -19,7 +20,7 @@ class Candidate(NamedTuple):
     groups: tuple[tuple[str, ...], ...] | None
     sizes: tuple[int, ...]
     tallies: tuple[Tally, ...]
-    rows: Sequence[int]
+    runs: Sequence[Sequence[int]]
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Split:
     groups: tuple[tuple[str, ...], ...] | None
     sizes: tuple[int, ...]
     _tallies: tuple[Tally, ...] = field(repr=False)
-    _rows: Sequence[int] = field(repr=False, compare=False)
+    _runs: Sequence[Sequence[int]] = field(repr=False, compare=False)
     _scorer: Scorer = field(repr=False, compare=False)
     estimate: float = field(compare=False)
     best: bool
@@ -55,11 +56,8 @@ class Split:
     @cached_property
     def children(self) -> tuple[tuple[int, ...], ...]:
         """Each child's row indices, in rising order of index; the lower side comes first."""
-        children, start = [], 0
-        for size in self.sizes:
-            children.append(tuple(sorted(self._rows[start : start + size])))
-            start += size
-        return tuple(children)
+        rows = chain(*self._runs)
+        return tuple(tuple(sorted(islice(rows, size))) for size in self.sizes)
 
 
 def scan(
@@ -92,7 +90,7 @@ def gaps(
     """The admissible gaps among some rows, where `places` is `ranks(x)`."""
     order = sorted(rows, key=places.__getitem__)
     running = scorer.running(order)
-    n = len(order)
+    n, runs = len(order), [order]
     return [
         Candidate(
             predictor,
@@ -101,7 +99,7 @@ def gaps(
             None,
             (k, n - k),
             (running[k - 1], remainder(running[-1], running[k - 1])),
-            order,
+            runs,
         )
         for k in range(max(min_leaf, 1), n - max(min_leaf, 1) + 1)
         if places[order[k - 1]] != places[order[k]]

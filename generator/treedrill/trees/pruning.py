@@ -1,0 +1,132 @@
+"""Cost-complexity pruning: the subtree T that minimises R(T) + α |T|, for every α."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Literal
+
+from treedrill.trees.exact import Exact, compare, exact, lowest, ratio, total
+from treedrill.trees.tree import Node, Path
+
+# What a node adds to R(T) as a leaf, where N is the number of rows at the root:
+#   "sse"       its `impurity`, as it stands: the SSE, or any cost that a given tree states
+#   "error"     its misclassified rows / N
+#   "errors"    its misclassified rows
+#   "impurity"  its impurity × its rows / N
+Cost = Literal["sse", "error", "errors", "impurity"]
+
+
+@dataclass(frozen=True)
+class Link:
+    """A node that splits. `strength` = (risk as a leaf − risk of its branch) / (leaves − 1)."""
+
+    path: Path
+    leaf_risk: Exact
+    branch_risk: Exact
+    leaves: int
+    strength: Exact
+
+
+@dataclass(frozen=True)
+class Step:
+    """`tree` is the smallest best subtree from `alpha` until the next step's.
+
+    `links` are those of the tree before this step. `cut` holds the paths of the weakest:
+    several if they tie, leaving out any that lie below another.
+    """
+
+    alpha: Exact
+    tree: Node
+    risk: Exact
+    links: tuple[Link, ...]
+    cut: tuple[Path, ...]
+
+
+def leaf_risk(tree: Node, node: Node, cost: Cost = "sse") -> Exact:
+    """R(t): what one node of the tree costs as a leaf."""
+    if cost == "sse":
+        return exact(node.impurity)
+    if cost == "errors":
+        return exact(node.errors)
+    rows = tree.n or sum(tree.counts)
+    if cost == "error":
+        return ratio(node.errors, rows)
+    return ratio(node.n or sum(node.counts), rows) * node.impurity
+
+
+def risk(tree: Node, cost: Cost = "sse") -> Exact:
+    """R(T): the sum of the leaves' costs."""
+    return total(leaf_risk(tree, node, cost) for node in tree.leaves().values())
+
+
+def cost_complexity(tree: Node, alpha: Exact | int, cost: Cost = "sse") -> Exact:
+    """R(T) + α |T|."""
+    return risk(tree, cost) + alpha * tree.size
+
+
+def prune(tree: Node, paths: Iterable[Path]) -> Node:
+    """The tree with the nodes at those paths made into leaves."""
+    for path in sorted(paths, reverse=True):
+        tree = tree.with_node(path, _as_leaf(tree.at(path)))
+    return tree
+
+
+def _as_leaf(node: Node) -> Node:
+    return replace(node, rules=(), children=(), candidates=(), split=None, step=0)
+
+
+def subtrees(tree: Node) -> list[Node]:
+    """Every pruning of a small tree, from the whole tree down to the root alone."""
+    if tree.is_leaf:
+        return [tree]
+    kept = [replace(tree, children=choice) for choice in product(*map(subtrees, tree.children))]
+    return [*sorted(kept, key=lambda subtree: -subtree.size), _as_leaf(tree)]
+
+
+def best_subtree(tree: Node, alpha: Exact | int, cost: Cost = "sse") -> Node:
+    """The subtree with the least R(T) + α |T|; if several tie, the smallest, which is unique."""
+
+    def best(node: Node) -> tuple[Node, Exact]:
+        alone = leaf_risk(tree, node, cost) + alpha
+        if node.children:
+            children, costs = zip(*map(best, node.children), strict=True)
+            if compare(split := total(costs), alone) < 0:
+                return replace(node, children=children), split
+        return _as_leaf(node), alone
+
+    return best(tree)[0]
+
+
+def links(tree: Node, cost: Cost = "sse") -> tuple[Link, ...]:
+    """The link of every node that splits, parents first."""
+    found = []
+
+    def below(path: Path, node: Node) -> tuple[Exact, int]:
+        alone = leaf_risk(tree, node, cost)
+        if node.is_leaf:
+            return alone, 1
+        parts = [below((*path, k), child) for k, child in enumerate(node.children)]
+        branch, leaves = total(part for part, _ in parts), sum(size for _, size in parts)
+        found.append(Link(path, alone, branch, leaves, (alone - branch) / (leaves - 1)))
+        return branch, leaves
+
+    below((), tree)
+    return tuple(sorted(found, key=lambda link: link.path))
+
+
+def weakest_link_sequence(tree: Node, cost: Cost = "sse") -> list[Step]:
+    """The nested best subtrees, by strictly rising α from 0, ending with the root alone.
+
+    The first is the whole tree, less any branches that lower the risk by nothing.
+    """
+    steps = [Step(exact(0), tree, risk(tree, cost), (), ())]
+    while tree.children:
+        current = links(tree, cost)
+        weakest = [current[k] for k in lowest(link.strength for link in current)]
+        paths = {link.path for link in weakest}
+        cut = sorted(p for p in paths if not any(p[:k] in paths for k in range(len(p))))
+        tree, alpha = prune(tree, cut), weakest[0].strength
+        if compare(alpha, 0) <= 0:
+            steps, alpha = [], exact(0)
+        steps.append(Step(alpha, tree, risk(tree, cost), current, tuple(cut)))
+    return steps
