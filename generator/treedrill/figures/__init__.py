@@ -1,0 +1,30 @@
+"""Figures, as plain functions of plain data. A template prints one: `{{ figures.bars(...) }}`.
+
+Numbers may be int, float or exact. Labels are plain text, never LaTeX: write "x ≤ " ~
+figures.number(t), "z = √x", "R₁". A letter that stands alone is set in italics. `alt` describes the
+figure, and in a question must not give the answer away. `small=True` suits a figure that is a choice.
+"""
+
+from treedrill.figures.diagrams import Node, children, tree
+from treedrill.figures.lettering import number
+from treedrill.figures.number_lines import two_scales
+from treedrill.figures.points import scatter
+from treedrill.figures.regions import partition
+from treedrill.figures.rows import bars, timeline
+from treedrill.figures.series import Series, curves
+from treedrill.figures.svg import Figure
+
+__all__ = [
+    "Figure",
+    "Node",
+    "Series",
+    "bars",
+    "children",
+    "curves",
+    "number",
+    "partition",
+    "scatter",
+    "timeline",
+    "tree",
+    "two_scales",
+]

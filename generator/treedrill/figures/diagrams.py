@@ -1,0 +1,219 @@
+"""Tree diagrams, and a split's children with their class counts."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from treedrill.figures.lettering import text_width, wrap
+from treedrill.figures.placing import legend, paragraph
+from treedrill.figures.shapes import (
+    BLACK,
+    DARK,
+    GREY,
+    HEAVY,
+    LEADING,
+    PALE,
+    SMALL_TEXT,
+    TEXT,
+    WHITE,
+    Box,
+    Label,
+    Line,
+    Mark,
+    Panel,
+    Pen,
+    Shape,
+    extent,
+    marker_of,
+    segment,
+)
+from treedrill.figures.svg import Figure
+from treedrill.figures.tree_layout import Place, Size, layered, outline
+
+Path = Sequence[int]
+
+_BRANCH, _PRUNED = Pen(width=0.9), Pen(GREY, 0.9, "3 2")
+_MARK_STEP, _MOST_MARKS = 9, 60
+
+
+@dataclass(frozen=True)
+class Node:
+    """A node of a diagram.
+
+    text: what its box holds; a newline starts a line. With no text, the node is a plain fork.
+    branch: the label of the branch that leads to it.
+    counts: observations by class, drawn as marks under the text.
+    """
+
+    text: str = ""
+    children: Sequence["Node"] = ()
+    branch: str = ""
+    counts: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class _Card:
+    """A node's text, wrapped to some width."""
+
+    path: tuple[int, ...]
+    lines: list[str]
+    branch: list[str]
+    markers: list[str]
+    per_row: int
+    place: Place
+
+
+def tree(
+    root: Node,
+    *,
+    alt: str,
+    path: Path | None = None,
+    cuts: Sequence[Path] = (),
+    small: bool = False,
+) -> Figure:
+    """The tree from the top down, or from left to right if that is the only way that it fits.
+
+    path: the way to highlight, as the index of the child taken at each step: (0, 1).
+    cuts: the paths of the nodes that become leaves. All below them is drawn as pruned.
+    """
+    size = SMALL_TEXT if small else TEXT
+    cut = {tuple(each) for each in cuts}
+    best: tuple[float, list[_Card]] | None = None
+    for cards in _layouts(root, cut, size, small):
+        right = max(max(card.place.box.right, card.place.label_box.right) for card in cards)
+        left = min(min(card.place.box.left, card.place.label_box.left) for card in cards)
+        top = min(card.place.box.top for card in cards)
+        width, height = right - left, max(card.place.box.bottom for card in cards) - top
+        if width <= (300 if small else 414) and height <= 560:
+            break
+        # Too big for a phone in any layout, so take the one that shrinks least on a page.
+        shrinkage = max(width / 480, height / 800)
+        if best is None or shrinkage < best[0]:
+            best = shrinkage, cards
+    else:
+        assert best is not None
+        cards = best[1]
+    taken = None if path is None else tuple(path)
+    return Figure(tuple(shape for card in cards for shape in _draw(card, taken, cut, size)), alt)
+
+
+def children(
+    counts: Sequence[Sequence[int]],
+    *,
+    classes: Sequence[str],
+    alt: str,
+    branches: Sequence[str] = (),
+    titles: Sequence[str] = (),
+    notes: Sequence[str] = (),
+) -> Figure:
+    """A parent above its children, where counts[j][k] is child j's count of class k.
+
+    branches: a label for each child's branch.
+    titles, notes: a first and a last line for each box, the parent's first.
+    """
+    totals = [sum(column) for column in zip(*counts, strict=True)]
+    pictured = sum(totals) <= _MOST_MARKS
+
+    def node(index: int, row: Sequence[int], below: Sequence[Node] = ()) -> Node:
+        tallies = [f"{name}: {count}" for name, count in zip(classes, row, strict=True)]
+        text = "\n".join([*titles[index : index + 1], *tallies, *notes[index : index + 1]])
+        branch = branches[index - 1] if branches and index else ""
+        return Node(text, below, branch, row if pictured else ())
+
+    root = node(0, totals, [node(index, row) for index, row in enumerate(counts, 1)])
+    shapes = tree(root, alt=alt).shapes
+    if pictured:
+        box = extent(shapes)
+        middle, half = box.centre[0], max(box.width, 280) / 2
+        entries = [(name, marker_of(index), None) for index, name in enumerate(classes)]
+        shapes += tuple(legend(entries, middle - half, middle + half, box.bottom + 6))
+    return Figure(shapes, alt)
+
+
+def _layouts(
+    root: Node, cuts: set[tuple[int, ...]], size: float, small: bool
+) -> Iterator[list[_Card]]:
+    """From the most to the least familiar."""
+    for width in (170, 110, 80, 56, 30):
+        cards = _cards(root, (), cuts, width, size)
+        layered(cards[0].place, sideways=False, gap=6 if small else 14 if width > 100 else 8)
+        yield cards
+    for width in (170, 110, 70):
+        cards = _cards(root, (), cuts, width, size)
+        layered(cards[0].place, sideways=True, gap=4)
+        yield cards
+    for width in (220, 130):
+        cards = _cards(root, (), cuts, width, size)
+        outline(cards[0].place)
+        yield cards
+
+
+def _lines(text: str, width: float, size: float) -> tuple[list[str], Size]:
+    """Words are broken only at the last resort, when one is longer than any sensible box."""
+    lines = [
+        part
+        for line in wrap(text, width, size, whole_words=True)
+        for part in wrap(line, max(width, 130), size)
+    ]
+    widest = max((text_width(line, size) for line in lines), default=0)
+    return lines, (widest, LEADING * len(lines))
+
+
+def _cards(
+    node: Node, path: tuple[int, ...], cuts: set[tuple[int, ...]], limit: float, size: float
+) -> list[_Card]:
+    """The subtree's cards, with the node's own first."""
+    below = [
+        _cards(child, (*path, index), cuts, limit, size)
+        for index, child in enumerate(node.children)
+    ]
+    lines, (width, height) = _lines(node.text, limit, size)
+    branch, (label_width, label_height) = _lines(node.branch, limit, SMALL_TEXT)
+    markers = [marker_of(k) for k, count in enumerate(node.counts) for _ in range(count)]
+    per_row = 10 if limit > 100 else 5
+    if markers:
+        width = max(width, _MARK_STEP * min(per_row, len(markers)))
+        height += _MARK_STEP * math.ceil(len(markers) / per_row) + 3
+    place = Place(
+        (max(width + 12, 24), height + 6) if height else (0, 0),
+        (label_width + 6, label_height) if branch else (0, 0),
+        path in cuts,
+        [cards[0].place for cards in below],
+    )
+    own = _Card(path, lines, branch, markers, per_row, place)
+    return [own, *(card for cards in below for card in cards)]
+
+
+def _draw(
+    card: _Card, taken: tuple[int, ...] | None, cuts: set[tuple[int, ...]], size: float
+) -> list[Shape]:
+    place, box = card.place, card.place.box
+    pruned = any(card.path[:depth] in cuts for depth in range(len(card.path)))
+    on_path = taken is not None and taken[: len(card.path)] == card.path
+    pen = HEAVY if on_path else _PRUNED if pruned else _BRANCH
+    shapes: list[Shape] = [Line(stroke, pen) for stroke in place.strokes]
+    x = box.centre[0]
+    labels = paragraph(*place.label_box.centre, card.branch, size=SMALL_TEXT)
+    labels += paragraph(x, box.top + 3 + LEADING * len(card.lines) / 2, card.lines, size=size)
+    colour = DARK if pruned else BLACK
+    shapes += [Label(each.x, each.y, each.text, size=each.size, colour=colour) for each in labels]
+    if box.height:
+        leaf = not place.children or place.cut
+        shaded = leaf and not pruned and not card.markers
+        shapes.append(Panel(box, pen, PALE if shaded else WHITE, 7 if leaf else 0))
+    else:
+        shapes.append(Mark(*box.centre, radius=2.2, colour=GREY if pruned else BLACK))
+    shapes += _marks(card, box)
+    if place.cut and place.children:
+        x, y = place.stem
+        shapes += [segment(x - 6, y + dy, x + 6, y - dy, Pen(width=1.8)) for dy in (-5, 5)]
+    return shapes
+
+
+def _marks(card: _Card, box: Box) -> list[Mark]:
+    left = box.centre[0] - _MARK_STEP * (min(card.per_row, len(card.markers)) - 1) / 2
+    top = box.top + 9 + LEADING * len(card.lines)
+    return [
+        Mark(left + _MARK_STEP * (i % card.per_row), top + _MARK_STEP * (i // card.per_row), marker)
+        for i, marker in enumerate(card.markers)
+    ]

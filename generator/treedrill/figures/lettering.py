@@ -1,0 +1,104 @@
+"""Text in figures: its width, its italics, its line breaks, and numbers as text."""
+
+import re
+import unicodedata
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
+from typing import SupportsFloat
+
+from treedrill.figures.widths import BOLD, REGULAR
+
+Number = SupportsFloat
+
+# A letter that stands alone is a variable, unless it is a word ("a"), a class ("B"), a unit in
+# brackets ("Area (m²)") or part of an abbreviation ("e.g.", "driver's").
+_VARIABLE = re.compile(
+    r"(?<![^\W\d])(?<![.'’_-])(?<! \()([b-zαλρXYZ]|[RT](?=[\d₀-₉]))(?![A-Za-zÀ-ž_'’-]|\.\w)"
+)
+_ITALIC = dict(
+    zip("bcdefghijklmnopqrstuvwxyzαλρRTXYZ", "𝑏𝑐𝑑𝑒𝑓𝑔ℎ𝑖𝑗𝑘𝑙𝑚𝑛𝑜𝑝𝑞𝑟𝑠𝑡𝑢𝑣𝑤𝑥𝑦𝑧𝛼𝜆𝜌𝑅𝑇𝑋𝑌𝑍", strict=True)
+)
+_HYPHEN = re.compile(r"(?<![^ (])-(?=\d)")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# Wider, in thousandths of an em, than nearly any character of a fallback font.
+_UNKNOWN_WIDTH = 1050
+_WIDE_ENOUGH = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def printable(text: str) -> str:
+    """The text with a space for each character that XML cannot hold."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+@lru_cache(maxsize=4096)
+def lettered(text: str) -> str:
+    """The text with its variables in Unicode's italic letters, which every engine sets alike."""
+    return _VARIABLE.sub(lambda found: _ITALIC[found[0]], text)
+
+
+@lru_cache(maxsize=4096)
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    widths = BOLD if bold else REGULAR
+    # An accented letter is as wide as its base.
+    return (size / 1000) * sum(
+        widths.get(letter) or widths.get(unicodedata.normalize("NFD", letter)[0], _UNKNOWN_WIDTH)
+        for letter in lettered(text)
+    )
+
+
+def one_line(text: object) -> str:
+    """Any label as one line of printable text, with real minus signs before its numbers."""
+    return _HYPHEN.sub("−", " ".join(printable(str(text)).split()))
+
+
+def wrap(text: object, width: float, size: float, *, whole_words: bool = False) -> list[str]:
+    """Lines no wider than `width`. A newline always breaks; a word breaks only if it must."""
+    lines: list[str] = []
+    for paragraph in str(text).split("\n"):
+        line = ""
+        # "≤ 2.5" stays together.
+        for word in re.split(r"(?<![≤≥<>=≈]) ", one_line(paragraph)):
+            if line and text_width(f"{line} {word}", size) <= width:
+                line += f" {word}"
+                continue
+            if line:
+                lines.append(line)
+            line = word
+            while not whole_words and len(line) > 1 and text_width(line, size) > width:
+                end = 1
+                while text_width(line[: end + 1], size) <= width:
+                    end += 1
+                lines.append(line[:end].strip())
+                line = line[end:].strip()
+        if line:
+            lines.append(line)
+    return lines
+
+
+def number(value: Number, places: int = 2) -> str:
+    """A number as a label: in full if it ends within four decimals, else rounded half away from
+    zero to `places` decimals, or to three significant figures if that shows more of a small one."""
+    exact = Decimal(f"{float(value):.14g}")
+    if not exact:
+        return "0"
+    if not -7 < exact.adjusted() < 12:
+        return f"{exact:.3g}".replace("-", "−").replace("+", "")
+    decimals = -int(exact.as_tuple().exponent)
+    if decimals > max(4, places) and len(exact.as_tuple().digits) > 3:
+        step = Decimal(1).scaleb(-max(places, 2 - exact.adjusted()))
+        exact = exact.quantize(step, context=_WIDE_ENOUGH)
+    return digits(exact, max(0, -int(exact.as_tuple().exponent)))
+
+
+def digits(value: float | Decimal, places: int) -> str:
+    """With thousands marked from 10,000 up, as in the text around the figure."""
+    return f"{value:z{',' if abs(float(value)) >= 10_000 else ''}.{places}f}".replace("-", "−")
+
+
+def numbers(values: list[float]) -> list[str]:
+    """Labels with just enough decimals that different values read differently."""
+    for places in range(2, 14):
+        texts = [number(value, places) for value in values]
+        if len(set(texts)) == len(set(values)):
+            break
+    return texts
