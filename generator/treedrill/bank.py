@@ -1,7 +1,9 @@
 """The problem bank: the bundled one, installed ones, and folders that the user names."""
 
 import tomllib
-from collections.abc import Callable, Iterable
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import entry_points
 from importlib.resources import files
@@ -40,6 +42,23 @@ def use_banks(folders: Iterable[Path | str]) -> None:
 
 def named_banks() -> list[Path]:
     return list(_named)
+
+
+@contextmanager
+def blaming_banks() -> Iterator[None]:
+    """Report a fault in a user's own type or template as bad input, with its file and line."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        if not _named:
+            raise
+        place = str(_named[-1])
+        for frame in traceback.extract_tb(error.__traceback__):
+            if any(Path(frame.filename).is_relative_to(bank) for bank in _named):
+                place = f"{frame.filename}, line {frame.lineno}"
+        raise InputError(f"{place}: {type(error).__name__}: {error}") from error
 
 
 @cache

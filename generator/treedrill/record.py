@@ -68,6 +68,7 @@ class Problem(Struct, frozen=True, kw_only=True):
     type: str
     case: str
     difficulty: str
+    style: str = "choice"
     slot: str
     title: str
     topic: str

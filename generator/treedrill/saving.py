@@ -4,6 +4,7 @@ import csv
 import io
 import os
 from collections.abc import Iterable, Sequence
+from itertools import count
 from pathlib import Path
 
 from treedrill.errors import InputError
@@ -26,6 +27,11 @@ def save(path: Path, content: bytes | str, *, durable: bool = False) -> Path:
     except OSError as error:
         raise InputError(f"{path}: cannot write it: {error.strerror}.") from error
     return path
+
+
+def fresh_folder(name: str) -> Path:
+    """A folder under `output/` that no run has used: `name-1`, `name-2` and so on."""
+    return next(path for n in count(1) if not (path := Path("output", f"{name}-{n}")).exists())
 
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:

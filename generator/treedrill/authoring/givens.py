@@ -37,7 +37,7 @@ class Givens(Data, frozen=True, kw_only=True):
 
     def marks(self) -> frozenset[str]:
         """What makes two problems the same one. No two on a paper share a mark."""
-        content = msgspec.json.encode(plain(self), order="sorted")
+        content = msgspec.json.encode(plain(self) | {"case": ""}, order="sorted")
         return frozenset({sha256(content).hexdigest()})
 
 

@@ -56,7 +56,9 @@ def pick_scenario(
             for scenario in scenarios()
             for variable in scenario.predictors
             if len(scenario.predictors) >= predictors
-            and (not suits or suits in variable.suits or (suits == "affine" and variable.conversions))
+            and (
+                not suits or suits in variable.suits or (suits == "affine" and variable.conversions)
+            )
         ]
     )
     others = [variable for variable in scenario.predictors if variable is not first]

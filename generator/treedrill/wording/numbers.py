@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Any
 
 import sympy
@@ -71,6 +72,16 @@ def is_exact(value: Exact, places: int) -> bool:
     return isinstance(value, int | sympy.Rational) and 10**places % value.denominator == 0
 
 
+def is_short(value: Exact) -> bool:
+    """Whether it is a fraction that a person would write down."""
+    return isinstance(value, int | sympy.Rational) and value.denominator < 1000
+
+
+def from_float(value: float) -> Exact:
+    """The decimal that a record's `value` spells."""
+    return sympy.Rational(*Decimal(repr(value)).as_integer_ratio())
+
+
 def about(value: Exact, places: int = 2) -> Tex:
     """The end of a chain as a decimal: `= 2.5` or `≈ 10.67`."""
     if is_exact(value, places):
@@ -86,9 +97,8 @@ def result(value: Exact, places: int = 2) -> Tex:
 
 
 def equals(value: Exact, places: int = 2) -> Tex:
-    """The end of a chain: `= 2.5`, `= 32/3 ≈ 10.67`, or `≈ 0.97` where a fraction would not help."""
-    short = isinstance(value, int | sympy.Rational) and value.denominator < 1000
-    return Tex(f"= {result(value, places)}") if short else about(value, places)
+    """The end of a chain: `= 2.5`, `= 32/3 ≈ 10.67`, or `≈ 0.97` where no fraction helps."""
+    return Tex(f"= {result(value, places)}") if is_short(value) else about(value, places)
 
 
 def paren(value: Any) -> Tex:

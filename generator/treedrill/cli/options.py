@@ -1,0 +1,124 @@
+"""Options that several commands share, and the report of what a command wrote."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from treedrill.bank import use_banks
+from treedrill.catalogue import DIFFICULTIES, STYLES
+from treedrill.errors import unknown
+from treedrill.quiz import MAX_PROBLEMS, MAX_VERSIONS
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def one_of(*names: str) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def apply(command: F) -> F:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def formats(default: str, *allowed: str) -> Callable[[F], F]:
+    """`--format` with a comma list, given to the command as the tuple `formats`."""
+
+    def split(ctx: click.Context, param: click.Parameter, text: str) -> tuple[str, ...]:
+        names = tuple(dict.fromkeys(name.strip().lower() for name in text.strip(", ").split(",")))
+        for name in names:
+            if name not in allowed:
+                raise unknown("format", name, allowed, "--format")
+        return names
+
+    return click.option(
+        "--format",
+        "formats",
+        default=default,
+        show_default=True,
+        metavar="LIST",
+        callback=split,
+        help=f"A comma list of: {', '.join(allowed)}.",
+    )
+
+
+def _versions(ctx: click.Context, param: click.Parameter, text: str | None) -> set[int] | None:
+    if text is None:
+        return None
+    numbers: set[int] = set()
+    for piece in text.replace(" ", "").split(","):
+        span = re.fullmatch(r"(\d{1,9})(?:[-–](\d{1,9}))?", piece)
+        first, last = (int(span[1]), int(span[2] or span[1])) if span else (0, 0)
+        if not 1 <= first <= last <= MAX_VERSIONS:
+            raise click.BadParameter(f"give versions from 1 to {MAX_VERSIONS}, as 17, 1-30 or 2,5.")
+        numbers.update(range(first, last + 1))
+    return numbers
+
+
+out = click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The folder to write to.  [default: a new one under output/]",
+)
+engine = click.option(
+    "--engine",
+    type=one_of("weasyprint", "typst"),
+    default="weasyprint",
+    show_default=True,
+    help="What makes the PDFs. Typst is faster and needs no Pango; WeasyPrint follows your CSS.",
+)
+paper = click.option("--paper", type=one_of("letter", "a4"), help="[default: letter]")
+large_print = click.option("--large-print", is_flag=True, help="Set the pages in large type.")
+jobs = click.option(
+    "--jobs",
+    type=click.IntRange(1, 61),
+    metavar="N",
+    help="Processes to use.  [default: all cores]",
+)
+only = click.option(
+    "--only", metavar="N", callback=_versions, help="Just these versions: 17, 1-30 or 2,5."
+)
+bank = click.option(
+    "--bank",
+    multiple=True,
+    metavar="DIR",
+    expose_value=False,
+    is_eager=True,
+    callback=lambda ctx, param, folders: use_banks(folders),
+    help="A folder of your own types, data and templates. Its code will run.",
+)
+selection = together(
+    click.option(
+        "--type", "types", multiple=True, metavar="ID[:CASE]", help="A problem type. Repeatable."
+    ),
+    click.option("--topic", "topics", multiple=True, help="Problems from a topic. Repeatable."),
+    click.option(
+        "--count",
+        type=click.IntRange(1, MAX_PROBLEMS),
+        metavar="N",
+        help="Problems in all, shared evenly among the types.",
+    ),
+    click.option("--difficulty", type=one_of(*DIFFICULTIES), help="[default: medium]"),
+    click.option(
+        "--style", type=one_of(*STYLES), help="Five choices, or free response with parts."
+    ),
+)
+
+
+def report(written: Sequence[Path]) -> None:
+    """Print what was written, a line for each file or for each long run of files."""
+    for _, group in groupby(written, key=lambda path: (path.parent, path.stem.isdigit())):
+        paths = list(group)
+        if len(paths) > 3 and paths[0].stem.isdigit():
+            click.echo(f"Wrote {len(paths)} files in {paths[0].parent}")
+        else:
+            click.echo("\n".join(f"Wrote {path}" for path in paths))

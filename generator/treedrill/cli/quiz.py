@@ -1,0 +1,120 @@
+"""`treedrill quiz` and `treedrill key`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from treedrill.cli import options
+from treedrill.publishing.folder import RECORD, record_in
+from treedrill.publishing.runs import FORMATS, make_key, make_quiz
+from treedrill.quiz import DEFAULT_QUIZ, MAX_VERSIONS, load_quiz, quiz_from
+from treedrill.selection import selected
+from treedrill.workers import cores
+
+_printing = options.together(
+    options.only,
+    options.formats("pdf", *FORMATS),
+    options.engine,
+    options.paper,
+    options.large_print,
+    click.option("--answer-grid", is_flag=True, help="Add a grid for the answers to each paper."),
+    options.jobs,
+    options.bank,
+    options.out,
+)
+
+
+@click.command("quiz")
+@click.argument("source", metavar="[QUIZ]", required=False)
+@click.option("--seed", help="Any text; keep it from students.  [default: a long random one]")
+@options.selection
+@click.option("--versions", type=click.IntRange(1, MAX_VERSIONS), metavar="N", help="[default: 1]")
+@click.option("--roster", metavar="FILE", help="A table of names: one named paper for each.")
+@click.option("--makeup", metavar="WHO", help="Add a make-up paper for this student or version.")
+@_printing
+def quiz_command(
+    source: str | None,
+    seed: str | None,
+    versions: int | None,
+    roster: str | None,
+    makeup: str | None,
+    only: set[int] | None,
+    formats: tuple[str, ...],
+    engine: str,
+    paper: str | None,
+    large_print: bool,
+    answer_grid: bool,
+    jobs: int | None,
+    out: Path | None,
+    **selection: Any,
+) -> None:
+    """Make a class set: papers, solutions, key and record.
+
+    QUIZ is a TOML file or the name of a ready quiz. If the folder given as --out holds a record,
+    the run adds to it, and changes no version that is there.
+
+    \b
+    Examples:
+      treedrill quiz --versions 30 --out quiz1
+      treedrill quiz midterm.toml --roster class.csv --out midterm
+      treedrill quiz --makeup "Student 17" --out midterm
+      treedrill quiz srm --versions 20 --format moodle,canvas
+    """
+    there = record_in(out) if out and not source and not any(selection.values()) else None
+    if there and out:
+        quiz = quiz_from(there.quiz, str(out / RECORD))
+    else:
+        quiz = selected(load_quiz(source or DEFAULT_QUIZ), **selection)
+    students = []
+    if roster:
+        from treedrill.reading.roster import read_roster
+
+        students = read_roster(Path(roster))
+    written = make_quiz(
+        replace(quiz, paper=paper or quiz.paper, answer_grid=answer_grid or quiz.answer_grid),
+        out,
+        seed=seed,
+        versions=versions,
+        students=students,
+        only=only,
+        makeup=makeup,
+        formats=formats,
+        engine=engine,
+        large_print=large_print,
+        jobs=jobs or cores(),
+    )
+    options.report(written)
+
+
+@click.command("key")
+@click.argument("record", type=click.Path(path_type=Path))
+@_printing
+def key_command(
+    record: Path,
+    only: set[int] | None,
+    formats: tuple[str, ...],
+    engine: str,
+    jobs: int | None,
+    out: Path | None,
+    **layout: object,
+) -> None:
+    """Make papers, solutions and key again from a record.
+
+    \b
+    Examples:
+      treedrill key quiz1/record.json --only 17 --out again
+      treedrill key quiz1/record.json --only 4 --large-print
+      treedrill key quiz1/record.json --format canvas
+    """
+    written = make_key(
+        record / RECORD if record.is_dir() else record,
+        out,
+        only=only,
+        formats=formats,
+        engine=engine,
+        layout={name: value for name, value in layout.items() if value},
+        jobs=jobs or cores(),
+    )
+    options.report(written)

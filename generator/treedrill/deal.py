@@ -1,0 +1,28 @@
+"""One paper that is still to be drawn."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from treedrill.quiz import Quiz
+
+if TYPE_CHECKING:
+    from treedrill.authoring.columns import OwnData
+
+
+@dataclass(frozen=True)
+class Deal:
+    """A practice sheet's streams are apart from every quiz version's, whatever the seed.
+
+    A make-up paper has no problem with a mark in `avoid`, and none in `avoid_if_able` unless
+    a finite bank has run out.
+    """
+
+    quiz: Quiz
+    seed: str
+    version: int
+    student: str = ""
+    data: "OwnData | None" = None
+    practice: bool = False
+    makeup: bool = False
+    avoid: frozenset[str] = frozenset()
+    avoid_if_able: frozenset[str] = frozenset()

@@ -1,0 +1,1 @@
+"""From a quiz and a seed to stored papers: draw, solve, offer choices."""

@@ -1,0 +1,109 @@
+"""Draws one problem: again and again, a bounded number of times, until it is fit to print."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from treedrill.authoring import Choice, Givens, Number, Option, Redraw, Settings, Stream, require
+from treedrill.authoring.givens import plain, typed
+from treedrill.authoring.parts import Part
+from treedrill.authoring.types import ProblemType
+from treedrill.drawing.choices import Aim, Offer, offer_numbers, offer_options
+from treedrill.drawing.wrong import tolerance
+from treedrill.maths import to_text
+from treedrill.trees.exact import exact
+from treedrill.wording.numbers import is_exact
+from treedrill.wording.script import Script
+
+MAX_DRAWS = 3000
+# A draw whose choices are poor is kept in hand while this many more are tried.
+_SECOND_THOUGHTS = 2
+# After this many draws that could not give the key its rank, the nearest rank will do.
+_RANK_DRAWS = 150
+
+
+class NoDraw(Exception):
+    """No draw was fit to print. The message is what they lacked most often."""
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """`offers` holds the choices of each part that has them. `draws` counts the tries."""
+
+    script: Script
+    offers: dict[str, Offer]
+    draws: int = field(default=1, compare=False)
+
+    @property
+    def cost(self) -> float:
+        return sum(offer.cost for offer in self.offers.values())
+
+
+def draw_problem(kind: ProblemType, settings: Settings[Any], margin: float | None) -> Drawn:
+    """`margin` is the marking tolerance, if the quiz sets one."""
+    rng = settings.problem.fork("draw")
+    lacked: Counter[str] = Counter()
+    fit: list[Drawn] = []
+    solved = 0
+    for draws in range(1, MAX_DRAWS + 1):
+        try:
+            givens = kind.draw(rng, settings)
+            givens = replace(givens, case=settings.case, conventions=settings.conventions)
+            # Solve what a record would give back, so that a later solve cannot differ.
+            givens = typed(plain(givens), kind.given, kind.id)
+            require(not settings.used or not givens.marks() & settings.used, "more to draw from")
+            script = Script(kind.id, givens, kind.solve(givens), settings.style)
+            if (bounds := settings.level.denominators) and not settings.data:
+                require(bounds[0] <= denominator(script.parts) <= bounds[1], "tidier numbers")
+            solved += 1
+            offers = _offers(rng, script, settings.problem, margin, solved <= _RANK_DRAWS)
+            fit.append(Drawn(script, offers, draws))
+        except Redraw as redraw:
+            lacked[str(redraw)] += 1
+            continue
+        settled = settings.style == "free" or kind.description.starts_from == "bank"
+        if settled or fit[-1].cost < 1.5 or len(fit) > _SECOND_THOUGHTS:
+            break
+    if not fit:
+        raise NoDraw(lacked.most_common(1)[0][0])
+    best = min(fit, key=lambda drawn: drawn.cost)
+    return Drawn(best.script, best.offers, draws)
+
+
+def pinned_problem(
+    kind: ProblemType, givens: Givens, style: str, stream: Stream, margin: float | None
+) -> Drawn:
+    """The problem with these very givens. It raises Redraw if they make no fair problem."""
+    script = Script(kind.id, givens, kind.solve(givens), style)
+    return Drawn(script, _offers(stream.fork("draw"), script, stream, margin, strict=False))
+
+
+def denominator(parts: Iterable[Part]) -> int:
+    """The largest among the answers. A decimal that is exact at the places asked counts as 1."""
+    answers = [(exact(p.answer), p.places) for p in parts if isinstance(p, Number)]
+    return max(
+        (a.q for a, places in answers if a.is_Rational and not is_exact(a, places)), default=1
+    )
+
+
+def _offers(
+    rng: Stream, script: Script, problem: Stream, margin: float | None, strict: bool
+) -> dict[str, Offer]:
+    offers = {}
+    five = script.style == "choice"
+    for part in script.parts:
+        if isinstance(part, Choice):
+            aim, text = Aim(problem.fork("aim", part.name)), partial(_text, script, part.name)
+            offers[part.name] = offer_options(rng, aim, part, text, five)
+        elif five and isinstance(part, Number):
+            aim = Aim(problem.fork("aim", part.name))
+            offers[part.name] = offer_numbers(rng, aim, part, tolerance(part, margin), strict)
+    return offers
+
+
+def _text(script: Script, part: str, option: Option) -> str:
+    return to_text(script.say("option", part, option.value))

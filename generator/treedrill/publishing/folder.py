@@ -1,0 +1,112 @@
+"""Fills a quiz folder. Files are made aside and moved in at the end, the record first."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+from msgspec.structs import replace
+
+from treedrill.deal import Deal
+from treedrill.errors import InputError
+from treedrill.publishing.key_table import key_table
+from treedrill.publishing.version import Printing, file_name, make_version
+from treedrill.record import Record, Version, read_record, record_bytes
+from treedrill.saving import save
+from treedrill.workers import run_all
+
+RECORD = "record.json"
+# What a quiz may change and still give the same problems.
+_LOOKS = ("title", "course", "instructions", "paper", "answer_grid")
+
+
+def record_in(folder: Path) -> Record | None:
+    return read_record(folder / RECORD) if (folder / RECORD).exists() else None
+
+
+def publish(
+    record: Record, tasks: Sequence[Deal | Version], printing: Printing, out: Path, jobs: int
+) -> list[Path]:
+    """Make these versions of `record`'s quiz in `out`, beside any that are already there."""
+    _joined(record, [task for task in tasks if isinstance(task, Version)], out)
+    with _aside(out) as aside:
+        versions = run_all(partial(make_version, printing, aside), tasks, jobs, "Versions")
+        whole = _joined(record, versions, out)
+        if printing.formats != ("json",):
+            _write_summaries(whole, printing, aside, out)
+        # Another run may have added to the record while those were made.
+        written = [save(out / RECORD, record_bytes(_joined(record, versions, out)), durable=True)]
+        for path in sorted(path for path in aside.rglob("*") if path.is_file()):
+            target = out / path.relative_to(aside)
+            target.parent.mkdir(exist_ok=True)
+            written.append(path.replace(target))
+    return written
+
+
+def _joined(record: Record, versions: Sequence[Version], out: Path) -> Record:
+    """The record in `out` with these versions added. None that is there may change."""
+    there = record_in(out)
+    if there is None:
+        return replace(record, versions=list(versions))
+    refusal = f"{out / RECORD}: this holds the key of"
+    advice = "It was left as it is. Choose another folder with --out."
+    if there.seed != record.seed:
+        raise InputError(f"{refusal} a quiz with another seed. {advice}")
+    if _problems(there) != _problems(record):
+        raise InputError(f"{refusal} a quiz with other problems or settings. {advice}")
+    known = {version.version: version for version in there.versions}
+    for version in versions:
+        if _canonical(known.setdefault(version.version, version)) != _canonical(version):
+            raise InputError(f"{refusal} another version {version.version}. {advice}")
+    in_order = [known[number] for number in sorted(known)]
+    return replace(there, heading=record.heading, versions=in_order)
+
+
+def _problems(record: Record) -> bytes:
+    return _canonical({key: value for key, value in record.quiz.items() if key not in _LOOKS})
+
+
+def _canonical(data: object) -> bytes:
+    return msgspec.json.encode(data, order="deterministic")
+
+
+def _write_summaries(record: Record, printing: Printing, aside: Path, out: Path) -> None:
+    from treedrill.documents import document
+    from treedrill.grading.blank import blank_responses
+    from treedrill.pages import key_page
+
+    save(aside / "key.csv", key_table(record.versions))
+    save(aside / "responses-blank.csv", blank_responses(record))
+    for suffix in ("pdf", "html"):
+        if suffix in printing.formats:
+            page = key_page(record.versions, printing.heading, printing.layout)
+            save(aside / f"key.{suffix}", document(page, suffix, printing.engine))
+    if "pdf" in printing.formats:
+        from treedrill.pdf import merge
+
+        save(aside / "papers.pdf", merge(list(_papers(record, aside, out))))
+
+
+def _papers(record: Record, *folders: Path) -> Iterator[tuple[str, bytes]]:
+    for version in record.versions:
+        paths = (folder / "papers" / file_name(version.version, "pdf") for folder in folders)
+        if path := next((path for path in paths if path.exists()), None):
+            yield f"{version.code} {version.student}".strip(), path.read_bytes()
+
+
+@contextmanager
+def _aside(out: Path) -> Iterator[Path]:
+    """A scratch folder inside `out`, so that moving a file out of it is one step."""
+    new = not out.exists()
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".unfinished-", dir=out, ignore_cleanup_errors=True) as name:
+            yield Path(name)
+    except OSError as error:
+        raise InputError(f"{out}: cannot write there: {error.strerror}.") from error
+    finally:
+        if new:
+            with suppress(OSError):
+                out.rmdir()

@@ -1,0 +1,34 @@
+"""`key.csv`: a row for each part of each version."""
+
+from collections.abc import Iterator, Sequence
+from decimal import ROUND_HALF_UP, Decimal
+
+from treedrill import record
+from treedrill.saving import csv_bytes
+
+COLUMNS = ("version", "code", "student", "part", "type", "case", "points", "answer")
+DETAILS = ("also_right", "tolerance", "exact", "choice_text")
+
+
+def key_table(versions: Sequence[record.Version]) -> bytes:
+    return csv_bytes([COLUMNS + DETAILS, *_rows(versions)])
+
+
+def _rows(versions: Sequence[record.Version]) -> Iterator[tuple[object, ...]]:
+    for version in versions:
+        for problem in version.problems:
+            for part in problem.parts:
+                paper = (version.version, version.code, version.student)
+                yield (*paper, part.id, problem.type, problem.case, part.points, *_answer(part))
+
+
+def _answer(part: record.Part) -> tuple[object, ...]:
+    if isinstance(part, record.ChoicePart):
+        key = next(choice for choice in part.choices if choice.label == part.answer)
+        return (part.answer, "", "", key.number.exact if key.number else "", key.text)
+    if isinstance(part, record.TextPart):
+        return ("see the solution", "", "", "", "")
+    unit = Decimal(1).scaleb(-part.places)
+    answer, *ties = (Decimal(repr(n.value)).quantize(unit, ROUND_HALF_UP) for n in part.accepted)
+    also = ties[0] if len(ties) == 1 else " or ".join(map(str, ties))
+    return (answer, also, part.tolerance, part.answer.exact, "")

@@ -1,0 +1,90 @@
+"""The two runs that fill a quiz folder: making a quiz, and bringing one back from its record."""
+
+import secrets
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import msgspec
+
+from treedrill.deal import Deal
+from treedrill.errors import InputError, unknown
+from treedrill.publishing.class_set import class_set, makeup_deal, select
+from treedrill.publishing.folder import RECORD, publish, record_in
+from treedrill.publishing.version import Printing
+from treedrill.quiz import Quiz
+from treedrill.record import Heading, Layout, Record, Version, read_record
+from treedrill.saving import fresh_folder
+
+FORMATS = ("pdf", "html", "json", "moodle", "canvas", "qti21")
+
+
+def make_quiz(
+    quiz: Quiz,
+    out: Path | str | None = None,
+    *,
+    seed: str | None = None,
+    versions: int | None = None,
+    students: Sequence[str] = (),
+    only: Collection[int] | None = None,
+    makeup: str | None = None,
+    formats: Sequence[str] = ("pdf",),
+    engine: str = "weasyprint",
+    large_print: bool = False,
+    jobs: int = 1,
+) -> list[Path]:
+    """Write a quiz folder, or add versions to one. Returns the files, the record first."""
+    folder = Path(out) if out else fresh_folder("quiz")
+    there = record_in(folder)
+    if seed is None:
+        seed = there.seed if there else secrets.token_hex(12)
+    stored = there.versions if there else []
+    record = Record(
+        seed=seed,
+        heading=Heading(quiz.title, quiz.course, quiz.instructions),
+        layout=Layout(quiz.paper, large_print, quiz.answer_grid),
+        quiz=msgspec.to_builtins(quiz),
+        versions=[],
+    )
+    source = str(folder / RECORD)
+    blank = Deal(quiz, seed, 0)
+    tasks: list[Deal | Version]
+    if makeup is not None:
+        if not stored:
+            raise InputError(
+                f"{source}: a make-up paper needs the quiz's record. Give its folder as --out."
+            )
+        tasks = [makeup_deal(blank, stored, makeup, source)]
+    else:
+        if only and versions is None and not students:
+            versions = max(only)
+        papers = class_set(blank, stored, versions, students)
+        tasks = [papers[number] for number in select(papers, only, "--only")]
+    printing = Printing(record.heading, record.layout, _formats(formats), engine, source)
+    return publish(record, tasks, printing, folder, jobs)
+
+
+def make_key(
+    record: Path | str,
+    out: Path | str | None = None,
+    *,
+    only: Collection[int] | None = None,
+    formats: Sequence[str] = ("pdf",),
+    engine: str = "weasyprint",
+    layout: dict[str, object] | None = None,
+    jobs: int = 1,
+) -> list[Path]:
+    """Write papers, solutions and key again. `layout` overrides the record's."""
+    stored = read_record(Path(record))
+    if not (versions := {version.version: version for version in stored.versions}):
+        raise InputError(f"{record}: the record holds no version.")
+    tasks = [versions[number] for number in select(versions, only, str(record))]
+    looks = msgspec.structs.replace(stored.layout, **layout or {})
+    printing = Printing(stored.heading, looks, _formats(formats), engine, str(record))
+    return publish(stored, tasks, printing, Path(out) if out else fresh_folder("key"), jobs)
+
+
+def _formats(formats: Sequence[str]) -> tuple[str, ...]:
+    for name in formats:
+        if name not in FORMATS:
+            raise unknown("format", name, FORMATS)
+    return tuple(dict.fromkeys(formats))

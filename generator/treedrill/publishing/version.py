@@ -1,0 +1,44 @@
+"""One version's files, made in whichever process takes it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from treedrill import record
+from treedrill.deal import Deal
+from treedrill.saving import save
+
+
+@dataclass(frozen=True)
+class Printing:
+    """How a run's documents are to look. `source` names the record in errors."""
+
+    heading: record.Heading
+    layout: record.Layout
+    formats: tuple[str, ...]
+    engine: str
+    source: str
+
+
+def file_name(version: int, suffix: str) -> str:
+    return f"{version:02}.{suffix}"
+
+
+def make_version(printing: Printing, folder: Path, task: Deal | record.Version) -> record.Version:
+    """Draw a version or bring it back, and write its paper and solutions."""
+    # Imported here, so that every process loads sympy at the same time.
+    from treedrill.drawing.paper import draw_paper, restore_paper
+
+    paper = draw_paper(task) if isinstance(task, Deal) else restore_paper(task, printing.source)
+    if printing.formats == ("json",):
+        return paper.stored
+    from treedrill.documents import document
+    from treedrill.pages import paper_page, solutions_page
+
+    worded = paper.worded()
+    for name, build in (("papers", paper_page), ("solutions", solutions_page)):
+        if suffixes := [suffix for suffix in ("pdf", "html") if suffix in printing.formats]:
+            page = build(worded, printing.heading, printing.layout)
+            for suffix in suffixes:
+                path = folder / name / file_name(worded.version, suffix)
+                save(path, document(page, suffix, printing.engine))
+    return paper.stored

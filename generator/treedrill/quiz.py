@@ -1,0 +1,150 @@
+"""A quiz: what a quiz file says, and the slots that it gives each paper."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from treedrill.bank import bank_files, read_toml
+from treedrill.catalogue import Difficulty, Style, describe, topics, type_files
+from treedrill.conventions import READY, Conventions
+from treedrill.errors import InputError, unknown
+from treedrill.validation import validated
+
+MAX_PROBLEMS = 500
+MAX_VERSIONS = 5000
+DEFAULT_QUIZ = "lessons"
+Text = Annotated[str, Meta(max_length=300)]
+
+
+class Entry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
+    """A `[[problem]]` of a quiz file: `count` problems of one type, or from one topic."""
+
+    type: str = ""
+    topic: str = ""
+    case: str = ""
+    difficulty: Difficulty | None = None
+    style: Style | None = None
+    count: Annotated[int, Meta(ge=1, le=MAX_PROBLEMS)] = 1
+    points: Annotated[float, Meta(ge=0.1, le=1000)] | None = None
+    id: Text = ""
+    redraw: Annotated[int, Meta(ge=0, le=1000)] = 0
+    same: bool = False
+    givens: dict[str, Any] | None = None
+
+
+class DataSource(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    file: str
+    response: str
+    predictors: tuple[str, ...] = ()
+    transform: tuple[str, ...] = ()
+
+
+class Quiz(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
+    # Records omit the defaults, so a default must never change.
+    format: Literal[1] = 1
+    title: Text = "Decision trees"
+    course: Text = ""
+    instructions: Annotated[str, Meta(max_length=3000)] = ""
+    difficulty: Difficulty = "medium"
+    style: Style = "choice"
+    shuffle: bool = False
+    tolerance: Annotated[float, Meta(ge=0, le=1)] | None = None
+    paper: Literal["letter", "a4"] = "letter"
+    answer_grid: bool = False
+    conventions: Conventions = Conventions()
+    data: DataSource | None = None
+    problem: tuple[Entry, ...] = ()
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One problem of every paper. `family` and `turn` identify it, wherever it stands."""
+
+    family: str
+    turn: int
+    entry: Entry
+    difficulty: Difficulty
+    style: Style
+
+    @property
+    def name(self) -> str:
+        return f"{self.family}#{self.turn + 1}"
+
+
+def ready_quizzes() -> dict[str, Path]:
+    return dict(sorted({path.stem: path for path in bank_files("quizzes")}.items()))
+
+
+def load_quiz(source: str | Path = DEFAULT_QUIZ) -> Quiz:
+    """A quiz file, or the ready quiz of that name."""
+    path, ready = Path(source), ready_quizzes()
+    if not path.is_file() and str(source).lower() in ready:
+        path = ready[str(source).lower()]
+    elif not path.exists() and not path.suffix:
+        raise unknown("quiz", str(source), ready)
+    settings = read_toml(path)
+    if isinstance(data := settings.get("data"), dict) and isinstance(data.get("file"), str):
+        data["file"] = str(path.parent / data["file"])
+    return quiz_from(settings, str(path))
+
+
+def quiz_from(settings: dict[str, Any], place: str = "quiz") -> Quiz:
+    """A quiz from the keys of a quiz file."""
+    settings = {**settings, "conventions": _conventions(settings.get("conventions", {}), place)}
+    quiz = validated(settings, Quiz, place)
+    check_quiz(quiz, place)
+    return quiz
+
+
+def _conventions(given: object, place: str) -> object:
+    """A ready set's name, or a table that may start from one with `set`."""
+    table = {"set": given} if isinstance(given, str) else given
+    if not isinstance(table, dict):
+        return table
+    if (name := str(table.get("set", "ml"))) not in READY:
+        raise unknown("set of conventions", name, READY, f"{place}, conventions")
+    base = {key: getattr(READY[name], key) for key in Conventions.__struct_fields__}
+    return base | {k: "2" if (k, v) == ("log", 2) else v for k, v in table.items() if k != "set"}
+
+
+def check_quiz(quiz: Quiz, place: str) -> None:
+    if not quiz.problem:
+        raise InputError(f"{place}: there are no problems. Add a [[problem]] with a type.")
+    if sum(entry.count for entry in quiz.problem) > MAX_PROBLEMS:
+        raise InputError(f"{place}: a paper may have at most {MAX_PROBLEMS} problems.")
+    for number, entry in enumerate(quiz.problem, 1):
+        check_entry(entry, f"{place}, problem {number}")
+    for name, uses in Counter(entry.id for entry in quiz.problem if entry.id).items():
+        if uses > 1:
+            raise InputError(f"{place}: {uses} problems have the id '{name}'.")
+
+
+def check_entry(entry: Entry, place: str) -> None:
+    if bool(entry.type) == bool(entry.topic):
+        raise InputError(f"{place}: give either a type or a topic.")
+    if entry.topic and entry.topic not in topics():
+        raise unknown("topic", entry.topic, topics(), place)
+    if entry.topic and (entry.case or entry.givens):
+        raise InputError(f"{place}: a case or givens need a type, not a topic.")
+    if entry.type and entry.type not in type_files():
+        raise unknown("problem type", entry.type, type_files(), place)
+    if entry.case and entry.case not in describe(entry.type).cases:
+        raise unknown(f"{entry.type} case", entry.case, describe(entry.type).cases, place)
+    if entry.givens and entry.count > 1:
+        raise InputError(f"{place}: givens make one problem, so count must be 1.")
+
+
+def slots(quiz: Quiz) -> list[Slot]:
+    turns: Counter[str] = Counter()
+    found = []
+    for entry in quiz.problem:
+        difficulty, style = entry.difficulty or quiz.difficulty, entry.style or quiz.style
+        subject = entry.type or f"topic:{entry.topic}"
+        family = entry.id or "/".join(filter(None, (subject, entry.case, difficulty)))
+        for _ in range(entry.count):
+            found.append(Slot(family, turns[family], entry, difficulty, style))
+            turns[family] += 1
+    return found

@@ -1,0 +1,50 @@
+"""The quiz that a command line asks for: a file or a ready one, changed by the options."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from msgspec.structs import replace
+
+from treedrill.catalogue import Difficulty, Style
+from treedrill.errors import InputError
+from treedrill.quiz import Entry, Quiz, check_entry, check_quiz
+
+# Problems on a sheet of named types or topics, unless --count says otherwise.
+USUAL_COUNT = 4
+
+
+def selected(
+    quiz: Quiz,
+    types: Sequence[str] = (),
+    topics: Sequence[str] = (),
+    count: int | None = None,
+    difficulty: Difficulty | None = None,
+    style: Style | None = None,
+) -> Quiz:
+    """Named types (`ID` or `ID:CASE`) and topics replace the quiz's problems."""
+    entries = list(quiz.problem)
+    if types or topics:
+        pairs = [name.lower().partition(":") for name in types]
+        entries = [Entry(type=type_id, case=case) for type_id, _, case in pairs]
+        entries += [Entry(topic=topic.lower()) for topic in topics]
+        for entry in entries:
+            check_entry(entry, "--type" if entry.type else "--topic")
+        if count is not None and count < len(entries):
+            raise InputError(f"--count {count} is too few for the {len(entries)} kinds named.")
+        count = count or ceil(USUAL_COUNT / len(entries)) * len(entries)
+    if count is not None:
+        each, extra = divmod(count, len(entries))
+        shares = [each + (place < extra) for place in range(len(entries))]
+        entries = [replace(e, count=n) for e, n in zip(entries, shares, strict=True) if n]
+    if difficulty:
+        entries = [replace(entry, difficulty=None) for entry in entries]
+    if style:
+        entries = [replace(entry, style=None) for entry in entries]
+    quiz = replace(
+        quiz,
+        problem=tuple(entries),
+        difficulty=difficulty or quiz.difficulty,
+        style=style or quiz.style,
+    )
+    check_quiz(quiz, "the quiz")
+    return quiz

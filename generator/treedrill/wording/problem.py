@@ -1,0 +1,77 @@
+"""Words a stored problem: its stem, parts, choices as they were printed, and worked solution."""
+
+from markupsafe import Markup
+
+from treedrill import record
+from treedrill.authoring import Choice, Explain, Number, Part
+from treedrill.trees.exact import Exact
+from treedrill.wording import numbers
+from treedrill.wording.grammar import inline, series
+from treedrill.wording.script import Script, shared
+from treedrill.wording.worded import WordedChoice, WordedMistake, WordedPart, WordedProblem
+
+
+def word_problem(number: int, stored: record.Problem, script: Script) -> WordedProblem:
+    parts = {part.name: part for part in script.parts}
+    return WordedProblem(
+        number=number,
+        stored=stored,
+        title=stored.title,
+        points=round(sum(part.points for part in stored.parts), 6),
+        stem=script.say("stem"),
+        parts=tuple(_part(part, parts[part.name], script) for part in stored.parts),
+        steps=script.steps(),
+        conventions=script.conventions(),
+    )
+
+
+def _part(stored: record.Part, part: Part, script: Script) -> WordedPart:
+    letter, prompt = stored.id.lstrip("0123456789"), script.say("ask", part.name)
+    if isinstance(part, Explain):
+        model, rubric = script.say("model", part.name), script.rubric(part.name)
+        return WordedPart(stored, letter, prompt, Markup(), model, part.room, rubric=rubric)
+    if isinstance(stored, record.ChoicePart):
+        choices = tuple(_choice(choice, stored, part, script) for choice in stored.choices)
+        right = next(choice.html for choice in choices if choice.right)
+        return WordedPart(stored, letter, prompt, Markup(), right, part.room, choices)
+    assert isinstance(stored, record.NumberPart) and isinstance(part, Number)
+    mistakes = tuple(
+        WordedMistake(m.name, _near(m.number, part), _feedback(script, m.name, m.feedback))
+        for m in stored.mistakes
+    )
+    precision = shared("precision", "asked", part.places, part.percent)
+    answer = series([_answer(value, part) for value in (part.answer, *part.ties)], "or")
+    return WordedPart(stored, letter, prompt, precision, answer, part.room, mistakes=mistakes)
+
+
+def _choice(
+    choice: record.Choice, stored: record.ChoicePart, part: Number | Choice, script: Script
+) -> WordedChoice:
+    right = choice.label == stored.answer
+    options = part.options if isinstance(part, Choice) else ()
+    if option := next((option for option in options if option.id == choice.option), None):
+        html = script.say("option", part.name, option.value)
+        return WordedChoice(choice.label, html, right, script.feedback(part.name, option))
+    feedback = _feedback(script, choice.mistake, choice.feedback) if choice.mistake else Markup()
+    return WordedChoice(choice.label, Markup.escape(choice.text), right, feedback)
+
+
+def _feedback(script: Script, mistake: str, stored: str) -> Markup:
+    """A record may name a mistake that the type has since dropped; its own text then serves."""
+    try:
+        return script.mistake(mistake)
+    except LookupError:
+        return Markup.escape(stored)
+
+
+def _answer(value: Exact, part: Number) -> numbers.Tex:
+    short = numbers.is_short(value) and not part.percent
+    if short or numbers.is_exact(value, part.places):
+        return numbers.Tex(numbers.result(value, part.places) + r"\%" * part.percent)
+    return numbers.Tex(numbers.fixed(value, part.places) + r"\%" * part.percent)
+
+
+def _near(number: record.Number, part: Number) -> Markup:
+    value = numbers.from_float(number.value)
+    printed = numbers.decimal if numbers.is_exact(value, part.places) else numbers.fixed
+    return Markup.escape(inline(numbers.Tex(printed(value, part.places) + r"\%" * part.percent)))

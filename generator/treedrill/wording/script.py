@@ -1,0 +1,100 @@
+"""One solved problem and its template: asks the template for each piece of wording."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from markupsafe import Markup
+
+from treedrill.authoring import Givens, Option, Part, Solution
+from treedrill.bank import per_bank
+from treedrill.conventions import Conventions
+from treedrill.wording.environment import environment
+from treedrill.wording.numbers import Tex
+from treedrill.wording.worded import Step
+
+_BREAKS = re.compile(r"(<pre>.*?</pre>)|[ \n]{2,}|\n", re.S)
+
+
+class Script:
+    """The macros of `templates/problems/TYPE.html`, with this problem's values filled in."""
+
+    def __init__(self, type_id: str, givens: Givens, solution: Solution, style: str) -> None:
+        self.type_id, self.givens, self.solution, self.style = type_id, givens, solution, style
+        self.parts: Sequence[Part] = solution.parts if style == "free" else [solution.single]
+
+    @cached_property
+    def _module(self) -> Any:
+        left = self.givens.conventions.on_threshold == "left"
+        return (
+            environment()
+            .get_template(f"problems/{self.type_id}.html")
+            .make_module(
+                {
+                    "g": self.givens,
+                    "style": self.style,
+                    "asked": [part.name for part in self.parts],
+                    "goes_left": Tex(r"\le" if left else "<"),
+                    "goes_right": Tex(">" if left else r"\ge"),
+                    **self.solution.values,
+                }
+            )
+        )
+
+    def has(self, kind: str, name: str) -> bool:
+        return hasattr(self._module, _macro(kind, name))
+
+    def say(self, kind: str, name: str = "", *arguments: Any) -> Markup:
+        """What the macro `kind_name` prints."""
+        macro = getattr(self._module, _macro(kind, name), None)
+        if macro is None:
+            raise LookupError(f"problems/{self.type_id}.html has no macro {_macro(kind, name)}")
+        return _tidy(macro(*arguments))
+
+    def mistake(self, name: str) -> Markup:
+        if self.has("mistake", name):
+            return self.say("mistake", name)
+        return shared("mistakes", name)
+
+    def feedback(self, part: str, option: Option) -> Markup:
+        if option.right:
+            return Markup()
+        if self.has("feedback", part):
+            return self.say("feedback", part, option.value)
+        return self.mistake(option.mistake) if option.mistake else Markup()
+
+    def rubric(self, part: str) -> tuple[Markup, ...]:
+        return tuple(map(_tidy, re.findall("<li>(.*?)</li>", self.say("rubric", part))))
+
+    def steps(self) -> tuple[Step, ...]:
+        before, *pieces = re.split("</?h4>", self.say("solution"))
+        if before:
+            raise ValueError(f"problems/{self.type_id}.html: a solution must start with an <h4>")
+        pairs = zip(pieces[::2], pieces[1::2], strict=True)
+        return tuple(Step(_tidy(title), _tidy(html)) for title, html in pairs)
+
+    def conventions(self) -> tuple[Markup, ...]:
+        conventions: Conventions = self.givens.conventions
+        return tuple(shared("conventions", name, conventions) for name in self.solution.conventions)
+
+
+@per_bank
+def shared(file: str, name: str, *arguments: Any) -> Markup:
+    """What a macro in `templates/problems/shared/FILE.html` prints."""
+    module = environment().get_template(f"problems/shared/{file}.html").module
+    macro = getattr(module, name.replace("-", "_"), None)
+    if macro is None:
+        raise LookupError(f"no template words '{name}', not even problems/shared/{file}.html")
+    return _tidy(macro(*arguments))
+
+
+def _macro(kind: str, name: str) -> str:
+    return f"{kind}_{name.replace('-', '_')}" if name else kind
+
+
+def _tidy(html: str) -> Markup:
+    text = str(html).strip()
+    if "\n" in text or "  " in text:
+        text = _BREAKS.sub(lambda found: found[1] or " ", text)
+    return Markup(text)

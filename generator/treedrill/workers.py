@@ -1,0 +1,95 @@
+"""Runs tasks on several cores. This process works too, so a short run never waits for start-up."""
+
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from treedrill.bank import blaming_banks, named_banks, use_banks
+
+T = TypeVar("T")
+R = TypeVar("R")
+_TAKEN, _DONE = 0, 1
+_shared: Any = None
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_all(work: Callable[[T], R], tasks: Sequence[T], jobs: int, label: str) -> list[R]:
+    """`work` of each task, in order, with a progress bar on a terminal."""
+    others = min(jobs, len(tasks)) - 1
+    with _progress(label, len(tasks)) as show:
+        if others < 1:
+            results = []
+            for task in tasks:
+                with blaming_banks():
+                    results.append(work(task))
+                show(len(results))
+            return results
+        # "spawn" is the one start method that Windows, macOS and Linux share.
+        context = multiprocessing.get_context("spawn")
+        counts = context.Array("i", 2)
+        with ProcessPoolExecutor(others, context, _start, (counts, named_banks())) as pool:
+            futures = [pool.submit(_drain_in_worker, work, tasks) for _ in range(others)]
+            done = _drain(work, tasks, counts, show)
+            for future in futures:
+                done |= future.result()
+        return [done[index] for index in range(len(tasks))]
+
+
+def _start(counts: Any, banks: list[Path]) -> None:
+    global _shared
+    _shared = counts
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    use_banks(banks)
+
+
+def _drain_in_worker(work: Callable[[T], R], tasks: Sequence[T]) -> dict[int, R]:
+    def stop_if_orphaned(done: int) -> None:
+        parent = multiprocessing.parent_process()
+        if parent and not parent.is_alive():
+            os._exit(1)
+
+    return _drain(work, tasks, _shared, stop_if_orphaned)
+
+
+def _drain(
+    work: Callable[[T], R], tasks: Sequence[T], counts: Any, report: Callable[[int], None]
+) -> dict[int, R]:
+    """Take the next task until none is left. A failure leaves none for the other processes."""
+    done = {}
+    try:
+        while (index := _add_one(counts, _TAKEN)) < len(tasks):
+            with blaming_banks():
+                done[index] = work(tasks[index])
+            report(_add_one(counts, _DONE) + 1)
+    finally:
+        counts[_TAKEN] = len(tasks)
+    return done
+
+
+def _add_one(counts: Any, which: int) -> int:
+    with counts.get_lock():
+        counts[which] += 1
+        return int(counts[which]) - 1
+
+
+@contextmanager
+def _progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    if not sys.stderr.isatty() or total < 2:
+        yield lambda done: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda done: bar.update(task, completed=done)
