@@ -47,6 +47,7 @@ def test_namesakes_are_told_apart(tmp_path):
         ("name,id\nBo Li,7\nBo Li,7\n", "rows 2 and 3"),
         ("name,id\nBo Li,7\n,8\n", "row 3: the student has no name"),
         ("STAT 101\nBo Li\nAl\n", "could be a title or a student"),
+        ("Spring term\n\nBo Li\nAl\n", "could be a title or a student"),
         ("Bo Li,7\nAl,8\n", "Add a header row"),
         ("who,id\nBo Li,7\n", "no column of names"),
         ("name\n", "no rows"),

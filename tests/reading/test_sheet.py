@@ -105,6 +105,13 @@ def test_three_digits_after_a_mark_follow_the_rest_of_the_file(read, content, va
     assert read(content).column("y").numbers() == [value]
 
 
+def test_utf_8_is_never_taken_for_windows_text(read):
+    sheet = read("sales,price,shelf\n9.5,1380,Bad\n−11.22,1111.5,Good\n")
+    assert sheet.column("sales").values() == [F("9.5"), F("-11.22")]
+    for name in ["É", "ÀÉÎ", "Ｂｏ", "№ 3", "©®±"]:
+        assert read(f"x,y\n1,{name}\n").column("y").cells == (name,)
+
+
 def test_missing_values(read):
     sheet = read("x,y,z\n1,a,\nNA,b,\n3,,\n4,None,\n-,-,\n")
     assert sheet.column("x").values() == [1, None, 3, 4, None]

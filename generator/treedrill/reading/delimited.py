@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -13,13 +14,16 @@ from treedrill.errors import InputError
 from treedrill.reading.cells import Grid, tidy
 from treedrill.reading.limits import check_size
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # The comma comes last because it also occurs inside numbers and names.
 _SEPARATORS = "\t;|,"
 _SAMPLE = 200_000
 
 
 def read_delimited(source: str, content: bytes) -> Grid:
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # A table is no prose, so it is not judged by looks: that reads UTF-8's − as Windows' âˆ’.
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if decoded is None:
         raise InputError(
             f"{source}: not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or xlsx."

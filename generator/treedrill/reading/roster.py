@@ -89,7 +89,8 @@ def _bare_list(grid: Grid) -> dict[int, str]:
                 "'first name' and 'last name'). Add a header row."
             )
     (number, first), *others = names.items()
-    if _TITLE.search(first) and not all(_TITLE.search(name) for _, name in others):
+    set_apart = len(others) > 1 and others[0][0] > number + 1 and others[1][0] == others[0][0] + 1
+    if set_apart or (_TITLE.search(first) and not all(_TITLE.search(name) for _, name in others)):
         raise InputError(
             f"{grid.source}, row {number}: {quoted(first)} could be a title or a student. "
             "Put a line that says 'name' above the first student."

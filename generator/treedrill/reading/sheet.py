@@ -21,14 +21,14 @@ _TOTALS = {"total", "totals", "grandtotal"}
 class Sheet:
     """A table. `rows` holds each data row's number in the file, as a spreadsheet counts.
 
-    `short_rows` are those of them that end before the last column. `notes` are sentences for
-    the user about what was left out.
+    `short_rows` gives the number of cells in those that end before the last column. `notes` are
+    sentences for the user about what was left out.
     """
 
     source: str
     columns: tuple[Column, ...]
     rows: tuple[int, ...]
-    short_rows: tuple[int, ...]
+    short_rows: dict[int, int]
     notes: tuple[str, ...]
 
     def find(self, name: str) -> Column | None:
@@ -158,7 +158,7 @@ def sheet_under(grid: Grid, header: int) -> Sheet:
         for index, name in enumerate(names)
         if name or any(cells[index])
     )
-    short = tuple(number for number, row in body.items() if len(row) < named_width)
+    short = {number: len(row) for number, row in body.items() if len(row) < named_width}
     return Sheet(grid.source, columns, rows, short, notes)
 
 

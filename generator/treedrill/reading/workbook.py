@@ -18,6 +18,7 @@ from treedrill.reading.cells import Grid, StoredDate, StoredNumber, column_lette
 _FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]{0,200}+(?<!/)>(?!</)""")
 _UNPLACED_CELL = re.compile(rb"""[<:]c(?=[\s>])(?![^<>]{0,200}?\sr=["'][A-Za-z]+\d+["'])""")
 _CELL_TAG = re.compile(rb"[<:]c\s([^<>]{0,200})>")
+_MAX_TAGS = 1_000_000
 _BUILT_IN_PERCENT = {"9", "10"}
 _DAMAGE = (
     CalamineError,
@@ -67,13 +68,18 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
         return file.read(archive.getinfo(name).file_size + 1)
 
 
+def _tree(xml: bytes) -> ElementTree.Element:
+    """A list of sheets or of styles."""
+    if xml.count(b"<") > _MAX_TAGS:
+        raise ValueError(f"its styles or sheets have over {_MAX_TAGS:,} tags")
+    return ElementTree.fromstring(xml)
+
+
 def _sheet_xml(archive: zipfile.ZipFile) -> dict[str, bytes]:
-    links = ElementTree.fromstring(_member(archive, "xl/_rels/workbook.xml.rels"))
+    links = _tree(_member(archive, "xl/_rels/workbook.xml.rels"))
     targets = {link.attrib["Id"]: link.attrib["Target"] for link in links}
     sheets = {}
-    for sheet in ElementTree.fromstring(_member(archive, "xl/workbook.xml")).iterfind(
-        ".//{*}sheet"
-    ):
+    for sheet in _tree(_member(archive, "xl/workbook.xml")).iterfind(".//{*}sheet"):
         link = {key.rpartition("}")[2]: value for key, value in sheet.items()}["id"]
         name = posixpath.join("/xl", targets.pop(link)).lstrip("/")
         sheets[sheet.attrib["name"]] = _member(archive, archive.getinfo(name).filename)
@@ -114,7 +120,7 @@ def _percent_styles(xml: bytes) -> set[bytes]:
     """A spreadsheet stores a typed 37.5% as 0.375, and only the cell's style remembers."""
     if not xml:
         return set()
-    styles = ElementTree.fromstring(xml)
+    styles = _tree(xml)
     formats = _BUILT_IN_PERCENT | {
         form.attrib["numFmtId"]
         for form in styles.iterfind("{*}numFmts/{*}numFmt")
