@@ -1,0 +1,1 @@
+"""From a record and a file of responses to scores, feedback and item analysis."""
