@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from treedrill.figures.lettering import text_width, wrap
+from treedrill.figures.lettering import plain, text_width, wrap
 from treedrill.figures.placing import legend, paragraph
 from treedrill.figures.shapes import (
     BLACK,
@@ -115,8 +115,10 @@ def children(
     pictured = sum(totals) <= _MOST_MARKS
 
     def node(index: int, row: Sequence[int], below: Sequence[Node] = ()) -> Node:
-        tallies = [f"{name}: {count}" for name, count in zip(classes, row, strict=True)]
-        text = "\n".join([*titles[index : index + 1], *tallies, *notes[index : index + 1]])
+        tallies = [f"{plain(name)}: {count}" for name, count in zip(classes, row, strict=True)]
+        text = "\n".join(
+            map(plain, [*titles[index : index + 1], *tallies, *notes[index : index + 1]])
+        )
         branch = branches[index - 1] if branches and index else ""
         return Node(text, below, branch, row if pictured else ())
 
@@ -134,9 +136,9 @@ def _layouts(
     root: Node, cuts: set[tuple[int, ...]], size: float, small: bool
 ) -> Iterator[list[_Card]]:
     """From the most to the least familiar."""
-    for width in (170, 110, 80, 56, 30):
+    for width, gap in ((170, 22), (170, 10), (110, 10), (80, 8), (56, 8), (30, 6)):
         cards = _cards(root, (), cuts, width, size)
-        layered(cards[0].place, sideways=False, gap=6 if small else 14 if width > 100 else 8)
+        layered(cards[0].place, sideways=False, gap=min(gap, 8) if small else gap)
         yield cards
     for width in (170, 110, 70):
         cards = _cards(root, (), cuts, width, size)

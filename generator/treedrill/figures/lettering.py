@@ -6,6 +6,8 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 from typing import SupportsFloat
 
+from markupsafe import Markup
+
 from treedrill.figures.widths import BOLD, REGULAR
 
 Number = SupportsFloat
@@ -13,7 +15,7 @@ Number = SupportsFloat
 # A letter that stands alone is a variable, unless it is a word ("a"), a class ("B"), a unit in
 # brackets ("Area (m²)") or part of an abbreviation ("e.g.", "driver's").
 _VARIABLE = re.compile(
-    r"(?<![^\W\d])(?<![.'’_-])(?<! \()([b-zαλρXYZ]|[RT](?=[\d₀-₉]))(?![A-Za-zÀ-ž_'’-]|\.\w)"
+    r"(?<![^\W\d])(?<![/.'’_-])(?<! \()([b-zαλρXYZ]|[RT](?=[\d₀-₉]))(?![A-Za-zÀ-ž_'’-]|\.\w)"
 )
 _ITALIC = dict(
     zip("bcdefghijklmnopqrstuvwxyzαλρRTXYZ", "𝑏𝑐𝑑𝑒𝑓𝑔ℎ𝑖𝑗𝑘𝑙𝑚𝑛𝑜𝑝𝑞𝑟𝑠𝑡𝑢𝑣𝑤𝑥𝑦𝑧𝛼𝜆𝜌𝑅𝑇𝑋𝑌𝑍", strict=True)
@@ -25,9 +27,9 @@ _UNKNOWN_WIDTH = 1050
 _WIDE_ENOUGH = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
-def printable(text: str) -> str:
-    """The text with a space for each character that XML cannot hold."""
-    return _UNPRINTABLE.sub(" ", text)
+def plain(text: object) -> str:
+    """A label's text. One that a template's macro or block wrote arrives escaped."""
+    return text.unescape() if isinstance(text, Markup) else str(text)
 
 
 @lru_cache(maxsize=4096)
@@ -39,25 +41,25 @@ def lettered(text: str) -> str:
 @lru_cache(maxsize=4096)
 def text_width(text: str, size: float, bold: bool = False) -> float:
     widths = BOLD if bold else REGULAR
-    # An accented letter is as wide as its base.
+    # An accented letter is as wide as its base, and so, near enough, is a raised one.
     return (size / 1000) * sum(
-        widths.get(letter) or widths.get(unicodedata.normalize("NFD", letter)[0], _UNKNOWN_WIDTH)
+        widths.get(letter) or widths.get(unicodedata.normalize("NFKD", letter)[0], _UNKNOWN_WIDTH)
         for letter in lettered(text)
     )
 
 
 def one_line(text: object) -> str:
     """Any label as one line of printable text, with real minus signs before its numbers."""
-    return _HYPHEN.sub("−", " ".join(printable(str(text)).split()))
+    return _HYPHEN.sub("−", " ".join(_UNPRINTABLE.sub(" ", plain(text)).split()))
 
 
 def wrap(text: object, width: float, size: float, *, whole_words: bool = False) -> list[str]:
     """Lines no wider than `width`. A newline always breaks; a word breaks only if it must."""
     lines: list[str] = []
-    for paragraph in str(text).split("\n"):
+    for paragraph in plain(text).split("\n"):
         line = ""
         # "≤ 2.5" stays together.
-        for word in re.split(r"(?<![≤≥<>=≈]) ", one_line(paragraph)):
+        for word in re.split(r"(?<![≤≥<>=≠≈∈∉]) ", one_line(paragraph)):
             if line and text_width(f"{line} {word}", size) <= width:
                 line += f" {word}"
                 continue

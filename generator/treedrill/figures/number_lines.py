@@ -176,10 +176,10 @@ def _number_line(
     if pointers:
         shapes += _pointers(pointers, text, position, values, (y, edge), right)
         edge += out * 23
-    if any(abs(position[stop] - at) > 14 for stop, at in zip(stops, wanted, strict=True)):
-        title = f"{title} ({stretched})"
+    if any(abs(position[stop] - at) > 8 for stop, at in zip(stops, wanted, strict=True)):
+        title = f"{one_line(title)} ({stretched})"
     lines = wrap(title, _WIDTH, TEXT)
-    shapes += paragraph(right / 2, edge + out * (3 + LEADING * len(lines) / 2), lines)
+    shapes += paragraph(0, edge + out * (1 + LEADING * len(lines) / 2), lines, "start")
     return _NumberLine(shapes, position, inner)
 
 
@@ -193,7 +193,7 @@ def _pointers(
 ) -> list[Shape]:
     y, edge = heights
     out = 1 if edge > y else -1
-    names = [one_line(f"{pointer.name} {text[pointer.value]}") for pointer in pointers]
+    names = [one_line(f"{one_line(pointer.name)} {text[pointer.value]}") for pointer in pointers]
     wanted = [position[pointer.value] for pointer in pointers]
     placed = spread(wanted, [text_width(name, SMALL_TEXT, True) + 8 for name in names], 0, right)
     shapes: list[Shape] = []

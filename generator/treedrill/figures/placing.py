@@ -18,6 +18,9 @@ from treedrill.figures.shapes import (
     segment,
 )
 
+# In a legend: a name, with its marker, its pen or both.
+Entry = tuple[str, str | None, Pen | None]
+
 
 def spread(wanted: Sequence[float], sizes: Sequence[float], low: float, high: float) -> list[float]:
     """Centres nearest to the rising `wanted`, in least squares, for items that may not overlap.
@@ -85,9 +88,7 @@ def paragraph(
     return [Label(x, first + LEADING * i, line, anchor, size) for i, line in enumerate(lines)]
 
 
-def legend(
-    entries: Sequence[tuple[str, str | None, Pen | None]], left: float, right: float, top: float
-) -> list[Shape]:
+def legend(entries: Sequence[Entry], left: float, right: float, top: float) -> list[Shape]:
     """Centred rows of (name, marker, pen), from `top` down."""
     rows: list[list[tuple[list[str], str | None, Pen | None, float]]] = []
     for name, marker, pen in entries:

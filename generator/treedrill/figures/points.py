@@ -10,7 +10,6 @@ from treedrill.figures.placing import around, first_clear, legend
 from treedrill.figures.shapes import (
     BLACK,
     DASHED,
-    GREY,
     HEAVY,
     SMALL_TEXT,
     Label,
@@ -24,6 +23,7 @@ from treedrill.figures.shapes import (
 from treedrill.figures.svg import Figure
 
 _FEW, _MOST = 60, 1500
+_CLOUD = "#999"
 
 
 def class_order(classes: Sequence[object] | None) -> list[str]:
@@ -45,7 +45,7 @@ def marks(
         rows = sorted({*sample, *outermost})
     marker = {name: marker_of(index) for index, name in enumerate(class_order(classes))}
     radius = 3.2 if len(xs) <= _FEW else 2 if len(xs) <= 500 else 1.5
-    colour = BLACK if len(xs) <= _FEW else GREY
+    colour = BLACK if len(xs) <= _FEW else _CLOUD
     return [
         Mark(
             plot.x(xs[row]),
@@ -142,7 +142,7 @@ def scatter(
     for a, b, tag in zip(xs, ys, tags, strict=False):
         if tag:
             drawn += first_clear(around(plot.x(a), plot.y(b), one_line(tag)), drawn, plot.box)
-    shapes += drawn + (points if len(points) > _FEW else [])
+    shapes += drawn if len(points) <= _FEW else [*drawn, *points]
     if not by_class:
         shapes += class_legend(classes, plot, shapes)
     return Figure(tuple(shapes), alt)

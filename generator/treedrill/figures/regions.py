@@ -89,19 +89,21 @@ def partition(
 
 
 def _label(text: str, box: Box, size: float, taken: list[Shape]) -> list[Label]:
-    """The label nearest the region's middle that covers no other label and the fewest points."""
+    """The label nearest the region's middle that is furthest from points and other labels."""
     near = [shape for shape in taken if shape.box.overlaps(box)]
     texts = [shape for shape in near if isinstance(shape, Label)]
     best: tuple[float, list[Label]] = float("inf"), []
     for labels in _options(text, box, size):
         room = extent(labels).grown(1)
         if box.holds(room) and not clashes(room, texts):
-            covered = clashes(room, near)
-            if not covered:
+            # Right beside a point, it would seem to be that point's label.
+            crowding = clashes(room.grown(9), near)
+            if not crowding:
                 return labels
-            best = min(best, (covered, labels), key=lambda option: option[0])
-    # Only a cloud of points may be written over.
-    return best[1] if len(near) > 60 else []
+            # Only a cloud of points may be written over.
+            if len(near) > 60 or not clashes(room, near):
+                best = min(best, (crowding, labels), key=lambda option: option[0])
+    return best[1]
 
 
 def _options(text: str, box: Box, size: float) -> Iterator[list[Label]]:

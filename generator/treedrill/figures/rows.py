@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from treedrill.figures.axes import Plot, is_whole, named, padded, round_ticks
 from treedrill.figures.lettering import Number, number, one_line, text_width, wrap
-from treedrill.figures.placing import legend, paragraph, spread
+from treedrill.figures.placing import Entry, legend, paragraph, spread
 from treedrill.figures.shapes import (
     DARK,
     DASHED,
@@ -138,7 +138,7 @@ def timeline(
             shapes.append(Mark(known, y, "diamond", 3.2))
         if index in highlight:
             shapes.append(Panel(Box(known, y, known, y).grown(8.5), Pen(width=1.4), radius=9))
-    entries: list[tuple[str, str | None, Pen | None]] = []
+    entries: list[Entry] = []
     instant, lasting = any(a == b for a, b in spans), any(a < b for a, b in spans)
     if instant or lasting:
         entries.append((event_label, "ring" if instant else None, _SPAN if lasting else None))

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from treedrill.figures.axes import Plot, Tick, is_whole, named, padded, round_ticks
 from treedrill.figures.lettering import Number, one_line, text_width
-from treedrill.figures.placing import around, first_clear, legend, spread
+from treedrill.figures.placing import Entry, around, first_clear, legend, spread
 from treedrill.figures.shapes import (
     DARK,
     FAINT,
@@ -98,7 +98,7 @@ def curves(
     shapes = plot.x_axis(named(given) or _ticks(plot, xs), x_label) + plot.y_axis(y_ticks, y_label)
     shapes += [segment(0, plot.y(v), width, plot.y(v), FAINT) for v, _ in y_ticks if v != low]
     drawn = [shape for index, each in enumerate(series) for shape in _curve(each, index, plot)]
-    entries = [
+    entries: list[Entry] = [
         (name, _marker(each, index), _PENS[index % len(_PENS)])
         for index, (name, each) in enumerate(zip(names, series, strict=True))
         if name and not direct
@@ -119,8 +119,8 @@ def curves(
         drawn += labels
         entries += [] if labels else [(rule_label, None, _RULE)]
     for each in series:
-        for a, b, tag in zip(each.x, each.y, each.tags, strict=False):
-            options = around(plot.x(float(a)), plot.y(float(b)), one_line(tag)) if tag else []
+        for a, b, tag in zip(map(float, each.x), map(float, each.y), each.tags, strict=False):
+            options = around(plot.x(a), plot.y(b), one_line(tag)) if tag else []
             drawn += first_clear(options, drawn, plot.box)
     shapes += drawn + (_end_labels(series, names, plot) if direct else [])
     shapes += legend(entries, -30, width, extent(shapes).bottom + 5)

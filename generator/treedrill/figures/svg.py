@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from markupsafe import Markup, escape
 
-from treedrill.figures.lettering import lettered, printable
+from treedrill.figures.lettering import lettered, one_line, text_width
 from treedrill.figures.shapes import (
     BLACK,
     SMALL_TEXT,
@@ -56,7 +56,7 @@ class Figure:
     def __html__(self) -> Markup:
         view = self.view
         texts = "".join(_text(shape) for shape in self.shapes if isinstance(shape, Label))
-        alt = escape(" ".join(printable(self.alt).split()))
+        alt = escape(one_line(self.alt))
         return Markup(
             '<figure><svg xmlns="http://www.w3.org/2000/svg" '
             f'viewBox="{view.left} {view.top} {view.width} {view.height}" '
@@ -71,7 +71,7 @@ def _n(value: float) -> str:
 
 
 def _paths(shapes: Iterable[Shape]) -> str:
-    """Shading goes under lines, lines under filled panels, and those under marks."""
+    """Shading and clouds of points go under lines, those under panels, and black marks on top."""
     layers: list[dict[Paint, list[str]]] = [{}, {}, {}, {}]
     for shape in shapes:
         if isinstance(shape, Line):
@@ -81,7 +81,9 @@ def _paths(shapes: Iterable[Shape]) -> str:
             layer = layers[2 if shape.pen else 0]
             layer.setdefault((shape.pen, shape.fill), []).append(_outline(shape))
         elif isinstance(shape, Mark):
-            layers[3].setdefault(_paint(shape), []).append(_marker(shape))
+            layers[3 if shape.colour == BLACK else 0].setdefault(_paint(shape), []).append(
+                _marker(shape)
+            )
     return "".join(_path(paint, data) for layer in layers for paint, data in layer.items())
 
 
@@ -126,6 +128,17 @@ def _marker(mark: Mark) -> str:
 
 
 def _text(label: Label) -> str:
+    if "ˣ" in label.text and not label.upright:
+        # The font has no raised x, so it is a small label of its own.
+        before, after = label.text.split("ˣ", 1)
+        x = label.box.left + text_width(before, label.size, label.bold)
+        raised = replace(label, x=x, y=label.y - 4, text="x", anchor="start", size=label.size - 3)
+        pieces = (
+            replace(label, x=x, text=before, anchor="end"),
+            raised,
+            replace(label, x=label.box.right, text=after.strip(), anchor="end"),
+        )
+        return "".join(_text(piece) for piece in pieces if piece.text)
     attributes = f'x="{_n(label.x)}" y="{_n(label.y + _BASELINE * label.size)}"'
     if label.anchor != "start":
         attributes += f' text-anchor="{label.anchor}"'
