@@ -18,7 +18,6 @@ from treedrill.maths.formula import (
     Root,
     Row,
     Scripts,
-    kind,
     lone_letter,
     tall,
     thin_space_between,
@@ -26,11 +25,7 @@ from treedrill.maths.formula import (
 from treedrill.maths.parser import parse
 from treedrill.maths.plain import MARKS, TEX
 from treedrill.maths.slashes import slashed
-from treedrill.maths.wrapping import clauses, width
-
-# The narrowest column of a large-print page, and the longest formula kept whole in a sentence.
-PAGE_EMS = 24
-SENTENCE_EMS = 12
+from treedrill.maths.wrapping import PAGE_EMS, SENTENCE_EMS, clauses, width
 
 _FIXED, _THIN = "\u00a0", "\u202f"
 _ITALIC = {
@@ -121,6 +116,6 @@ def _scripts(node: Scripts, script: bool) -> str:
     if not (sub and sup):
         return f"{base}<sub>{sub}</sub>" if sub else f"{base}<sup>{sup}</sup>"
     # The shorter script takes no room, so the two stand one above the other.
-    if width(node.sup) <= width(node.sub) or kind(node) == "large":
+    if width(node.sup) <= width(node.sub):
         return f'{base}<sup class="stacked">{sup}</sup><sub>{sub}</sub>'
     return f'{base}<sub class="stacked">{sub}</sub><sup>{sup}</sup>'

@@ -23,10 +23,8 @@ from treedrill.maths.formula import (
 from treedrill.maths.parser import parse
 from treedrill.maths.plain import TEX
 from treedrill.maths.slashes import slashed
-from treedrill.maths.wrapping import clauses
+from treedrill.maths.wrapping import PHONE_EMS, clauses
 
-# The narrowest column of a page on a 360 px screen, in ems.
-_PHONE_EMS = 15
 _TEX_IN_PUNCTUATION = re.compile(rf"(\(?){TEX.pattern}([.,:?!)]*)")
 _ATOMS = {
     "number": "<mn>{}</mn>",
@@ -59,7 +57,7 @@ def to_web(html: str) -> Markup:
 
 @lru_cache(maxsize=8192)
 def _formula(before: str, block: str | None, tex: str, after: str) -> str:
-    cut = clauses(parse(unescape(tex)), _PHONE_EMS)
+    cut = clauses(parse(unescape(tex)), PHONE_EMS)
     if block:
         spans = (
             "".join(f'<math displaystyle="true">{_row(piece)}</math>' for piece in clause)

@@ -16,6 +16,11 @@ from treedrill.maths.formula import (
 )
 from treedrill.maths.slashes import slashed, ungrouped
 
+# The longest formula that stays whole in a printed sentence, on a phone, and in a printed display.
+SENTENCE_EMS = 12
+PHONE_EMS = 15
+PAGE_EMS = 25
+
 _OPERATOR_EMS = {"relation": 1.3, "binary": 1.2, "sign": 0.75, "large": 1.3, "punctuation": 0.45}
 
 

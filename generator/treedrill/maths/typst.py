@@ -1,0 +1,105 @@
+"""Formulas as Typst code. Every character is written as an escape or inside a string."""
+
+import re
+from functools import lru_cache
+
+from treedrill.maths.formula import (
+    SPACE_EMS,
+    Accent,
+    Atom,
+    Fenced,
+    Fraction,
+    Node,
+    Root,
+    Row,
+    Scripts,
+    kind,
+    lone_letter,
+    tall,
+)
+from treedrill.maths.parser import parse
+from treedrill.maths.plain import plain
+from treedrill.maths.slashes import slashed
+from treedrill.maths.wrapping import PAGE_EMS, SENTENCE_EMS, clauses
+
+_CLASSES = {
+    "symbol": "normal",
+    "sign": "unary",
+    "binary": "binary",
+    "relation": "relation",
+    "open": "opening",
+    "close": "closing",
+}
+_ONLY_FIGURES = re.compile(r"[\d.,/%−≈= ]+")
+
+
+def string(text: str) -> str:
+    """Any text as a Typst string, in which nothing is code."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+@lru_cache(maxsize=8192)
+def to_typst(tex: str, display: bool) -> str:
+    """A call of the style's `formula` or `display-formula`, with the formula in pieces that wrap."""
+    row = parse(tex)
+    if display:
+        return f"display-formula({_pieces(clauses(row, PAGE_EMS))})"
+    cut = clauses(slashed(row), SENTENCE_EMS)
+    # Bare numbers, the bulk of every table, are quicker to set and to read aloud as text.
+    if len(cut) == len(cut[0]) == 1 and _ONLY_FIGURES.fullmatch(text := plain(row)):
+        return string(text.replace(" ", "\u00a0"))
+    return f"formula({_pieces(cut)})"
+
+
+def _pieces(cut: list[list[Row]]) -> str:
+    """For each piece: whether a space goes before it, its alt text, and its equation."""
+    return ",".join(
+        f"({str(kind(piece[0]) in ('binary', 'relation')).lower()},"
+        f"{string(plain(piece) or ' ')},${_row(piece)}{_after(piece)}$)"
+        for clause in cut
+        for piece in clause
+    )
+
+
+def _after(piece: Row) -> str:
+    return "thin" if kind(piece[-1]) == "punctuation" else ""
+
+
+def _row(row: Row) -> str:
+    return "".join(map(_node, row)) or '""'
+
+
+def _escape(character: str) -> str:
+    return f"\\u{{{ord(character):x}}}"
+
+
+def _node(node: Node) -> str:
+    match node:
+        case Atom("letter" | "large" | "punctuation", text):
+            return _escape(text)
+        case Atom("number", text):
+            return string(text)
+        case Atom("word" | "text", text):
+            return f"upright({string(text)})"
+        case Atom("function", text):
+            return f"op({string(text)})"
+        case Atom("space" | "gap", text):
+            return f"#h({SPACE_EMS[text]}em);"
+        case Atom(of, text):
+            return f'class("{_CLASSES[of]}",{_escape(text)})'
+        case Fraction(top, bottom):
+            return f"frac({_row(slashed(top))},{_row(slashed(bottom))})"
+        case Root(body, cube):
+            return f"root(3,{_row(body)})" if cube else f"sqrt({_row(body)})"
+        case Accent(body, mark):
+            name = "hat" if mark == "hat" else "macron" if lone_letter(body) else "overline"
+            return f"{name}({_row(body)})"
+        case Fenced("", body):
+            return _row(body)
+        case Fenced(left, body, right):
+            inside = _row((Atom("open", left), *body, Atom("close", right)))
+            return f"lr({inside})" if tall(body) else inside
+        case Scripts(base, sub, sup):
+            scripts = (("b", sub), ("t", sup))
+            named = (f",{name}:{_row(slashed(script))}" for name, script in scripts if script)
+            return f"attach({_node(base)}{''.join(named)})"

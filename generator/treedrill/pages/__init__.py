@@ -1,0 +1,8 @@
+"""Whole documents in neutral HTML, and the web page of any of them."""
+
+from treedrill.pages.browser import web
+from treedrill.pages.key import key_page
+from treedrill.pages.page import Page
+from treedrill.pages.sheets import paper_page, practice_page, solutions_page
+
+__all__ = ["Page", "key_page", "paper_page", "practice_page", "solutions_page", "web"]

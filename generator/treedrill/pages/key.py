@@ -1,0 +1,79 @@
+"""The answers to every version, in little room, from the record alone."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal, localcontext
+
+from treedrill.pages.fitting import line_ems
+from treedrill.pages.page import Page, render
+from treedrill.record import ChoicePart, Heading, Layout, Number, NumberPart, Part, Version
+
+_CODE_EMS = 6
+
+
+@dataclass(frozen=True)
+class _Answer:
+    """`accepted` is empty for a part that is marked by its rubric."""
+
+    id: str
+    points: float
+    accepted: tuple[str, ...]
+    tolerance: str = ""
+
+
+def key_page(versions: Sequence[Version], heading: Heading, layout: Layout) -> Page:
+    """A row for each version if all have the same short answers to mark; else a list for each."""
+    answers = [
+        [_answer(part) for problem in version.problems for part in problem.parts]
+        for version in versions
+    ]
+    shapes = {tuple((one.id, one.points, one.tolerance) for one in row) for row in answers}
+    in_rows = len(shapes) == 1 and len(versions) > 1
+    body = render(
+        "key",
+        heading=heading,
+        versions=list(zip(versions, answers, strict=True)),
+        tables=_tables(answers, layout) if in_rows else [],
+    )
+    title = f"{heading.title}: key"
+    return Page(title, title, layout, body)
+
+
+def _tables(answers: list[list[_Answer]], layout: Layout) -> list[list[int]]:
+    """The places of the parts, shared among tables that each fit the page."""
+    tables: list[list[int]] = []
+    room = 0.0
+    for place, column in enumerate(zip(*answers, strict=True)):
+        texts = (text for one in column for text in (one.id, one.tolerance, *one.accepted))
+        ems = 1.5 + 0.5 * max(map(len, texts))
+        if ems > room:
+            tables.append([])
+            room = line_ems(layout) - _CODE_EMS
+        tables[-1].append(place)
+        room -= ems
+    return tables
+
+
+def _answer(part: Part) -> _Answer:
+    if isinstance(part, ChoicePart):
+        return _Answer(part.id, part.points, (part.answer,))
+    if not isinstance(part, NumberPart):
+        return _Answer(part.id, part.points, ())
+    accepted = tuple(_printed(number, part) for number in part.accepted)
+    tolerance = f"±{Decimal(f'{part.tolerance:.6g}'):f}" if part.tolerance else ""
+    return _Answer(part.id, part.points, accepted, tolerance)
+
+
+def _printed(number: Number, part: NumberPart) -> str:
+    """The number at the precision asked for, after its exact value if that is a short fraction."""
+    with localcontext(prec=400, rounding=ROUND_HALF_UP):
+        value = Decimal(repr(number.value))
+        rounded = value.quantize(Decimal(1).scaleb(-part.places))
+        if rounded == value:
+            text = f"{value.normalize():f}"
+        elif re.fullmatch(r"-?\d{1,4}/\d{1,3}", number.exact):
+            text = f"{number.exact}\u00a0≈\u00a0{rounded:f}"
+        else:
+            text = f"{rounded:f}"
+    return text.replace("-", "−") + "%" * part.percent

@@ -1,0 +1,51 @@
+"""A paper, its solutions, and a practice sheet."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from markupsafe import Markup
+
+from treedrill.pages.fitting import choice_columns
+from treedrill.pages.page import Page, render
+from treedrill.record import Heading, Layout
+from treedrill.wording.worded import WordedPaper
+
+
+def paper_page(paper: WordedPaper, heading: Heading, layout: Layout) -> Page:
+    """What a student is handed: nothing in it gives away an answer, a method or the seed."""
+    body = _sheet("paper", paper, heading, layout)
+    return Page(f"{heading.title}, {paper.code}", f"{paper.code} · {heading.title}", layout, body)
+
+
+def solutions_page(paper: WordedPaper, heading: Heading, layout: Layout) -> Page:
+    title = f"{heading.title}: solutions"
+    body = _sheet("solutions", paper, heading, layout)
+    return Page(f"{title}, {paper.code}", f"{paper.code} · {title}", layout, body)
+
+
+def practice_page(
+    paper: WordedPaper,
+    heading: Heading,
+    layout: Layout,
+    seed: str,
+    command: str,
+    notes: Sequence[Markup] = (),
+) -> Page:
+    """The lessons in `notes`, then the problems, then their solutions on later pages."""
+    body = _sheet("practice", paper, heading, layout, seed=seed, command=command, notes=notes)
+    return Page(heading.title, f"{paper.code} · {heading.title} · seed {seed}", layout, body)
+
+
+def _sheet(
+    name: str, paper: WordedPaper, heading: Heading, layout: Layout, **more: object
+) -> Markup:
+    conventions = (sentence for problem in paper.problems for sentence in problem.conventions)
+    return render(
+        name,
+        paper=paper,
+        heading=heading,
+        layout=layout,
+        conventions=list(dict.fromkeys(conventions)),
+        columns=partial(choice_columns, layout=layout),
+        **more,
+    )

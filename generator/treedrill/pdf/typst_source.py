@@ -1,0 +1,177 @@
+"""Neutral HTML as Typst code: each element becomes a call of the style's function for it.
+
+`<div class="room" style="--lines: 3">` calls `div-room(lines: 3, …)`, and `<p>` calls `p-plain`.
+Text is only ever written inside strings, so none of it can run.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lxml import etree
+
+from treedrill.maths.typst import string, to_typst
+
+Element = etree._Element
+
+_SVG = "{http://www.w3.org/2000/svg}svg"
+_INLINE = {"em", "strong", "code", "span", "br"}
+_HEADINGS = ("h1", "h2", "h3")
+_LINES = {"p", "figcaption", *_HEADINGS, *_INLINE}
+_ATTRIBUTES = {"ol": {"type"}, "td": {"colspan"}, "th": {"colspan", "scope"}, "tex": {"display"}}
+_VARIABLE = re.compile(r"\s*--([a-z]+): *(\d+(?:\.\d+)?)\s*")
+_WHITE_SPACE = re.compile("[ \t\r\n]+")
+
+
+class MarkupError(Exception):
+    """Markup that has no Typst equivalent."""
+
+
+def typst_body(html: str, style: str) -> str:
+    """The code for a page's body, given the source of the style that it will call."""
+    try:
+        root = etree.fromstring(f"<body>{html}</body>", etree.XMLParser(remove_comments=True))
+    except etree.XMLSyntaxError as error:
+        raise MarkupError(f"HTML that is not well-formed XML ({error.msg})") from error
+    functions = frozenset(re.findall(r"^#let ([\w-]+)", style, re.MULTILINE))
+    return _Converter(functions).blocks(root)
+
+
+@dataclass
+class _Converter:
+    functions: frozenset[str]
+    heading_level: int = 0
+
+    def blocks(self, parent: Element) -> str:
+        """The content of an element that may hold both blocks and running text."""
+        calls: list[str] = []
+        run: list[str | Element] = []
+        for child in _children(parent):
+            if isinstance(child, str) or _is_inline(child):
+                run.append(child)
+            else:
+                calls += [self.line(run), self.element(child)]
+                run = []
+        return _joined([*calls, self.line(run)])
+
+    def line(self, run: list[str | Element], trim: bool = True) -> str:
+        if trim and run and isinstance(run[0], str):
+            run[0] = run[0].lstrip(" ")
+        if trim and run and isinstance(run[-1], str):
+            run[-1] = run[-1].rstrip(" ")
+        calls = [
+            (child and string(child)) if isinstance(child, str) else self.element(child)
+            for child in run
+        ]
+        return ";".join(filter(None, calls))
+
+    def element(self, element: Element) -> str:
+        tag = element.tag
+        if tag == _SVG:
+            source = etree.tostring(element, encoding="unicode", with_tail=False)
+            alt = string(element.get("aria-label", ""))
+            return f"svg-figure({_variables(element)}{alt},{string(source)})"
+        if tag == "tex":
+            return to_typst(element.text or "", element.get("display") == "block")
+        name = f"{tag}-{element.get('class', 'plain')}"
+        if name not in self.functions:
+            raise MarkupError(_described(element))
+        return f"{name}({_variables(element)}{self.arguments(element)})"
+
+    def arguments(self, element: Element) -> str:
+        tag = element.tag
+        if tag == "table":
+            return self.table(element)
+        if tag in ("ul", "ol"):
+            numbering = f"type:{string(element.get('type', '1'))}," if tag == "ol" else ""
+            return numbering + ",".join(map(self.item, _only(element, "li")))
+        if tag == "pre":
+            if len(element):
+                raise MarkupError(f"{_described(element[0])} inside <pre>")
+            return string((element.text or "").strip("\n"))
+        if tag not in _LINES:
+            return self.blocks(element)
+        if any(not _is_inline(child) for child in element):
+            return self.blocks(element)
+        line = _joined([self.line(list(_children(element)), trim=tag not in _INLINE)])
+        if tag not in _HEADINGS:
+            return line
+        # PDF/UA forbids a heading that skips a level.
+        self.heading_level = min(int(tag[1]), self.heading_level + 1)
+        return f"{self.heading_level},{line}"
+
+    def item(self, item: Element) -> str:
+        """A list item, or a pair of a label and an item."""
+        if len(item) and item[0].get("class") == "label":
+            label = self.blocks(item[0])
+            item.text = item[0].tail
+            item.remove(item[0])
+            return f"({label},{self.blocks(item)})"
+        return self.blocks(item)
+
+    def table(self, table: Element) -> str:
+        rows: dict[str, list[str]] = {"thead": [], "tbody": []}
+        columns = 1
+        for group in _only(table, "thead", "tbody", "tr"):
+            for row in [group] if group.tag == "tr" else _only(group, "tr"):
+                cells = _only(row, "th", "td")
+                columns = max(columns, sum(int(cell.get("colspan", 1)) for cell in cells))
+                calls = "".join(f"{self.cell(cell, row, group.tag == 'thead')}," for cell in cells)
+                rows["thead" if group.tag == "thead" else "tbody"].append(f"({calls}),")
+        return f"{columns},({''.join(rows['thead'])}),({''.join(rows['tbody'])})"
+
+    def cell(self, cell: Element, row: Element, in_head: bool) -> str:
+        classes = {*cell.get("class", "").split(), *row.get("class", "").split()}
+        if not classes <= {"best", "text"}:
+            raise MarkupError(_described(row if row.get("class") not in (None, "best") else cell))
+        flags = {"best": "best" in classes, "flush": "text" in classes}
+        named = "".join(f"{name}:true," for name, flag in flags.items() if flag)
+        span = f"colspan:{int(cell.get('colspan', 1))}," if "colspan" in cell.attrib else ""
+        function = "head-cell" if in_head else "row-head-cell" if cell.tag == "th" else "cell"
+        return f"{function}({named}{span}{self.blocks(cell)})"
+
+
+def _children(parent: Element) -> Iterator[str | Element]:
+    if parent.text:
+        yield _WHITE_SPACE.sub(" ", parent.text)
+    for child in parent:
+        yield child
+        if child.tail:
+            yield _WHITE_SPACE.sub(" ", child.tail)
+
+
+def _only(parent: Element, *tags: str) -> list[Element]:
+    """The children of an element that may hold only these."""
+    for child in _children(parent):
+        if child != " " and (isinstance(child, str) or child.tag not in tags):
+            stray = f"the text '{child.strip()}'" if isinstance(child, str) else _described(child)
+            raise MarkupError(f"{stray} directly inside <{parent.tag}>")
+    for child in parent:
+        if _variables(child) or (child.tag not in ("tr", "th", "td") and child.get("class")):
+            raise MarkupError(_described(child))
+    return list(parent)
+
+
+def _is_inline(element: Element) -> bool:
+    return element.tag in _INLINE or (element.tag == "tex" and "display" not in element.attrib)
+
+
+def _joined(calls: list[str]) -> str:
+    code = ";".join(filter(None, calls))
+    return f"{{{code}}}" if code else "[]"
+
+
+def _variables(element: Element) -> str:
+    """An element's CSS variables, as named arguments. Any other styling would be lost."""
+    if not element.attrib:
+        return ""
+    known = {"class", "style", *_ATTRIBUTES.get(element.tag, ())}
+    found = [_VARIABLE.fullmatch(one) for one in element.get("style", "").split(";") if one]
+    if not all(found) or (element.tag != _SVG and not known.issuperset(element.keys())):
+        raise MarkupError(_described(element))
+    return "".join(f"{one[1]}:{one[2]}," for one in found if one)
+
+
+def _described(element: Element) -> str:
+    attributes = "".join(f' {name!s}="{value!s}"' for name, value in element.items())
+    return f"<{element.tag}{attributes}>"

@@ -1,0 +1,108 @@
+"""PDF by WeasyPrint, the engine that follows a user's CSS."""
+
+import contextlib
+import io
+import logging
+import os
+import re
+import sys
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from markupsafe import Markup
+
+from treedrill.bank import per_bank
+from treedrill.errors import InputError
+from treedrill.maths import to_print
+from treedrill.pages import Page
+from treedrill.pages.fitting import fitted
+from treedrill.pages.fonts import FACES
+from treedrill.pages.page import document, style
+from treedrill.pdf.glyphs import missing_glyph
+
+_INSTALL_PANGO = {
+    "darwin": "brew install pango",
+    "win32": "install MSYS2, then run in its UCRT64 shell: pacman -S mingw-w64-ucrt-x86_64-pango",
+}
+_INSTALL_PANGO_ON_LINUX = (
+    "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 "
+    "(on Fedora: sudo dnf install pango)"
+)
+_FIGURE = re.compile(r'<svg\b[^>]*?\saria-label="([^"]*)"[^>]*(?<!/)>')
+
+
+@cache
+def require() -> None:
+    # Without HarfBuzz's subsetter, fonts are stamped with the time unless this is set.
+    os.environ.setdefault("SOURCE_DATE_EPOCH", "0")
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            import weasyprint  # noqa: F401
+    except OSError as error:
+        raise InputError(
+            "Add --engine typst, which needs nothing more. The default PDF engine, WeasyPrint, "
+            "cannot find the Pango library. To install Pango: "
+            f"{_INSTALL_PANGO.get(sys.platform, _INSTALL_PANGO_ON_LINUX)}"
+        ) from error
+
+
+def write(page: Page) -> bytes:
+    import weasyprint
+
+    # WeasyPrint takes a figure's alt text from its title.
+    body = _FIGURE.sub(r"\g<0><title>\1</title>", to_print(fitted(page.body, page.layout)))
+    fetcher, fonts, sheet = _shared()
+    with _no_complaint(page):
+        html = weasyprint.HTML(string=document(page, Markup(body)), url_fetcher=fetcher)
+        written: bytes = html.write_pdf(
+            font_config=fonts, stylesheets=[sheet], pdf_variant="pdf/ua-1"
+        )
+    return written
+
+
+@per_bank
+def _shared() -> tuple[Any, Any, Any]:
+    """The fetcher, fonts and parsed styles, which every page in this process uses."""
+    from weasyprint import CSS
+    from weasyprint.text.fonts import FontConfiguration
+    from weasyprint.urls import URLFetcher, URLFetcherResponse
+
+    files = {f"font:{face.name}": face.path("ttf") for face in FACES}
+
+    class Fetcher(URLFetcher):  # type: ignore[misc]
+        def fetch(self, url: str, headers: object = None) -> Any:
+            if url in files:
+                return URLFetcherResponse(url, files[url].read_bytes())
+            return super().fetch(url, headers)
+
+    fetcher, fonts = Fetcher(allowed_protocols={"data"}), FontConfiguration()
+    faces = "".join(face.rule(f"font:{face.name}") for face in FACES)
+    rules = "".join(map(style, ("page.css", "weasyprint.css", "custom.css")))
+    return fetcher, fonts, CSS(string=rules + faces, font_config=fonts, url_fetcher=fetcher)
+
+
+class _Complaints(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.records: list[logging.LogRecord] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.records.append(record)
+
+
+@contextlib.contextmanager
+def _no_complaint(page: Page) -> Iterator[None]:
+    """WeasyPrint only logs a dropped figure or a missing glyph: make them errors."""
+    logger, complaints = logging.getLogger("weasyprint"), _Complaints()
+    logger.addHandler(complaints)
+    try:
+        yield
+    finally:
+        logger.removeHandler(complaints)
+    messages = [record.getMessage() for record in complaints.records]
+    if boxes := re.findall(r"^\.notdef .*\(U\+(\w+)\)$", "\n".join(messages), re.MULTILINE):
+        raise missing_glyph(page, "".join(chr(int(code, 16)) for code in dict.fromkeys(boxes)))
+    for record in complaints.records:
+        if record.levelno >= logging.ERROR:
+            raise InputError(f"{page.title}: WeasyPrint left something out. {record.getMessage()}")

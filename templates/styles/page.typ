@@ -1,0 +1,170 @@
+// The design, for Typst. page.css is the same design for browsers and WeasyPrint.
+// An element `<tag class="name">` calls `tag-name`, and one with no class calls `tag-plain`.
+
+#let gap = 0.82em
+#let hairline = 0.5pt
+#let grey = luma(68)
+
+#let sheet(title: "", footer: "", paper: "letter", large: false, body) = {
+  set document(title: title, date: none)
+  set text(
+    font: "STIX Two Text", size: if large { 16pt } else { 11pt }, lang: "en",
+    top-edge: 0.76em, bottom-edge: -0.24em, hyphenate: false, overhang: false,
+  )
+  set par(leading: 0.36em, spacing: gap, linebreaks: "simple")
+  set block(spacing: gap)
+  set page(
+    paper: if paper == "a4" { "a4" } else { "us-letter" },
+    margin: (top: 22mm, x: 25mm, bottom: 24mm),
+    footer-descent: 10mm,
+    footer: text(size: if large { 12pt } else { 9pt }, fill: grey, grid(
+      columns: (1fr, auto), column-gutter: 2em, footer,
+      context [Page #here().page() of #counter(page).final().first()],
+    )),
+  )
+  show math.equation: set text(font: ("STIX Two Math", "STIX Two Text"))
+  show heading: set text(size: if large { 16pt } else { 11pt })
+  show heading: set block(spacing: 0pt)
+  body
+}
+
+// Keeps a block on one page if a page can hold it: a sticky block that would break moves whole,
+// unless it already starts a page. The empty line ends the stickiness.
+#let together(above: gap, body) = {
+  block(sticky: true, width: 100%, above: above, below: 0pt, body)
+  block(above: 0pt, below: gap, height: 0pt, line(length: 0pt, stroke: none))
+}
+
+// Text
+
+#let p-plain(body) = par(body)
+#let em-plain(body) = emph(body)
+#let strong-plain(body) = strong(body)
+#let br-plain(body) = linebreak()
+#let code-plain(body) = text(font: ("Inconsolata", "STIX Two Text"), body)
+#let pre-plain(ems: 0, shrink: 1, source) = block(
+  width: 100%, fill: luma(242), inset: 0.65em, breakable: source.split("\n").len() > 30,
+  {
+    set par(leading: 0.25em)
+    text(size: 0.94em * shrink, code-plain(source.replace(" ", "\u{a0}")))
+  },
+)
+#let section-plain(body) = body
+#let section-new-page(body) = pagebreak(weak: true) + body
+
+#let titled(level, size, above, below, body, ..frame) = block(
+  sticky: true, breakable: false, width: 100%, above: above, below: below, ..frame,
+  heading(level: level, bookmarked: level < 3, text(size: size, body)),
+)
+#let h1-plain(level, body) = titled(level, 1.8em, 1.6em, 0.9em, body)
+#let h2-plain(level, body) = titled(level, 1.15em, 1.8em, gap, body)
+#let h3-plain(level, body) = titled(level, 1em, 1.3em, 0.6em, body)
+
+#let ul-plain(..items) = list(indent: 0.9em, body-indent: 0.65em, spacing: 0.6em, ..items)
+#let ol-plain(type: "1", ..items) = enum(numbering: type + ".", indent: 0.5em, spacing: 0.6em, ..items)
+
+// Formulas come in pieces, between which a line may break.
+
+#let pieces(parts, set-piece) = for (place, (spaced, alt, equation)) in parts.pos().enumerate() {
+  if place > 0 { if spaced { " " } else { sym.zws } }
+  box(math.equation(alt: alt, set-piece(equation.body)))
+}
+#let formula(..parts) = pieces(parts, body => body)
+#let display-formula(..parts) = block(width: 100%, breakable: false, spacing: 0.9em, {
+  set align(center)
+  set par(leading: 0.6em)
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+  pieces(parts, math.display)
+})
+
+// Figures and tables
+
+#let svg-figure(ems: 10, alt, source) = layout(room => image(
+  bytes(source), format: "svg", alt: alt, width: calc.min(room.width, (ems * 1em).to-absolute()),
+))
+#let figure-plain(body) = block(width: 100%, breakable: false, spacing: 1em, align(center, body))
+#let figcaption-plain(body) = block(above: 0.5em, text(size: 0.9em, body))
+
+#let cell(best: false, flush: false, ..options, body) = table.cell(
+  ..options,
+  ..if flush { (align: left) },
+  ..if best { (fill: luma(230)) },
+  if best { text(weight: "bold", body) } else { body },
+)
+#let head-cell(..options, body) = cell(align: bottom, ..options, body)
+#let row-head-cell(..options, body) = (cell(..options, body), "heads its row")
+
+#let table-plain(ems: 0, shrink: 1, long: false, columns, head, rows) = {
+  let padded(row) = {
+    let cells = row.flatten().filter(cell => type(cell) != str)
+    cells + ([],) * (columns - cells.map(cell => cell.at("colspan", default: 1)).sum(default: 0))
+  }
+  let sideways = head == () and rows.any(row => type(row.at(0, default: none)) == array)
+  block(width: 100%, breakable: long, spacing: 1em, align(center, {
+    set text(size: 1em * shrink)
+    set par(leading: 0.25em)
+    table(
+      columns: columns, stroke: none, align: center + horizon, inset: (x: 0.6em, y: 0.33em),
+      table.hline(stroke: 0.9pt),
+      ..if head != () { (table.header(..head.map(padded).flatten(), table.hline(stroke: hairline)),) },
+      ..if sideways and columns > 1 { (table.vline(x: 1, stroke: hairline),) },
+      ..rows.map(padded).flatten(),
+      table.hline(stroke: 0.9pt),
+    )
+  }))
+}
+#let table-long = table-plain.with(long: true)
+
+// Papers and solutions
+
+#let div-masthead(body) = block(
+  width: 100%, sticky: true, below: 1.1em, inset: (bottom: 0.55em), stroke: (bottom: 1.4pt), body,
+)
+#let p-course(body) = block(width: 100%, body) + v(0.6em, weak: true)
+#let span-aside(body) = h(1fr) + box(text(weight: "regular", size: 0.92em, body))
+#let span-title(body) = text(weight: "regular", body)
+#let span-points(body) = text(size: 0.92em, fill: grey, body)
+#let span-label(body) = box(width: 0pt, move(dx: -3.3em, box(width: 3em, body)))
+#let div-name-line(body) = block(above: 1.9em, below: 1.2em, inset: (left: 3em), block(
+  width: 100%, inset: (left: 0.3em, bottom: 0.2em), stroke: (bottom: hairline), body,
+))
+#let div-note(body) = block(
+  spacing: 1.1em, inset: (left: 0.9em, y: 0.15em), stroke: (left: 2pt + luma(170)),
+  text(size: 0.92em, body),
+)
+
+#let section-question(body) = together(above: 1.7em, body)
+#let h2-problem(level, body) = titled(
+  level, 1.15em, 1.7em, gap, body, stroke: (top: hairline), inset: (top: 0.65em),
+)
+#let div-key(body) = block(breakable: false, above: 1.2em, text(size: 1em, body))
+
+#let hanging(indent, label, body) = grid(columns: (indent, 1fr), label, body)
+#let ol-parts(type: "1", ..items) = for (label, body) in items.pos() {
+  together(above: 0.95em, hanging(2em, label, body))
+}
+#let ol-choices(type: "1", columns: 1, ..items) = grid(
+  columns: (2em, 1fr) * columns, row-gutter: 0.66em, ..items.pos().flatten(),
+)
+#let div-room(lines: 0, body) = block(height: 1.7em * lines, spacing: 0pt, breakable: false)
+#let div-answer-line(body) = align(right, block(
+  width: 13em, inset: (bottom: 0.2em), stroke: (bottom: hairline), align(left, text(size: 0.92em, body)),
+))
+#let table-answer-grid(across: 1, boxes: 1, columns, head, rows) = block(
+  breakable: false, spacing: 0.5em,
+  table(
+    columns: (100% / across,) * boxes, rows: (auto, 2.4em), stroke: hairline, align: center,
+    inset: 0.33em, fill: (_, row) => if row == 0 { luma(242) },
+    table.header(..head.flatten()), ..rows.flatten(),
+  ),
+)
+
+#let div-answer(body) = block(width: 100%, breakable: false, spacing: 0.7em, fill: luma(240), inset: (x: 0.6em, y: 0.48em), {
+  set par(spacing: 0.56em)
+  set block(spacing: 0.56em)
+  body
+})
+#let ol-mistakes(type: "1", ..items) = text(size: 0.92em, for (label, body) in items.pos() {
+  block(breakable: false, spacing: 0.6em, hanging(2.7em, label, body))
+})
+#let span-wrong(body) = body + h(0.6em)
