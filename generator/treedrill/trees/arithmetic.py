@@ -42,7 +42,15 @@ def bounded(value: Exact) -> Exact:
     """The value itself, if it is within the limits."""
     if _digits(value) > MAX_DIGITS:
         raise _out_of_range()
-    size = abs(approximate(value))
+    return in_range(value)
+
+
+def in_range(value: Exact) -> Exact:
+    """The value itself, if its size is within the limits, whatever its digits."""
+    try:
+        size = abs(approximate(value))
+    except OverflowError:
+        raise _out_of_range() from None
     if size == 0 and compare(value, 0) == 0:
         return sympy.S.Zero
     if size == 0 or abs(math.log10(size)) > MAX_EXPONENT + 1e-9:

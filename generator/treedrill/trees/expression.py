@@ -17,6 +17,7 @@ from treedrill.trees.arithmetic import (
     ExpressionError,
     TooLargeError,
     bounded,
+    in_range,
 )
 from treedrill.trees.exact import Exact, ratio
 from treedrill.trees.formula import FUNCTIONS, Formula, evaluate
@@ -45,6 +46,8 @@ _CONSTANTS = {"e": (sympy.E, "e"), "pi": (sympy.pi, r"\pi")}
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _NUMBER = r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+−]?[0-9]+)?)"
 _OTHER = r"(?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)|(?P<word>log(?:_?2|_?10|₂)(?=\s*\()|[a-z]+|\*\*|\S)"
+# A bare fraction costs nothing to read, so it may be long: (1 − 1/n)^n has n log n digits.
+_FRACTION = re.compile(r"(-?[0-9]{1,4000})/([1-9][0-9]{0,3999})")
 _SIGNS = frozenset("+-*/^()|,")
 
 
@@ -55,6 +58,8 @@ class _Token(NamedTuple):
 
 def parse_number(text: str) -> Exact:
     """The exact value of text such as `10.67`, `32/3`, `2√3` or `-log(3)/log(2) + 2`."""
+    if fraction := _FRACTION.fullmatch(text):
+        return in_range(ratio(int(fraction[1]), int(fraction[2])))
     return evaluate(parse(text))
 
 

@@ -86,7 +86,7 @@ class Node:
         return replace(self, children=tuple(children))
 
     def child_for(self, row: Row) -> int:
-        """The child whose rule holds. Of two children, the second takes all that the first won't."""
+        """The child whose rule holds. Of two, the second takes all that the first does not."""
         for k, rule in enumerate(self.rules):
             if rule.holds(row) or k == 1 == len(self.rules) - 1:
                 return k

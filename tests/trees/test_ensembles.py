@@ -1,0 +1,48 @@
+import statistics
+from itertools import combinations, product
+
+import pytest
+from sympy import Rational as R
+
+from treedrill.trees import ensembles
+from treedrill.trees.exact import approximate
+from treedrill.trees.validation import one_standard_error, prediction_error, standard_error
+
+
+def test_a_tied_vote_names_every_winner_and_predicts_nothing():
+    assert ensembles.vote("babac") == ("a", "b")
+    assert ensembles.combine("babac") is None
+
+
+def test_out_of_bag_predictions_use_only_trees_that_missed_the_row():
+    samples = [(0, 0, 1), (0, 2, 2), (0, 0, 0)]
+    predictions = [[1, 2, 3], [10, 20, 30], [100, 200, 300]]
+    assert ensembles.out_of_bag_predictions(samples, predictions) == [None, 110, R(303, 2)]
+
+
+def test_chances_by_counting():
+    samples = list(product(range(4), repeat=4))
+    assert ensembles.out_of_bag_chance(4) == R(sum(0 not in s for s in samples), len(samples))
+    offers = list(combinations(range(7), 3))
+    for wanted in (1, 2, 5):
+        hits = sum(min(offer) < wanted for offer in offers)
+        assert ensembles.offered_chance(7, 3, wanted) == R(hits, len(offers))
+
+
+def test_the_variance_of_an_average_is_the_mean_covariance():
+    covariances = [9 if i == j else 9 * R(2, 5) for i in range(6) for j in range(6)]
+    assert ensembles.average_variance(9, R(2, 5), 6) == sum(covariances) / 36
+
+
+def test_standard_error():
+    errors = [3, 8, 4, 9, 5]
+    assert approximate(standard_error(errors)) == pytest.approx(statistics.stdev(errors) / 5**0.5)
+
+
+def test_the_one_standard_error_rule_includes_its_edge():
+    assert one_standard_error([20, 12, 11, 10, 11], [9, 1, 1, 2, 1]) == 1
+    assert one_standard_error([20, 12, 11, 10, 11], [9, 9, 1, 1, 1]) == 2
+
+
+def test_the_error_of_labels_is_the_share_wrong():
+    assert prediction_error("aab", "abb") == R(1, 3)
