@@ -29,7 +29,8 @@ class Power(sympy.Function):  # type: ignore[misc]
     is_positive = True
 
     def _eval_evalf(self, precision: int) -> Exact:
-        return sympy.Pow(*self.args, evaluate=False)._eval_evalf(precision)
+        low, _ = _enclose(self, max(precision, _PRECISIONS[-1]))._mpi_
+        return sympy.Float(low, precision=precision)
 
     def _sympystr(self, printer: Any) -> str:
         base, exponent = (printer.doprint(argument) for argument in self.args)
