@@ -32,7 +32,7 @@
 // unless it already starts a page. The empty line ends the stickiness.
 #let together(above: gap, body) = {
   block(sticky: true, width: 100%, above: above, below: 0pt, body)
-  block(above: 0pt, below: gap, height: 0pt, line(length: 0pt, stroke: none))
+  block(above: 0pt, below: gap, height: 0pt, place(metadata(none)))
 }
 
 // Text
