@@ -60,12 +60,12 @@ def _answer(part: Part) -> _Answer:
         return _Answer(part.id, part.points, (part.answer,))
     if not isinstance(part, NumberPart):
         return _Answer(part.id, part.points, ())
-    accepted = tuple(_printed(number, part) for number in part.accepted)
+    accepted = tuple(printed_number(number, part) for number in part.accepted)
     tolerance = f"±{Decimal(f'{part.tolerance:.6g}'):f}" if part.tolerance else ""
     return _Answer(part.id, part.points, accepted, tolerance)
 
 
-def _printed(number: Number, part: NumberPart) -> str:
+def printed_number(number: Number, part: NumberPart) -> str:
     """The number at the precision asked for, after its exact value if that is a short fraction."""
     with localcontext(prec=400, rounding=ROUND_HALF_UP):
         value = Decimal(repr(number.value))

@@ -1,10 +1,8 @@
 """Fills a quiz folder. Files are made aside and moved in at the end, the record first."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import msgspec
 from msgspec.structs import replace
@@ -14,7 +12,7 @@ from treedrill.errors import InputError
 from treedrill.publishing.key_table import key_table
 from treedrill.publishing.version import Printing, file_name, make_version
 from treedrill.record import Record, Version, read_record, record_bytes
-from treedrill.saving import save
+from treedrill.saving import move_in, save, unfinished
 from treedrill.workers import run_all
 
 RECORD = "record.json"
@@ -31,17 +29,14 @@ def publish(
 ) -> list[Path]:
     """Make these versions of `record`'s quiz in `out`, beside any that are already there."""
     _joined(record, [task for task in tasks if isinstance(task, Version)], out)
-    with _aside(out) as aside:
+    with unfinished(out) as aside:
         versions = run_all(partial(make_version, printing, aside), tasks, jobs, "Versions")
         whole = _joined(record, versions, out)
         if printing.formats != ("json",):
             _write_summaries(whole, printing, aside, out)
         # Another run may have added to the record while those were made.
         written = [save(out / RECORD, record_bytes(_joined(record, versions, out)), durable=True)]
-        for path in sorted(path for path in aside.rglob("*") if path.is_file()):
-            target = out / path.relative_to(aside)
-            target.parent.mkdir(exist_ok=True)
-            written.append(path.replace(target))
+        written += move_in(aside, out)
     return written
 
 
@@ -94,19 +89,3 @@ def _papers(record: Record, *folders: Path) -> Iterator[tuple[str, bytes]]:
         paths = (folder / "papers" / file_name(version.version, "pdf") for folder in folders)
         if path := next((path for path in paths if path.exists()), None):
             yield f"{version.code} {version.student}".strip(), path.read_bytes()
-
-
-@contextmanager
-def _aside(out: Path) -> Iterator[Path]:
-    """A scratch folder inside `out`, so that moving a file out of it is one step."""
-    new = not out.exists()
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".unfinished-", dir=out, ignore_cleanup_errors=True) as name:
-            yield Path(name)
-    except OSError as error:
-        raise InputError(f"{out}: cannot write there: {error.strerror}.") from error
-    finally:
-        if new:
-            with suppress(OSError):
-                out.rmdir()
