@@ -110,6 +110,13 @@ def _conventions(given: object, place: str) -> object:
     return base | {k: "2" if (k, v) == ("log", 2) else v for k, v in table.items() if k != "set"}
 
 
+def read_conventions(text: str) -> Conventions:
+    """`srm`, `score=mse,log=e` or `srm,weights=counts`, as a command line gives them."""
+    pairs = [piece.strip().lower().rpartition("=") for piece in text.split(",")]
+    table = {key.replace("-", "_") or "set": value for key, _, value in pairs}
+    return validated(_conventions(table, "--conventions"), Conventions, "--conventions")
+
+
 def check_quiz(quiz: Quiz, place: str) -> None:
     if not quiz.problem:
         raise InputError(f"{place}: there are no problems. Add a [[problem]] with a type.")

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from treedrill.catalogue import Difficulty, Style
 from treedrill.errors import InputError
-from treedrill.quiz import Entry, Quiz, check_entry, check_quiz
+from treedrill.quiz import Entry, Quiz, check_entry, check_quiz, read_conventions
 
 # Problems on a sheet of named types or topics, unless --count says otherwise.
 USUAL_COUNT = 4
@@ -20,6 +20,7 @@ def selected(
     count: int | None = None,
     difficulty: Difficulty | None = None,
     style: Style | None = None,
+    conventions: str | None = None,
 ) -> Quiz:
     """Named types (`ID` or `ID:CASE`) and topics replace the quiz's problems."""
     entries = list(quiz.problem)
@@ -36,6 +37,8 @@ def selected(
         each, extra = divmod(count, len(entries))
         shares = [each + (place < extra) for place in range(len(entries))]
         entries = [replace(e, count=n) for e, n in zip(entries, shares, strict=True) if n]
+    if conventions:
+        quiz = replace(quiz, conventions=read_conventions(conventions))
     if difficulty:
         entries = [replace(entry, difficulty=None) for entry in entries]
     if style:

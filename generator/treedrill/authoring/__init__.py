@@ -10,6 +10,7 @@ from treedrill.authoring.parts import (
     Option,
     Part,
     Solution,
+    clear_of_rounding,
     named,
 )
 from treedrill.authoring.samples import draw_sample, pick_scenario
@@ -32,6 +33,7 @@ __all__ = [
     "Settings",
     "Solution",
     "Stream",
+    "clear_of_rounding",
     "draw_sample",
     "named",
     "pick_scenario",

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from treedrill.trees.exact import Exact
+from treedrill.trees.exact import Exact, approximate
 
 # A mistake's name, and the value or values that it leads to; None where it leads to none.
 Mistakes = Mapping[str, Exact | Sequence[Exact] | None]
@@ -87,3 +87,8 @@ class Solution:
 def named(parts: Sequence[Part], name: str) -> Number | Choice:
     """The part called `name`, to be asked as the five-choice problem."""
     return next(part for part in parts if part.name == name and not isinstance(part, Explain))
+
+
+def clear_of_rounding(value: Exact, places: int) -> bool:
+    """Whether steps printed with two more decimals are sure to round to the same answer."""
+    return abs(abs(approximate(value)) * 10**places % 1 - 0.5) > 0.06

@@ -111,6 +111,9 @@ selection = together(
     click.option(
         "--style", type=one_of(*STYLES), help="Five choices, or free response with parts."
     ),
+    click.option(
+        "--conventions", metavar="LIST", help="ml or srm, or settings such as log=e,score=mse."
+    ),
 )
 
 

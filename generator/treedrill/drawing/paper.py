@@ -27,8 +27,11 @@ POINTS = {"choice": 2, "free": 6}
 
 @dataclass(frozen=True)
 class Paper:
+    """`draws` counts the tries that its problems took."""
+
     stored: record.Version
     scripts: Sequence[Script]
+    draws: int = 0
 
     def worded(self) -> WordedPaper:
         pairs = enumerate(zip(self.stored.problems, self.scripts, strict=True), 1)
@@ -52,7 +55,8 @@ def draw_paper(deal: Deal) -> Paper:
         makeup=deal.makeup,
         problems=problems,
     )
-    return Paper(version, [drawn[slot.name].script for slot in order])
+    draws = sum(problem.draws for problem in drawn.values())
+    return Paper(version, [drawn[slot.name].script for slot in order], draws)
 
 
 def restore_paper(version: record.Version, source: str) -> Paper:

@@ -1,0 +1,129 @@
+"""What many draws of one type show together: guessing, variety and work."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from statistics import fmean, median
+from typing import TypeVar
+
+from msgspec import Struct
+
+from treedrill.catalogue import DIFFICULTIES, Description
+from treedrill.checking.trial import Trial
+
+K = TypeVar("K")
+FULL = 1000
+MOST_GUESSED = 0.30
+LEAST_NAMED = 0.75
+MOST_COMMON = 0.10
+LEAST_DIFFERENT = {"table": 990, "counts": 150}
+# χ² with four degrees of freedom passes this once in a million times.
+_UNEVEN = 33.4
+_WIDEST_DENOMINATORS = 30
+
+
+class Figures(Struct):
+    """The measures of some draws. `different` counts among the first thousand."""
+
+    draws: int
+    five_choice: int
+    letters: dict[str, int]
+    guesses: dict[str, float]
+    named: float | None
+    different: int
+    commonest_answer: float
+    work: dict[str, tuple[int, int]]
+    denominators: tuple[int, int]
+    rejected: float
+    milliseconds: float
+
+
+def grouped(trials: Sequence[Trial], key: Callable[[Trial], K]) -> dict[K, list[Trial]]:
+    groups: dict[K, list[Trial]] = defaultdict(list)
+    for trial in trials:
+        groups[key(trial)].append(trial)
+    return groups
+
+
+def figures(trials: Sequence[Trial]) -> Figures:
+    five = [trial for trial in trials if trial.letter]
+    strategies = dict.fromkeys(name for trial in five for name in trial.guesses)
+    answers = Counter(answer for trial in trials for answer in trial.answers)
+    measures = dict.fromkeys(name for trial in trials for name in trial.work)
+    work = {name: [t.work[name] for t in trials if name in t.work] for name in measures}
+    tries = sum(trial.draws for trial in trials)
+    return Figures(
+        draws=len(trials),
+        five_choice=len(five),
+        letters={letter: sum(trial.letter == letter for trial in five) for letter in "ABCDE"},
+        # Where a strategy does not apply, the guesser picks at random.
+        guesses={name: fmean(t.guesses.get(name, 0.2) for t in five) for name in strategies},
+        named=fmean(trial.named / 4 for trial in five) if five else None,
+        different=len({trial.numbers for trial in trials[:FULL]}),
+        commonest_answer=max(answers.values(), default=0) / max(answers.total(), 1),
+        work={name: (min(values), max(values)) for name, values in work.items()},
+        denominators=_spread([d for trial in trials for d in trial.denominators.values()]),
+        rejected=1 - sum(trial.draws > 0 for trial in trials) / tries if tries else 0,
+        milliseconds=1000 * median(trial.seconds for trial in trials),
+    )
+
+
+def guessing_faults(found: Figures) -> Iterator[str]:
+    if not (n := found.five_choice):
+        return
+    if sum((count - n / 5) ** 2 / (n / 5) for count in found.letters.values()) > _UNEVEN:
+        yield f"the key's letter is not uniform: {found.letters}"
+    for strategy, rate in found.guesses.items():
+        if rate > _allowed(MOST_GUESSED, n):
+            yield f"the blind strategy “{strategy}” scores {rate:.0%} in {n} draws"
+
+
+def difficulty_faults(kind: Description, trials: Sequence[Trial]) -> Iterator[str]:
+    """Variety and work, over all the cases of one difficulty."""
+    found, n = figures(trials), min(len(trials), FULL)
+    if (least := LEAST_DIFFERENT.get(kind.starts_from)) and not kind.few:
+        if n < FULL:
+            # What a type that only just passes at full size would give, less room for chance.
+            pool = least if least < FULL / 2 else FULL**2 / 2 / (FULL - least)
+            least = int(0.97 * pool * (1 - math.exp(-n / pool)) - math.sqrt(n * n / pool) - 1)
+        if found.different < least:
+            yield f"only {found.different} of {n} draws differ in their numbers"
+    answers = sum(len(trial.answers) for trial in trials)
+    if answers and found.commonest_answer > _allowed(MOST_COMMON, answers):
+        yield f"one answer makes up {found.commonest_answer:.0%} of the answers"
+    for name, (low, high) in found.work.items():
+        if high - low > max(2, (low + high) / 4):
+            yield f"the work is uneven: {name} run from {low} to {high}"
+    for name in dict.fromkeys(name for trial in trials for name in trial.denominators):
+        values = [trial.denominators[name] for trial in trials if name in trial.denominators]
+        low, high = _spread(values)
+        if len(values) >= 50 and high > _WIDEST_DENOMINATORS * low:
+            yield f"the work is uneven: denominators of part {name} run from {low} to {high}"
+
+
+def rise_faults(kind: Description, trials: Sequence[Trial]) -> Iterator[str]:
+    if kind.starts_from == "bank":
+        return
+    levels = grouped(trials, lambda trial: trial.plan.difficulty)
+    work = [_mean_log([n for t in levels[d] for n in t.work.values()]) for d in DIFFICULTIES]
+    if len(trials) >= 60 and any(easier >= harder for easier, harder in pairwise(work)):
+        yield "the work does not rise with the difficulty"
+    easy, hard = ([n for t in levels[d] for n in t.denominators.values()] for d in ("easy", "hard"))
+    if min(len(easy), len(hard)) >= 50 and _mean_log(hard) < _mean_log(easy) - math.log(1.5):
+        yield "hard problems have smaller denominators than easy ones"
+
+
+def _allowed(limit: float, n: int) -> float:
+    """The limit itself from a thousand draws up; below that, wider by what chance adds."""
+    return limit + 4 * math.sqrt(limit * (1 - limit)) * max(0, n**-0.5 - FULL**-0.5)
+
+
+def _spread(denominators: Sequence[int]) -> tuple[int, int]:
+    """The first and ninth deciles. Past 1,000 it is all calculator work, and counts as that."""
+    rising = sorted(min(value, 1000) for value in denominators) or [1]
+    return rising[len(rising) // 10], rising[len(rising) * 9 // 10]
+
+
+def _mean_log(values: Sequence[int]) -> float:
+    return fmean(math.log1p(min(value, 1000)) for value in values) if values else 0

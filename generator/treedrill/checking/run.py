@@ -1,0 +1,119 @@
+"""Runs the trials of some types, and gathers their figures and failures."""
+
+from collections.abc import Sequence
+from shlex import quote
+
+from msgspec import Struct
+
+from treedrill.bank import named_banks
+from treedrill.catalogue import describe
+from treedrill.checking import measures
+from treedrill.checking.measures import Figures, figures, grouped
+from treedrill.checking.trial import Trial, plans, run_trial
+from treedrill.workers import run_all
+
+# Trials that are held in memory at once.
+_BATCH = 40_000
+
+
+class Failure(Struct):
+    place: str
+    fault: str
+    command: str
+
+
+class Cell(Struct):
+    case: str
+    difficulty: str
+    figures: Figures
+
+
+class TypeReport(Struct):
+    id: str
+    figures: Figures
+    difficulties: dict[str, Figures]
+    cells: list[Cell]
+    failures: list[Failure]
+    notes: list[str]
+
+
+class Report(Struct):
+    """`named` is the share of wrong choices that are named mistakes, over all these types."""
+
+    seed: str
+    types: list[TypeReport]
+    named: float
+    failures: list[Failure]
+
+
+def check_types(type_ids: Sequence[str], draws: int, seed: str, jobs: int, whole: bool) -> Report:
+    """With `whole`, these are all the types, and together they must reach the named share."""
+    banks = "".join(f" --bank {quote(str(bank))}" for bank in named_banks())
+    options = f"--draws {draws} --seed {quote(seed)}{banks}"
+    reports = []
+    step = max(1, _BATCH // draws)
+    for start in range(0, len(type_ids), step):
+        batch = [plan for id in type_ids[start : start + step] for plan in plans(id, draws, seed)]
+        trials = run_all(run_trial, batch, jobs if len(batch) > 200 else 1, "Draws")
+        for type_id, own in grouped(trials, lambda trial: trial.plan.type).items():
+            reports.append(type_report(type_id, own, f"treedrill check {type_id} {options}"))
+    failures = [failure for report in reports for failure in report.failures]
+    named = sum(report.figures.named or 0 for report in reports) / len(reports)
+    if whole and named < measures.LEAST_NAMED:
+        fault = f"only {named:.0%} of wrong choices are named mistakes"
+        failures.append(Failure("all types", fault, f"treedrill check {options}"))
+    return Report(seed, reports, named, failures)
+
+
+def type_report(type_id: str, trials: Sequence[Trial], command: str) -> TypeReport:
+    kind, whole = describe(type_id), figures(trials)
+    failures = _draw_failures(trials)
+    sound = [trial for trial in trials if trial.draws]
+    levels = grouped(sound, lambda trial: trial.plan.difficulty)
+    cells = grouped(sound, lambda trial: (trial.plan.case, trial.plan.difficulty))
+    report = TypeReport(
+        type_id,
+        whole,
+        {difficulty: figures(own) for difficulty, own in levels.items()},
+        [Cell(*cell, figures(own)) for cell, own in cells.items()],
+        failures,
+        [],
+    )
+    faults = [
+        ("", fault)
+        for fault in (*measures.guessing_faults(whole), *measures.rise_faults(kind, sound))
+    ]
+    for difficulty, own in levels.items():
+        faults += (
+            (f", {difficulty}", f)
+            for f in measures.guessing_faults(report.difficulties[difficulty])
+        )
+        faults += ((f", {difficulty}", f) for f in measures.difficulty_faults(kind, own))
+    for cell in report.cells if len(kind.cases) > 1 else ():
+        faults += (
+            (f", {cell.case}, {cell.difficulty}", f) for f in measures.guessing_faults(cell.figures)
+        )
+    failures += (Failure(type_id + place, fault, command) for place, fault in faults)
+    if whole.named is not None and whole.named < measures.LEAST_NAMED:
+        report.notes.append(f"{whole.named:.0%} of its wrong choices are named mistakes.")
+    if kind.few or kind.starts_from == "bank":
+        count = len({trial.numbers for trial in sound})
+        report.notes.append(f"{count:,} different problems were drawn. {kind.few}".strip())
+    return report
+
+
+def _draw_failures(trials: Sequence[Trial]) -> list[Failure]:
+    """The first draw with each kind of fault, and how many share it."""
+    kinds: dict[str, list[tuple[Trial, str]]] = {}
+    for trial in trials:
+        for fault in trial.faults:
+            kind = "".join(sign for sign in fault.partition("“")[0] if not sign.isdigit())
+            kinds.setdefault(kind, []).append((trial, fault))
+    return [
+        Failure(
+            f"{trial.plan.type}, {trial.plan.case}, {trial.plan.difficulty}",
+            fault + (f" (and {len(others)} more like it)" if others else ""),
+            trial.plan.command(),
+        )
+        for (trial, fault), *others in kinds.values()
+    ]

@@ -1,0 +1,97 @@
+"""`treedrill check`."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from treedrill.catalogue import describe, type_files
+from treedrill.cli import options
+from treedrill.saving import fresh_folder, save
+from treedrill.workers import cores
+
+if TYPE_CHECKING:
+    from treedrill.checking.run import Report
+
+
+@click.command("check")
+@click.argument("types", metavar="[TYPE]...", nargs=-1)
+@click.option(
+    "--draws",
+    type=click.IntRange(1, 200_000),
+    default=1000,
+    show_default=True,
+    metavar="N",
+    help="Draws of each type, shared among its cases and difficulties.",
+)
+@click.option("--seed", default="check", show_default=True, help="Any text.")
+@options.formats("text", "text", "json", "html")
+@options.jobs
+@options.bank
+@options.out
+def check_command(
+    types: tuple[str, ...],
+    draws: int,
+    seed: str,
+    formats: tuple[str, ...],
+    jobs: int | None,
+    out: Path | None,
+) -> None:
+    """Stress-test problem types: keys, choices, guessing, variety, work and wording.
+
+    It prints a table, and exits with 1 if a type fails. With no TYPE it checks them all.
+
+    \b
+    Examples:
+      treedrill check sse-split
+      treedrill check --draws 200 --format json,html --out report
+    """
+    type_ids = list(dict.fromkeys(name.lower() for name in types)) or list(type_files())
+    for type_id in type_ids:
+        describe(type_id)
+    from treedrill.checking.run import check_types
+
+    report = check_types(type_ids, draws, seed, jobs or cores(), whole=not types)
+    _print(report, detailed=len(type_ids) == 1)
+    _write(report, formats, out or fresh_folder("check"))
+    sys.exit(bool(report.failures))
+
+
+def _print(report: "Report", detailed: bool) -> None:
+    from treedrill.checking.summary import COLUMNS, WORK_COLUMNS, cell_rows, row
+
+    if detailed:
+        _table(("Case", "Difficulty", *COLUMNS, *WORK_COLUMNS), cell_rows(report.types[0]))
+    rows = ([t.id, *row(t.figures), "FAIL" if t.failures else "ok"] for t in report.types)
+    _table(("Type", *COLUMNS, "Result"), rows)
+    for kind in report.types:
+        for note in kind.notes:
+            click.echo(f"Note on {kind.id}: {note}")
+    click.echo(f"Named mistakes make up {report.named:.0%} of the wrong choices.")
+    for failure in report.failures:
+        click.echo(f"\nFAIL {failure.place}: {failure.fault}\n  {failure.command}")
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    lines = [header, *rows]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for first, *rest in lines:
+        cells = (cell.rjust(width) for cell, width in zip(rest, widths[1:], strict=True))
+        click.echo("  ".join([first.ljust(widths[0]), *cells]))
+    click.echo()
+
+
+def _write(report: "Report", formats: Sequence[str], out: Path) -> None:
+    written = []
+    if "json" in formats:
+        import msgspec
+
+        written.append(save(out / "check.json", msgspec.json.format(msgspec.json.encode(report))))
+    if "html" in formats:
+        from treedrill.checking.page import report_page
+        from treedrill.pages import web
+
+        written.append(save(out / "check.html", web(report_page(report))))
+    options.report(written)
