@@ -1,0 +1,88 @@
+"""Writes the grades into a folder. Files are made aside, and moved in when all are ready."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from treedrill.errors import unknown
+from treedrill.grading.grades import Grades
+from treedrill.grading.scoring import Script
+from treedrill.grading.tables import grades_json, scores_csv
+from treedrill.record import Heading, Layout
+from treedrill.saving import fresh_folder, move_in, save, unfinished
+
+FORMATS = ("html", "pdf", "json")
+SCORES = "scores.csv"
+
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+
+
+def write_grades(
+    grades: Grades,
+    out: Path | str | None = None,
+    *,
+    formats: Sequence[str] = ("html",),
+    engine: str = "weasyprint",
+    jobs: int = 1,
+) -> list[Path]:
+    """Write `scores.csv`, then the report and the feedback sheets, or `grades.json`."""
+    for name in formats:
+        if name not in FORMATS:
+            raise unknown("format", name, FORMATS)
+    folder = Path(out) if out else fresh_folder("grades")
+    with unfinished(folder) as aside:
+        save(aside / SCORES, scores_csv(grades))
+        if "json" in formats:
+            save(aside / "grades.json", grades_json(grades))
+        if suffixes := [suffix for suffix in ("html", "pdf") if suffix in formats]:
+            _write_pages(grades, aside, suffixes, engine, jobs)
+        written = move_in(aside, folder)
+    return sorted(written, key=lambda path: (path.name != SCORES, len(path.parts)))
+
+
+def file_stems(students: Iterable[str]) -> list[str]:
+    """Names that any file system takes, distinct even where letter case does not count."""
+    taken: set[str] = set()
+    stems = []
+    for student in students:
+        letters = (c if unicodedata.category(c)[0] in "LMN" else " " for c in student)
+        stem = "-".join("".join(letters)[:50].split()) or "student"
+        stem += "_" * bool(_WINDOWS_DEVICE.fullmatch(stem))
+        options = (f"{stem}_{n}" if n > 1 else stem for n in count(1))
+        stems.append(next(option for option in options if option.casefold() not in taken))
+        taken.add(stems[-1].casefold())
+    return stems
+
+
+def _write_pages(grades: Grades, folder: Path, suffixes: list[str], engine: str, jobs: int) -> None:
+    from treedrill.documents import document
+    from treedrill.grading.documents import report_page
+    from treedrill.workers import run_all
+
+    report = report_page(grades)
+    for suffix in suffixes:
+        save(folder / f"report.{suffix}", document(report, suffix, engine))
+    stems = file_stems(script.student for script in grades.scripts)
+    sheets = [
+        (folder / "feedback" / stem, script)
+        for stem, script in zip(stems, grades.scripts, strict=True)
+        if script.sat
+    ]
+    write = partial(_write_sheet, grades.heading, grades.layout, suffixes, engine)
+    # A web page is written in less time than another process takes to start.
+    run_all(write, sheets, jobs if "pdf" in suffixes else 1, "Feedback")
+
+
+def _write_sheet(
+    heading: Heading, layout: Layout, suffixes: list[str], engine: str, sheet: tuple[Path, Script]
+) -> None:
+    from treedrill.documents import document
+    from treedrill.grading.documents import feedback_page
+
+    stem, script = sheet
+    page = feedback_page(script, heading, layout)
+    for suffix in suffixes:
+        save(stem.with_suffix(f".{suffix}"), document(page, suffix, engine))
