@@ -6,6 +6,7 @@ The bundled text font holds the signs and italic letters, so most formulas are b
 from functools import lru_cache
 from html import escape, unescape
 from string import ascii_lowercase, ascii_uppercase
+from typing import Literal
 
 from markupsafe import Markup
 
@@ -18,6 +19,7 @@ from treedrill.maths.formula import (
     Root,
     Row,
     Scripts,
+    kind,
     lone_letter,
     tall,
     thin_space_between,
@@ -25,8 +27,9 @@ from treedrill.maths.formula import (
 from treedrill.maths.parser import parse
 from treedrill.maths.plain import MARKS, TEX
 from treedrill.maths.slashes import slashed
-from treedrill.maths.wrapping import PAGE_EMS, SENTENCE_EMS, clauses, width
+from treedrill.maths.wrapping import PAGE_EMS, SENTENCE_EMS, pieces, width
 
+_Size = Literal["display", "text", "script"]
 _FIXED, _THIN = "\u00a0", "\u202f"
 _ITALIC = {
     **{ord(letter): 0x1D434 + place for place, letter in enumerate(ascii_uppercase)},
@@ -47,38 +50,37 @@ def to_print(html: str) -> Markup:
 def _formula(block: str | None, tex: str) -> str:
     row = parse(unescape(tex))
     if not block:
-        cut = clauses(slashed(row), SENTENCE_EMS)
-        return _breakable([_row(piece) for clause in cut for piece in clause])
-    texts = [[_row(piece) for piece in clause] for clause in clauses(row, PAGE_EMS)]
-    # A line may always break beside an inline block, unless a span forbids it.
-    spans = [
-        [f'<span class="whole">{text}</span>' if "<span" in text else text for text in clause]
-        for clause in texts
-    ]
-    return f'<div class="display">{_breakable([text for clause in spans for text in clause])}</div>'
+        return _breakable([_row(piece) for piece in pieces(slashed(row), SENTENCE_EMS)])
+    texts = [_row(piece, "display") for piece in pieces(row, PAGE_EMS)]
+    if len(texts) > 1:
+        # A line may always break beside an inline block, unless a span forbids it.
+        texts = [
+            f'<span class="whole">{text}</span>' if "<span" in text else text for text in texts
+        ]
+    return f'<div class="display">{_breakable(texts)}</div>'
 
 
-def _breakable(pieces: list[str]) -> str:
+def _breakable(texts: list[str]) -> str:
     """Join pieces, with the space before each one's operator made a place to break the line."""
     whole = '<span class="whole">'
-    joined = "\0".join(pieces).replace(f"\0{whole}{_FIXED}", f" {whole}")
+    joined = "\0".join(texts).replace(f"\0{whole}{_FIXED}", f" {whole}")
     return joined.replace(f"\0{_FIXED}", " ").replace(f"{_FIXED}\0", " ").replace("\0", "\u200b")
 
 
-def _row(row: Row, script: bool = False) -> str:
+def _row(row: Row, size: _Size = "text") -> str:
     return "".join(
-        _THIN * thin_space_between(before, node) + _node(node, script)
+        _THIN * thin_space_between(before, node) + _node(node, size)
         for before, node in zip((None, *row), row, strict=False)
     )
 
 
-def _node(node: Node, script: bool) -> str:
+def _node(node: Node, size: _Size) -> str:
     match node:
         case Atom("letter", text):
             return text.translate(_ITALIC)
-        case Atom("binary" | "relation", text) if not script:
+        case Atom("binary" | "relation", text) if size != "script":
             return f"{_FIXED}{escape(text)}{_FIXED}"
-        case Atom("punctuation", text) if not script:
+        case Atom("punctuation", text) if size != "script":
             return text + _FIXED
         case Atom("space", text):
             return _THIN if text == "\u2009" else _FIXED
@@ -88,29 +90,31 @@ def _node(node: Node, script: bool) -> str:
             above, below = _row(slashed(top)), _row(slashed(bottom))
             return f'<span class="fraction"><span class="top">{above}</span>{below}</span>'
         case Root(body, cube):
-            sign, inside = "∛" if cube else "√", _row(body, script)
+            sign, inside = "∛" if cube else "√", _row(body, size)
             if tall(body):
                 return f'{_grown(sign)}<span class="tall-radicand">{inside}</span>'
             return f'{sign}<span class="radicand">{inside}</span>'
         case Accent(body, mark) if letter := lone_letter(body):
-            return f"<i>{letter}{MARKS[mark]}</i>"
+            return f"<i>{letter}{MARKS[mark]}</i>" + _THIN * (letter == "f")
         case Accent(body):
-            return f'<span class="radicand">{_row(body, script)}</span>'
+            return f'<span class="radicand">{_row(body, size)}</span>'
         case Fenced(left, body, right) if left and tall(body):
             return f"{_grown(left)}{_row(body)}{_grown(right)}"
         case Fenced(left, body, right):
-            return f"{left}{_row(body, script)}{right}"
+            return f"{left}{_row(body, size)}{right}"
         case Scripts():
-            return _scripts(node, script)
+            return _scripts(node, size)
 
 
 def _grown(sign: str) -> str:
     return f'<span class="grown">{sign}</span>'
 
 
-def _scripts(node: Scripts, script: bool) -> str:
-    sub, sup = _row(slashed(node.sub), True), _row(slashed(node.sup), True)
-    base = _node(node.base, script)
+def _scripts(node: Scripts, size: _Size) -> str:
+    sub, sup = _row(slashed(node.sub), "script"), _row(slashed(node.sup), "script")
+    base = _node(node.base, size)
+    if size == "display" and kind(node) == "large":
+        return f'<span class="large">{sup or _FIXED}<span>{base}</span>{sub or _FIXED}</span>'
     if tall((node.base,)) and not sub:
         return f'{base}<sup class="high">{sup}</sup>'
     if not (sub and sup):

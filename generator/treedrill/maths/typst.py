@@ -20,7 +20,7 @@ from treedrill.maths.formula import (
 from treedrill.maths.parser import parse
 from treedrill.maths.plain import plain
 from treedrill.maths.slashes import slashed
-from treedrill.maths.wrapping import PAGE_EMS, SENTENCE_EMS, clauses
+from treedrill.maths.wrapping import PAGE_EMS, SENTENCE_EMS, pieces
 
 _CLASSES = {
     "symbol": "normal",
@@ -43,21 +43,20 @@ def to_typst(tex: str, display: bool) -> str:
     """A call of the style's `formula` or `display-formula`, with the formula in pieces that wrap."""
     row = parse(tex)
     if display:
-        return f"display-formula({_pieces(clauses(row, PAGE_EMS))})"
-    cut = clauses(slashed(row), SENTENCE_EMS)
+        return f"display-formula({_arguments(pieces(row, PAGE_EMS))})"
+    cut = pieces(slashed(row), SENTENCE_EMS)
     # Bare numbers, the bulk of every table, are quicker to set and to read aloud as text.
-    if len(cut) == len(cut[0]) == 1 and _ONLY_FIGURES.fullmatch(text := plain(row)):
+    if len(cut) == 1 and _ONLY_FIGURES.fullmatch(text := plain(row)):
         return string(text.replace(" ", "\u00a0"))
-    return f"formula({_pieces(cut)})"
+    return f"formula({_arguments(cut)})"
 
 
-def _pieces(cut: list[list[Row]]) -> str:
+def _arguments(cut: list[Row]) -> str:
     """For each piece: whether a space goes before it, its alt text, and its equation."""
     return ",".join(
         f"({str(kind(piece[0]) in ('binary', 'relation')).lower()},"
         f"{string(plain(piece) or ' ')},${_row(piece)}{_after(piece)}$)"
-        for clause in cut
-        for piece in clause
+        for piece in cut
     )
 
 

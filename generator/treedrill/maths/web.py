@@ -17,6 +17,7 @@ from treedrill.maths.formula import (
     Row,
     Scripts,
     kind,
+    lone_letter,
     tall,
     thin_space_between,
 )
@@ -26,6 +27,7 @@ from treedrill.maths.slashes import slashed
 from treedrill.maths.wrapping import PHONE_EMS, clauses
 
 _TEX_IN_PUNCTUATION = re.compile(rf"(\(?){TEX.pattern}([.,:?!)]*)")
+_SPACED = ("binary", "relation")
 _ATOMS = {
     "number": "<mn>{}</mn>",
     "letter": "<mi>{}</mi>",
@@ -84,6 +86,14 @@ def _row(row: Row) -> str:
     )
 
 
+def _tight(script: Row) -> Row:
+    """A script on one line, with no space round its operators."""
+    return tuple(
+        Atom("symbol", node.text) if isinstance(node, Atom) and node.kind in _SPACED else node
+        for node in slashed(script)
+    )
+
+
 def _one(row: Row) -> str:
     return _node(row[0]) if len(row) == 1 else f"<mrow>{_row(row)}</mrow>"
 
@@ -95,13 +105,14 @@ def _node(node: Node) -> str:
         case Atom(of, text):
             return _ATOMS[of].format(escape(text, quote=False).replace(" ", "\u00a0"))
         case Fraction(top, bottom):
-            return f"<mfrac>{_one(top)}{_one(bottom)}</mfrac>"
+            return f"<mfrac>{_one(slashed(top))}{_one(slashed(bottom))}</mfrac>"
         case Root(body, cube):
             return (
                 f"<mroot>{_one(body)}<mn>3</mn></mroot>" if cube else f"<msqrt>{_row(body)}</msqrt>"
             )
         case Accent(body, mark):
-            sign = '<mo stretchy="false">ˆ</mo>' if mark == "hat" else "<mo>¯</mo>"
+            narrow = f'<mo stretchy="false">{"ˆ" if mark == "hat" else "¯"}</mo>'
+            sign = narrow if lone_letter(body) else '<mo stretchy="true">‾</mo>'
             return f'<mover accent="true">{_one(body)}{sign}</mover>'
         case Fenced("", body):
             return f"<mrow>{_row(body)}</mrow>"
@@ -111,5 +122,5 @@ def _node(node: Node) -> str:
         case Scripts(base, sub, sup):
             tags = ("munder", "mover", "munderover") if kind(base) == "large" else None
             tag = (tags or ("msub", "msup", "msubsup"))[2 if sub and sup else 1 if sup else 0]
-            scripts = "".join(_one(slashed(script)) for script in (sub, sup) if script)
+            scripts = "".join(_one(_tight(script)) for script in (sub, sup) if script)
             return f"<{tag}>{_node(base)}{scripts}</{tag}>"

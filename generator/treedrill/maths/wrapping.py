@@ -57,7 +57,15 @@ def clauses(row: Row, limit: float) -> list[list[Row]]:
     for statement in _cut(ungrouped(row), lambda before, _: kind(before) == "gap"):
         sides = _cut(statement, lambda _, node: kind(node) == "relation")
         cut += [statement] if width(statement) <= limit else sides
+    # A name is not left alone on its line.
+    if len(cut) > 1 and width(cut[0]) < limit / 3 and kind(cut[1][0]) == "relation":
+        cut[:2] = [cut[0] + cut[1]]
     return [_pieces(clause, limit) for clause in cut]
+
+
+def pieces(row: Row, limit: float) -> list[Row]:
+    """`row` cut wherever a line may break."""
+    return [piece for clause in clauses(row, limit) for piece in clause]
 
 
 def _pieces(row: Row, limit: float) -> list[Row]:
@@ -80,6 +88,8 @@ def _pieces(row: Row, limit: float) -> list[Row]:
             last = Atom("text", text[len(text.rstrip()) - len(tail) :])
             start = (*row[:place], Atom("text", f"{head} "))
             return [*_pieces(start, limit), *_pieces((last, *row[place + 1 :]), limit)]
+        case _ if len(row) > 2:
+            return [*_pieces(row[: len(row) // 2], limit), *_pieces(row[len(row) // 2 :], limit)]
         case _:
             return [row]
     return _pieces((*row[:place], *opened, *row[place + 1 :]), limit)

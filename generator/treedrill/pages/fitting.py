@@ -12,7 +12,7 @@ from treedrill.maths import to_text
 from treedrill.maths.parser import parse
 from treedrill.maths.plain import TEX
 from treedrill.maths.slashes import slashed
-from treedrill.maths.wrapping import SENTENCE_EMS, clauses, width
+from treedrill.maths.wrapping import SENTENCE_EMS, pieces, width
 from treedrill.record import Layout
 
 # Figures are drawn for text of 11 points.
@@ -87,14 +87,10 @@ def _table_ems(table: str) -> float:
 
 @lru_cache(maxsize=4096)
 def _unbreakable_ems(cell: str) -> float:
-    pieces = [
-        width(piece)
-        for _, tex in TEX.findall(cell)
-        for clause in clauses(slashed(parse(unescape(tex))), SENTENCE_EMS)
-        for piece in clause
-    ]
+    formulas = [slashed(parse(unescape(tex))) for _, tex in TEX.findall(cell)]
+    widths = [width(piece) for row in formulas for piece in pieces(row, SENTENCE_EMS)]
     words = to_text(TEX.sub(" ", cell)).split()
-    return max([*pieces, *map(_text_ems, words)], default=0)
+    return max([*widths, *map(_text_ems, words)], default=0)
 
 
 def _text_ems(text: str) -> float:
