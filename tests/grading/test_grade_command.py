@@ -81,7 +81,9 @@ def test_a_class_of_120_is_scored_exactly_and_diagnosed(tmp_path):
     assert counts.total() > 100
     found = grades["analysis"]["mistakes"]
     assert {(m["slot"], m["part"], m["name"]): m["students"] for m in found} == counts
-    assert f"{found[0]['name']} ({max(counts.values())} of" in text_of(out / "report.html")
+    assert f": {max(counts.values())} of {found[0]['asked']} students" in text_of(
+        out / "report.html"
+    )
 
 
 def test_a_sheet_names_the_mistake_and_keeps_text_as_text(files):

@@ -1,4 +1,5 @@
 import datetime
+import json
 
 import openpyxl
 import pytest
@@ -8,7 +9,7 @@ from tests.grading.classes import CLASS, HEADER, two_papers
 from treedrill.errors import InputError
 from treedrill.grading.blank import blank_responses
 from treedrill.grading.grades import grade
-from treedrill.grading.tables import scores_csv
+from treedrill.grading.tables import grades_json, scores_csv
 
 POINTS = {"Ana": 9, "Bo": 0.5, "Cy": 1, "Di": 2}
 
@@ -44,8 +45,9 @@ def test_scores_go_by_problem_and_not_by_place(marked):
         CLASS.replace("1-K3QF", "01 k3qf").replace("2-M7TX", "2–M7TX"),
         CLASS.replace("\n", ",late\n") + ",2-M7TX,,,,,,,,\n",
         CLASS + "Ana,2-M7TX,,,,,,,\n",
+        CLASS.replace("student", "Student ID"),
     ],
-    ids=["headings", "semicolons", "codes", "extra column, spare paper", "made up"],
+    ids=["headings", "semicolons", "codes", "extra column, spare paper", "made up", "ids"],
 )
 def test_forms_of_one_class(marked, text):
     assert points(marked(text)) == POINTS
@@ -128,7 +130,9 @@ def test_what_a_spreadsheet_makes_of_typed_answers(tmp_path):
     book.active.append(["Cy", "2-M7TX", None, 0.025, 1.5, "a", None, None, "b"])
     book.active["D2"].number_format = "0.0%"
     book.save(tmp_path / "r.xlsx")
-    assert points(grade(record, tmp_path / "r.xlsx")) == {"Cy": 8.5}
+    (student,) = json.loads(grades_json(grade(record, tmp_path / "r.xlsx")))["students"]
+    assert student["points"] == 8.5
+    assert [part["typed"] for part in student["parts"]] == ["2.5%", "1.5", "a", "b"]
     book.active.append(["Di", "2-M7TX", None, datetime.date(2027, 5, 2)])
     book.save(tmp_path / "r.xlsx")
     with pytest.raises(InputError, match=r"row 3, column D \(1a\): '2027-05-02' is a date"):
@@ -145,6 +149,7 @@ def test_what_a_spreadsheet_makes_of_typed_answers(tmp_path):
         ({"accept": ["2:1a=9/2"]}, {"Di": 5}, 9),
         ({"accept": ["1:2a=4.5"]}, {}, 9),
         ({"accept": ["1:2a=mean-for-sum"]}, {"Bo": 3.5, "Cy": 4}, 9),
+        ({"accept": ["2:1=mean-for-sum"]}, {"Bo": 3.5, "Cy": 4}, 9),
         ({"accept": ["2:2=unweighted"]}, {"Bo": 2.5, "Di": 4}, 9),
         ({"accept": ["1:1=b"]}, {}, 9),
         ({"accept": ["1:3=C"]}, {"Bo": 2.5, "Cy": 3}, 9),

@@ -48,7 +48,7 @@ def grade(
       treedrill grade quiz1/record.json responses.csv --out marks
       treedrill grade quiz1/record.json responses.xlsx --format pdf --engine typst
       treedrill grade quiz1/record.json responses.csv --drop 4 --accept 17:3a=4.5
-      treedrill grade quiz1/record.json responses.csv --accept 2=mean-for-sum
+      treedrill grade quiz1/record.json responses.csv --accept 2=divided-by-rows
     """
     from treedrill.grading import grades
     from treedrill.grading.folder import SCORES, write_grades

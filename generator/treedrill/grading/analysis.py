@@ -29,7 +29,10 @@ class Figures:
 
 @dataclass(frozen=True)
 class PartAnalysis:
+    """`letter` is the part's on the first paper that has it, and "" if it stands alone."""
+
     name: str
+    letter: str
     place: str
     figures: Figures
     blank: int
@@ -54,6 +57,7 @@ class MistakeCount:
     slot: str
     type: str
     part: str
+    letter: str
     place: str
     name: str
     feedback: str
@@ -119,6 +123,7 @@ def _problems(sat: list[Script], places: Places) -> list[ProblemAnalysis]:
             [
                 PartAnalysis(
                     name,
+                    places.letter(slot, name),
                     places.of_part(slot, name),
                     _figures(pairs[slot, name]),
                     sum(answer.verdict == "blank" for answer in answers[slot][name]),
@@ -152,6 +157,7 @@ def _mistakes(sat: list[Script], places: Places) -> list[MistakeCount]:
             slot,
             type,
             part,
+            places.letter(slot, part),
             places.of_part(slot, part),
             name,
             min(wordings, key=lambda text: (-wordings[text], text)),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from treedrill.errors import InputError
 from treedrill.grading.analysis import Analysis, analyse
+from treedrill.grading.regrading import regraded
 from treedrill.grading.responses import read_scripts
 from treedrill.grading.scheme import marking_scheme
 from treedrill.grading.scoring import Script
@@ -40,7 +41,7 @@ def grade(
     quiz = record if isinstance(record, Record) else read_record(Path(record))
     if not quiz.versions:
         raise InputError("The record holds no version.")
-    scheme = marking_scheme(quiz, accept, drop)
+    scheme = regraded(marking_scheme(quiz), accept, drop)
     scripts, notes = read_scripts(responses, quiz, scheme)
     analysis = analyse(scripts, scheme)
     return Grades(quiz.heading, quiz.layout, scripts, analysis, list(accept), list(drop), notes)

@@ -89,8 +89,10 @@ def _read_form(path: Path | str) -> _Form:
                     f"{sheet.source}: columns {column_letters(first.index)} and "
                     f"{column_letters(column.index)} are both for part {found[1]}{found[2]}."
                 )
+    own = sheet.find("student")
+    names = own.cells if own else student_names(sheet, or_ids=True)
     # The blank form guards a name such as =SUM(A1) with an apostrophe.
-    students = [re.sub(r"^'(?=[-=+@])", "", name) for name in student_names(sheet)]
+    students = [re.sub(r"^'(?=[-=+@])", "", str(name)) for name in names]
     return _Form(sheet, students, codes, parts)
 
 
@@ -150,7 +152,7 @@ def _answers(
         )
     answers = {}
     for id, column in form.parts.items():
-        typed = column.cells[at]
+        typed = str(column.cells[at])
         try:
             if id in on_paper:
                 answers[id] = score(on_paper[id], typed)

@@ -41,7 +41,7 @@ def grades_json(grades: Grades) -> bytes:
         "dropped": grades.dropped,
         "notes": grades.notes,
     }
-    return msgspec.json.format(msgspec.json.encode(content, enc_hook=str), indent=1) + b"\n"
+    return msgspec.json.format(msgspec.json.encode(content), indent=1) + b"\n"
 
 
 def _student(script: Script) -> dict[str, object]:

@@ -11,6 +11,8 @@ from treedrill.reading.header import filled, find_header, matches
 from treedrill.reading.sheet import Sheet, read_grid, sheet_under
 
 # Folded headings, the most telling first.
+_FULL: tuple[str, ...]
+_IDS: tuple[str, ...]
 _FULL = ("studentname", "fullname", "name", "names", "student", "students", "displayname")
 _FULL += ("sortablename", "pupil", "learner", "candidate", "participant", "nombre", "nom")
 _FIRST = ("firstname", "first", "givenname", "givennames", "forename", "vorname", "prénom")
@@ -31,7 +33,8 @@ def read_roster(path: Path | str) -> list[str]:
         return _distinct(grid.source, _bare_list(grid), [])
     sheet = sheet_under(grid, header)
     names = {}
-    for row, name in zip(sheet.rows, student_names(sheet), strict=True):
+    listed = student_names(sheet, or_ids=len(sheet.columns) == 1)
+    for row, name in zip(sheet.rows, listed, strict=True):
         if not name:
             raise InputError(f"{sheet.source}, row {row}: the student has no name.")
         if name not in _NOT_STUDENTS:
@@ -50,18 +53,19 @@ def _is_header(grid: Grid, at: int) -> bool:
     return found > among_names
 
 
-def student_names(sheet: Sheet) -> list[str]:
-    """Each row's name, from one column or from first and last names."""
+def student_names(sheet: Sheet, *, or_ids: bool) -> list[str]:
+    """Each row's name, from one column or from first and last names; with `or_ids`, or its id."""
     full, first, last = (_found(sheet, headings) for headings in (_FULL, _FIRST, _LAST))
     # Beside a column of first names or of surnames, "Name" holds the other half.
     half = [column for column in full if fold(column.name) in ("name", "nom", "nombre")]
     if (first or last) and (first or half) and (last or half):
         pairs = zip((first or half)[0].cells, (last or half)[0].cells, strict=True)
         return [_joined(given, family) for given, family in pairs]
-    if columns := full or first or last or _found(sheet, _IDS)[: len(sheet.columns) == 1]:
+    if columns := full or first or last or (_found(sheet, _IDS) if or_ids else []):
         return [str(cell) for cell in columns[0].cells]
     raise InputError(
-        f"{sheet.source}: no column of names. Head one 'name', or two 'first name' and 'last name'."
+        f"{sheet.source}: no column of names. Head one 'student' or 'name', or two "
+        "'first name' and 'last name'."
     )
 
 
