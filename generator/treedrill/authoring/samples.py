@@ -83,7 +83,15 @@ def _numbers(rng: Stream, scenario: Scenario, high: Sequence[bool]) -> Column:
     noise = rng.integer(2, max(2, top // 3))
     jump = rng.integer(2, top - noise)
     base = rng.integer(0, top - noise - jump)
-    return column(scenario.response, [base + jump * up + rng.integer(0, noise) for up in high])
+    places = [base + jump * up + rng.integer(0, noise) for up in high]
+    # Nudge a few values, so that the node's mean is one of the variable's own tidy values.
+    over = sum(places) % len(places)
+    step, count = (-1, over) if 2 * over <= len(places) else (1, len(places) - over)
+    movable = [row for row, place in enumerate(places) if 0 <= place + step <= top]
+    require(len(movable) >= count, "a tidy mean")
+    for row in rng.sample(movable, count):
+        places[row] += step
+    return column(scenario.response, places)
 
 
 def _classes(rng: Stream, scenario: Scenario, high: Sequence[bool]) -> Column:

@@ -1,7 +1,7 @@
 """A check's report as rows of text, for the terminal and the HTML page alike."""
 
 from treedrill.checking.measures import FULL, Figures
-from treedrill.checking.run import TypeReport
+from treedrill.checking.run import Report, TypeReport
 
 COLUMNS = ("Draws", "Best guess", "Named", "Differ", "Top answer", "Rejected", "ms")
 WORK_COLUMNS = ("Work", "Denominators")
@@ -22,6 +22,14 @@ def row(found: Figures) -> list[str]:
 def work_row(found: Figures) -> list[str]:
     work = ", ".join(f"{_span(span)} {name}" for name, span in found.work.items())
     return [work, _span(found.denominators)]
+
+
+def type_rows(report: Report) -> list[list[str]]:
+    return [[t.id, *row(t.figures), "FAIL" if t.failures else "ok"] for t in report.types]
+
+
+def guess_percentages(found: Figures) -> list[int]:
+    return [round(100 * rate) for rate in found.guesses.values()]
 
 
 def cell_rows(report: TypeReport) -> list[list[str]]:

@@ -60,12 +60,11 @@ def check_command(
 
 
 def _print(report: "Report", detailed: bool) -> None:
-    from treedrill.checking.summary import COLUMNS, WORK_COLUMNS, cell_rows, row
+    from treedrill.checking.summary import COLUMNS, WORK_COLUMNS, cell_rows, type_rows
 
     if detailed:
         _table(("Case", "Difficulty", *COLUMNS, *WORK_COLUMNS), cell_rows(report.types[0]))
-    rows = ([t.id, *row(t.figures), "FAIL" if t.failures else "ok"] for t in report.types)
-    _table(("Type", *COLUMNS, "Result"), rows)
+    _table(("Type", *COLUMNS, "Result"), type_rows(report))
     for kind in report.types:
         for note in kind.notes:
             click.echo(f"Note on {kind.id}: {note}")

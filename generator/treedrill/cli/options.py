@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
-from treedrill.bank import use_banks
+from treedrill.bank import named_banks, use_banks
 from treedrill.catalogue import DIFFICULTIES, STYLES
 from treedrill.errors import unknown
 from treedrill.quiz import MAX_PROBLEMS, MAX_VERSIONS
@@ -125,3 +125,13 @@ def report(written: Sequence[Path]) -> None:
             click.echo(f"Wrote {len(paths)} files in {paths[0].parent}")
         else:
             click.echo("\n".join(f"Wrote {path}" for path in paths))
+
+
+def as_typed(values: dict[str, Any]) -> list[str]:
+    """The options of the running command that give these values, and its banks."""
+    words = []
+    for param in click.get_current_context().command.params:
+        value = values.get(param.name or "")
+        for each in value if isinstance(value, tuple) else [value] if value else []:
+            words += [param.opts[0], str(each)]
+    return words + [word for bank in named_banks() for word in ("--bank", bank.name)]

@@ -1,0 +1,1 @@
+"""Practice sheets: one to print, and one to work on a screen."""

@@ -1,0 +1,173 @@
+"""Each check is shown a fault that was put in on purpose, and must catch it."""
+
+import json
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from tests.problems.arithmetic import read_arithmetic
+from tests.problems.oracle import disagreements
+from tests.problems.test_every_type import printed
+from treedrill.bank import use_banks
+from treedrill.checking.trial import plans
+from treedrill.drawing import choices, paper, problem, storing, wrong
+from treedrill.folders import PROBLEM_BANK, TEMPLATES
+
+PACKAGE = Path(problem.__file__).parents[1]
+FILES = {"py": "bank/types/mine.py", "toml": "bank/types/mine.toml"}
+FILES["html"] = "bank/templates/problems/mine.html"
+
+
+def check(run, code=1, draws=450):
+    return run("check", "mine", "--bank", "bank", "--draws", draws, "--jobs", 1, code=code)
+
+
+def edit(path, old, new):
+    text = Path(path).read_text(encoding="utf-8")
+    assert old in text
+    Path(path).write_text(text.replace(old, new), encoding="utf-8")
+
+
+@pytest.fixture
+def starter(run):
+    run("new", "type", "mine")
+
+
+def test_a_sound_type_passes_and_writes_its_reports(run, starter):
+    run("check", "mine", "--bank", "bank", "--jobs", 1, "--format", "json,html", "--out", "r")
+    report = json.loads(Path("r/check.json").read_bytes())
+    assert report["failures"] == []
+    assert report["types"][0]["figures"]["draws"] == 1000
+    assert "<svg" in Path("r/check.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "found"),
+    [
+        ("html", "{{ left|series }}", "{{ t }} + {{ -t }}", "two signs in a row"),
+        ("html", "{{ left|series }}", "{{ none }}", "a missing value"),
+        ("html", "{{ left|series }}", "{{ lefts }}", "'lefts' is undefined"),
+        ("html", "{{ left|series }}", "1 rows", "a plural after 1"),
+        ("html", "{{ left|series }}", "<span>a</span>", "outside the subset"),
+        ("html", "{{ left|series }}", "<em></em>", "an empty <em>"),
+        ("html", r"\bar{y}", r"\overbrace{y}", "overbrace"),
+        ("py", "rows = settings.level.rows", "rows = rng.integer(5, 10)", "the work is uneven"),
+        ("toml", "rows = 10", "rows = 7", "does not rise"),
+        (
+            "py",
+            "    rows = s",
+            "    rng = kit.Stream(rng.integer(1, 40))\n    rows = s",
+            "differ in",
+        ),
+        ("py", "mean(y[:k]), m", "y[0] % 2 + 3, m", "one answer makes up"),
+        ("py", "mean(y[:k]), m", "y[0] / [1, 97][y[1] % 2], m", "denominators of part"),
+        ("py", "    mistakes = {", "    kit.require(0, 'luck')\n    mistakes = {", "needs luck"),
+    ],
+)
+def test_a_fault_in_a_type(run, starter, file, old, new, found):
+    edit(FILES[file], old, new)
+    assert found in check(run, draws=1 if "luck" in found else 900 if "denom" in found else 240)
+
+
+def test_the_command_of_a_failure_prints_the_faulty_problem(run, starter):
+    edit(FILES["html"], "{{ left|series }}", "{{ none if g.left == 4 else 'known' }}")
+    command = check(run, draws=30).splitlines()[-1]
+    run(*shlex.split(command)[1:], "--out", "q")
+    (solution,) = Path("q/solutions").iterdir()
+    assert "which here are None" in solution.read_text(encoding="utf-8")
+
+
+def test_a_biased_key(run, starter, monkeypatch):
+    place = choices.Aim.place
+    monkeypatch.setattr(choices.Aim, "place", lambda aim, n: max(place(aim, n), 2))
+    output = check(run)
+    assert "letter is not uniform" in output
+    assert "“rank 3”" in output
+
+
+def test_a_key_that_is_the_only_tidy_number(run, starter, monkeypatch):
+    edit(
+        FILES["py"],
+        "mean(y[:k]), mistakes",
+        "y[0] + 9, {'wrong-rows': [mean([y[0] + 9, 0, n]) for n in range(90) if (y[0] + n) % 3]}",
+    )
+    assert "“simplest fraction”" in check(run, draws=150)
+
+
+def test_a_duplicate_choice(run, starter, monkeypatch):
+    cheapest = choices._cheapest
+
+    def doubled(*arguments):
+        offer = cheapest(*arguments)
+        key = next(choice for choice in offer.choices if choice.right)
+        offer.choices[offer.choices.index(key) - 1] = key._replace(right=False)
+        return offer
+
+    monkeypatch.setattr(choices, "_cheapest", doubled)
+    output = check(run, draws=30)
+    assert "the same as printed" in output
+    assert "not exactly one choice is right" in output
+
+
+def test_a_mistake_that_would_be_marked_right(run, starter, monkeypatch):
+    near_miss = lambda part, margin: [wrong.Wrong(part.answer, 0, "wrong-rows")]  # noqa: E731
+    monkeypatch.setattr(storing, "named_mistakes", near_miss)
+    assert "wrong-rows is not marked wrong" in check(run, draws=30)
+
+
+def copy_of(type_id):
+    """A bank that overrides a bundled type with a copy of it, to be spoilt."""
+    sources = {
+        f"types/{type_id}.py": PACKAGE / "problems" / f"{type_id.replace('-', '_')}.py",
+        f"types/{type_id}.toml": PROBLEM_BANK / "types" / f"{type_id}.toml",
+        f"templates/problems/{type_id}.html": TEMPLATES / "problems" / f"{type_id}.html",
+    }
+    for name, source in sources.items():
+        Path("bank", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("bank", name).write_bytes(source.read_bytes())
+    use_banks(["bank"])
+
+
+def free_problems(type_id):
+    deals = (replace(plan, style="free").deal() for plan in plans(type_id, 24, "faults"))
+    return [paper.draw_paper(deal).worded().problems[0] for deal in deals]
+
+
+def test_the_oracle_catches_a_threshold_that_is_off_by_one(run):
+    copy_of("sse-split")
+    edit(
+        "bank/types/sse-split.py",
+        "            best.threshold,\n",
+        "            every[best.left.n % len(every)].threshold,\n",
+    )
+    assert any(disagreements(drawn.stored) for drawn in free_problems("sse-split"))
+
+
+def test_the_arithmetic_test_catches_a_template_that_shows_the_wrong_variable(run):
+    copy_of("sse-split")
+    edit(
+        "bank/templates/problems/sse-split.html", "{{ parent.sse }} \\div", "{{ best.total }} \\div"
+    )
+    assert any(read_arithmetic(printed(drawn))[1] for drawn in free_problems("sse-split"))
+
+
+@pytest.mark.parametrize(
+    ("latex", "true"),
+    [
+        (r"1 - \left(\frac{1}{3}\right)^2 - \left(\frac{2}{3}\right)^2 = \frac{4}{9}", True),
+        (r"G = \frac{6}{8} \times \frac{4}{9} = \frac{1}{3} \approx 0.333", True),
+        (r"G = \frac{2}{8} \times \frac{4}{9} = \frac{1}{3}", False),
+        (r"\frac{32}{3} \approx 10.66", False),
+        (r"\frac{32}{3} = 10.67", False),
+        (r"2.5 &lt; \sqrt{6.5} \approx 2.5495", True),
+        (r"\sqrt{6.5} &lt; 2.5", False),
+        (r"-\frac{1}{2}\log_2 \frac{1}{2} - \frac{1}{2}\log_2 \frac{1}{2} = H = 1", True),
+        (r"-\frac{1}{2}\ln \frac{1}{2} - \frac{1}{2}\ln \frac{1}{2} = H = 1", False),
+    ],
+)
+def test_the_arithmetic_reader(latex, true):
+    checked, false = read_arithmetic(f"<tex>{latex}</tex>")
+    assert checked
+    assert (not false) == true

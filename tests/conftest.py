@@ -1,0 +1,19 @@
+import pytest
+from click.testing import CliRunner
+
+from treedrill.bank import use_banks
+from treedrill.cli import cli
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs a command line in an empty folder, and checks its exit code."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, code=0):
+        result = CliRunner().invoke(cli, [str(word) for word in arguments], catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result.output
+
+    yield run
+    use_banks([])
