@@ -67,6 +67,8 @@ def _values(text: str) -> list[Fraction]:
         return [_ratio(*ratio.groups())]
     if _NUMERAL.fullmatch(text) and (values := _decimals(text)):
         return values
+    if re.fullmatch(r"\([$€£]?[0-9.,]+\)", text):
+        raise Unreadable("could be negative, as accountants write it. Type it without brackets")
     if _DATE.fullmatch(text):
         raise Unreadable(
             "is a date: a spreadsheet makes one of a fraction such as 1/3. Type it again as '1/3"
