@@ -137,7 +137,7 @@
 #let h2-problem(level, body) = titled(
   level, 1.15em, 1.7em, gap, body, stroke: (top: hairline), inset: (top: 0.65em),
 )
-#let div-key(body) = block(breakable: false, above: 1.2em, text(size: 1em, body))
+#let div-key(body) = block(breakable: false, above: 1.2em, body)
 
 #let hanging(indent, label, body) = grid(columns: (indent, 1fr), label, body)
 #let ol-parts(type: "1", ..items) = for (label, body) in items.pos() {
@@ -159,12 +159,13 @@
   ),
 )
 
+#let section-solution(body) = context text(size: if text.size > 12pt { 1em } else { 0.92em }, body)
 #let div-answer(body) = block(width: 100%, breakable: false, spacing: 0.7em, fill: luma(240), inset: (x: 0.6em, y: 0.48em), {
   set par(spacing: 0.56em)
   set block(spacing: 0.56em)
   body
 })
-#let ol-mistakes(type: "1", ..items) = text(size: 0.92em, for (label, body) in items.pos() {
+#let ol-mistakes(type: "1", ..items) = for (label, body) in items.pos() {
   block(breakable: false, spacing: 0.6em, hanging(2.7em, label, body))
-})
+}
 #let span-wrong(body) = body + h(0.6em)

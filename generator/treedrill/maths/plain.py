@@ -23,8 +23,8 @@ from treedrill.maths.slashes import SLASH, binds, slashed
 TEX = re.compile(r'<tex( display="block")?>([^<]*)</tex>')
 MARKS = {"bar": "\u0304", "hat": "\u0302"}
 
-_RAISED = dict(zip("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", strict=True))
-_LOWERED = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
+RAISED = dict(zip("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", strict=True))
+LOWERED = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
 _MARKUP = re.compile(
     rf"{TEX.pattern}|(<svg\b[^>]*>).*?</svg>|<pre\b[^>]*>(.*?)</pre>|(<[^>]*>)", re.DOTALL
 )
@@ -87,7 +87,7 @@ def _runs_on(after: Row) -> bool:
 
 
 def _in_small_figures(text: str) -> bool:
-    return text[-1] in _RAISED.values() or text[-1] in _LOWERED.values()
+    return text[-1] in RAISED.values() or text[-1] in LOWERED.values()
 
 
 def _node(node: Node) -> str:
@@ -108,7 +108,7 @@ def _node(node: Node) -> str:
             return f"mean({_row(body)})"
         case Scripts(base, sub, sup):
             text = f"({_node(base)})" if isinstance(base, Root) else _node(base)
-            return text + _script(sub, "_", _LOWERED) + _script(sup, "^", _RAISED)
+            return text + _script(sub, "_", LOWERED) + _script(sup, "^", RAISED)
     raise AssertionError("fractions are slashed first")
 
 

@@ -25,7 +25,7 @@ from treedrill.maths.formula import (
     thin_space_between,
 )
 from treedrill.maths.parser import parse
-from treedrill.maths.plain import MARKS, TEX
+from treedrill.maths.plain import LOWERED, MARKS, RAISED, TEX
 from treedrill.maths.slashes import slashed
 from treedrill.maths.wrapping import PAGE_EMS, SENTENCE_EMS, pieces, width
 
@@ -88,7 +88,9 @@ def _node(node: Node, size: _Size) -> str:
             return escape(text, quote=False).replace(" ", _FIXED)
         case Fraction(top, bottom):
             above, below = _row(slashed(top)), _row(slashed(bottom))
-            return f'<span class="fraction"><span class="top">{above}</span>{below}</span>'
+            digits = max(len(above), len(below)) if (above + below).isdigit() else 0
+            known = f" digits-{digits}" if 0 < digits <= 4 else ""
+            return f'<span class="fraction{known}"><span class="top">{above}</span>{below}</span>'
         case Root(body, cube):
             sign, inside = "∛" if cube else "√", _row(body, size)
             if tall(body):
@@ -118,7 +120,10 @@ def _scripts(node: Scripts, size: _Size) -> str:
     if tall((node.base,)) and not sub:
         return f'{base}<sup class="high">{sup}</sup>'
     if not (sub and sup):
-        return f"{base}<sub>{sub}</sub>" if sub else f"{base}<sup>{sup}</sup>"
+        tag, small, script = ("sub", LOWERED, sub) if sub else ("sup", RAISED, sup)
+        if script in small:
+            return base + small[script]
+        return f"{base}<{tag}>{script}</{tag}>"
     # The shorter script takes no room, so the two stand one above the other.
     if width(node.sup) <= width(node.sub):
         return f'{base}<sup class="stacked">{sup}</sup><sub>{sub}</sub>'

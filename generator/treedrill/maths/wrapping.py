@@ -60,6 +60,9 @@ def clauses(row: Row, limit: float) -> list[list[Row]]:
     # A name is not left alone on its line.
     if len(cut) > 1 and width(cut[0]) < limit / 3 and kind(cut[1][0]) == "relation":
         cut[:2] = [cut[0] + cut[1]]
+    # Nor is a result's decimal.
+    if len(cut) > 1 and cut[-1][0] == Atom("relation", "≈") and width(cut[-2] + cut[-1]) <= limit:
+        cut[-2:] = [cut[-2] + cut[-1]]
     return [_pieces(clause, limit) for clause in cut]
 
 

@@ -36,5 +36,6 @@ FACES = (
     Face("STIXTwoText-Bold", "STIX Two Text", "", weight="bold"),
     Face("STIXTwoText-Italic", "STIX Two Text", '<em>|"italic"', slant="italic"),
     Face("STIXTwoMath-Regular", "STIX Two Math", "<math"),
+    Face("STIXTwoTall-Regular", "STIX Two Tall", '<span class="grown">'),
     Face("Inconsolata-Regular", "Inconsolata", "<pre|<code"),
 )

@@ -1,11 +1,13 @@
 """PDF by WeasyPrint, the engine that follows a user's CSS."""
 
 import contextlib
+import gc
 import io
 import logging
 import os
 import re
 import sys
+from base64 import b64encode
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -29,7 +31,7 @@ _INSTALL_PANGO_ON_LINUX = (
     "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 "
     "(on Fedora: sudo dnf install pango)"
 )
-_FIGURE = re.compile(r'<svg\b[^>]*?\saria-label="([^"]*)"[^>]*(?<!/)>')
+_FIGURE = re.compile(r'<svg( style="[^"]*")?([^>]*?\saria-label="([^"]*)".*?</svg>)', re.DOTALL)
 
 
 @cache
@@ -50,15 +52,33 @@ def require() -> None:
 def write(page: Page) -> bytes:
     import weasyprint
 
-    # WeasyPrint takes a figure's alt text from its title.
-    body = _FIGURE.sub(r"\g<0><title>\1</title>", to_print(fitted(page.body, page.layout)))
+    body = _FIGURE.sub(_image, to_print(fitted(page.body, page.layout)))
     fetcher, fonts, sheet = _shared()
-    with _no_complaint(page):
+    with _no_complaint(page), _collector_paused():
         html = weasyprint.HTML(string=document(page, Markup(body)), url_fetcher=fetcher)
         written: bytes = html.write_pdf(
             font_config=fonts, stylesheets=[sheet], pdf_variant="pdf/ua-1"
         )
     return written
+
+
+def _image(figure: re.Match[str]) -> str:
+    """As an image, a figure has alt text in the PDF, and its shapes skip the page's cascade."""
+    size, rest, alt = figure.groups("")
+    data = b64encode(f"<svg{rest}".encode()).decode()
+    return f'<img{size} alt="{alt}" src="data:image/svg+xml;base64,{data}"/>'
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A page's boxes all live until it is written, so looking for garbage among them is waste."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @per_bank
