@@ -8,8 +8,9 @@ import lxml.html
 import pypdf
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
-from tests.grading.classes import CLASS, two_papers
+from tests.grading.classes import CLASS, HEADER, two_papers
 from tests.grading.simulation import simulate
 from treedrill.cli import cli
 from treedrill.grading import folder
@@ -104,6 +105,20 @@ def test_pdf(files, engine):
     assert "mean-for-sum" in "".join(
         page.extract_text() for page in pypdf.PdfReader(files[-1] / "report.pdf").pages
     )
+
+
+def test_the_report_names_a_harder_version_and_case(files):
+    record = two_papers()
+    problems = record.versions[1].problems
+    problems[0] = replace(problems[0], case="tied-x")
+    files[0].write_bytes(record_bytes(record))
+    rows = (f"A{n},1-K3QF,C,,,,32/3,2,A\nB{n},2-M7TX,,7,0,A,,,B\n" for n in range(10))
+    files[1].write_text(HEADER + "".join(rows))
+    run("grade", *files)
+    report = text_of(files[-1] / "report.html")
+    harder = "was harder than chance explains: its 10 students averaged"
+    assert f"Version 2-M7TX {harder} 44%, and the others 100%." in report
+    assert f"In problem 2, the case “scan, tied-x” {harder} 0%" in report
 
 
 def test_one_student_from_standard_input(files):

@@ -77,7 +77,8 @@ def chosen(part: record.ChoicePart, typed: str) -> record.Choice:
     for choice in part.choices:
         if choice.label == letter:
             return choice
-    raise Unreadable(f"is not one letter from {part.choices[0].label} to {part.choices[-1].label}")
+    labels = "".join(choice.label for choice in part.choices)
+    raise Unreadable(f"is not one letter from {labels[:1]} to {labels[-1:]}")
 
 
 def _mark_choice(part: record.ChoicePart, typed: str) -> Mark:
