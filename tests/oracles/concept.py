@@ -1,0 +1,2 @@
+def answers(givens):
+    return {"best": lambda choice: choice["text"] == givens["concept"]["answer"]}
