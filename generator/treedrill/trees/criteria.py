@@ -1,6 +1,5 @@
 """How mixed a node is: squared error for numbers; Gini, entropy and error rate for class counts."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Literal
@@ -84,28 +83,42 @@ def _canonical(children: Iterable[Counts]) -> tuple[tuple[int, ...], ...]:
 
 @lru_cache(maxsize=8192)
 def _information(children: tuple[tuple[int, ...], ...], top: int, bottom: int, log: str) -> Exact:
-    """(top / bottom) × Σ_children (n log n − Σ c log c), as a sum over primes.
-
-    Logarithms of primes are independent over the rationals, so this form is unique.
-    """
+    """(top / bottom) × Σ_children (n log n − Σ c log c), as a sum over primes."""
     if log not in ("2", "e"):
         raise ValueError(f"the base of the logarithm is '2' or 'e', not {log!r}")
     if not children:
         raise ZeroDivisionError("a node without rows has no entropy")
-    weights: Counter[int] = Counter()
-    for counts in children:
-        for count, sign in ((sum(counts), 1), *((c, -1) for c in counts if c)):
-            for prime, power in _factors(count):
-                weights[prime] += sign * count * power
+    weights = _prime_weights(children)
     constant = ratio(weights.pop(2, 0) * top, bottom) if log == "2" else 0
     terms = [
         _multiple(ratio(weight * top, bottom), _logarithm(prime, log))
         for prime, weight in weights.items()
-        if weight
     ]
     # Add(*terms) would give the same expression, several times more slowly.
     terms.sort(key=sympy.core.basic._args_sortkey)
     return sympy.Add._from_args([constant, *terms] if constant else terms, is_commutative=True)
+
+
+def weighted_entropy_text(children: Sequence[Counts], log: str) -> str:
+    """The weighted entropy as text that sympy reads, without the cost of building and printing it."""
+    weights, n = _prime_weights(children), sum(map(sum, children))
+    if not weights or (log == "2" and list(weights) == [2]):
+        return str(ratio(weights.get(2, 0), n))
+    terms = " + ".join([f"{weights[prime]}*log({prime})" for prime in sorted(weights)])
+    return f"({terms.replace('+ -', '- ')})/" + (f"({n}*log(2))" if log == "2" else str(n))
+
+
+def _prime_weights(children: Sequence[Counts]) -> dict[int, int]:
+    """The w for which Σ_children (n log n − Σ c log c) = Σ w log prime.
+
+    Logarithms of primes are independent over the rationals, so this form is unique.
+    """
+    weights: dict[int, int] = {}
+    for counts in children:
+        for weight in (sum(counts), *[-count for count in counts if count]):
+            for prime, power in _factors(abs(weight)):
+                weights[prime] = weights.get(prime, 0) + weight * power
+    return {prime: weight for prime, weight in weights.items() if weight}
 
 
 def _multiple(coefficient: Exact, unit: Exact) -> Exact:

@@ -5,7 +5,7 @@ logarithms, so rationals are worked as integers and the rest as floats or, if cl
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cmp_to_key, lru_cache, reduce
 from itertools import pairwise
 from operator import mul
@@ -21,6 +21,7 @@ Exact: TypeAlias = sympy.Expr
 _CLOSE = 1e-9
 # Interval precisions in bits. The last is far beyond the digits that any input may have.
 _PRECISIONS = (128, 8192)
+_WIDEST_DENOMINATOR = 1024
 
 
 class Power(sympy.Function):  # type: ignore[misc]
@@ -50,12 +51,18 @@ def ratio(numerator: int, denominator: int) -> Exact:
 
 
 def over_common_denominator(values: Iterable[Exact | int]) -> tuple[list[int], int] | None:
-    """The values' numerators over their least common denominator; None if one is irrational."""
+    """The values' numerators over their least common denominator.
+
+    None if one is irrational, or if that denominator is unwieldy, as for a long column of 1/x.
+    """
     try:
         pairs = [(value.numerator, value.denominator) for value in values]
     except AttributeError:
         return None
-    common = math.lcm(*{denominator for _, denominator in pairs})
+    common = 1
+    for denominator in {denominator for _, denominator in pairs}:
+        if (common := math.lcm(common, denominator)).bit_length() > _WIDEST_DENOMINATOR:
+            return None
     return [numerator * (common // denominator) for numerator, denominator in pairs], common
 
 
@@ -68,7 +75,7 @@ def approximate(value: Exact | int) -> float:
     return _approximate_irrational(value)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _approximate_irrational(value: Exact) -> float:
     parts = [approximate(argument) for argument in value.args]
     if value.is_Mul:
@@ -207,11 +214,19 @@ def ordered(values: Iterable[Exact | int]) -> list[Exact]:
 
 def lowest(values: Iterable[Exact | int]) -> list[int]:
     """The positions of the smallest value: several if it is tied."""
-    return [i for i, place in enumerate(ranks(list(values))) if place == 0]
+    return _extreme(list(values), min)
 
 
 def highest(values: Iterable[Exact | int]) -> list[int]:
     """The positions of the largest value: several if it is tied."""
-    places = ranks(list(values))
-    top = max(places, default=0)
-    return [i for i, place in enumerate(places) if place == top]
+    return _extreme(list(values), max)
+
+
+def _extreme(values: list[Exact | int], pick: Callable[..., Any]) -> list[int]:
+    estimates = list(map(approximate, values))
+    edge = pick(estimates, default=0)
+    margin = _CLOSE * abs(edge) + 1e-300
+    close = [i for i, estimate in enumerate(estimates) if abs(estimate - edge) <= margin]
+    places = ranks([values[i] for i in close])
+    winner = pick(places, default=0)
+    return [i for i, place in zip(close, places, strict=True) if place == winner]

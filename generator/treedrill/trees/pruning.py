@@ -107,11 +107,15 @@ def links(tree: Node, cost: Cost = "sse") -> tuple[Link, ...]:
             return alone, 1
         parts = [below((*path, k), child) for k, child in enumerate(node.children)]
         branch, leaves = total(part for part, _ in parts), sum(size for _, size in parts)
-        found.append(Link(path, alone, branch, leaves, (alone - branch) / (leaves - 1)))
+        found.append(_link(path, alone, branch, leaves))
         return branch, leaves
 
     below((), tree)
     return tuple(sorted(found, key=lambda link: link.path))
+
+
+def _link(path: Path, alone: Exact, branch: Exact, leaves: int) -> Link:
+    return Link(path, alone, branch, leaves, (alone - branch) / (leaves - 1))
 
 
 def weakest_link_sequence(tree: Node, cost: Cost = "sse") -> list[Step]:
@@ -120,13 +124,28 @@ def weakest_link_sequence(tree: Node, cost: Cost = "sse") -> list[Step]:
     The first is the whole tree, less any branches that lower the risk by nothing.
     """
     steps = [Step(exact(0), tree, risk(tree, cost), (), ())]
-    while tree.children:
-        current = links(tree, cost)
+    remaining = {link.path: link for link in links(tree, cost)}
+    while remaining:
+        current = tuple(remaining.values())
         weakest = [current[k] for k in lowest(link.strength for link in current)]
         paths = {link.path for link in weakest}
         cut = sorted(p for p in paths if not any(p[:k] in paths for k in range(len(p))))
-        tree, alpha = prune(tree, cut), weakest[0].strength
+        alpha, after = weakest[0].strength, steps[-1].risk
+        for path in cut:
+            gone = remaining[path]
+            rise = gone.leaf_risk - gone.branch_risk
+            after += rise
+            for below, node in tree.at(path).walk(path):
+                if node.children:
+                    del remaining[below]
+            # Only the links above a cut change, which keeps a large tree's sequence quick.
+            for above in (remaining[path[:k]] for k in range(len(path))):
+                leaves = above.leaves - gone.leaves + 1
+                remaining[above.path] = _link(
+                    above.path, above.leaf_risk, above.branch_risk + rise, leaves
+                )
+        tree = prune(tree, cut)
         if compare(alpha, 0) <= 0:
             steps, alpha = [], exact(0)
-        steps.append(Step(alpha, tree, risk(tree, cost), current, tuple(cut)))
+        steps.append(Step(alpha, tree, after, current, tuple(cut)))
     return steps

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
 from operator import sub
 from typing import Any, Protocol
 
@@ -24,6 +25,9 @@ class Scorer(Protocol):
 
     def score(self, children: Sequence[Tally]) -> Exact:
         """The exact score of a partition; of a single child, its impurity."""
+
+    def text(self, children: Sequence[Tally]) -> str:
+        """The exact score as text that sympy reads."""
 
     def estimate(self, children: Sequence[Tally]) -> float:
         """The score as a float, without building it."""
@@ -60,6 +64,9 @@ class SquaredError:
         top, bottom = self._fraction(children)
         return ratio(top, bottom) if self._rational else sympy.expand(top / sympy.Integer(bottom))
 
+    def text(self, children: Sequence[Tally]) -> str:
+        return str(Fraction(*self._fraction(children)) if self._rational else self.score(children))
+
     def estimate(self, children: Sequence[Tally]) -> float:
         if not self._rational:
             return approximate(self.score(children))
@@ -91,6 +98,11 @@ class ClassImpurity:
 
     def score(self, children: Sequence[Tally]) -> Exact:
         return criteria.weighted(self._criterion, children, self._log)
+
+    def text(self, children: Sequence[Tally]) -> str:
+        if self._criterion == "entropy":
+            return criteria.weighted_entropy_text(children, self._log)
+        return str(Fraction(*criteria.weighted_fraction(self._criterion, children)))
 
     def estimate(self, children: Sequence[Tally]) -> float:
         if self._criterion != "entropy":

@@ -53,6 +53,11 @@ class Split:
         """The children's total SSE, or their impurity weighted by their share of rows."""
         return self._scorer.score(self._tallies)
 
+    @property
+    def score_text(self) -> str:
+        """The exact score as text that sympy reads; far quicker than `str(score)`."""
+        return self._scorer.text(self._tallies)
+
     @cached_property
     def children(self) -> tuple[tuple[int, ...], ...]:
         """Each child's row indices, in rising order of index; the lower side comes first."""

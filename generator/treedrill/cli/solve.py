@@ -1,0 +1,135 @@
+"""`treedrill solve`."""
+
+import csv
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from treedrill.cli import options
+from treedrill.errors import InputError
+from treedrill.record import Layout
+from treedrill.saving import fresh_folder, save
+from treedrill.solving import limits
+
+
+def _count(name: str, least: int, most: int | None, text: str, default: int | None = None) -> Any:
+    kind = click.IntRange(least, most)
+    return click.option(name, type=kind, default=default, show_default=True, metavar="N", help=text)
+
+
+def _choice(name: str, text: str, *choices: str) -> Any:
+    kind = options.one_of(*choices)
+    return click.option(name, type=kind, default=choices[0], show_default=True, help=text)
+
+
+@click.command("solve")
+@click.argument("table")
+@click.option(
+    "--response", required=True, metavar="COL", help="A column, or a condition: 'High=Sales>8'."
+)
+@click.option(
+    "--predictors",
+    multiple=True,
+    metavar="A,B",
+    help="Ties go to the first.  [default: all other columns but identifiers]",
+)
+@click.option(
+    "--criterion",
+    type=options.one_of("sse", "gini", "entropy", "error"),
+    help="[default: sse for numbers, gini for classes]",
+)
+@_choice("--log", "The base of entropy.", "2", "e")
+@click.option(
+    "--transform",
+    "transforms",
+    multiple=True,
+    metavar="COL=EXPR",
+    help="A new scale for a predictor or the response: 'x=sqrt(x)'. Repeatable.",
+)
+@_count("--decimals", 0, limits.DECIMALS, "Round an irrational response to these.", 4)
+@_count("--depth", 1, limits.DEPTH, "Levels of splits.  [default: 1, or no limit with --leaves]")
+@_count("--leaves", 2, limits.LEAVES, "Grow best first, to this many leaves.")
+@_count("--min-leaf", 1, None, "The fewest rows in a leaf.", 1)
+@_count("--min-split", 2, None, "The fewest rows in a node that is split.", 2)
+@_choice("--categorical", "Two groups of levels, or a child for each.", "binary", "multiway")
+@click.option("--prune", is_flag=True, help="Add the cost-complexity pruning sequence.")
+@_choice("--prune-cost", "What a classification tree is pruned on.", "error", "impurity")
+@options.formats("text", "text", "json", "html", "pdf")
+@options.engine
+@options.paper
+@options.bank
+@options.out
+def solve_command(
+    table: str,
+    response: str,
+    predictors: tuple[str, ...],
+    criterion: Any,
+    transforms: tuple[str, ...],
+    decimals: int,
+    depth: int | None,
+    formats: tuple[str, ...],
+    engine: str,
+    paper: Any,
+    out: Path | None,
+    **growth: Any,
+) -> None:
+    """Grow a tree on your own table, and show the working.
+
+    TABLE is a CSV, TSV or xlsx file, or - for standard input. Text or JSON goes to the terminal,
+    unless you give --out.
+
+    \b
+    Examples:
+      treedrill solve claims.csv --response cost
+      treedrill solve claims.csv --response cost --transform 'age=sqrt(age)'
+      treedrill solve stores.csv --response 'High=Sales>8' --leaves 5 --prune
+      treedrill solve tennis.csv --response play --criterion entropy \\
+          --categorical multiway --depth 2 --format pdf
+    """
+    from treedrill.solving.dataset import load_dataset
+    from treedrill.solving.outputs import SUFFIXES, contents
+    from treedrill.solving.report import notes
+    from treedrill.solving.solution import Settings, solve
+
+    if "pdf" in formats:
+        from treedrill.pdf import require_engine
+
+        require_engine(engine)
+    lists = csv.reader((" ".join(text.split()) for text in predictors), skipinitialspace=True)
+    names = [name for found in lists for name in found if name]
+    with _uncollected():
+        classes = criterion != "sse" if criterion else None
+        data = load_dataset(table, response, names, transforms, classes=classes, decimals=decimals)
+        settings = Settings(
+            criterion=criterion or ("gini" if data.has_classes else "sse"),
+            depth=depth or (None if growth["leaves"] else 1),
+            **growth,
+        )
+        made = contents(solve(data, settings), formats, Layout(paper or "letter"), engine)
+    to_terminal = out is None and formats in (("text",), ("json",))
+    if not (to_terminal and "text" in formats):
+        for note in notes(data):
+            click.echo(f"Note: {note}", err=True)
+    if to_terminal:
+        click.echo(made[formats[0]], nl=False)
+        return
+    folder = out or fresh_folder("solve")
+    files = {folder / f"solution.{SUFFIXES[name]}": content for name, content in made.items()}
+    if any(path.resolve() == Path(table).resolve() for path in files):
+        raise InputError(f"{table}: the solution would replace the table. Choose another --out.")
+    options.report([save(path, content) for path, content in files.items()])
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A long scan makes millions of objects and no cycles: collecting would double its time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

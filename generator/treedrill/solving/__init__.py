@@ -1,0 +1,1 @@
+"""The worked solution for a table of the user's own."""

@@ -1,0 +1,202 @@
+"""From a file and the options that choose its columns to a typed table."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from treedrill.errors import InputError
+from treedrill.reading import Column, Sheet, read_sheet
+from treedrill.reading.cells import quoted, tidy
+from treedrill.solving import limits
+from treedrill.solving.derived import Response, read_response, read_transforms, response_names
+from treedrill.trees.exact import Exact, over_common_denominator, ratio, rounded
+from treedrill.trees.rules import Rule
+from treedrill.trees.table import Cell, Table
+from treedrill.trees.transforms import ExpressionError, Transform
+
+DECIMALS = 4
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """A file's complete rows. `table` is on the transformed scales, under the columns' own names.
+
+    `source` is the file as the user named it, and `name` is that without its folder.
+    `originals` holds each transformed column as it was. `rule` is the condition that makes the
+    response Yes, and `decimals` the places to which it was rounded; both may be None.
+    `missing` gives, for each column, the file's rows that were dropped for a gap in it.
+    `solving.report.notes` puts all this in sentences.
+    """
+
+    source: str
+    name: str
+    table: Table
+    response: str
+    transforms: Mapping[str, Transform]
+    originals: Mapping[str, Sequence[Exact]]
+    rule: Rule | None
+    decimals: int | None
+    identifiers: tuple[str, ...]
+    empty: tuple[str, ...]
+    missing: Mapping[str, Sequence[int]]
+    dropped: int
+    reader_notes: tuple[str, ...]
+
+    @property
+    def has_classes(self) -> bool:
+        return isinstance(self.table.response[0], str)
+
+    def label(self, column: str) -> str:
+        """What to call a column: its transform, if it has one."""
+        return self.transforms[column].text if column in self.transforms else column
+
+
+def load_dataset(
+    path: Path | str,
+    response: str,
+    predictors: Sequence[str] = (),
+    transforms: Sequence[str] = (),
+    *,
+    classes: bool | None = None,
+    decimals: int = DECIMALS,
+) -> Dataset:
+    """Read a table file ("-" is standard input). Any fault in it is an InputError.
+
+    response: a column, or a condition such as `High=Sales>8`.
+    predictors: by default, all other columns but identifiers and empty ones.
+    transforms: such as `Salary=log(Salary)`, for a predictor or the response.
+    classes: whether the response must be read as classes, or as numbers; by default, as it looks.
+    decimals: the places to which an irrational response is rounded.
+    """
+    sheet = read_sheet(path, [*response_names(response), *predictors])
+    target = read_response(sheet, response)
+    others = [column for column in sheet.columns if column is not target.column]
+    identifiers = [] if predictors else [column for column in others if column.is_identifier]
+    empty = [] if predictors else [column for column in others if _is_empty(column)]
+    left_out = {column.index for column in identifiers + empty}
+    names = predictors or [column.name for column in others if column.index not in left_out]
+    chosen = _predictors(sheet, names, target)
+    used = [*chosen, target.column]
+    maps = read_transforms(sheet, transforms, chosen if target.rule else used)
+
+    cells = {column.name: column.values() for column in used}
+    gaps = {name: [at for at, v in enumerate(found) if v is None] for name, found in cells.items()}
+    dropped = set().union(*gaps.values())
+    kept = [at for at in range(len(sheet.rows)) if at not in dropped]
+    if not kept:
+        worst = max(gaps, key=lambda name: len(gaps[name]))
+        raise InputError(
+            f"{sheet.source}: no row has a value in every column that is used; "
+            f"{quoted(worst)} lacks {len(gaps[worst]):,} of {len(sheet.rows):,}."
+        )
+    originals = {column.name: _typed(column, cells[column.name], kept) for column in used}
+    columns = originals | {
+        column.name: _transformed(column, originals[column.name], kept, maps[column.name])
+        for column in used
+        if column.name in maps
+    }
+    y = columns.pop(target.column.name)
+    inexact = target.column.name in maps and over_common_denominator(y) is None
+    if inexact:
+        y = _each(lambda value: rounded(value, decimals), y)
+    y, class_order = _response(sheet, target, y, classes)
+    return Dataset(
+        source=sheet.source,
+        name=tidy(Path(sheet.source).name.encode(errors="replace").decode()),
+        table=Table(columns, y, class_order),
+        response=target.name,
+        transforms=maps,
+        originals={name: originals[name] for name in maps},
+        rule=target.rule,
+        decimals=decimals if inexact else None,
+        identifiers=tuple(column.name for column in identifiers),
+        empty=tuple(column.name for column in empty),
+        missing={name: [sheet.rows[at] for at in found] for name, found in gaps.items() if found},
+        dropped=len(dropped),
+        reader_notes=tuple(note.removeprefix(f"{sheet.source}: ") for note in sheet.notes),
+    )
+
+
+def _is_empty(column: Column) -> bool:
+    return not column.is_numeric and not any(column.labels())
+
+
+def _predictors(sheet: Sheet, names: Sequence[str], response: Response) -> list[Column]:
+    columns = {column.name: column for column in map(sheet.column, map(tidy, names))}
+    if not columns:
+        raise InputError(
+            f"{sheet.source}: no column is left to predict {quoted(response.name)} from. "
+            "Name the predictors with --predictors."
+        )
+    if response.column.name in columns:
+        raise InputError(
+            f"{sheet.source}: the response comes from {quoted(response.column.name)}, "
+            "so that column cannot be a predictor too."
+        )
+    if response.name in columns:
+        raise InputError(
+            f"{sheet.source}: {quoted(response.name)} is a predictor. Give the response a new name."
+        )
+    return list(columns.values())
+
+
+def _each(function: Callable[[Any], Any], values: Sequence[Any]) -> list[Any]:
+    """The function of each value, worked out once for each distinct one."""
+    results = {value: function(value) for value in dict.fromkeys(values)}
+    return [results[value] for value in values]
+
+
+def _typed(column: Column, cells: Sequence[Any], kept: Sequence[int]) -> list[Cell]:
+    values = [cells[at] for at in kept]
+    if column.is_numeric:
+        return _each(lambda pair: ratio(*pair), [value.as_integer_ratio() for value in values])
+    if (levels := len(set(values))) > limits.LEVELS:
+        raise InputError(
+            f"{column.source}: {quoted(column.name)} holds {levels:,} different texts, and a "
+            f"category is limited to {limits.LEVELS:,} levels. Leave it out with --predictors."
+        )
+    return values
+
+
+def _transformed(
+    column: Column, values: Sequence[Exact], kept: Sequence[int], transform: Transform
+) -> list[Exact]:
+    def apply(value: Exact) -> Exact:
+        try:
+            return transform(value)
+        except ExpressionError as error:
+            raise InputError(f"{column.place(kept[values.index(value)])}: {error}.") from error
+
+    return _each(apply, values)
+
+
+def _response(
+    sheet: Sheet, response: Response, y: list[Any], classes: bool | None
+) -> tuple[list[Cell], tuple[str, ...]]:
+    """The responses as numbers or labels, and the order of classes if it is not alphabetical."""
+    order: tuple[str, ...] = ()
+    if rule := response.rule:
+        y = _each(lambda value: "Yes" if rule.holds({rule.predictor: value}) else "No", y)
+    labelled = isinstance(y[0], str)
+    if labelled and classes is False:
+        raise InputError(
+            f"{sheet.source}: {quoted(response.name)} holds classes such as {quoted(y[0])}, and "
+            "squared error needs numbers. Use the criterion gini, entropy or error."
+        )
+    if (labelled or classes) and (count := len(set(y))) > limits.CLASSES:
+        raise InputError(
+            f"{sheet.source}: {quoted(response.name)} has {count:,} different values, and the "
+            f"limit is {limits.CLASSES} classes. Make classes with a condition, as 'High=Sales>8'."
+        )
+    if classes and not labelled:
+        labels = {value: _numeral(value) for value in sorted(set(y))}
+        y, order = [labels[value] for value in y], tuple(labels.values())
+    return y, order
+
+
+def _numeral(value: Exact) -> str:
+    """A number as a class label, so that 1 and 1.0 are one class."""
+    short = repr(value.p / value.q).removesuffix(".0")
+    return short if Fraction(short) == Fraction(value.p, value.q) else str(value)

@@ -1,0 +1,70 @@
+"""A solution in words: one neutral page, from which the text, the HTML and the PDF are made."""
+
+from markupsafe import Markup
+
+from treedrill.maths import to_text
+from treedrill.pages import Page
+from treedrill.record import Layout
+from treedrill.solving import precision, software
+from treedrill.solving.dataset import Dataset
+from treedrill.solving.solution import Solution
+from treedrill.solving.working import MOST_PREDICTORS, cut_in_order, workings
+from treedrill.trees.categories import MAX_SUBSET_LEVELS
+from treedrill.trees.pruning import risk
+from treedrill.trees.transforms import order_effect
+from treedrill.wording.environment import environment
+
+_FEWEST_TO_DOUBT = 8
+
+
+def notes(data: Dataset) -> list[str]:
+    """Sentences on all that was left out, derived or rounded on the way from the file."""
+    table = data.table
+    all_different = [
+        name
+        for name, column in table.predictors.items()
+        if table.is_categorical(name) and len(set(column)) == len(table) >= _FEWEST_TO_DOUBT
+    ]
+    merged = 0
+    if data.decimals is not None:
+        before = set(map(data.transforms[data.response], set(data.originals[data.response])))
+        merged = len(before) - len(set(table.response))
+    html = _render("notes", data=data, all_different=all_different, merged=merged)
+    return to_text(html).splitlines()
+
+
+def report(solution: Solution, layout: Layout, *, pictures: bool = True) -> Page:
+    """Without `pictures`, the tree is an outline and there are no plots."""
+    data, table = solution.data, solution.data.table
+    body = _render(
+        "solution",
+        data=data,
+        table=table,
+        settings=solution.settings,
+        tree=solution.tree,
+        pruning=solution.pruning,
+        notes=notes(data),
+        effects={
+            name: order_effect(before, table.predictors[name])
+            for name, before in data.originals.items()
+            if name in table.predictors
+        },
+        labels={name: data.label(name) for name in table.predictors},
+        categories=[name for name in table.predictors if table.is_categorical(name)],
+        fit=risk(solution.tree, "errors" if data.has_classes else "sse"),
+        most_levels=MAX_SUBSET_LEVELS,
+        most_predictors=MOST_PREDICTORS,
+        in_order=cut_in_order(solution),
+        workings=workings(solution),
+        scikit_learn=software.scikit_learn(solution),
+        rpart=software.rpart(solution),
+        formula=[software.r_name(name) for name in (data.response, *table.predictors)],
+        pictures=pictures,
+    )
+    title = to_text(body[: body.index("</h1>")])
+    return Page(title, f"{data.name} · {title}", layout, body)
+
+
+def _render(name: str, **values: object) -> Markup:
+    template = environment().get_template(f"solve/{name}.html")
+    return Markup(template.render(values, precision=precision))
