@@ -1,0 +1,178 @@
+"""A predictor on two scales: drawing a transform that suits it, and labelling a gap on both."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple
+
+from sympy import Rational
+
+from treedrill.authoring import BaseLevel, Redraw, Sample, Settings, Stream, draw_sample, require
+from treedrill.authoring.samples import variable_of
+from treedrill.trees.exact import Exact, approximate, mean, ordered
+from treedrill.trees.splits import Split
+from treedrill.trees.transforms import ExpressionError, Transform, order_effect, parse_transform
+
+CURVED = ("sqrt", "square", "cube", "exponential", "log")
+INCREASING = ("affine", *CURVED)
+SQUARES = frozenset(k * k for k in range(1, 10))
+POWERS_OF_TWO = frozenset(2**k for k in range(7))
+
+
+class _Form(NamedTuple):
+    """A transform, with `{}` for its argument, and the arguments that keep it hand-sized."""
+
+    pattern: str
+    low: int
+    high: int
+
+
+_FORMS = {
+    "affine": [_Form("2*{} + 5", -(10**9), 10**9), _Form("10*{} - 3", -(10**9), 10**9)],
+    "sqrt": [_Form("sqrt({})", 1, 1000)],
+    "square": [_Form("{}^2", 1, 30)],
+    "cube": [_Form("{}^3", 1, 12)],
+    "exponential": [_Form("2^{}", 0, 10), _Form("3^{}", 0, 7)],
+    "log": [_Form("ln({})", 1, 10**9)],
+}
+
+
+class Rescaled(NamedTuple):
+    """`meaning` says what the new variable is, if it is a change of units."""
+
+    sample: Sample
+    transform: str
+    meaning: str = ""
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The gap between two values of x, and its three labels under the transform g."""
+
+    below: Exact
+    above: Exact
+    g: Transform
+
+    @cached_property
+    def old(self) -> Exact:
+        """The midpoint on the x scale."""
+        return mean((self.below, self.above))
+
+    @cached_property
+    def new(self) -> Exact:
+        """The midpoint on the z scale."""
+        return mean((self.g(self.below), self.g(self.above)))
+
+    @cached_property
+    def mapped(self) -> Exact:
+        """g of the midpoint on the x scale."""
+        return self.g(self.old)
+
+    @property
+    def labels_differ(self) -> bool:
+        """Whether marking can tell g(midpoint) from the midpoint of g."""
+        return abs(approximate(self.new) - approximate(self.mapped)) > 3 * 10.0 ** -places(self.g)
+
+
+def places(g: Transform) -> int:
+    """Roots and logarithms squeeze the thresholds together, so they need a third decimal."""
+    return 3 if g.formula.operation in ("sqrt", "cbrt", "ln", "log", "log2", "log10") else 2
+
+
+def transformed(
+    text: str, values: Sequence[Exact], symbol: str = "x"
+) -> tuple[Transform, list[Exact]]:
+    try:
+        g = parse_transform(text, symbol)
+        return g, [g(value) for value in values]
+    except ExpressionError as error:
+        raise Redraw(f"a transform that can be worked out ({error})") from None
+
+
+def increasing(text: str, x: Sequence[Exact]) -> Transform:
+    g, z = transformed(text, x)
+    require(order_effect(x, z) == "keeps", "a transform that keeps the order of its values")
+    return g
+
+
+def draw_rescaled(
+    rng: Stream,
+    settings: Settings[BaseLevel],
+    family: str,
+    rows: int,
+    *,
+    whole: bool = False,
+    tied: int = 0,
+    cut: int | None = None,
+    labelled: bool = False,
+) -> Rescaled:
+    """A table and an increasing transform that suits it. With `whole`, made-up z are whole."""
+    form = rng.choice(_FORMS[family])
+    tidy = {"sqrt": SQUARES, "log": POWERS_OF_TWO}.get(family) if whole else None
+    domain = tidy or range(form.low, form.high + 1)
+    sample = draw_sample(
+        rng,
+        settings,
+        rows,
+        tied=tied,
+        cut=cut,
+        labelled=labelled,
+        suits=family,
+        allow=lambda value: value.q == 1 and value.p in domain,
+    )
+    if settings.data and family != "affine":
+        return Rescaled(sample, _fitted(form, sample.x))
+    variable = variable_of(sample)
+    if family == "affine" and variable and variable.conversions:
+        conversion = rng.choice(variable.conversions)
+        return Rescaled(sample, conversion.expression, conversion.name)
+    return Rescaled(sample, "log2(x)" if tidy is POWERS_OF_TWO else form.pattern.format("x"))
+
+
+def _fitted(form: _Form, x: Sequence[Rational]) -> str:
+    """Real values may be of any size or sign, so they are scaled and shifted to suit the form."""
+    low, spread = min(x), max(x) - min(x)
+    factor = Rational(1)
+    while spread * factor < 2:
+        factor *= 10
+    units = (lead * 10**k for k in count() for lead in (1, 2, 5))
+    factor /= next(unit for unit in units if spread * factor / unit < form.high - form.low - 1)
+    argument = "x" if factor == 1 else f"{factor}*x" if factor.q == 1 else f"x/{1 / factor}"
+    # Far from zero a curve is nearly straight, and there would be nothing to see.
+    if low * factor < form.low or (low + spread) * factor > form.high or low > 2 * spread:
+        argument += plus(form.low - (low * factor).floor())
+    bare = argument == "x" or "({})" in form.pattern
+    return form.pattern.format(argument if bare else f"({argument})")
+
+
+def plus(value: Exact | int) -> str:
+    """A last term of an expression: ` + 3`, ` - 2.5`, or nothing for 0."""
+    size = Decimal(abs(value.numerator)) / value.denominator
+    return f" {'+' if value > 0 else '-'} {size:f}" if value else ""
+
+
+def clear_best(splits: Sequence[Split], winners: int = 1) -> Split:
+    """The first best split of a scan that has so many winners, none perfect and none near-tied."""
+    best = [split for split in splits if split.best]
+    require(len(best) == winners, "a tie for best only in the case of a tie")
+    require(best[0].estimate > 1e-9, "a best split that is not perfect")
+    others = [split.estimate for split in splits if not split.best]
+    require(others and min(others) > 1.02 * best[0].estimate, "a clear winner")
+    return best[0]
+
+
+def believable(value: Callable[[], Exact], answer: Exact) -> Exact | None:
+    """A mistake's value, unless it is undefined or so far off that no student would hand it in."""
+    try:
+        found = value()
+    except ExpressionError:
+        return None
+    return found if 0 <= approximate(found) <= 40 * approximate(answer) + 100 else None
+
+
+def runner_up(scores: Sequence[Exact]) -> Exact | None:
+    """The second lowest of the distinct scores."""
+    rising = ordered(dict.fromkeys(scores))
+    return rising[1] if len(rising) > 1 else None
