@@ -1,0 +1,163 @@
+"""Class counts with their working: a node's impurity, and a split's weighted impurity."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import gcd
+
+from treedrill.authoring import Data, Stream, pick_scenario, require
+from treedrill.conventions import Conventions
+from treedrill.trees.criteria import Counts, Criterion, impurity, weighted, weighted_fraction
+from treedrill.trees.exact import Exact, ratio, rounded, total
+
+PLACES = 3
+# The decimals to which the printed steps carry an entropy.
+CARRIED = 4
+
+
+class Task(Data, frozen=True):
+    """What a tree predicts, for a problem that gives class counts in place of rows."""
+
+    classes: tuple[str, ...] = ("positive", "negative")
+    response: str = "class"
+    nouns: str = "observations"
+    story: str = ""
+
+
+def draw_task(rng: Stream, classes: int) -> tuple[Task, str]:
+    """A scenario's response with that many classes, and the name of one of its predictors."""
+    scenario, (predictor,) = pick_scenario(rng)
+    response = scenario.outcome if classes == 2 else scenario.grade
+    require(response and len(response.levels) >= classes, f"a scenario with {classes} classes")
+    assert response
+    task = Task(response.levels[:classes], response.name, scenario.nouns, scenario.story)
+    return task, predictor.name
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A criterion under a paper's conventions."""
+
+    criterion: Criterion
+    log: str = "2"
+    by_counts: bool = False
+
+    @property
+    def places(self) -> int:
+        """The decimals asked for in a split's score."""
+        return PLACES - self.by_counts
+
+    @property
+    def conventions(self) -> list[str]:
+        return [self.criterion, "weights"]
+
+    def node(self, counts: Counts) -> "Node":
+        return Node(tuple(counts), self)
+
+    def split(self, children: Iterable[Counts]) -> "CountedSplit":
+        return CountedSplit(tuple(map(self.node, children)), self)
+
+
+def measure(criterion: Criterion, conventions: Conventions) -> Measure:
+    return Measure(criterion, conventions.log, conventions.weights == "counts")
+
+
+@dataclass(frozen=True)
+class Node:
+    counts: tuple[int, ...]
+    measure: Measure
+
+    @property
+    def n(self) -> int:
+        return sum(self.counts)
+
+    @property
+    def pure(self) -> bool:
+        return max(self.counts) == self.n
+
+    @cached_property
+    def impurity(self) -> Exact:
+        return impurity(self.measure.criterion, self.counts, self.measure.log)
+
+    @cached_property
+    def carried(self) -> Exact:
+        """The impurity as the printed steps have it."""
+        return self.impurity if self.impurity.is_Rational else rounded(self.impurity, CARRIED)
+
+
+@dataclass(frozen=True)
+class CountedSplit:
+    """`score` is Σ weight × impurity over the children; `decrease` is the parent's less that."""
+
+    children: tuple[Node, ...]
+    measure: Measure
+
+    @cached_property
+    def counts(self) -> list[tuple[int, ...]]:
+        return [child.counts for child in self.children]
+
+    @cached_property
+    def parent(self) -> Node:
+        return self.measure.node(pooled(self.counts))
+
+    @property
+    def scale(self) -> int:
+        """The sum of the children's weights."""
+        return self.parent.n if self.measure.by_counts else 1
+
+    @cached_property
+    def score(self) -> Exact:
+        share = weighted(self.measure.criterion, self.counts, self.measure.log)
+        return share * self.scale if self.measure.by_counts else share
+
+    @cached_property
+    def decrease(self) -> Exact:
+        return self.parent.impurity * self.scale - self.score
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the printed steps to the score round nothing."""
+        return all(child.impurity.is_Rational for child in self.children)
+
+    @cached_property
+    def carried(self) -> Exact:
+        """The score as the printed steps reach it."""
+        if self.is_exact:
+            return self.score
+        summed = total(child.n * child.carried for child in self.children)
+        return rounded(summed * ratio(self.scale, self.parent.n), CARRIED)
+
+    @cached_property
+    def carried_decrease(self) -> Exact:
+        return self.parent.carried * self.scale - self.carried
+
+    def require_steps(self, *, decrease: bool = False) -> None:
+        require_steps(self.carried, self.score, self.measure.places)
+        if decrease:
+            require_steps(self.carried_decrease, self.decrease, self.measure.places)
+
+
+def require_steps(carried: Exact, answer: Exact, places: int = PLACES) -> None:
+    require(rounded(carried, places) == rounded(answer, places), "steps that round to the answer")
+
+
+def pooled(children: Sequence[Counts]) -> tuple[int, ...]:
+    return tuple(map(sum, zip(*children, strict=True)))
+
+
+def tally(
+    labels: Sequence[str], groups: Iterable[Iterable[int]], classes: Sequence[str]
+) -> list[tuple[int, ...]]:
+    """The class counts of each group of rows."""
+    found = [[labels[row] for row in rows] for rows in groups]
+    return [tuple(map(members.count, classes)) for members in found]
+
+
+def tidy(top: int, bottom: int) -> bool:
+    """Whether a fraction is a short decimal, or has a denominator of at most 30."""
+    bottom //= gcd(top, bottom)
+    return bottom <= 30 or 10**PLACES % bottom == 0
+
+
+def tidy_gini(children: Sequence[Counts]) -> bool:
+    return tidy(*weighted_fraction("gini", children))

@@ -1,0 +1,165 @@
+"""The ways in which students get an impurity wrong. `problems/shared/mistakes.html` words them.
+
+A wrong value is worked as on a calculator: a fraction if it is one, and otherwise a float.
+"""
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+
+from treedrill.authoring import Mistakes, Number
+from treedrill.problems.shared.impurities import PLACES, CountedSplit, Node
+from treedrill.trees.exact import Exact, approximate, ratio
+
+Worked = Fraction | float
+# The wrong formulas that a student is likely to carry through a whole split.
+_CARRIED_ON = (
+    *("half-gini", "sum-of-squares", "error-for-gini"),
+    *("wrong-base", "base-ten", "gini-for-entropy"),
+)
+
+
+def worked(value: Exact) -> Worked:
+    return Fraction(value.p, value.q) if value.is_Rational else approximate(value)
+
+
+def as_mistakes(values: Mapping[str, Worked]) -> dict[str, Exact]:
+    return {
+        name: ratio(round(v * 10**7), 10**7)
+        if isinstance(v, float)
+        else ratio(v.numerator, v.denominator)
+        for name, v in values.items()
+    }
+
+
+@lru_cache(maxsize=4096)
+def wrong_impurities(node: Node) -> dict[str, Worked]:
+    """What each wrong formula gives for one node, the likeliest first."""
+    n, counts = node.n, sorted(node.counts)
+    present = [count for count in counts if count]
+    most, least, squares = present[-1], present[0], sum(count**2 for count in counts)
+    gini, error = Fraction(n * n - squares, n * n), Fraction(n - most, n)
+    base, other = (2, math.e) if node.measure.log == "2" else (math.e, 2)
+    nats = [-count / n * math.log(count / n) for count in present]
+    entropy = sum(nats) / math.log(base)
+    if node.measure.criterion == "gini":
+        lumped = error * (1 - error)
+        return {
+            **({"half-gini": lumped} if len(counts) == 2 else {"classes-lumped": 2 * lumped}),
+            "sum-of-squares": 1 - gini,
+            "error-for-gini": error,
+            "smallest-left-out": gini + Fraction(least**2, n * n),
+            "largest-only": Fraction(n * n - most**2, n * n),
+            "entropy-for-gini": entropy,
+            "equal-shares": 1 - Fraction(1, len(counts)),
+        }
+    if node.measure.criterion == "entropy":
+        surprises = sum(math.log(n / count, base) for count in present)
+        return {
+            "wrong-base": sum(nats) / math.log(other),
+            "base-ten": sum(nats) / math.log(10),
+            "smallest-left-out": sum(nats[1:]) / math.log(base),
+            "logs-unweighted": surprises,
+            "gini-for-entropy": gini,
+            "logs-averaged": surprises / len(present),
+            "complements-as-weights": surprises - entropy,
+            "equal-shares": math.log(len(counts), base),
+        }
+    return {
+        "accuracy-for-error": 1 - error,
+        "smallest-class-only": Fraction(least, n),
+        "gini-for-error": gini,
+        "wrong-over-right": Fraction(n - most, most),
+        "smallest-class-predicted": Fraction(n - least, n),
+        "runner-up-only": Fraction(counts[-2], n),
+        "error-squared": error**2,
+        "error-per-class": error / len(counts),
+    }
+
+
+def wrong_weights(split: CountedSplit) -> dict[str, Worked]:
+    """Scores from the right impurities, wrongly put together."""
+    values = [worked(child.impurity) for child in split.children]
+    sizes = [child.n for child in split.children]
+    unit = Fraction(split.scale, split.parent.n)
+    found = {
+        "unweighted-mean": sum(values) * Fraction(split.scale, len(values)),
+        "unweighted-sum": sum(values, Fraction()),
+    }
+    if len(sizes) == 2:
+        found["weights-swapped"] = (values[0] * sizes[1] + values[1] * sizes[0]) * unit
+    if sizes.count(max(sizes)) == 1:
+        found["largest-child-only"] = values[sizes.index(max(sizes))] * max(sizes) * unit
+    return found
+
+
+def _wrong_formulas(split: CountedSplit) -> dict[str, tuple[Worked, Worked]]:
+    """The parent's impurity and the children's, weighted, by each wrong formula."""
+    parent = wrong_impurities(split.parent)
+    children = [(child.n, wrong_impurities(child)) for child in split.children]
+    unit = Fraction(split.scale, split.parent.n)
+    return {
+        name: (parent[name] * split.scale, sum(n * wrong[name] for n, wrong in children) * unit)
+        for name in _CARRIED_ON
+        if name in parent
+    }
+
+
+def _other_weights(split: CountedSplit, value: Worked) -> dict[str, Worked]:
+    if split.measure.by_counts:
+        return {"shares-for-counts": value / split.parent.n}
+    return {"counts-for-shares": value * split.parent.n}
+
+
+def score_mistakes(split: CountedSplit) -> dict[str, Exact]:
+    score, parent = worked(split.score), worked(split.parent.impurity) * split.scale
+    worst = max(worked(child.impurity) for child in split.children)
+    return as_mistakes(
+        {
+            **wrong_weights(split),
+            "decrease-for-remainder": parent - score,
+            **{name: children for name, (_, children) in _wrong_formulas(split).items()},
+            "children-pooled": parent,
+            "worst-child": worst * split.scale,
+            **_other_weights(split, score),
+        }
+    )
+
+
+def decrease_mistakes(split: CountedSplit) -> dict[str, Exact]:
+    score, parent = worked(split.score), worked(split.parent.impurity) * split.scale
+    purest = min(worked(child.impurity) for child in split.children)
+    return as_mistakes(
+        {
+            "remainder-for-decrease": score,
+            **{name: parent - wrong for name, wrong in wrong_weights(split).items()},
+            **{name: abs(a - b) for name, (a, b) in _wrong_formulas(split).items()},
+            "purest-child-subtracted": parent - purest * split.scale,
+            "relative-decrease": (parent - score) / parent,
+            **_other_weights(split, parent - score),
+        }
+    )
+
+
+def node_part(name: str, node: Node, first: Mistakes | None = None) -> Number:
+    """The part that asks for a node's impurity."""
+    mistakes = {**(first or {}), **as_mistakes(wrong_impurities(node))}
+    high = 2 * len(node.counts) - 1 if node.measure.criterion == "entropy" else 1
+    return Number(name, node.impurity, mistakes, places=PLACES, high=high)
+
+
+def score_part(name: str, split: CountedSplit, first: Mistakes | None = None) -> Number:
+    """The part that asks for a split's weighted impurity."""
+    return _split_part(name, split, split.score, {**(first or {}), **score_mistakes(split)})
+
+
+def decrease_part(name: str, split: CountedSplit, first: Mistakes | None = None) -> Number:
+    """The part that asks how far a split lowers the impurity."""
+    return _split_part(name, split, split.decrease, {**(first or {}), **decrease_mistakes(split)})
+
+
+def _split_part(name: str, split: CountedSplit, answer: Exact, mistakes: Mistakes) -> Number:
+    high = split.scale * (len(split.parent.counts) if split.measure.criterion == "entropy" else 1)
+    low = ratio(split.scale, 200)
+    return Number(name, answer, mistakes, split.measure.places, low=low, high=high, room=4)
