@@ -10,7 +10,6 @@ from treedrill.authoring import (
     Givens,
     Mistakes,
     Number,
-    Option,
     Sample,
     Settings,
     Solution,
@@ -156,21 +155,10 @@ def _wrong_winners(candidates: Sequence[Scored], gaps: Sequence[Gap]) -> dict[st
 
 
 def _winners(gaps: Sequence[Gap], winners: Sequence[Gap]) -> Choice:
-    """Every threshold that ties for best. An option pairs a set of gaps with a way to label it."""
+    """Every threshold that ties for best, among single thresholds and other pairs."""
     sets = {tuple(winners): ""}
     for gap in winners:
         sets.setdefault((gap,), "tie-broken")
     for pair in combinations(gaps, 2):
         sets.setdefault(pair, "not-the-best")
-    options = []
-    for chosen, fault in sets.items():
-        for label, slip in (
-            ("new", ""),
-            ("mapped", "midpoint-mapped"),
-            ("old", "old-threshold-kept"),
-        ):
-            faults = [name for name in (fault, slip) if name]
-            name = "-".join([label, *(str(gaps.index(gap)) for gap in chosen)])
-            value = [getattr(gap, label) for gap in chosen], faults
-            options.append(Option(name, value, not faults, faults[0] if faults else None))
-    return Choice("winners", options)
+    return scales.listing("winners", [(fault, chosen) for chosen, fault in sets.items()])

@@ -1,6 +1,6 @@
 """A predictor on two scales: drawing a transform that suits it, and labelling a gap on both."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -9,7 +9,17 @@ from typing import NamedTuple
 
 from sympy import Rational
 
-from treedrill.authoring import BaseLevel, Redraw, Sample, Settings, Stream, draw_sample, require
+from treedrill.authoring import (
+    BaseLevel,
+    Choice,
+    Option,
+    Redraw,
+    Sample,
+    Settings,
+    Stream,
+    draw_sample,
+    require,
+)
 from treedrill.authoring.samples import variable_of
 from treedrill.trees.exact import Exact, approximate, mean, ordered
 from treedrill.trees.splits import Split
@@ -19,6 +29,8 @@ CURVED = ("sqrt", "square", "cube", "exponential", "log")
 INCREASING = ("affine", *CURVED)
 SQUARES = frozenset(k * k for k in range(1, 10))
 POWERS_OF_TWO = frozenset(2**k for k in range(7))
+# The label of a `Gap` that each mistake reports in place of the new midpoint.
+LABELS = {"": "new", "midpoint-mapped": "mapped", "old-threshold-kept": "old"}
 
 
 class _Form(NamedTuple):
@@ -161,6 +173,22 @@ def clear_best(splits: Sequence[Split], winners: int = 1) -> Split:
     others = [split.estimate for split in splits if not split.best]
     require(others and min(others) > 1.02 * best[0].estimate, "a clear winner")
     return best[0]
+
+
+def listing(
+    name: str, sets: Iterable[tuple[str, Sequence[Gap]]], labels: Mapping[str, str] = LABELS
+) -> Choice:
+    """Lists of thresholds: each set of gaps under each label, so that the key is no centre.
+
+    Both are named by the mistake that leads to them, and the right ones by "".
+    """
+    options = []
+    for index, (fault, gaps) in enumerate(sets):
+        for slip, label in labels.items():
+            faults = [mistake for mistake in (fault, slip) if mistake]
+            value = list(dict.fromkeys(getattr(gap, label) for gap in gaps)), faults
+            options.append(Option(f"{label}-{index}", value, not faults, next(iter(faults), None)))
+    return Choice(name, options)
 
 
 def believable(value: Callable[[], Exact], answer: Exact) -> Exact | None:
