@@ -1,0 +1,13 @@
+"""Wherever a statement can be computed, its label must agree with the computation."""
+
+import pytest
+
+from tests.bank import ensemble_claims, split_claims, tree_claims  # noqa: F401
+from tests.bank.claims import CLAIMS
+from treedrill.problems.shared.stock import MIXED, Statement, stock
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_the_label_is_what_the_computation_finds(name):
+    (statement,) = [each for each in stock(Statement, MIXED) if each.id == name]
+    assert CLAIMS[name]() == statement.true, statement.text

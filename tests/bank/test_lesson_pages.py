@@ -1,0 +1,18 @@
+import pytest
+from lxml import etree
+
+from tests.problems.arithmetic import read_arithmetic
+from treedrill.catalogue import describe
+from treedrill.maths import to_print, to_web
+from treedrill.wording.environment import environment
+
+
+@pytest.mark.parametrize("topic", describe("concept").cases)
+def test_each_topic_has_a_short_lesson_whose_maths_can_be_set_and_is_true(topic):
+    html = environment().get_template(f"lessons/{topic}.html").render()
+    page = etree.fromstring(f"<div>{html}</div>")
+    assert page[0].tag == "h2"
+    assert 250 <= len(" ".join(page.itertext()).split()) <= 480
+    assert "<math" in to_web(html)
+    assert "</tex>" not in to_web(html) + to_print(html)
+    assert not read_arithmetic(html)[1]
