@@ -23,17 +23,21 @@
     )),
   )
   show math.equation: set text(font: ("STIX Two Math", "STIX Two Text"))
-  show heading: set text(size: if large { 16pt } else { 11pt })
+  // Undoes Typst's own sizes of headings.
+  show heading.where(level: 1): set text(size: 1em / 1.4)
+  show heading.where(level: 2): set text(size: 1em / 1.2)
   show heading: set block(spacing: 0pt)
   body
 }
 
 // Keeps a block on one page if a page can hold it: a sticky block that would break moves whole,
-// unless it already starts a page. The empty line ends the stickiness.
-#let together(above: gap, body) = {
-  block(sticky: true, width: 100%, above: above, below: 0pt, body)
-  block(above: 0pt, below: gap, height: 0pt, place(metadata(none)))
+// unless it already starts a page. The empty block ends the stickiness.
+#let together(above: gap, below: gap, ..frame, body) = {
+  block(sticky: true, width: 100%, above: above, below: 0pt, ..frame, body)
+  block(above: 0pt, below: below, height: 0pt, place(metadata(none)))
 }
+
+#let with-next(body) = block(sticky: true, width: 100%, body)
 
 // Text
 
@@ -42,13 +46,10 @@
 #let strong-plain(body) = strong(body)
 #let br-plain(body) = linebreak()
 #let code-plain(body) = text(font: ("Inconsolata", "STIX Two Text"), body)
-#let pre-plain(ems: 0, shrink: 1, source) = block(
-  width: 100%, fill: luma(242), inset: 0.65em, breakable: source.split("\n").len() > 30,
-  {
-    set par(leading: 0.25em)
-    text(size: 0.94em * shrink, code-plain(source.replace(" ", "\u{a0}")))
-  },
-)
+#let pre-plain(ems: 0, shrink: 1, source) = together(fill: luma(242), inset: 0.65em, {
+  set par(leading: 0.25em)
+  text(size: 0.94em * shrink, code-plain(source.replace(" ", "\u{a0}")))
+})
 #let section-plain(body) = body
 #let section-new-page(body) = pagebreak(weak: true) + body
 
@@ -70,7 +71,7 @@
   box(math.equation(alt: alt, set-piece(equation.body)))
 }
 #let formula(..parts) = pieces(parts, body => body)
-#let display-formula(..parts) = block(width: 100%, breakable: false, spacing: 0.9em, {
+#let display-formula(..parts) = block(width: 100%, spacing: 0.9em, {
   set align(center)
   set par(leading: 0.6em)
   show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
@@ -100,7 +101,8 @@
     cells + ([],) * (columns - cells.map(cell => cell.at("colspan", default: 1)).sum(default: 0))
   }
   let sideways = head == () and rows.any(row => type(row.at(0, default: none)) == array)
-  block(width: 100%, breakable: long, spacing: 1em, align(center, {
+  let frame = if long { block.with(width: 100%) } else { together }
+  frame(above: 1em, below: 1em, align(center, {
     set text(size: 1em * shrink)
     set par(leading: 0.25em)
     table(
@@ -137,7 +139,7 @@
 #let h2-problem(level, body) = titled(
   level, 1.15em, 1.7em, gap, body, stroke: (top: hairline), inset: (top: 0.65em),
 )
-#let div-key(body) = block(breakable: false, above: 1.2em, body)
+#let div-key(body) = together(above: 1.2em, body)
 
 #let hanging(indent, label, body) = grid(columns: (indent, 1fr), label, body)
 #let ol-parts(type: "1", ..items) = for (label, body) in items.pos() {
@@ -160,7 +162,7 @@
 )
 
 #let section-solution(body) = context text(size: if text.size > 12pt { 1em } else { 0.92em }, body)
-#let div-answer(body) = block(width: 100%, breakable: false, spacing: 0.7em, fill: luma(240), inset: (x: 0.6em, y: 0.48em), {
+#let div-answer(body) = together(above: 0.7em, fill: luma(240), inset: (x: 0.6em, y: 0.48em), {
   set par(spacing: 0.56em)
   set block(spacing: 0.56em)
   body
@@ -168,4 +170,3 @@
 #let ol-mistakes(type: "1", ..items) = for (label, body) in items.pos() {
   block(breakable: false, spacing: 0.6em, hanging(2.7em, label, body))
 }
-#let span-wrong(body) = body + h(0.6em)

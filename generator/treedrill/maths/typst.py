@@ -30,7 +30,7 @@ _CLASSES = {
     "open": "opening",
     "close": "closing",
 }
-_ONLY_FIGURES = re.compile(r"[\d.,/%−≈= ]+")
+_ONLY_FIGURES = re.compile(r"[\d.,/%+−×≈=() ]+")
 
 
 def string(text: str) -> str:
@@ -40,7 +40,7 @@ def string(text: str) -> str:
 
 @lru_cache(maxsize=8192)
 def to_typst(tex: str, display: bool) -> str:
-    """A call of the style's `formula` or `display-formula`, with the formula in pieces that wrap."""
+    """A call of the style's `formula` or `display-formula`, with the formula in pieces."""
     row = parse(tex)
     if display:
         return f"display-formula({_arguments(pieces(row, PAGE_EMS))})"

@@ -23,7 +23,7 @@ _CELL_PADDING_EMS = 1.2
 _MONOSPACE_EMS = 0.47
 _MOST_ROWS_KEPT_WHOLE = 16
 
-_FIGURE = re.compile(r'<svg\b(?=[^>]*?\swidth="([\d.]+)")')
+_FIGURE = re.compile(r'<svg\b(?=[^>]*?\swidth="([\d.]+)")(?=[^>]*?\sheight="([\d.]+)")')
 _TABLE = re.compile(r"<table>(.*?)</table>", re.DOTALL)
 _CELL = re.compile(r"<t[dh]\b([^>]*)>(.*?)</t[dh]>", re.DOTALL)
 _PRE = re.compile(r"<pre>(.*?)</pre>", re.DOTALL)
@@ -34,12 +34,17 @@ def line_ems(layout: Layout) -> float:
     return 28 if layout.large_print else 39
 
 
+def is_block(html: str) -> bool:
+    """Whether `html` is more than a run of text."""
+    return re.search(r"<(?:p|ul|ol|table|pre|br|figure|tex display)\b", html) is not None
+
+
 def choice_columns(choices: Sequence[str], layout: Layout) -> int:
     """How many choices go in a row: all if they fit, else three, two or one."""
-    if any(re.search(r"<(?:p|ul|ol|table|pre|br|tex display)\b", choice) for choice in choices):
-        return 1
     # A figure may shrink a little to share its row.
-    figures = [0.8 * float(found) / _PIXELS_PER_EM for found in _FIGURE.findall("".join(choices))]
+    figures = [0.8 * _figure_ems(found, layout) for found in _FIGURE.finditer("".join(choices))]
+    if not figures and any(map(is_block, choices)):
+        return 1
     widest = max(figures or [_text_ems(to_text(choice)) + 0.8 for choice in choices])
     fit = line_ems(layout) / (widest + _LABEL_EMS)
     if len(choices) <= fit:
@@ -56,11 +61,15 @@ def fitted(body: str, layout: Layout) -> Markup:
         shrink = min(1, line_ems(layout) / ems)
         return found[0].replace(">", f' style="--ems: {ems:.0f}; --shrink: {shrink:.2f}">', 1)
 
-    html = _FIGURE.sub(
-        lambda found: f'<svg style="--ems: {float(found[1]) / _PIXELS_PER_EM:.1f}"', body
-    )
+    html = _FIGURE.sub(lambda found: f'<svg style="--ems: {_figure_ems(found, layout):.1f}"', body)
     html = _TABLE.sub(lambda found: _breakable(sized(found, _table_ems(found[1]))), html)
     return Markup(_PRE.sub(lambda found: sized(found, _printout_ems(found[0])), html))
+
+
+def _figure_ems(figure: re.Match[str], layout: Layout) -> float:
+    """A figure's width, made less if the figure would be taller than a page."""
+    across, down = (float(pixels) / _PIXELS_PER_EM for pixels in figure.groups())
+    return across * min(1, 1.25 * line_ems(layout) / max(down, 1))
 
 
 def _breakable(table: str) -> str:

@@ -5,7 +5,8 @@ from functools import partial
 
 from markupsafe import Markup
 
-from treedrill.pages.fitting import choice_columns
+from treedrill.maths import to_text
+from treedrill.pages.fitting import choice_columns, is_block
 from treedrill.pages.page import Page, render
 from treedrill.record import Heading, Layout
 from treedrill.wording.worded import WordedPaper
@@ -47,5 +48,7 @@ def _sheet(
         layout=layout,
         conventions=list(dict.fromkeys(conventions)),
         columns=partial(choice_columns, layout=layout),
+        is_block=is_block,
+        to_text=to_text,
         **more,
     )

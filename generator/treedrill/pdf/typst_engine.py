@@ -1,8 +1,6 @@
 """PDF by Typst, the fast engine, which needs no system library."""
 
 import re
-from functools import cache
-from html import unescape
 from typing import TYPE_CHECKING
 
 from treedrill.bank import per_bank, template_folders
@@ -11,7 +9,6 @@ from treedrill.folders import TEMPLATES
 from treedrill.maths.typst import string
 from treedrill.pages import Page
 from treedrill.pages.fitting import fitted
-from treedrill.pages.fonts import FACES
 from treedrill.pages.page import style
 from treedrill.pdf.glyphs import missing_glyph
 
@@ -19,6 +16,9 @@ if TYPE_CHECKING:
     import typst
 
 _PRINT_STYLES = ("styles/page.css", "styles/custom.css", "pages/document.html")
+# PDF/UA forbids the box that stands for a missing glyph, so Typst reports it.
+_NO_GLYPH = re.compile(r'the text `"(.*)"` could not be displayed')
+_ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
 
 
 @per_bank
@@ -48,18 +48,24 @@ def write(page: Page) -> bytes:
             f"{page.title}: Typst cannot set {error}. Keep to the markup that docs/printing.md "
             "lists, or use --engine weasyprint."
         ) from error
-    foreign = sorted(set(unescape(page.body) + page.footer) - _bundled_characters())
-    # Typst would drop a figure's missing glyph in silence, so ask it about each one first.
-    if missing := "".join(filter(_has_no_glyph, foreign)):
-        raise missing_glyph(page, missing)
     settings = (
         f"title:{string(page.title)},footer:{string(page.footer)},"
         f"paper:{string(page.layout.paper)},large:{str(page.layout.large_print).lower()}"
     )
-    try:
-        return _compile(f"{_style()}\n#sheet({settings},{body})", system_fonts=bool(foreign))
-    except typst.TypstError as error:
-        raise InputError(f"{page.title}: Typst cannot set the page: {error.message}.") from error
+    source = f"{_style()}\n#sheet({settings},{body})".encode()
+    # Searching the machine's fonts takes time, so only a page that needs them pays for it.
+    for system_fonts in (False, True):
+        try:
+            written = _compiler(system_fonts).compile(source, format="pdf", pdf_standards="ua-1")
+        except typst.TypstError as error:
+            if not (missing := _NO_GLYPH.search(error.message)):
+                message = f"{page.title}: Typst cannot set the page: {error.message}."
+                raise InputError(message) from error
+        else:
+            assert isinstance(written, bytes)
+            return written
+    assert missing
+    raise missing_glyph(page.title, _ESCAPE.sub(lambda code: chr(int(code[1], 16)), missing[1]))
 
 
 @per_bank
@@ -68,35 +74,9 @@ def _style() -> str:
 
 
 @per_bank
-def _bundled_characters() -> frozenset[str]:
-    from fontTools.ttLib import TTFont
-
-    with TTFont(FACES[0].path("ttf"), lazy=True) as font:
-        return frozenset(map(chr, font.getBestCmap())) | frozenset("\t\r\n")
-
-
-@cache
-def _has_no_glyph(character: str) -> bool:
-    import typst
-
-    try:
-        _compile(f'#set document(title: "?")\n#{string(character)}', system_fonts=True)
-    except typst.TypstError:
-        return True
-    return False
-
-
-@per_bank
 def _compiler(system_fonts: bool) -> "typst.Compiler":
-    """Searching the machine's fonts takes time, so only a page that needs them pays for it."""
     import typst
 
     folders = [str(folder / "fonts") for folder in template_folders()]
     fonts = typst.Fonts(system_fonts, include_embedded_fonts=False, font_paths=folders)
     return typst.Compiler(root=str(TEMPLATES / "styles"), font_paths=fonts)
-
-
-def _compile(source: str, system_fonts: bool) -> bytes:
-    written = _compiler(system_fonts).compile(source.encode(), format="pdf", pdf_standards="ua-1")
-    assert isinstance(written, bytes)
-    return written

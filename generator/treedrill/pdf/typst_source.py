@@ -20,6 +20,7 @@ _HEADINGS = ("h1", "h2", "h3")
 _LINES = {"p", "figcaption", *_HEADINGS, *_INLINE}
 _ATTRIBUTES = {"ol": {"type"}, "td": {"colspan"}, "th": {"colspan", "scope"}, "tex": {"display"}}
 _VARIABLE = re.compile(r"\s*--([a-z]+): *(\d+(?:\.\d+)?)\s*")
+_LONG_WORD = re.compile(r"[!-~]{36}(?=[!-~])")
 _WHITE_SPACE = re.compile("[ \t\r\n]+")
 
 
@@ -51,6 +52,8 @@ class _Converter:
                 run.append(child)
             else:
                 calls += [self.line(run), self.element(child)]
+                if child.tag == "p" and _leads_in(child):
+                    calls[-1] = f"with-next({calls[-1]})"
                 run = []
         return _joined([*calls, self.line(run)])
 
@@ -59,10 +62,7 @@ class _Converter:
             run[0] = run[0].lstrip(" ")
         if trim and run and isinstance(run[-1], str):
             run[-1] = run[-1].rstrip(" ")
-        calls = [
-            (child and string(child)) if isinstance(child, str) else self.element(child)
-            for child in run
-        ]
+        calls = [_text(child) if isinstance(child, str) else self.element(child) for child in run]
         return ";".join(filter(None, calls))
 
     def element(self, element: Element) -> str:
@@ -131,6 +131,11 @@ class _Converter:
         return f"{function}({named}{span}{self.blocks(cell)})"
 
 
+def _text(text: str) -> str:
+    """Typst lets a word that is longer than a line run off the page, so it is given breaks."""
+    return text and string(_LONG_WORD.sub("\\g<0>\u200b", text))
+
+
 def _children(parent: Element) -> Iterator[str | Element]:
     if parent.text:
         yield _WHITE_SPACE.sub(" ", parent.text)
@@ -150,6 +155,12 @@ def _only(parent: Element, *tags: str) -> list[Element]:
         if _variables(child) or (child.tag not in ("tr", "th", "td") and child.get("class")):
             raise MarkupError(_described(child))
     return list(parent)
+
+
+def _leads_in(paragraph: Element) -> bool:
+    """Whether a page must not end after this paragraph, since a display or an answer follows."""
+    after = paragraph.getnext()
+    return after is not None and (after.tag == "tex" or after.get("class") == "answer")
 
 
 def _is_inline(element: Element) -> bool:

@@ -53,11 +53,11 @@ def write(page: Page) -> bytes:
     import weasyprint
 
     body = _FIGURE.sub(_image, to_print(fitted(page.body, page.layout)))
-    fetcher, fonts, sheet = _shared()
-    with _no_complaint(page), _collector_paused():
+    fetcher, fonts, sheets = _shared()
+    with _no_complaint(page.title), _collector_paused():
         html = weasyprint.HTML(string=document(page, Markup(body)), url_fetcher=fetcher)
         written: bytes = html.write_pdf(
-            font_config=fonts, stylesheets=[sheet], pdf_variant="pdf/ua-1"
+            font_config=fonts, stylesheets=sheets, pdf_variant="pdf/ua-1"
         )
     return written
 
@@ -82,7 +82,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 @per_bank
-def _shared() -> tuple[Any, Any, Any]:
+def _shared() -> tuple[Any, Any, list[Any]]:
     """The fetcher, fonts and parsed styles, which every page in this process uses."""
     from weasyprint import CSS
     from weasyprint.text.fonts import FontConfiguration
@@ -98,8 +98,11 @@ def _shared() -> tuple[Any, Any, Any]:
 
     fetcher, fonts = Fetcher(allowed_protocols={"data"}), FontConfiguration()
     faces = "".join(face.rule(f"font:{face.name}") for face in FACES)
-    rules = "".join(map(style, ("page.css", "weasyprint.css", "custom.css")))
-    return fetcher, fonts, CSS(string=rules + faces, font_config=fonts, url_fetcher=fetcher)
+    sheets = [CSS(string=faces, font_config=fonts, url_fetcher=fetcher)]
+    for name in ("page.css", "weasyprint.css", "custom.css"):
+        with _no_complaint(f"styles/{name}"):
+            sheets.append(CSS(string=style(name), font_config=fonts, url_fetcher=fetcher))
+    return fetcher, fonts, sheets
 
 
 class _Complaints(logging.Handler):
@@ -112,7 +115,7 @@ class _Complaints(logging.Handler):
 
 
 @contextlib.contextmanager
-def _no_complaint(page: Page) -> Iterator[None]:
+def _no_complaint(place: str) -> Iterator[None]:
     """WeasyPrint only logs a dropped figure or a missing glyph: make them errors."""
     logger, complaints = logging.getLogger("weasyprint"), _Complaints()
     logger.addHandler(complaints)
@@ -122,7 +125,7 @@ def _no_complaint(page: Page) -> Iterator[None]:
         logger.removeHandler(complaints)
     messages = [record.getMessage() for record in complaints.records]
     if boxes := re.findall(r"^\.notdef .*\(U\+(\w+)\)$", "\n".join(messages), re.MULTILINE):
-        raise missing_glyph(page, "".join(chr(int(code, 16)) for code in dict.fromkeys(boxes)))
+        raise missing_glyph(place, "".join(chr(int(code, 16)) for code in dict.fromkeys(boxes)))
     for record in complaints.records:
-        if record.levelno >= logging.ERROR:
-            raise InputError(f"{page.title}: WeasyPrint left something out. {record.getMessage()}")
+        if record.levelno >= logging.ERROR or record.msg.startswith(("Font-face", "Relative URI")):
+            raise InputError(f"{place}: WeasyPrint left something out. {record.getMessage()}")

@@ -1,0 +1,45 @@
+import shutil
+from io import BytesIO
+
+import pytest
+from markupsafe import Markup
+from playwright.sync_api import sync_playwright
+from pypdf import PdfReader
+
+from tests.pages import sample
+from treedrill.pages import Page, paper_page, solutions_page, web
+from treedrill.record import Layout
+
+CHROMIUM = shutil.which("chromium")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
+
+
+@pytest.fixture(scope="module")
+def tab():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        yield browser.new_page(viewport={"width": 360, "height": 700}, offline=True)
+        browser.close()
+
+
+def test_nothing_scrolls_sideways_on_a_phone(tab):
+    terms = " + ".join(f"({n} - 6.25)^2" for n in range(9))
+    long = rf"\mathrm{{SSE}} = \frac{{1}}{{9}}\left[{terms}\right] = \frac{{{terms}}}{{9}}"
+    body = solutions_page(sample.paper(1), sample.HEADING, Layout()).body + Markup(
+        f'<p><tex>{long}</tex>.</p><tex display="block">{long}</tex><pre>{"x" * 90}</pre>'
+        f"<table><tbody><tr>{'<td>1,234.5</td>' * 12}</tr></tbody></table>"
+    )
+    tab.set_content(web(Page("t", "f", Layout(), body)))
+    loaded = "document.fonts.ready.then(all => [...all].filter(f => f.status == 'loaded').length)"
+    assert tab.evaluate(loaded) == 4
+    assert tab.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_browser_prints_whole_questions_and_the_code_on_every_page(tab):
+    tab.set_content(web(paper_page(sample.paper(4), sample.HEADING, Layout("a4"))))
+    pages = PdfReader(BytesIO(tab.pdf(prefer_css_page_size=True))).pages
+    assert round(pages[0].mediabox.width) == 595
+    texts = [page.extract_text() for page in pages]
+    assert len(texts) > 1 and all(sample.CODE in text for text in texts)
+    for n in range(1, 5):
+        assert any(f"Start{n}" in text and f"End{n}" in text for text in texts)

@@ -1,0 +1,98 @@
+import re
+
+import pytest
+from markupsafe import Markup
+
+from tests.pages import sample
+from treedrill import record
+from treedrill.maths import to_text
+from treedrill.pages import Page, key_page, paper_page, practice_page, solutions_page, web
+from treedrill.pages.fitting import choice_columns
+from treedrill.record import Layout
+
+
+def test_a_paper_has_its_furniture_and_nothing_that_gives_an_answer_away():
+    page = paper_page(sample.paper(student="Ada"), sample.HEADING, Layout(answer_grid=True))
+    text = to_text(page.body)
+    for wanted in ("STAT 301", "Quiz 3", "Show your work.", "Ada", sample.CODE, "13.5 points"):
+        assert wanted in text
+    assert text.count("A row goes left if x ≤ t.") == 1
+    assert "1a | 1b | 2a | 2b | 3a\n3b" in text
+    source = re.sub("base64,[^)]*", "", web(page))
+    assert not re.search(r"SECRET|10\.67|77\.25", source)
+
+
+def test_the_right_choice_is_marked_up_like_the_others():
+    body = paper_page(sample.paper(1), sample.HEADING, Layout()).body
+    choices = re.findall(r'<li><span class="label">\([A-E]\).*?</li>', body)
+    assert len(choices) == 5
+    assert len({re.sub(r"[A-E\d]", "", choice) for choice in choices}) == 1
+
+
+def test_solutions_stand_alone():
+    text = to_text(solutions_page(sample.paper(1), sample.HEADING, Layout()).body)
+    for wanted in ("Start1", "Which?", "(B) 101.5", "32/3 ≈ 10.67", "77.25 SECRETslip"):
+        assert wanted in text
+    named = set(re.findall(r"SECRET(\w+)", text))
+    assert named == {"title", "step", "model", "rubric", "slip", "whyA", "whyC", "whyD", "whyE"}
+
+
+def test_a_practice_sheet_runs_from_notes_to_problems_to_solutions():
+    notes = [Markup("<h2>Lesson</h2>")]
+    page = practice_page(sample.paper(2), sample.HEADING, Layout(), "s7", "treedrill x", notes)
+    text = to_text(page.body)
+    marks = ("Seed s7", "treedrill x", "Lesson", "End2", "Solutions", "10.67")
+    assert sorted(marks, key=text.index) == list(marks)
+
+
+def version(number, parts, student=""):
+    problems = [sample.stored(parts)]
+    return record.Version(version=number, code=f"{number}-A3AA", student=student, problems=problems)
+
+
+def key(*versions):
+    return to_text(key_page(versions, sample.HEADING, Layout()).body)
+
+
+def test_a_key_has_a_row_for_each_version():
+    first = version(1, [sample.choice_part("1", "C"), sample.number_part("2")], "Ada")
+    tied = sample.number_part("2", "-5/2", -2.5, [record.Number("857/200", 4.285)])
+    text = key(first, version(2, [sample.choice_part("1", "E"), tied]))
+    assert "Within | | ±0.01" in re.sub(" +", " ", text)
+    assert "1-A3AA | C | 32/3 ≈ 10.67\n2-A3AA | E | −2.5 or 857/200 ≈ 4.29" in text
+    assert "1-A3AA | Ada" in text
+
+
+def test_versions_with_different_parts_are_listed_apart():
+    share = sample.number_part("1a", "75/2", 37.5, percent=True)
+    text = key(version(1, [share]), version(2, [sample.choice_part("1", "D")]))
+    assert "1-A3AA\n1a 37.5% ±0.01 [2]\n2-A3AA\n1 D [1]" in text
+
+
+@pytest.mark.parametrize(
+    ("choice", "usual", "large"),
+    [
+        ("1,210.67", 5, 3),
+        ("Between 2.5 and 4.5", 3, 2),
+        ("A whole sentence that needs a line of its own, or nearly.", 1, 1),
+        ("<table></table>", 1, 1),
+        (sample.figure(), 3, 2),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_choices_share_a_row_when_they_fit(choice, usual, large):
+    assert choice_columns([choice] * 5, Layout()) == usual
+    assert choice_columns([choice] * 5, Layout(large_print=True)) == large
+
+
+def test_a_web_page_embeds_only_the_fonts_that_it_uses():
+    def families(body):
+        html = web(Page("t", "f", Layout(), Markup(body)))
+        return set(re.findall(r'@font-face \{ font-family: "([^"]+)"', html))
+
+    assert families("<p>a</p>") == {"STIX Two Text"}
+    assert families("<tex>x</tex><pre>a</pre>") == {"STIX Two Text", "STIX Two Math", "Inconsolata"}
+
+
+def test_a_footer_cannot_leave_its_style_sheet():
+    assert web(Page("t", '"}</style><script>', Layout(), Markup())).count("</style>") == 1
