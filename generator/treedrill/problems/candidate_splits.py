@@ -51,7 +51,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         sample, transform, meaning = scales.draw_rescaled(
             rng, settings, family, rows, whole=level.whole, tied=tied, labelled=labelled
         )
-        top = Gap(*ordered(set(sample.x))[-2:], scales.increasing(transform, sample.x))
+        *_, below, above = ordered(set(sample.x))
+        top = Gap(below, above, scales.increasing(transform, sample.x))
         require(family == "affine" or top.labels_differ, "two labels that marking can tell apart")
     else:
         sample = draw_sample(rng, settings, rows, tied=tied, labelled=labelled)
@@ -111,8 +112,13 @@ def solve(given: Given) -> Solution:
         "empty-children": distinct + 1 if least == 1 else None,
         "ties-counted": rows - distinct,
     }
-    count = Number("count", len(gaps), counts, places=0, among=range(1, rows + 2), low=1, room=2)
-    parts: list[Part] = [count, end("lowest", 0, "old"), end("highest", -1, "new"), Explain("why")]
+    count = Number("count", len(gaps), counts, places=0, among=range(1, rows + 2), low=1, weight=2)
+    parts: list[Part] = [
+        count,
+        end("lowest", 0, "old"),
+        end("highest", -1, "new"),
+        Explain("why", weight=2),
+    ]
     sets = [("", gaps), *wrong.items()]
     labels = scales.LABELS if given.transform else {"": "old", "observed-value": "below"}
     return Solution(

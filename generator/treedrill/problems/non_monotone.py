@@ -21,7 +21,7 @@ from treedrill.authoring import (
 )
 from treedrill.problems.shared import scales
 from treedrill.problems.shared.scans import Group, Scored, score_mistakes, score_splits
-from treedrill.trees.exact import Exact, highest, mean, ordered, ranks
+from treedrill.trees.exact import highest, mean, ordered, ranks
 from treedrill.trees.splits import Split, scan
 from treedrill.trees.transforms import order_effect
 
@@ -101,7 +101,9 @@ def _partition(split: Split) -> Partition:
 
 
 def solve(given: Given) -> Solution:
-    x, y = given.sample.x, given.sample.y
+    _, z = scales.transformed(given.transform, given.sample.x)
+    by_z = given.sample.take(sorted(range(len(z)), key=ranks(z).__getitem__))
+    x, y = by_z.x, by_z.y
     g, z = scales.transformed(given.transform, x)
     require(len(set(x)) == len(x), "distinct values of x, by which to name the rows")
     before, after = (score_splits(values, y, given.conventions) for values in (x, z))
@@ -114,6 +116,7 @@ def solve(given: Given) -> Solution:
     counted, among = (lost, before) if given.count == "lost" else (gained, after)
     survives = _partition(old.split) == _partition(best.split)
     scores = [candidate.score for candidate in after]
+    cut_anywhere = ordered(split.score for split in scan(range(len(y)), y))[0]
 
     order = [
         Option(name, name, name == effect, None if name == effect else "order-misread")
@@ -130,7 +133,7 @@ def solve(given: Given) -> Solution:
         {
             "theorem-misapplied": old.score,
             "change-assumed": scales.runner_up(scores) if survives else None,
-            "merged-rows-cut": _cut_anywhere(z, y) / best.divisor if merged else None,
+            "merged-rows-cut": cut_anywhere / best.divisor,
             **score_mistakes(best),
             "largest-score": scores[highest(scores)[0]],
         },
@@ -141,27 +144,18 @@ def solve(given: Given) -> Solution:
         Choice("order", order, fixed=True),
         Number("count", len(counted), counts, places=0),
         score,
-        Explain("why"),
+        Explain("why", weight=2),
     ]
-    values = {"transform": g, "z": z, "effect": effect, "merged": merged, "survives": survives}
+    values = {"transform": g, "effect": effect, "merged": merged, "survives": survives}
     return Solution(
         parts,
         score if given.ask == "new-score" else _left_child(x, before, after, old, best),
         values
         | {"before": before, "after": after, "old": old, "best": best, "parent": Group(tuple(y))}
-        | {"lost": lost, "gained": gained, "by_z": given.sample.take(_rising(z))},
+        | {"lost": lost, "gained": gained, "by_z": by_z},
         conventions=["midpoints", "score"],
         work={"rows": len(y), "candidates": len(after)},
     )
-
-
-def _rising(values: Sequence[Exact]) -> list[int]:
-    return sorted(range(len(values)), key=ranks(values).__getitem__)
-
-
-def _cut_anywhere(z: Sequence[Exact], y: Sequence[Exact]) -> Exact:
-    """The lowest total SSE if rows with the same z could be separated."""
-    return ordered(split.score for split in scan(range(len(y)), [y[row] for row in _rising(z)]))[0]
 
 
 def _left_child(

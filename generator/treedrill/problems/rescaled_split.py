@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations
+from typing import Literal
 
 from treedrill.authoring import (
     BaseLevel,
@@ -23,6 +24,9 @@ from treedrill.problems.shared.scans import Group, Scored, score_mistakes, score
 from treedrill.trees.exact import Exact, approximate, highest, lowest, ordered
 from treedrill.trees.splits import scan
 
+Ask = Literal["new-threshold", "best-score", "score"]
+_ASKS: tuple[Ask, ...] = ("new-threshold", "new-threshold", "best-score", "score")
+
 
 class Level(BaseLevel, frozen=True):
     rows: int
@@ -37,7 +41,7 @@ class Given(Givens, frozen=True):
     sample: Sample
     transform: str
     meaning: str = ""
-    ask: str = "new-threshold"
+    ask: Ask = "new-threshold"
     gap: int = 0
 
 
@@ -62,13 +66,14 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(family == "affine" or gap.labels_differ, "two labels that marking can tell apart")
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
-    ask = settings.steady("ask").choice(["new-threshold", "new-threshold", "best-score", "score"])
+    ask = "new-threshold" if tied_best else settings.steady("ask").choice(_ASKS)
     scored = rng.integer(0, len(splits) - 1) if ask == "score" else 0
-    return Given(sample, transform, meaning, "winners" if tied_best else ask, scored)
+    return Given(sample, transform, meaning, ask, scored)
 
 
 def solve(given: Given) -> Solution:
-    x, y = given.sample.x, given.sample.y
+    in_order = given.sample.in_order()
+    x, y = in_order.x, in_order.y
     g = scales.increasing(given.transform, x)
     candidates = score_splits(x, y, given.conventions)
     require(0 <= given.gap < len(candidates), "a gap that is one of the candidates")
@@ -77,7 +82,7 @@ def solve(given: Given) -> Solution:
     best, won = candidates[gaps.index(winners[0])], winners[0]
     chosen, scores = candidates[given.gap], [candidate.score for candidate in candidates]
     misled = {name: gaps[k] for name, k in _wrong_winners(candidates, gaps).items()}
-    inside_ties = scan(range(len(y)), given.sample.in_order().y)
+    inside_ties = scan(range(len(y)), y)
 
     def score(name: str, candidate: Scored, others: Mistakes) -> Number:
         mapped = scales.believable(lambda: g(candidate.score), candidate.score)
@@ -102,6 +107,7 @@ def solve(given: Given) -> Solution:
                 "midpoint-mapped": [gap.mapped for gap in winners],
                 "old-threshold-kept": [gap.old for gap in winners],
                 **{name: gap.new for name, gap in misled.items()},
+                "not-the-best": [gap.new for gap in gaps],
                 "observed-value": g(won.below),
                 "half-the-gap": won.new - g(won.below),
                 "not-halved": 2 * won.new,
@@ -120,9 +126,9 @@ def solve(given: Given) -> Solution:
                 "largest-score": scores[highest(scores)[0]],
             },
         ),
-        Explain("why"),
+        Explain("why", weight=2),
     ]
-    if given.ask == "winners":
+    if given.ask == "new-threshold" and len(winners) > 1:
         single: Number | Choice = _winners(gaps, winners)
     elif given.ask == "score":
         cut = approximate(gaps[given.gap].new)
@@ -130,7 +136,6 @@ def solve(given: Given) -> Solution:
         beside = [s for k, s in enumerate(scores) if abs(k - given.gap) == 1]
         single = score("score", chosen, {"threshold-on-x": on_x, "row-on-wrong-side": beside})
     else:
-        require(len(winners) == 1 or given.ask == "best-score", "a single best split")
         single = named(parts, given.ask)
     values = {"transform": g, "places": scales.places(g), "parent": Group(tuple(y))}
     return Solution(

@@ -59,7 +59,6 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     _, w = _responses(transform, sample)
     old, new = (scales.clear_best(scan(sample.x, values)) for values in (sample.y, w))
     if settings.case == "nonlinear":
-        require(len(set(w)) > 2, "three or more different responses")
         # Real rows cannot be made to order, so there the split falls where it will.
         moves = settings.steady("moves").chance(0.6)
         require(settings.data or moves == (old.below != new.below), "a best split that moves")
@@ -74,6 +73,7 @@ def _responses(transform: str, sample: Sample) -> tuple[Transform, list[Exact]]:
 def solve(given: Given) -> Solution:
     x, y = given.sample.x, given.sample.response.values
     g, w = _responses(given.transform, given.sample)
+    require(len(set(y)) > 1 and len(set(w)) > 1, "a response that varies")
     before, after = (score_splits(x, values, given.conventions) for values in (y, w))
     winners = [[c for c in candidates if c.best] for candidates in (before, after)]
     require(all(len(found) == 1 for found in winners), "a single best split on each scale")
@@ -82,6 +82,8 @@ def solve(given: Given) -> Solution:
     a = (w[high] - w[low]) / (y[high] - y[low])
     b = w[low] - a * y[low]
     affine = all(new == a * value + b for value, new in zip(y, w, strict=True))
+    middle = (y[low] + y[high]) / 2
+    require(not affine or g(middle) == a * middle + b, "responses on which the curve shows")
     kept, s = after[before.index(old)], old.score
 
     if affine:
@@ -105,7 +107,7 @@ def solve(given: Given) -> Solution:
         Number("old-score", s, score_mistakes(old), room=6 if affine else 3),
         Number("new-threshold", best.threshold, thresholds, low=None, room=2 if affine else 6),
         score,
-        Explain("why"),
+        Explain("why", weight=2),
     ]
     values = {"transform": g, "w": w, "a": a, "b": b, "affine": affine, "parent": Group(tuple(w))}
     return Solution(

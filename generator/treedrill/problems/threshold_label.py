@@ -1,6 +1,7 @@
-"""One partition has two labels, g(midpoint) and the midpoint of g; a new point can tell them apart."""
+"""A partition has two labels, g(midpoint) and the midpoint of g. A new point tells them apart."""
 
 from bisect import bisect_left
+from itertools import islice, product
 from math import lcm
 
 from sympy import Rational
@@ -104,14 +105,19 @@ def solve(given: Given) -> Solution:
             room=2 if given.told else 6,
         ),
         Number("mapped", gap.mapped, {"midpoint-for-mapped": gap.new}, places, room=1),
-        Number("new-prediction", new.mean, slips, room=2),
-        Explain("why"),
+        Number("new-prediction", new.mean, slips, weight=2, room=2),
+        Explain("why", weight=2),
     ]
+    # Few enough pairs that the one with the other leaf is nearly always offered.
+    seconds = {"": new.mean}
+    for name, value in slips.items():
+        if value is not None and all(abs(approximate(value - v)) > 0.03 for v in seconds.values()):
+            seconds[name] = value
     if given.ask == "report":
         firsts = {slip: getattr(gap, label) for slip, label in scales.LABELS.items()}
     else:
         firsts = {"": old.mean, "wrong-leaf-on-x": other_old.mean}
-    seconds = {"": new.mean} | {name: value for name, value in slips.items() if value is not None}
+    seconds = dict(islice(seconds.items(), 6 // len(firsts)))
     values = {"transform": g, "places": places, "gap": gap, "old": old, "new": new}
     return Solution(
         parts,
@@ -125,12 +131,8 @@ def solve(given: Given) -> Solution:
 def _pairs(name: str, firsts: dict[str, Exact], seconds: dict[str, Exact]) -> Choice:
     """Every pairing of two answers, each named by its mistake, or by "" if it is right."""
     options = []
-    for first, a in firsts.items():
-        for second, b in seconds.items():
-            if not second or abs(approximate(b) - approximate(seconds[""])) > 0.03:
-                faults = [fault for fault in (first, second) if fault]
-                mistake = next(iter(faults), None)
-                options.append(
-                    Option("+".join(faults) or "right", (a, b, faults), not faults, mistake)
-                )
+    for (first, a), (second, b) in product(firsts.items(), seconds.items()):
+        faults = [fault for fault in (first, second) if fault]
+        name_of_pair, mistake = "+".join(faults) or "right", next(iter(faults), None)
+        options.append(Option(name_of_pair, (a, b, faults), not faults, mistake))
     return Choice(name, options)

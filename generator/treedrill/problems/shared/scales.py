@@ -178,13 +178,13 @@ def clear_best(splits: Sequence[Split], winners: int = 1) -> Split:
 def listing(
     name: str, sets: Iterable[tuple[str, Sequence[Gap]]], labels: Mapping[str, str] = LABELS
 ) -> Choice:
-    """Lists of thresholds: each set of gaps under each label, so that the key is no centre.
+    """Lists of thresholds: sets of gaps, each named by its mistake, and first the right one by "".
 
-    Both are named by the mistake that leads to them, and the right ones by "".
+    The first two sets also come under each wrong label, so that the key is not the centre.
     """
     options = []
     for index, (fault, gaps) in enumerate(sets):
-        for slip, label in labels.items():
+        for slip, label in labels.items() if index < 2 else [("", labels[""])]:
             faults = [mistake for mistake in (fault, slip) if mistake]
             value = list(dict.fromkeys(getattr(gap, label) for gap in gaps)), faults
             options.append(Option(f"{label}-{index}", value, not faults, next(iter(faults), None)))
