@@ -48,7 +48,7 @@ def partition(
     highlight: the indices of the regions to shade.
     """
     (x0, x1), (y0, y1) = map(float, x_range), map(float, y_range)
-    plot = Plot.over((x0, x1), (y0, y1), *((136, 116) if small else (260, 200)))
+    plot = Plot.over((x0, x1), (y0, y1), *((136, 130) if small else (260, 200)))
     bounds = [
         [
             edge if value is None else float(value)

@@ -1,0 +1,77 @@
+"""Reads each choice back from its printed description, and compares pictures square by square."""
+
+import re
+from fractions import Fraction
+from functools import cache
+from itertools import product
+
+from tests.oracles.given_trees import predicted
+
+MIDDLES = [Fraction(2 * k + 1, 2) for k in range(10)]
+POINTS = [{"x1": a, "x2": b} for a, b in product(MIDDLES, MIDDLES)]
+BOX = re.compile(r"(\d+)–(\d+) by (\d+)–(\d+)(?: predicts (\d+))?")
+RULE = re.compile(r"x([₁₂]) ([<≤>≥]) (\d+)")
+
+
+def painted(text):
+    """Each unit square's region: the smallest rectangle that covers it, with its label."""
+    boxes = [(*map(int, found[:4]), found[4]) for found in BOX.findall(text)]
+    boxes.sort(key=lambda box: (box[1] - box[0]) * (box[3] - box[2]))
+    return {
+        (i, j): next(box for box in boxes if box[0] <= i < box[1] and box[2] <= j < box[3])
+        for i, j in product(range(10), range(10))
+    }
+
+
+def can_be_made(text):
+    paint = painted(text)
+
+    @cache
+    def regions(a, b, c, d):
+        return {paint[i, j] for i in range(a, b) for j in range(c, d)}
+
+    @cache
+    def possible(a, b, c, d):
+        cuts = [((a, t, c, d), (t, b, c, d)) for t in range(a + 1, b)]
+        cuts += [((a, b, c, t), (a, b, t, d)) for t in range(c + 1, d)]
+        return len(regions(a, b, c, d)) == 1 or any(
+            not regions(*p) & regions(*q) and possible(*p) and possible(*q) for p, q in cuts
+        )
+
+    return possible(0, 10, 0, 10)
+
+
+def holds(text, point):
+    return all(
+        (point["x1" if axis == "₁" else "x2"] < int(at)) == (sign in "<≤")
+        for axis, sign, at in RULE.findall(text)
+    )
+
+
+def followed(text, point):
+    """The prediction of a tree in words, by replacing its innermost questions one at a time."""
+    while found := re.search(r"\(if ([^()]*) then (\d+), else (\d+)\)", text):
+        text = text.replace(found[0], found[2] if holds(found[1], point) else found[3])
+    return int(text.split()[-1])
+
+
+def leaf_values(node):
+    return leaf_values(node["yes"]) + leaf_values(node["no"]) if "yes" in node else [node["value"]]
+
+
+def answers(givens):
+    if "plots" in givens:
+        return {"which": lambda c: can_be_made(c["text"]) == (givens["ask"] == "possible")}
+    truth = [predicted(givens["tree"], point) for point in POINTS]
+    value = leaf_values(givens["tree"])[givens.get("leaf", 1) - 1]
+
+    def inside(choice):
+        return [holds(choice["text"], point) for point in POINTS]
+
+    return {
+        "plot": lambda c: [int(box[4]) for box in painted(c["text"]).values()] == truth,
+        "tree": lambda c: [followed(c["text"], point) for point in POINTS] == truth,
+        "region": lambda c: inside(c) == [each == value for each in truth],
+        # A root must keep each region on one side.
+        "root": lambda c: len(set(zip(truth, inside(c), strict=True))) == len(set(truth)),
+    }
