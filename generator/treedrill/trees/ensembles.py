@@ -50,9 +50,9 @@ def out_of_bag_predictions(
     ]
 
 
-def out_of_bag_chance(n: int) -> Exact:
-    """(1 − 1/n)^n: the chance that a bootstrap sample of n rows misses a given row."""
-    return ratio((n - 1) ** n, n**n)
+def out_of_bag_chance(n: int, draws: int | None = None) -> Exact:
+    """(1 − 1/n)^draws: the chance that a bootstrap sample, by default of n, misses a given row."""
+    return ratio(n - 1, n) ** (n if draws is None else draws)
 
 
 def offered_chance(p: int, m: int, wanted: int = 1) -> Exact:
