@@ -14,21 +14,20 @@ from treedrill.authoring import (
     require,
 )
 from treedrill.problems.shared.impurities import (
+    Impurity,
     Task,
+    draw_criterion,
     draw_task,
     measure,
     pooled,
-    require_steps,
     tidy,
 )
-from treedrill.problems.shared.impurity_mistakes import decrease_part, node_part, score_part
+from treedrill.problems.shared.impurity_mistakes import decrease_part, score_part
 from treedrill.trees.criteria import weighted_fraction
 
-Impurity = Literal["gini", "entropy"]
 Question = Literal["limits", "weights", "purity", "cause"]
 # What the calculation cannot show is the main lesson, so it is asked most often.
 _QUESTIONS: tuple[Question, ...] = ("limits", "limits", "limits", "weights", "purity", "cause")
-_WITH_PURE_CHILD: tuple[Impurity, ...] = ("gini", "gini", "entropy")
 
 
 class Level(BaseLevel, frozen=True):
@@ -53,7 +52,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     steady = settings.steady("questions")
     criterion: Impurity = "entropy" if settings.case == "entropy" else "gini"
     if pure:
-        criterion = steady.choice(_WITH_PURE_CHILD)
+        criterion = draw_criterion(steady)
     # Most counts are untidy, and trying again here is cheaper than a whole new draw.
     tries = (_children(rng, level, pure) for _ in range(40))
     children = next((found for found in tries if _suits(found, criterion)), None)
@@ -62,7 +61,6 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     left, right = rng.shuffled(children)
     split = measure(criterion, settings.conventions).split([left, right])
     split.require_steps(decrease=True)
-    require_steps(split.parent.carried, split.parent.impurity)
     task, predictor = draw_task(rng, level.classes)
     explain = steady.choice(_QUESTIONS)
     ask: Literal["weighted", "decrease"] = "weighted" if steady.chance(0.5) else "decrease"
@@ -101,7 +99,6 @@ def solve(given: Given) -> Solution:
     split = measure(given.criterion, given.conventions).split(children)
     require(not split.parent.pure, "a parent with more than one class")
     parts: list[Part] = [
-        node_part("parent", split.parent),
         score_part("weighted", split),
         decrease_part("decrease", split),
         Explain(given.explain),

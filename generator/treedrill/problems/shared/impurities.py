@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import gcd
+from typing import Literal
 
 from treedrill.authoring import Data, Stream, pick_scenario, require
 from treedrill.conventions import Conventions
 from treedrill.trees.criteria import Counts, Criterion, impurity, weighted, weighted_fraction
 from treedrill.trees.exact import Exact, ratio, rounded, total
 
+Impurity = Literal["gini", "entropy"]
 PLACES = 3
 # The decimals to which the printed steps carry an entropy.
 CARRIED = 4
@@ -34,13 +36,19 @@ def draw_task(rng: Stream, classes: int) -> tuple[Task, str]:
     return task, predictor.name
 
 
+def draw_criterion(rng: Stream) -> Impurity:
+    """Gini impurity twice as often as entropy, which takes longer by hand."""
+    return "entropy" if rng.chance(1 / 3) else "gini"
+
+
 @dataclass(frozen=True)
 class Measure:
-    """A criterion under a paper's conventions."""
+    """A criterion under a paper's conventions. With `decimals`, steps round fractions too."""
 
     criterion: Criterion
     log: str = "2"
     by_counts: bool = False
+    decimals: bool = False
 
     @property
     def places(self) -> int:
@@ -58,8 +66,8 @@ class Measure:
         return CountedSplit(tuple(map(self.node, children)), self)
 
 
-def measure(criterion: Criterion, conventions: Conventions) -> Measure:
-    return Measure(criterion, conventions.log, conventions.weights == "counts")
+def measure(criterion: Criterion, conventions: Conventions, decimals: bool = False) -> Measure:
+    return Measure(criterion, conventions.log, conventions.weights == "counts", decimals)
 
 
 @dataclass(frozen=True)
@@ -82,7 +90,12 @@ class Node:
     @cached_property
     def carried(self) -> Exact:
         """The impurity as the printed steps have it."""
-        return self.impurity if self.impurity.is_Rational else rounded(self.impurity, CARRIED)
+        fraction = self.impurity.is_Rational and not self.measure.decimals
+        return self.impurity if fraction else rounded(self.impurity, CARRIED)
+
+    @property
+    def is_exact(self) -> bool:
+        return bool(self.carried == self.impurity)
 
 
 @dataclass(frozen=True)
@@ -117,7 +130,7 @@ class CountedSplit:
     @property
     def is_exact(self) -> bool:
         """Whether the printed steps to the score round nothing."""
-        return all(child.impurity.is_Rational for child in self.children)
+        return all(child.is_exact for child in self.children)
 
     @cached_property
     def carried(self) -> Exact:
@@ -151,6 +164,11 @@ def tally(
     """The class counts of each group of rows."""
     found = [[labels[row] for row in rows] for rows in groups]
     return [tuple(map(members.count, classes)) for members in found]
+
+
+def well_mixed(labels: Sequence[str]) -> bool:
+    """Whether a quarter of the rows, and at least two, are outside the largest class."""
+    return len(labels) - max(map(labels.count, labels)) >= max(2, len(labels) / 4)
 
 
 def tidy(top: int, bottom: int) -> bool:

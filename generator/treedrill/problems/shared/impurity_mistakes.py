@@ -5,6 +5,7 @@ A wrong value is worked as on a calculator: a fraction if it is one, and otherwi
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -133,7 +134,7 @@ def decrease_mistakes(split: CountedSplit) -> dict[str, Exact]:
     return as_mistakes(
         {
             "remainder-for-decrease": score,
-            **{name: parent - wrong for name, wrong in wrong_weights(split).items()},
+            **{name: parent - v for name, v in wrong_weights(split).items() if v <= parent},
             **{name: abs(a - b) for name, (a, b) in _wrong_formulas(split).items()},
             "purest-child-subtracted": parent - purest * split.scale,
             "relative-decrease": (parent - score) / parent,
@@ -146,12 +147,15 @@ def node_part(name: str, node: Node, first: Mistakes | None = None) -> Number:
     """The part that asks for a node's impurity."""
     mistakes = {**(first or {}), **as_mistakes(wrong_impurities(node))}
     high = 2 * len(node.counts) - 1 if node.measure.criterion == "entropy" else 1
-    return Number(name, node.impurity, mistakes, places=PLACES, high=high)
+    return Number(name, node.impurity, mistakes, places=PLACES, high=high, room=2)
 
 
-def score_part(name: str, split: CountedSplit, first: Mistakes | None = None) -> Number:
+def score_part(
+    name: str, split: CountedSplit, first: Mistakes | None = None, room: int = 3
+) -> Number:
     """The part that asks for a split's weighted impurity."""
-    return _split_part(name, split, split.score, {**(first or {}), **score_mistakes(split)})
+    part = _split_part(name, split, split.score, {**(first or {}), **score_mistakes(split)})
+    return replace(part, room=room)
 
 
 def decrease_part(name: str, split: CountedSplit, first: Mistakes | None = None) -> Number:
@@ -162,4 +166,4 @@ def decrease_part(name: str, split: CountedSplit, first: Mistakes | None = None)
 def _split_part(name: str, split: CountedSplit, answer: Exact, mistakes: Mistakes) -> Number:
     high = split.scale * (len(split.parent.counts) if split.measure.criterion == "entropy" else 1)
     low = ratio(split.scale, 200)
-    return Number(name, answer, mistakes, split.measure.places, low=low, high=high, room=4)
+    return Number(name, answer, mistakes, split.measure.places, low=low, high=high)
