@@ -82,7 +82,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     a, b = rng.choice(fit)[:: steady.choice([1, -1])]
     for criterion in CRITERIA[:2]:
         for children in (a, b):
-            measure(criterion, settings.conventions).split(children).require_steps()
+            measure(criterion, settings.conventions, decimals=True).split(children).require_steps()
     ask = steady.choice(level.asks) if settings.style == "choice" else "verdict"
     return Given(a, b, draw_task(rng, level.classes)[0], ask)
 
@@ -102,7 +102,10 @@ def solve(given: Given) -> Solution:
     require(all(min(c) >= 0 < sum(c) for c in nodes), "rows in every child")
     require(pooled(given.a) == pooled(given.b), "two splits of the same node")
     splits: dict[str, list[CountedSplit]] = {
-        criterion: [measure(criterion, given.conventions).split(c) for c in (given.a, given.b)]
+        criterion: [
+            measure(criterion, given.conventions, decimals=criterion != "error").split(children)
+            for children in (given.a, given.b)
+        ]
         for criterion in CRITERIA
     }
     winners = {name: _WINNER[compare(a.score, b.score)] for name, (a, b) in splits.items()}
@@ -110,7 +113,7 @@ def solve(given: Given) -> Solution:
 
     def lower(criterion: str) -> Number:
         best, other = splits[criterion][:: -1 if winners[criterion] == "B" else 1]
-        return score_part(criterion, best, {"largest-impurity": other.score})
+        return score_part(criterion, best, {"largest-impurity": other.score}, room=2)
 
     # Every verdict that a draw can have is offered alike, so that none stands out as the key.
     verdicts = [v for usual in _VERDICTS.values() for v in (usual, usual.translate(_OTHER))]
@@ -121,7 +124,7 @@ def solve(given: Given) -> Solution:
     parts: list[Part] = [
         lower("gini"),
         lower("entropy"),
-        Choice("verdict", options, room=2),
+        Choice("verdict", options),
         Explain("growing", room=3),
     ]
     parent = splits["gini"][0].parent
