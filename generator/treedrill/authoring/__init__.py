@@ -1,5 +1,6 @@
 """All that a problem type is written with. `docs/own-types.md` is the tutorial."""
 
+from treedrill.authoring.categories import draw_categories
 from treedrill.authoring.columns import Column, Sample
 from treedrill.authoring.givens import Data, Givens, Redraw, require
 from treedrill.authoring.parts import (
@@ -34,6 +35,7 @@ __all__ = [
     "Solution",
     "Stream",
     "clear_of_rounding",
+    "draw_categories",
     "draw_sample",
     "named",
     "pick_scenario",

@@ -119,8 +119,13 @@ def _real_rows(
     repeats = [row for group in kept for row in group[1:]]
     require(len(repeats) >= tied, "rows that share a predictor value")
     chosen = [group[0] for group in kept] + rng.sample(repeats, tied)
+    return real_sample(data, columns, chosen).in_order()
+
+
+def real_sample(data: OwnData, columns: Sequence[Column], chosen: Sequence[int]) -> Sample:
+    """The chosen rows of some of a file's predictors."""
     story = f"The rows below come from the data set {data.name}."
     response = data.response.take(chosen)
     require(len(set(response.cells)) > 1, "a response that varies")
     require(len(response.classes) <= 3, "at most three classes among its rows")
-    return Sample(tuple(c.take(chosen) for c in columns), response, story).in_order()
+    return Sample(tuple(c.take(chosen) for c in columns), response, story)

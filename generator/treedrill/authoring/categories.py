@@ -1,0 +1,56 @@
+"""Drawing a hand-sized table of categorical predictors, made up or from a course's own data."""
+
+from collections.abc import Sequence
+
+from treedrill.authoring.columns import Column, OwnData, Sample
+from treedrill.authoring.givens import require
+from treedrill.authoring.samples import pick_scenario, real_sample
+from treedrill.authoring.settings import BaseLevel, Settings
+from treedrill.authoring.stream import Stream
+
+_MOST_LEVELS = 4
+
+
+def draw_categories(
+    rng: Stream, settings: Settings[BaseLevel], rows: int, levels: Sequence[int]
+) -> Sample:
+    """A labelled table with a categorical predictor for each number of `levels`.
+
+    In a made-up table the class tends to follow the first predictor. Real predictors have as many
+    levels as they happen to, up to four, and there are fewer of them if the file has fewer.
+    """
+    if settings.data:
+        return _real_rows(rng, settings.data, rows, len(levels))
+    scenario, _ = pick_scenario(rng)
+    spare, columns = list(scenario.categories), []
+    for count in levels:
+        fit = [category for category in spare if len(category.levels) == count]
+        require(fit, f"a scenario with a category of {count} levels")
+        category = rng.choice(fit)
+        spare.remove(category)
+        sizes = rng.composition(rows, count, least=min(2, (rows - 1) // count))
+        cells = [level for level, n in zip(category.levels, sizes, strict=True) for _ in range(n)]
+        columns.append(Column(category.name, labels=tuple(rng.shuffled(cells))))
+    side = {level: k % 2 for k, level in enumerate(rng.shuffled(columns[0].classes))}
+    classes = rng.shuffled(scenario.outcome.levels[:2])
+    labels = tuple(classes[side[level] != rng.chance(0.22)] for level in columns[0].labels)
+    require(len(set(labels)) == 2, "rows of both classes")
+    response = Column(scenario.outcome.name, labels=labels)
+    return Sample(tuple(columns), response, scenario.story, scenario.noun, scenario.nouns)
+
+
+def _real_rows(rng: Stream, data: OwnData, rows: int, predictors: int) -> Sample:
+    require(data.response.labels, "a response that holds classes")
+    categorical = [column for column in data.predictors if column.labels]
+    require(categorical, "a categorical predictor")
+    columns = rng.sample(categorical, min(predictors, len(categorical)))
+    last = len(data.response.labels) - 1
+    pool = list(dict.fromkeys(rng.integer(0, last) for _ in range(40 * rows)))
+    # Of many levels, those met first are kept, which favours the common ones.
+    for column, most in [*((column, _MOST_LEVELS) for column in columns), (data.response, 3)]:
+        kept = list(dict.fromkeys(column.labels[row] for row in pool))[:most]
+        pool = [row for row in pool if column.labels[row] in kept]
+    require(len(pool) >= rows, f"{rows} rows on which each predictor has at most four levels")
+    sample = real_sample(data, columns, pool[:rows])
+    require(all(len(column.classes) > 1 for column in sample.predictors), "predictors that vary")
+    return sample
