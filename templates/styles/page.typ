@@ -92,15 +92,8 @@
   ..if best { (fill: luma(230)) },
   if best { text(weight: "bold", body) } else { body },
 )
-#let head-cell(..options, body) = cell(align: bottom, ..options, body)
-#let row-head-cell(..options, body) = (cell(..options, body), "heads its row")
 
-#let table-plain(ems: 0, shrink: 1, long: false, columns, head, rows) = {
-  let padded(row) = {
-    let cells = row.flatten().filter(cell => type(cell) != str)
-    cells + ([],) * (columns - cells.map(cell => cell.at("colspan", default: 1)).sum(default: 0))
-  }
-  let sideways = head == () and rows.any(row => type(row.at(0, default: none)) == array)
+#let table-plain(ems: 0, shrink: 1, long: false, columns, headed-rows, head, cells) = {
   let frame = if long { block.with(width: 100%) } else { together }
   frame(above: 1em, below: 1em, align(center, {
     set text(size: 1em * shrink)
@@ -108,9 +101,9 @@
     table(
       columns: columns, stroke: none, align: center + horizon, inset: (x: 0.6em, y: 0.33em),
       table.hline(stroke: 0.9pt),
-      ..if head != () { (table.header(..head.map(padded).flatten(), table.hline(stroke: hairline)),) },
-      ..if sideways and columns > 1 { (table.vline(x: 1, stroke: hairline),) },
-      ..rows.map(padded).flatten(),
+      ..if head != () { (table.header(..head, table.hline(stroke: hairline)),) },
+      ..if head == () and headed-rows and columns > 1 { (table.vline(x: 1, stroke: hairline),) },
+      ..cells,
       table.hline(stroke: 0.9pt),
     )
   }))
@@ -152,12 +145,12 @@
 #let div-answer-line(body) = align(right, block(
   width: 13em, inset: (bottom: 0.2em), stroke: (bottom: hairline), align(left, text(size: 0.92em, body)),
 ))
-#let table-answer-grid(across: 1, boxes: 1, columns, head, rows) = block(
+#let table-answer-grid(across: 1, boxes: 1, columns, headed-rows, head, cells) = block(
   breakable: false, spacing: 0.5em,
   table(
     columns: (100% / across,) * boxes, rows: (auto, 2.4em), stroke: hairline, align: center,
     inset: 0.33em, fill: (_, row) => if row == 0 { luma(242) },
-    table.header(..head.flatten()), ..rows.flatten(),
+    table.header(..head), ..cells,
   ),
 )
 

@@ -56,7 +56,8 @@ def test_without_pango_the_message_leads_with_typst(monkeypatch, capsys, platfor
 def test_an_svg_that_weasyprint_drops_is_an_error():
     with pytest.raises(InputError, match="Failed to render SVG"):
         pdf(
-            page(str(sample.figure()).replace("<path", '<path transform="matrix(1)"')), "weasyprint"
+            page(str(sample.figure()).replace("<path", '<path stroke="red" stroke-miterlimit="x"')),
+            "weasyprint",
         )
 
 

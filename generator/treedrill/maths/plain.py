@@ -68,7 +68,7 @@ def plain(row: Row) -> str:
 
 
 def _row(row: Row) -> str:
-    texts = []
+    texts: list[str] = []
     for place, node in enumerate(row):
         before = row[place - 1] if place else None
         after = row[place + 1 :]

@@ -110,25 +110,29 @@ class _Converter:
         return self.blocks(item)
 
     def table(self, table: Element) -> str:
-        rows: dict[str, list[str]] = {"thead": [], "tbody": []}
-        columns = 1
-        for group in _only(table, "thead", "tbody", "tr"):
-            for row in [group] if group.tag == "tr" else _only(group, "tr"):
-                cells = _only(row, "th", "td")
-                columns = max(columns, sum(int(cell.get("colspan", 1)) for cell in cells))
-                calls = "".join(f"{self.cell(cell, row, group.tag == 'thead')}," for cell in cells)
-                rows["thead" if group.tag == "thead" else "tbody"].append(f"({calls}),")
-        return f"{columns},({''.join(rows['thead'])}),({''.join(rows['tbody'])})"
+        """The number of columns, whether rows have headers, the header's cells and the others."""
+        groups = _only(table, "thead", "tbody", "tr")
+        rows = [
+            (group.tag == "thead", row, _only(row, "th", "td"))
+            for group in groups
+            for row in ([group] if group.tag == "tr" else _only(group, "tr"))
+        ]
+        spans = [sum(int(cell.get("colspan", 1)) for cell in cells) for _, _, cells in rows]
+        columns = max([1, *spans])
+        head, body = "", ""
+        for (in_head, row, cells), span in zip(rows, spans, strict=True):
+            calls = "".join(f"{self.cell(cell, row)}," for cell in cells) + "[]," * (columns - span)
+            head, body = (head + calls, body) if in_head else (head, body + calls)
+        headed_rows = str(table.find("tbody/tr/th") is not None).lower()
+        return f"{columns},{headed_rows},({head}),({body})"
 
-    def cell(self, cell: Element, row: Element, in_head: bool) -> str:
+    def cell(self, cell: Element, row: Element) -> str:
         classes = {*cell.get("class", "").split(), *row.get("class", "").split()}
         if not classes <= {"best", "text"}:
             raise MarkupError(_described(row if row.get("class") not in (None, "best") else cell))
-        flags = {"best": "best" in classes, "flush": "text" in classes}
-        named = "".join(f"{name}:true," for name, flag in flags.items() if flag)
-        span = f"colspan:{int(cell.get('colspan', 1))}," if "colspan" in cell.attrib else ""
-        function = "head-cell" if in_head else "row-head-cell" if cell.tag == "th" else "cell"
-        return f"{function}({named}{span}{self.blocks(cell)})"
+        options = "best:true," * ("best" in classes) + "flush:true," * ("text" in classes)
+        options += f"colspan:{int(span)}," if (span := cell.get("colspan")) else ""
+        return f"cell({options}{self.blocks(cell)})" if options else self.blocks(cell)
 
 
 def _text(text: str) -> str:

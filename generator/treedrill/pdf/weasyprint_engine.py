@@ -128,4 +128,5 @@ def _no_complaint(place: str) -> Iterator[None]:
         raise missing_glyph(place, "".join(chr(int(code, 16)) for code in dict.fromkeys(boxes)))
     for record in complaints.records:
         if record.levelno >= logging.ERROR or record.msg.startswith(("Font-face", "Relative URI")):
-            raise InputError(f"{place}: WeasyPrint left something out. {record.getMessage()}")
+            cause = re.sub(r"data:\S+", "in a figure", record.getMessage())
+            raise InputError(f"{place}: WeasyPrint left something out. {cause}")
