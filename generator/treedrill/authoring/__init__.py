@@ -11,6 +11,7 @@ from treedrill.authoring.parts import (
     Option,
     Part,
     Solution,
+    Sweep,
     clear_of_rounding,
     named,
 )
@@ -34,6 +35,7 @@ __all__ = [
     "Settings",
     "Solution",
     "Stream",
+    "Sweep",
     "clear_of_rounding",
     "draw_categories",
     "draw_sample",

@@ -4,7 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from treedrill.authoring.columns import Sample
+from treedrill.trees.criteria import Criterion
 from treedrill.trees.exact import Exact, approximate
+from treedrill.trees.transforms import Transform
 
 # A mistake's name, and the value or values that it leads to; None where it leads to none.
 Mistakes = Mapping[str, Exact | Sequence[Exact] | None]
@@ -70,6 +73,22 @@ Part = Number | Choice | Explain
 
 
 @dataclass(frozen=True)
+class Sweep:
+    """A table along whose first predictor the practice page lets a student move the threshold.
+
+    A second plot shows the `transform` of that predictor, or the new `responses`.
+    `point` is the x of a new observation, to be sent down each split.
+    """
+
+    sample: Sample
+    transform: Transform | None = None
+    criterion: Criterion = "sse"
+    min_leaf: int = 1
+    responses: Sequence[Exact] = ()
+    point: Exact | None = None
+
+
+@dataclass(frozen=True)
 class Solution:
     """`parts` make the free-response problem, and `single` is the five-choice one.
 
@@ -82,6 +101,7 @@ class Solution:
     values: Mapping[str, Any] = field(default_factory=dict)
     conventions: Sequence[str] = ()
     work: Mapping[str, int] = field(default_factory=dict)
+    sweep: Sweep | None = None
 
 
 def named(parts: Sequence[Part], name: str) -> Number | Choice:

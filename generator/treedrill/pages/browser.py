@@ -13,11 +13,11 @@ from treedrill.pages.page import Page, document, style
 def web(page: Page) -> str:
     """The page with its styles, MathML, and the fonts that it uses."""
     body = to_web(fitted(page.body, page.layout))
-    return document(page, body, _css(tuple(face for face in FACES if face.is_used(body))))
+    return document(page, body, stylesheet(tuple(face for face in FACES if face.is_used(body))))
 
 
 @per_bank
-def _css(faces: tuple[Face, ...]) -> str:
+def stylesheet(faces: tuple[Face, ...]) -> str:
     rules = "".join(map(style, ("page.css", "browser.css", "custom.css")))
     fonts = (
         face.rule(f"data:font/woff2;base64,{b64encode(face.path('woff2').read_bytes()).decode()}")

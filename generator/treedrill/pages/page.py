@@ -33,7 +33,8 @@ def style(name: str) -> str:
     return jinja.loader.get_source(jinja, f"styles/{name}")[0]
 
 
-def document(page: Page, body: Markup, css: str = "") -> str:
-    """The HTML file round a body whose formulas are set."""
+def document(page: Page, body: Markup, css: str = "", script_hash: str = "") -> str:
+    """The HTML file round a body whose formulas are set. Only a script with this hash may run."""
     footer = re.sub(r"[^\w .,-]", lambda found: f"\\{ord(found[0]):06x} ", page.footer)
-    return str(render("document", page=page, body=body, css=Markup(css), footer=Markup(footer)))
+    trusted = {"css": Markup(css), "footer": Markup(footer)}
+    return str(render("document", page=page, body=body, script_hash=script_hash, **trusted))
