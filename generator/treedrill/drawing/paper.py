@@ -25,6 +25,10 @@ T = TypeVar("T")
 POINTS = {"choice": 2, "free": 6}
 
 
+class NoFairProblem(InputError):
+    """A slot cannot be filled, as when a finite bank has run out."""
+
+
 @dataclass(frozen=True)
 class Paper:
     """`draws` counts the tries that its problems took."""
@@ -128,7 +132,7 @@ def _draw(deal: Deal, slot: Slot, redraw: int, used: frozenset[str], same: bool 
                     f"{source} gives a fair problem for {slot.name}: "
                     f"{type_id} ({case}, {slot.difficulty}) needs {reason}."
                 )
-    raise InputError(lacked)
+    raise NoFairProblem(lacked)
 
 
 def _turns(deal: Deal, slot: Slot, same: bool) -> Iterator[tuple[str, str]]:
