@@ -15,6 +15,7 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
+    Sweep,
     named,
     require,
 )
@@ -144,6 +145,7 @@ def solve(given: Given) -> Solution:
         values | {"candidates": candidates, "gaps": gaps, "winners": winners, "best": best},
         conventions=["midpoints", "score"],
         work={"rows": len(y), "candidates": len(candidates)},
+        sweep=Sweep(given.sample, g),
     )
 
 

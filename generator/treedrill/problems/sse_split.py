@@ -10,6 +10,7 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
+    Sweep,
     draw_sample,
     named,
     require,
@@ -152,4 +153,5 @@ def solve(given: Given) -> Solution:
         values | {"chosen": chosen, "unlimited": unlimited, "per": per},
         conventions=["midpoints", "threshold", "score"],
         work={"rows": rows, "candidates": len(candidates)},
+        sweep=Sweep(given.sample, min_leaf=given.min_leaf),
     )

@@ -17,6 +17,7 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
+    Sweep,
     require,
 )
 from treedrill.problems.shared import scales
@@ -125,6 +126,7 @@ def solve(given: Given) -> Solution:
         values | {"candidates": candidates, "best": best},
         conventions=["midpoints"] if given.told else ["midpoints", "score"],
         work={"rows": len(y), "scores": 0 if given.told else len(candidates)},
+        sweep=Sweep(given.sample, g, point=point),
     )
 
 
