@@ -1,0 +1,147 @@
+"""Tell from a timeline which features are known when a prediction is made, and when its label is."""
+
+from collections.abc import Callable
+
+from treedrill.authoring import (
+    BaseLevel,
+    Choice,
+    Data,
+    Explain,
+    Givens,
+    Number,
+    Option,
+    Part,
+    Settings,
+    Solution,
+    Stream,
+    named,
+    require,
+)
+from treedrill.problems.shared.deployments import deployments
+
+
+class Level(BaseLevel, frozen=True):
+    features: int
+    lags: bool
+
+
+class Feature(Data, frozen=True):
+    """It describes the times from `start` to `end`, and is recorded `lag` units after the end."""
+
+    name: str
+    start: int
+    end: int
+    lag: int
+
+    @property
+    def recorded(self) -> int:
+        return self.end + self.lag
+
+
+class Extract(Data, frozen=True):
+    """Training data are pulled at the end of unit `time`. An outcome is recorded `lag` late."""
+
+    time: int
+    lag: int
+
+
+class Given(Givens, frozen=True):
+    """The prediction is made at the end of unit `now`; the label covers the next `window` units.
+
+    With `lags`, the table gives each feature's lag in place of its recording time.
+    """
+
+    features: tuple[Feature, ...]
+    now: int
+    window: int
+    lags: bool = False
+    extract: Extract | None = None
+    story: str = ""
+    noun: str = "observation"
+    nouns: str = "observations"
+    event: str = "have the outcome"
+    moment: str = ""
+    unit: str = "day"
+    ask: str = "usable"
+
+
+def draw(rng: Stream, settings: Settings[Level]) -> Given:
+    story, count = rng.choice(deployments()), settings.level.features
+    now, window = rng.integer(20, 40), rng.choice(story.windows)
+    spans = settings.case == "window"
+    kinds = ["known", "late", "future"]
+    kinds += [rng.choice(["known", "known", "known", "late", "future"]) for _ in range(count - 3)]
+    names = rng.sample(story.totals if spans else story.either, count if spans else count - 1)
+    # Among single events, there is one whose very name ties it to one side of the prediction.
+    telling = None if spans else rng.choice([kinds.index("known"), kinds.index("future")])
+    features = []
+    for place, kind in enumerate(kinds):
+        lag = rng.integer(2, 7) if kind == "late" else rng.integer(0, 5)
+        if kind == "known":
+            end = now - lag - rng.integer(1, 6)
+        elif kind == "late":
+            end = now - rng.integer(1, lag - 1)
+        else:
+            end = now + rng.integer(2, window - 2)
+        pool = story.before if kind == "known" else story.after
+        name = rng.choice(pool) if place == telling else names.pop()
+        features.append(Feature(name, end - spans * rng.integer(3, 8), end, lag))
+    extract = Extract(now + window + rng.integer(15, 40), rng.integer(2, 6)) if spans else None
+    ask = settings.steady("ask").choice(["usable", "last-label"]) if spans else "usable"
+    words = story.story, story.noun, story.nouns, story.event, story.moment, story.unit
+    lags = spans or settings.level.lags
+    return Given(tuple(rng.shuffled(features)), now, window, lags, extract, *words, ask)
+
+
+def solve(given: Given) -> Solution:
+    features, now = given.features, given.now
+    require(all(f.start <= f.end and f.lag >= 0 for f in features), "no record before its event")
+
+    def having(test: Callable[[Feature], bool]) -> frozenset[int]:
+        return frozenset(number for number, feature in enumerate(features, 1) if test(feature))
+
+    usable, every = having(lambda f: f.recorded <= now), having(lambda f: True)
+    require(usable and usable != every, "both usable and leaking features")
+    late = having(lambda f: f.end <= now < f.recorded)
+    wrong = [
+        ("event-time", usable | late),
+        ("start-time", having(lambda f: f.start <= now)),
+        ("window-end", having(lambda f: f.recorded <= now + given.window)),
+        ("random-split", every),
+        ("lag-refused", having(lambda f: f.recorded <= now and not f.lag)),
+        ("leaks-listed", every - usable),
+        ("label-window", having(lambda f: now < f.end <= now + given.window)),
+        *(("leak-missed", usable | {number}) for number in sorted(every - usable)),
+        *(("usable-refused", usable - {number}) for number in sorted(usable)),
+        *(("event-time", (usable | late) - {number}) for number in sorted(usable)[:2]),
+    ]
+    options = {usable: _option(usable, usable, None)}
+    for mistake, numbers in wrong:
+        if numbers:
+            options.setdefault(numbers, _option(numbers, usable, mistake))
+    parts: list[Part] = [Choice("usable", list(options.values()), weight=2, room=2)]
+    if extract := given.extract:
+        last = extract.time - extract.lag - given.window
+        mistakes = {
+            "label-lag-ignored": last + extract.lag,
+            "window-ignored": last + given.window,
+            "no-wait": extract.time,
+            "lag-added": last + 2 * extract.lag,
+            "window-start": last + 1,
+            "one-early": last - 1,
+            "feature-lag-subtracted": last - max(f.lag for f in features),
+            "feature-window-subtracted": last - max(f.end - f.start + 1 for f in features),
+            "lag-twice": last - extract.lag,
+        }
+        parts += [Number("last-label", last, mistakes, places=0, low=1), Explain("windows")]
+    else:
+        parts.append(Explain("random-split"))
+    require(given.ask in [part.name for part in parts], "a part that its timeline can answer")
+    timeline = [(f.name, (f.start, f.end), f.recorded) for f in features]
+    values = {"usable": sorted(usable), "leaks": sorted(every - usable), "timeline": timeline}
+    return Solution(parts, named(parts, given.ask), values, work={"features": len(features)})
+
+
+def _option(numbers: frozenset[int], usable: frozenset[int], mistake: str | None) -> Option:
+    listed = sorted(numbers)
+    return Option(",".join(map(str, listed)), (listed, mistake), numbers == usable, mistake)
