@@ -10,7 +10,7 @@ from sympy import exp, log, sqrt
 
 from tests.trees.test_splits import quick
 from treedrill.trees.criteria import entropy
-from treedrill.trees.exact import approximate, compare, ordered, ranks, rounded
+from treedrill.trees.exact import approximate, compare, mean, ordered, ranks, rounded
 from treedrill.trees.expression import parse_number
 
 TINY = R(1, 10**80)
@@ -67,3 +67,13 @@ def test_entropy_is_canonical_and_reads_back(counts, base):
     assert value == sympy.Add(
         *(sympy.Mul(*term.args) if term.is_Mul else term for term in sympy.Add.make_args(value))
     )
+
+
+def test_fractions_with_no_handy_common_denominator():
+    values = [R(1, k) for k in range(1, 1500)]
+    assert ranks(values) == list(range(1498, -1, -1))
+    assert mean(values) == sympy.harmonic(1499) / 1499
+
+
+def test_a_power_left_as_it_is_prints_as_one():
+    assert sympy.latex(parse_number("sqrt(123456789)")) == r"\sqrt{123456789}"

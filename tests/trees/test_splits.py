@@ -12,6 +12,7 @@ from sympy import sqrt
 from tests.trees import oracle
 from treedrill.trees.categories import TooManyLevelsError, scan_categories
 from treedrill.trees.exact import approximate, compare
+from treedrill.trees.expression import parse_number
 from treedrill.trees.growing import grow
 from treedrill.trees.splits import scan
 from treedrill.trees.table import Table
@@ -40,6 +41,7 @@ def test_scan_agrees_with_brute_force(data, criterion, min_leaf):
     assert [(oracle.fraction(s.threshold), s.children) for s in splits] == expected
     assert [s.best for s in splits] == [value == min(badness) for value in badness]
     for split, value in zip(splits, badness, strict=True):
+        assert compare(parse_number(split.score_text), split.score) == 0
         assert split.sizes == tuple(map(len, split.children))
         assert split.estimate == pytest.approx(approximate(split.score), abs=1e-14)
         if criterion == "entropy":

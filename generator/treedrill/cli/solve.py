@@ -2,7 +2,7 @@
 
 import csv
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,13 +15,17 @@ from treedrill.record import Layout
 from treedrill.saving import fresh_folder, save
 from treedrill.solving import limits
 
+_Option = Callable[[Callable[..., None]], Callable[..., None]]
 
-def _count(name: str, least: int, most: int | None, text: str, default: int | None = None) -> Any:
+
+def _count(
+    name: str, least: int, most: int | None, text: str, default: int | None = None
+) -> _Option:
     kind = click.IntRange(least, most)
     return click.option(name, type=kind, default=default, show_default=True, metavar="N", help=text)
 
 
-def _choice(name: str, text: str, *choices: str) -> Any:
+def _choice(name: str, text: str, *choices: str) -> _Option:
     kind = options.one_of(*choices)
     return click.option(name, type=kind, default=choices[0], show_default=True, help=text)
 
@@ -50,7 +54,13 @@ def _choice(name: str, text: str, *choices: str) -> Any:
     metavar="COL=EXPR",
     help="A new scale for a predictor or the response: 'x=sqrt(x)'. Repeatable.",
 )
-@_count("--decimals", 0, limits.DECIMALS, "Round an irrational response to these.", 4)
+@_count(
+    "--decimals",
+    0,
+    limits.DECIMALS,
+    "Round an irrational response to these.",
+    limits.USUAL_DECIMALS,
+)
 @_count("--depth", 1, limits.DEPTH, "Levels of splits.  [default: 1, or no limit with --leaves]")
 @_count("--leaves", 2, limits.LEAVES, "Grow best first, to this many leaves.")
 @_count("--min-leaf", 1, None, "The fewest rows in a leaf.", 1)

@@ -16,8 +16,6 @@ from treedrill.trees.rules import Rule
 from treedrill.trees.table import Cell, Table
 from treedrill.trees.transforms import ExpressionError, Transform
 
-DECIMALS = 4
-
 
 @dataclass(frozen=True)
 class Dataset:
@@ -60,12 +58,12 @@ def load_dataset(
     transforms: Sequence[str] = (),
     *,
     classes: bool | None = None,
-    decimals: int = DECIMALS,
+    decimals: int = limits.USUAL_DECIMALS,
 ) -> Dataset:
     """Read a table file ("-" is standard input). Any fault in it is an InputError.
 
     response: a column, or a condition such as `High=Sales>8`.
-    predictors: by default, all other columns but identifiers and empty ones.
+    predictors: by default, all other columns but identifiers and mostly empty ones.
     transforms: such as `Salary=log(Salary)`, for a predictor or the response.
     classes: whether the response must be read as classes, or as numbers; by default, as it looks.
     decimals: the places to which an irrational response is rounded.
@@ -120,7 +118,8 @@ def load_dataset(
 
 
 def _is_empty(column: Column) -> bool:
-    return not column.is_numeric and not any(column.labels())
+    """Whether most rows lack a value, as in a column of remarks: using it would drop them all."""
+    return 2 * column.labels().count(None) > len(column.cells)
 
 
 def _predictors(sheet: Sheet, names: Sequence[str], response: Response) -> list[Column]:

@@ -5,5 +5,6 @@ CLASSES = 100
 DEPTH = 100
 LEAVES = 5_000
 DECIMALS = 30
+USUAL_DECIMALS = 4
 # Candidate splits are all kept, so memory follows their number.
-CANDIDATES = 4_000_000
+CANDIDATES = 3_000_000

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from treedrill.trees.exact import Exact, approximate, compare, rounded
+from treedrill.trees.exact import Exact, approximate, rounded
 from treedrill.trees.splits import Split
 from treedrill.wording import numbers
 from treedrill.wording.numbers import Tex
@@ -21,6 +21,12 @@ def short(value: Exact) -> Tex:
     """A decimal, rounded if it is long."""
     places = places_for(value)
     return (numbers.decimal if numbers.is_exact(value, places) else numbers.fixed)(value, places)
+
+
+def difference(value: Exact, whole: Exact) -> Tex:
+    """A part of a whole, to the whole's decimals unless it would vanish there."""
+    near = rounded(value, places := places_for(whole))
+    return short(value) if near == 0 or near == value else numbers.fixed(value, places)
 
 
 def _is_tidy(value: Exact) -> bool:
@@ -52,11 +58,16 @@ def in_full(value: Exact) -> Tex:
 
 def threshold(split: Split) -> Tex:
     """In full if it ends; else rounded, but never so far as to leave its gap."""
-    value = split.threshold
+    return in_gap(split, split.threshold)
+
+
+def in_gap(split: Split, value: Exact) -> Tex:
+    """A split's threshold or an end of its gap, to decimals that tell the three apart."""
     if numbers.is_exact(value, _MOST_PLACES):
         return in_full(value)
-    places = places_for(value)
-    while not compare(split.below, near := rounded(value, places)) < 0 < compare(split.above, near):
+    places = places_for(split.threshold)
+    points = split.below, split.threshold, split.above
+    while len({rounded(point, places) for point in points}) < len(points):
         places += 1
     return numbers.fixed(value, places)
 

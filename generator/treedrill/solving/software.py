@@ -24,8 +24,11 @@ class Fit:
 
 
 def scikit_learn(solution: Solution) -> Fit:
-    settings, levels = solution.settings, _most_levels(solution)
+    settings = solution.settings
     splits = [node.split for node in solution.tree.branches().values() if node.split]
+    # One-hot columns offer the splits of one level from the rest, and no others.
+    groupings = [split.groups for split in splits if split.groups]
+    one_hot = not _is_multiway(solution) and all(min(map(len, pair)) == 1 for pair in groupings)
     arguments = {
         "criterion": "squared_error" if settings.criterion == "sse" else settings.criterion,
         "max_depth": settings.depth,
@@ -35,11 +38,11 @@ def scikit_learn(solution: Solution) -> Fit:
     }
     return Fit(
         {name: value for name, value in arguments.items() if value is not None},
-        "error" if settings.criterion == "error" else "levels" if levels > 2 else "",
+        "error" if settings.criterion == "error" else "" if one_hot else "levels",
         _named(
-            coding=levels > 0,
+            coding=_most_levels(solution) > 0,
             tie=_has_tie(solution),
-            leaf_tie=solution.tree.size == settings.leaves > 2,
+            leaf_tie=settings.leaves == solution.tree.size > 2,
             precision=any(not split.groups and _too_fine(split) for split in splits),
         ),
     )
@@ -49,7 +52,7 @@ def rpart(solution: Solution) -> Fit:
     settings, tree = solution.settings, solution.tree
     obstacles = _named(
         error=settings.criterion == "error",
-        multiway=settings.categorical == "multiway" and _most_levels(solution) > 2,
+        multiway=_is_multiway(solution),
         leaves=settings.leaves is not None,
         depth=tree.depth > _RPART_DEPTH,
     )
@@ -90,6 +93,10 @@ def _most_levels(solution: Solution) -> int:
     table = solution.data.table
     categories = (x for name, x in table.predictors.items() if table.is_categorical(name))
     return max((len(set(column)) for column in categories), default=0)
+
+
+def _is_multiway(solution: Solution) -> bool:
+    return solution.settings.categorical == "multiway" and _most_levels(solution) > 2
 
 
 def _has_tie(solution: Solution) -> bool:

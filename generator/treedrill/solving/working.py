@@ -13,7 +13,7 @@ from treedrill.trees.tree import Node, Path
 MOST_SPLITS = 15
 _ALL_LISTED = 15
 _BEST_FEW = 5
-MOST_PREDICTORS = 12
+MOST_PREDICTORS = 5
 
 
 @dataclass(frozen=True, eq=False)

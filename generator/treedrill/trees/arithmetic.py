@@ -86,7 +86,8 @@ def power(base: Exact, exponent: Exact) -> Exact:
     if exponent.is_Rational and size * max(_digits(base), 0.3) <= MAX_DIGITS:
         if base.is_Rational and (root := _rational_root(base, exponent.q)):
             return root**exponent.p
-        if exponent.q == 1 or (exponent.q <= 3 and base.is_Rational and _digits(base) <= 18):
+        # sympy simplifies a root by factoring, which is worth its time only for short numbers.
+        if exponent.q == 1 or (exponent.q <= 3 and base.is_Rational and base.p * base.q < 10**7):
             return base**exponent
     return Power(base, exponent)
 

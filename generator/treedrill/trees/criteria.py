@@ -100,7 +100,7 @@ def _information(children: tuple[tuple[int, ...], ...], top: int, bottom: int, l
 
 
 def weighted_entropy_text(children: Sequence[Counts], log: str) -> str:
-    """The weighted entropy as text that sympy reads, without the cost of building and printing it."""
+    """The weighted entropy as text that sympy reads, without the cost of building it."""
     weights, n = _prime_weights(children), sum(map(sum, children))
     if not weights or (log == "2" and list(weights) == [2]):
         return str(ratio(weights.get(2, 0), n))

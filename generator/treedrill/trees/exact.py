@@ -37,6 +37,10 @@ class Power(sympy.Function):  # type: ignore[misc]
         base, exponent = (printer.doprint(argument) for argument in self.args)
         return f"(({base})**({exponent}))"
 
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        written = printer._print(sympy.Pow(*self.args, evaluate=False))
+        return rf"\left({written}\right)^{{{exp}}}" if exp else str(written)
+
 
 def exact(value: Exact | int) -> Exact:
     """The value as a sympy number."""

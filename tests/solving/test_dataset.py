@@ -1,0 +1,123 @@
+import pytest
+from sympy import Rational as R
+
+from treedrill.solving import limits
+from treedrill.solving.dataset import load_dataset
+from treedrill.solving.report import notes
+
+STORES = "id,Sales,Price,Shelf,Remark 1,9.5,120,Bad, 2,8,83,Good,new 3,0.1,NA,Good, 4,12,97,Bad,"
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(*arguments, table=STORES, **options):
+        path = tmp_path / "stores.csv"
+        path.write_text(table.replace(" ", "\n"), encoding="utf-8")
+        return load_dataset(path, *arguments, **options)
+
+    return load
+
+
+def test_what_is_left_out_is_said(load):
+    data = load("sales")
+    assert data.table.predictors == {"Price": [120, 83, 97], "Shelf": ["Bad", "Good", "Bad"]}
+    dropped, identifier, empty = notes(data)
+    assert dropped == "Of 4 rows, 1 is dropped for a missing value, in Price (row 4)."
+    assert "identifier, different in each row: id." in identifier
+    assert "missing in most rows: Remark." in empty
+
+
+def test_only_columns_in_use_drop_rows(load):
+    data = load("Sales", ["Shelf", "id"])
+    assert data.table.response == [R(19, 2), 8, R(1, 10), 12]
+    assert (list(data.table.predictors), notes(data)) == (["Shelf", "id"], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "labels"),
+    [
+        ("High=Sales>8", "High", "Yes No Yes"),
+        ("High = sales >= 8", "High", "Yes Yes Yes"),
+        ("Low=Sales≤19/2", "Low", "Yes Yes No"),
+        ("Sales<9", "Sales<9", "No Yes No"),
+        ("Sales>=9", "Sales>=9", "Yes No Yes"),
+        ("Eight=Sales==8.0", "Eight", "No Yes No"),
+        ("Good=Shelf=='good'", "Good", "No Yes No"),
+        ("Shelf!=Good", "Shelf!=Good", "Yes No Yes"),
+    ],
+)
+def test_a_condition_as_the_response(load, text, name, labels):
+    data = load(text)
+    assert (data.response, data.table.response) == (name, labels.split())
+    assert data.rule.predictor not in data.table.predictors
+
+
+def test_an_irrational_response_is_rounded_and_a_rational_one_is_not(load):
+    logged = load("Sales", ["Price"], ["Sales=log(Sales)"], decimals=2)
+    assert logged.table.response == [R("2.25"), R("2.08"), R("2.48")]
+    assert "rounded to 2 decimal places" in notes(logged)[-1]
+    assert "equal" in notes(load("Sales", ["Price"], ["Sales=log(Sales)"], decimals=0))[-1]
+    inverse = load("Sales", ["Price"], ["Sales=1/Sales"])
+    assert (inverse.table.response, inverse.decimals) == ([R(2, 19), R(1, 8), R(1, 12)], None)
+
+
+def test_names_that_look_like_conditions(load):
+    data = load("y>0", [], ["a=b=2*a=b"], table="a=b,y>0 1,p 2,q")
+    assert (data.table.predictors, data.table.response) == ({"a=b": [2, 4]}, ["p", "q"])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--response Sale", "Did you mean 'Sales'?"),
+        ("--response Sales --predictors Prize", "Did you mean 'Price'?"),
+        ("--response High=Sales", "write a condition"),
+        ("--response High=Sales>eight", "cannot read 'eight'"),
+        ("--response High=Shelf>2", "row 2, column D (Shelf)"),
+        ("--response Shelf==Goo", "Did you mean 'Good'?"),
+        ("--response Price=Sales>8", "Give the response a new name"),
+        ("--response High=Sales>8 --predictors Sales", "cannot be a predictor"),
+        ("--response Shelf --criterion sse", "squared error needs numbers"),
+        ("--response Sales --transform log(Price)", "write COLUMN=EXPRESSION"),
+        ("--response Sales --transform z=log(Price)", "same column on both sides"),
+        ("--response Sales --transform Price=log(Sales)", "'Sales' is not understood"),
+        ("--response Sales --transform Price=log(Price-83)", "row 3, column C (Price)"),
+        ("--response Sales --transform Price=9^9^9^9", "too large"),
+        ("--response Sales --transform Price=Price^Price", "too large"),
+        ("--response Sales --transform Shelf=2*Shelf", "'Bad' is not a number"),
+        ("--response Sales --transform id=2*id", "neither a predictor nor the response"),
+        ("--response Sales --transform Price=Price --transform price=price", "already"),
+        ("--response Sales --format docx", "unknown format"),
+    ],
+)
+def test_bad_options(solve, options, message):
+    assert message in solve.error(STORES, *options.split())
+
+
+def rows(count, row):
+    return ["x,y", *map(row, range(count))]
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "message"),
+    [
+        ("x,y 1,2 oops,3 4,5", "", "row 3, column A (x): 'oops' is not a number"),
+        ("id,y 1,2 2,3", "", "no column is left"),
+        ("x,y 1,NA NA,3", "", "no row has a value"),
+        (rows(1002, lambda k: f"w{k % 1001}w,{k}"), "", "limited to 1,000 levels"),
+        (rows(101, lambda k: f"{k},{k}"), "--criterion gini", "limit is 100 classes"),
+        (rows(26, lambda k: f"w{k % 13}w,{'abc'[k % 3]}"), "", "--categorical multiway"),
+        (rows(5001, lambda k: f"{k},{k}"), "--depth 20", "could make 5,001 leaves"),
+        (rows(110, lambda k: f"{k},{'ab'[k % 2]}"), "--leaves 200", "limit of depth 100"),
+    ],
+    ids=range(8),
+)
+def test_bad_tables_and_limits(solve, table, options, message):
+    assert message in solve.error(table, "--response", "y", *options.split())
+
+
+def test_too_many_candidates(solve, monkeypatch):
+    monkeypatch.setattr(limits, "CANDIDATES", 30)
+    table = rows(20, lambda k: f"{k},{k}")
+    assert solve.json(table, "--response", "y")["rows"] == 20
+    assert "candidate splits" in solve.error(table, "--response", "y", "--depth", 2)
