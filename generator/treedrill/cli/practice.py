@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from treedrill.bank import blaming_banks
 from treedrill.cli import options
+from treedrill.errors import InputError
 from treedrill.quiz import DEFAULT_QUIZ, load_quiz
 from treedrill.selection import selected
 
@@ -16,6 +17,14 @@ from treedrill.selection import selected
 @click.argument("source", metavar="[QUIZ]", required=False)
 @click.option("--seed", help="Any text. The same seed gives the same sheet.  [default: random]")
 @options.selection
+@click.option(
+    "--pool",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Spare variants of each problem in practice.html.  [default: 8, fewer on a long sheet]",
+)
+@click.option("--notes", is_flag=True, help="Put a short lesson on each topic at the front.")
+@click.option("--open", "show", is_flag=True, help="Open the sheet when it is written.")
 @options.formats("pdf,html", "pdf", "html", "json")
 @options.engine
 @options.paper
@@ -25,6 +34,9 @@ from treedrill.selection import selected
 def practice_command(
     source: str | None,
     seed: str | None,
+    pool: int | None,
+    notes: bool,
+    show: bool,
     formats: tuple[str, ...],
     engine: str,
     paper: str | None,
@@ -32,17 +44,19 @@ def practice_command(
     out: Path | None,
     **selection: Any,
 ) -> None:
-    """Make a practice sheet, with its solutions on later pages.
+    """Make a practice sheet: a PDF to print, and a page that marks your answers.
 
     QUIZ is a TOML file or the name of a ready quiz; `treedrill list` shows those.
 
     \b
     Examples:
-      treedrill practice --seed 7
-      treedrill practice srm --paper a4
+      treedrill practice --open
+      treedrill practice srm --seed 7 --paper a4
       treedrill practice --type sse-split --count 6 --difficulty hard --style free
-      treedrill practice --topic pruning
+      treedrill practice --topic pruning --notes
     """
+    if show and formats == ("json",):
+        raise InputError("--open needs something to show: add html or pdf to --format.")
     quiz = selected(load_quiz(source or DEFAULT_QUIZ), **selection)
     from treedrill.practice.sheet import make_practice
 
@@ -54,6 +68,14 @@ def practice_command(
             formats=formats,
             engine=engine,
             large_print=large_print,
-            arguments=[*([source] if source else []), *options.as_typed(selection)],
+            pool=pool,
+            notes=notes,
+            arguments=[*filter(None, [source]), *options.as_typed(selection | {"paper": paper})],
         )
     options.report(written)
+    if show:
+        import webbrowser
+
+        sheet = next(path for kind in (".html", ".pdf") for path in written if path.suffix == kind)
+        if not webbrowser.open(sheet.resolve().as_uri()):
+            click.echo(f"No browser was found. Open {sheet} yourself.", err=True)

@@ -7,13 +7,18 @@ from pathlib import Path
 
 import msgspec
 
+from treedrill.bank import named_banks
 from treedrill.deal import Deal
 from treedrill.documents import document
 from treedrill.drawing.paper import draw_paper
 from treedrill.errors import InputError, unknown
 from treedrill.pages import practice_page
+from treedrill.practice.cards import card
+from treedrill.practice.lessons import lessons
+from treedrill.practice.page import interactive_page
+from treedrill.practice.spares import Stock, draw_spares, pool_size
 from treedrill.publishing.folder import RECORD
-from treedrill.quiz import Quiz
+from treedrill.quiz import Quiz, slots
 from treedrill.record import Heading, Layout, Record, record_bytes
 from treedrill.saving import fresh_folder, move_in, save, unfinished
 
@@ -28,18 +33,28 @@ def make_practice(
     formats: Sequence[str] = ("pdf", "html"),
     engine: str = "weasyprint",
     large_print: bool = False,
+    pool: int | None = None,
+    notes: bool = False,
     arguments: Sequence[str] = (),
 ) -> list[Path]:
-    """`arguments` are those of the command that gives this quiz, for the sheet to print."""
+    """`arguments` are those of the command that gives this quiz, for the sheet to print.
+
+    `pool` is the number of spares for each problem. `notes` puts the lessons in front.
+    """
     for name in formats:
         if name not in FORMATS:
             raise unknown("format", name, FORMATS)
+    spares = pool_size(pool, len(slots(quiz)))
     if seed is None:
         seed = str(100_000 + secrets.randbelow(900_000))
-    command = shlex.join(["treedrill", "practice", *arguments, "--seed", seed])
+    words = ["treedrill", "practice", *arguments]
+    words += [] if pool is None else ["--pool", str(pool)]
+    words += ["--notes"] * notes + ["--large-print"] * large_print
+    command = shlex.join([*words, "--seed", seed])
     heading = Heading(quiz.title, quiz.course, quiz.instructions)
     layout = Layout(quiz.paper, large_print, quiz.answer_grid)
-    paper = draw_paper(Deal(quiz, seed, 1, practice=True))
+    deal = Deal(quiz, seed, 1, practice=True)
+    paper = draw_paper(deal)
     folder = Path(out) if out else fresh_folder("practice")
     with unfinished(folder) as aside:
         if "json" in formats:
@@ -50,11 +65,32 @@ def make_practice(
             content = record_bytes(record)
             if (folder / RECORD).exists() and (folder / RECORD).read_bytes() != content:
                 raise InputError(
-                    f"{folder / RECORD}: this holds another record. Choose another folder with --out."
+                    f"{folder / RECORD}: this holds another record. "
+                    "Choose another folder with --out."
                 )
             save(aside / RECORD, content)
-        if suffixes := [suffix for suffix in formats if suffix != "json"]:
-            page = practice_page(paper.worded(), heading, layout, seed, command)
-            for suffix in suffixes:
-                save(aside / f"practice.{suffix}", document(page, suffix, engine))
+        if {"pdf", "html"} & set(formats):
+            worded, stock = paper.worded(), Stock(deal, paper)
+            taught = lessons(stock) if notes or "html" in formats else []
+            topics = {problem.topic for problem in paper.stored.problems}
+            front = [lesson for lesson in taught if lesson.topic in topics] or taught
+            texts = [lesson.html for lesson in front if notes]
+            sheet = practice_page(worded, heading, layout, seed, command, texts)
+        if "pdf" in formats:
+            save(aside / "practice.pdf", document(sheet, "pdf", engine))
+        if "html" in formats:
+            pairs = zip(worded.problems, paper.scripts, strict=True)
+            cards = [card(each, script, each.number) for each, script in pairs]
+            for number, spare in draw_spares(deal, paper, stock, spares):
+                cards.append(card(spare.worded().problems[0], spare.scripts[0], number, spare=True))
+            stems = [problem.stem for problem in worded.problems]
+            page = interactive_page(sheet, heading, stems, cards, taught, command, _settings(quiz))
+            save(aside / "practice.html", page)
         return move_in(aside, folder)
+
+
+def _settings(quiz: Quiz) -> str:
+    """The options that give another sheet this one's conventions and banks."""
+    changed = ",".join(f"{k}={v}" for k, v in msgspec.to_builtins(quiz.conventions).items())
+    banks = [word for bank in named_banks() for word in ("--bank", bank.name)]
+    return shlex.join(["--conventions", changed] * bool(changed) + banks)

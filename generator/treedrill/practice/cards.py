@@ -1,0 +1,79 @@
+"""One problem as the practice page shows it, with all that is needed to mark it."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+from markupsafe import Markup
+
+from treedrill import record
+from treedrill.marking import Interval, intervals
+from treedrill.practice.rendering import render
+from treedrill.practice.spares import bank_case
+from treedrill.practice.theorem import plots
+from treedrill.wording.script import Script
+from treedrill.wording.worded import WordedProblem
+
+MINUTES = {"easy": 3, "medium": 6, "hard": 10}
+
+
+@dataclass(frozen=True)
+class Card:
+    """`about` is what the script knows of it before it is unpacked; `html` is neutral."""
+
+    about: dict[str, Any]
+    html: Markup
+
+
+def card(problem: WordedProblem, script: Script, number: int, spare: bool = False) -> Card:
+    stored, sweep = problem.stored, script.solution.sweep
+    conventions = script.givens.conventions
+    about = {
+        "id": identity(stored),
+        "number": number,
+        "spare": spare,
+        "kind": ":".join(filter(None, (stored.type, bank_case(stored)))),
+        "title": stored.title,
+        "topic": stored.topic,
+        "difficulty": stored.difficulty,
+        "style": stored.style,
+        "points": problem.points,
+        "minutes": 2 if bank_case(stored) else MINUTES[stored.difficulty],
+    }
+    html = render(
+        "card",
+        problem=problem,
+        rule=rule,
+        sweep=sweep,
+        plots=plots(sweep, conventions) if sweep else [],
+        conventions=conventions,
+    )
+    return Card(about, html)
+
+
+def identity(problem: record.Problem) -> str:
+    """Stored answers are kept under this, so it changes whenever they would no longer fit."""
+    parts = [(part.name, rule(part)) for part in problem.parts]
+    content = msgspec.json.encode((problem.type, problem.givens, parts), order="sorted")
+    return sha256(content).hexdigest()[:12]
+
+
+def rule(part: record.Part) -> dict[str, Any]:
+    """What the script compares an answer with: a letter, or the intervals that `grade` uses."""
+    if isinstance(part, record.ChoicePart):
+        mistakes = {choice.label: choice.mistake for choice in part.choices}
+        return {"kind": "choice", "answer": part.answer, "choices": mistakes}
+    if isinstance(part, record.TextPart):
+        return {"kind": "text"}
+    bounds = intervals(part)
+    return {
+        "kind": "number",
+        "percent": part.percent,
+        "accepted": [_ends(interval) for interval in bounds.accepted],
+        "mistakes": [[mistake.name, _ends(interval)] for mistake, interval in bounds.mistakes],
+    }
+
+
+def _ends(interval: Interval) -> list[str]:
+    return [f"{end.numerator}/{end.denominator}" for end in (interval.low, interval.high)]

@@ -1,0 +1,79 @@
+"""Further problems for a sheet: spare variants of those on it, and none twice."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from treedrill import record
+from treedrill.catalogue import describe
+from treedrill.deal import Deal
+from treedrill.drawing.paper import NoFairProblem, Paper, draw_paper
+from treedrill.errors import InputError
+from treedrill.quiz import Entry, slots
+
+MAX_POOL = 50
+MAX_SPARES = 2000
+_USUAL_POOL = 8
+_USUAL_SPARES = 120
+
+
+class Stock:
+    """Draws problems one at a time, each unlike those of the paper and all drawn before it."""
+
+    def __init__(self, deal: Deal, paper: Paper) -> None:
+        self._deal = deal
+        self._used = frozenset().union(*(script.givens.marks() for script in paper.scripts))
+        self._spent: set[tuple[object, ...]] = set()
+
+    def draw(self, entry: Entry) -> Paper | None:
+        """A paper of this one problem, whose `id` names its stream; None if there is no more."""
+        kind = (entry.type, entry.case, entry.difficulty, entry.style)
+        if kind in self._spent:
+            return None
+        quiz = replace(self._deal.quiz, problem=(entry,))
+        try:
+            paper = draw_paper(dataclasses.replace(self._deal, quiz=quiz, avoid=self._used))
+        except NoFairProblem:
+            self._spent.add(kind)
+            return None
+        self._used |= paper.scripts[0].givens.marks()
+        return paper
+
+
+def pool_size(pool: int | None, problems: int) -> int:
+    """The spares for each problem. A long sheet needs few, as its problems stand in for them."""
+    if pool is None:
+        return min(_USUAL_POOL, _USUAL_SPARES // problems)
+    most = min(MAX_POOL, MAX_SPARES // problems)
+    if not 0 <= pool <= most:
+        raise InputError(f"--pool {pool}: a sheet of {problems} can have 0 to {most} spares each.")
+    return pool
+
+
+def bank_case(problem: record.Problem) -> str:
+    """The case, where it is the problem's subject and not a twist that could give it away."""
+    return problem.case if describe(problem.type).starts_from == "bank" else ""
+
+
+def draw_spares(deal: Deal, paper: Paper, stock: Stock, pool: int) -> Sequence[tuple[int, Paper]]:
+    """Each spare, with the number of its problem.
+
+    They are drawn in rounds, so a finite bank is shared fairly and a larger pool only adds more.
+    """
+    by_name = {slot.name: slot for slot in slots(deal.quiz)}
+    spares = []
+    for turn in range(1, pool + 1):
+        for number, problem in enumerate(paper.stored.problems, 1):
+            slot = by_name[problem.slot]
+            entry = Entry(
+                type=problem.type,
+                case=slot.entry.case or bank_case(problem),
+                difficulty=slot.difficulty,
+                style=slot.style,
+                points=round(sum(part.points for part in problem.parts), 6),
+                id=f"{slot.name} spare {turn}",
+            )
+            if spare := stock.draw(entry):
+                spares.append((number, spare))
+    return spares
