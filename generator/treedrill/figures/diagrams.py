@@ -32,7 +32,7 @@ from treedrill.figures.tree_layout import Place, Size, layered, outline
 
 Path = Sequence[int]
 
-_BRANCH, _PRUNED = Pen(width=0.9), Pen(GREY, 0.9, "3 2")
+_BRANCH, _NOT_TAKEN, _PRUNED = Pen(width=0.9), Pen(GREY, 0.8), Pen(GREY, 0.9, "3 2")
 _MARK_STEP, _MOST_MARKS = 9, 60
 
 
@@ -192,7 +192,7 @@ def _draw(
     place, box = card.place, card.place.box
     pruned = any(card.path[:depth] in cuts for depth in range(len(card.path)))
     on_path = taken is not None and taken[: len(card.path)] == card.path
-    pen = HEAVY if on_path else _PRUNED if pruned else _BRANCH
+    pen = HEAVY if on_path else _PRUNED if pruned else _BRANCH if taken is None else _NOT_TAKEN
     shapes: list[Shape] = [Line(stroke, pen) for stroke in place.strokes]
     x = box.centre[0]
     labels = paragraph(*place.label_box.centre, card.branch, size=SMALL_TEXT)

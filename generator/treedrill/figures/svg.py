@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 from treedrill.figures.lettering import lettered, one_line, text_width
 from treedrill.figures.shapes import (
     BLACK,
+    PLAIN,
     SMALL_TEXT,
     WHITE,
     Box,
@@ -84,6 +85,8 @@ def _paths(shapes: Iterable[Shape]) -> str:
             layers[3 if shape.colour == BLACK else 0].setdefault(_paint(shape), []).append(
                 _marker(shape)
             )
+    # Where lines run together, the heavier one shows.
+    layers[1] = dict(sorted(layers[1].items(), key=lambda item: (item[0][0] or PLAIN).width))
     return "".join(_path(paint, data) for layer in layers for paint, data in layer.items())
 
 

@@ -241,7 +241,7 @@ def _threshold(split: Split, g: Transform, x: Sequence[Exact]) -> Number:
         "midpoint-transformed": g(split.threshold),
         "old-threshold": split.threshold,
         "other-gap": [mean(map(g, gap)) for gap in pairwise(sorted(set(x)))],
-        "gap-end": [low, high],
+        "gap-end": low,
         "not-halved": low + high,
         "half-the-gap": (high - low) / 2,
     }

@@ -1,8 +1,9 @@
 """Sort a table's rows into the leaves of a given tree: its predictions, error and impurity."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from statistics import median
-from typing import Literal
+from typing import Literal, cast
 
 from msgspec.structs import replace
 from sympy import Rational
@@ -38,6 +39,8 @@ from treedrill.trees.rules import Relation, Rule
 from treedrill.trees.table import Row, Table
 from treedrill.trees.tree import Node, Path, branch, fill, leaf
 
+Measure = Literal["prediction", "squared-error", "gini", "entropy"]
+
 
 class Level(BaseLevel, frozen=True):
     rows: int
@@ -54,7 +57,7 @@ class Given(Givens, frozen=True):
 
     sample: Sample
     tree: Fork
-    measure: Literal["prediction", "squared-error", "gini", "entropy"] = "prediction"
+    measure: Measure = "prediction"
     leaf: int = 1
     new: tuple[Column, ...] = ()
     summed: bool = False
@@ -77,7 +80,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     tree, groups = _divide(rng, sample, level, below(settings.conventions))
     mixed = [k for k, group in enumerate(groups, 1) if len({sample.y[row] for row in group}) > 1]
     require(len(mixed) >= (2 if labelled else level.leaves), "leaves whose responses differ")
-    given = Given(sample, as_fork(tree), case, rng.choice(mixed))  # type: ignore[arg-type]
+    if labelled:
+        kinds = [{sample.y[row] for row in group} for group in groups]
+        require(all(len(a | b) > 1 for a, b in pairwise(kinds)), "no needless split")
+    given = Given(sample, as_fork(tree), cast(Measure, case), rng.choice(mixed))
     if labelled:
         summed = level.on_threshold and settings.steady("summed").chance(0.3)
         given = replace(given, summed=summed, conventions=settings.conventions)

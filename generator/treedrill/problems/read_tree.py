@@ -80,7 +80,12 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     leaves = _by_trend(rng, tree, variables)
     if case == "classes":
         event, other = scenario.outcome.levels[:2]
-        values: list[Any] = [event if 2 * rank >= level.leaves else other for rank in leaves]
+        ranks = dict(zip(cells, leaves, strict=True))
+        # Of two leaves side by side, one gets each class: their split would be needless otherwise.
+        values: list[Any] = [
+            event if rank > ranks.get((*path[:-1], 1 - path[-1]), level.leaves / 2 - 0.5) else other
+            for path, rank in ranks.items()
+        ]
         response, ask = Column(scenario.outcome.name), event
     else:
         y = scenario.response
@@ -88,8 +93,6 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         values = [Rational(tenths[rank], 10) for rank in leaves]
         response, ask = Column(y.name, unit=y.unit), "ranking" if case == "ranking" else "mean"
     tree = with_leaves(tree, "prediction", values)
-    twins = [n.children for n in tree.branches().values() if n.depth == 1]
-    require(all(a.prediction != b.prediction for a, b in twins), "no needless split")
 
     paths = rng.sample(cells, level.rows)
     rows = [{name: rng.choice(left) for name, left in cells[path].items()} for path in paths]
@@ -146,7 +149,9 @@ def solve(given: Given) -> Solution:
         return Number(name, of(right), mistakes, low=None, room=1, **more)
 
     def choice(name: str, of: Callable[[list[Any]], Any], offered: Sequence[Any]) -> Choice:
-        causes = {of(each): key for key, lists in reversed(misread.items()) for each in lists}
+        # Any number of wrong turns, or the key would be the option nearest to all the others.
+        causes = dict.fromkeys(offered, "wrong-turn")
+        causes |= {of(each): key for key, lists in reversed(misread.items()) for each in lists}
         if name == "ranking":
             causes[of(right)[::-1]] = "order-reversed"
         causes.pop(of(right), None)

@@ -37,8 +37,9 @@ from treedrill.problems.shared.tilings import (
     random_tiling,
     undo,
 )
-from treedrill.trees.exact import Exact, ratio
+from treedrill.trees.exact import ratio
 from treedrill.trees.rules import Interval, Rule, interval, simplified
+from treedrill.trees.table import Row
 from treedrill.trees.tree import Node, Path, branch
 
 _DEEPEST = 3
@@ -72,7 +73,7 @@ class Candidate:
     tree: Node
     regions: dict[Any, Rectangle]
     mistake: str = ""
-    point: tuple[Exact, Exact] = (0, 0)
+    point: Row | None = None
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
@@ -166,12 +167,17 @@ def solve(given: Given) -> Solution:
     return Solution(
         [Explain(f"draw-{given.ask}", weight=2, room=8), second],
         Choice(given.ask, options),
-        {"key": key, "tree": tree, "path": path},
+        {
+            "key": key,
+            "tree": tree,
+            "path": path,
+            "middle": _middle(key.regions[tree.at(path).prediction]),
+        },
         work={"regions": tree.size},
     )
 
 
-def _witness(right: dict[Any, Rectangle], wrong: dict[Any, Rectangle]) -> tuple[Exact, Exact]:
+def _witness(right: dict[Any, Rectangle], wrong: dict[Any, Rectangle]) -> Row:
     """The middle of the largest rectangle on which the two trees predict differently."""
     overlaps = [
         (max(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), min(a[3], b[3]))
@@ -180,7 +186,11 @@ def _witness(right: dict[Any, Rectangle], wrong: dict[Any, Rectangle]) -> tuple[
     ]
     box = max(overlaps, key=narrowest)
     require(narrowest(box) > 0, "wrong trees that differ from the right one")
-    return ratio(box[0] + box[1], 2), ratio(box[2] + box[3], 2)
+    return _middle(box)
+
+
+def _middle(box: Rectangle) -> Row:
+    return {"x1": ratio(box[0] + box[1], 2), "x2": ratio(box[2] + box[3], 2)}
 
 
 def _region(tree: Node, path: Path) -> Choice:
