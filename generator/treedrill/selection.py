@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from treedrill.catalogue import Difficulty, Style
 from treedrill.errors import InputError
-from treedrill.quiz import Entry, Quiz, check_entry, check_quiz, read_conventions
+from treedrill.quiz import DataSource, Entry, Quiz, check_entry, check_quiz, read_conventions
 
 # Problems on a sheet of named types or topics, unless --count says otherwise.
 USUAL_COUNT = 4
@@ -21,6 +21,10 @@ def selected(
     difficulty: Difficulty | None = None,
     style: Style | None = None,
     conventions: str | None = None,
+    data: str | None = None,
+    response: str | None = None,
+    predictors: str | None = None,
+    transform: Sequence[str] = (),
 ) -> Quiz:
     """Named types (`ID` or `ID:CASE`) and topics replace the quiz's problems."""
     entries = list(quiz.problem)
@@ -37,6 +41,17 @@ def selected(
         each, extra = divmod(count, len(entries))
         shares = [each + (place < extra) for place in range(len(entries))]
         entries = [replace(e, count=n) for e, n in zip(entries, shares, strict=True) if n]
+    if data or response or predictors or transform:
+        base = quiz.data or DataSource("", "")
+        source = DataSource(
+            data or base.file,
+            response or base.response,
+            tuple(predictors.split(",")) if predictors else base.predictors,
+            tuple(transform) or base.transform,
+        )
+        if not source.file or not source.response:
+            raise InputError("Your own data needs both --data FILE and --response COL.")
+        quiz = replace(quiz, data=source)
     if conventions:
         quiz = replace(quiz, conventions=read_conventions(conventions))
     if difficulty:

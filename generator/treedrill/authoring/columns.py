@@ -76,3 +76,8 @@ class OwnData:
     name: str
     predictors: tuple[Column, ...]
     response: Column
+
+    @property
+    def kind(self) -> str:
+        """What the response holds, in the words of a type's `own_data`."""
+        return "classes" if self.response.labels else "numbers"

@@ -114,6 +114,12 @@ selection = together(
     click.option(
         "--conventions", metavar="LIST", help="ml or srm, or settings such as log=e,score=mse."
     ),
+    click.option("--data", metavar="FILE", help="Draw the tables from the rows of this file."),
+    click.option("--response", metavar="COL", help="Its response: a column, or 'High=Sales>8'."),
+    click.option("--predictors", metavar="A,B", help="Its predictors.  [default: all others]"),
+    click.option(
+        "--transform", multiple=True, metavar="EXPR", help="Such as 'y=log(y)'. Repeatable."
+    ),
 )
 
 

@@ -116,7 +116,9 @@ def _draw(deal: Deal, slot: Slot, redraw: int, used: frozenset[str], same: bool 
                 style=_style(type_id, slot),
                 level=kind.levels[slot.difficulty],
                 conventions=deal.quiz.conventions,
-                data=deal.data if kind.description.own_data else None,
+                data=deal.data
+                if deal.data and deal.data.kind in kind.description.own_data
+                else None,
                 problem=_stream(deal, "slot", slot.name, redraw, same=same),
                 paper=_stream(deal, "type", type_id, same=same),
                 used=avoid,

@@ -2,7 +2,7 @@
 
 import secrets
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import msgspec
@@ -36,6 +36,7 @@ def make_practice(
     pool: int | None = None,
     notes: bool = False,
     arguments: Sequence[str] = (),
+    tell: Callable[[str], object] = print,
 ) -> list[Path]:
     """`arguments` are those of the command that gives this quiz, for the sheet to print.
 
@@ -53,7 +54,12 @@ def make_practice(
     command = shlex.join([*words, "--seed", seed])
     heading = Heading(quiz.title, quiz.course, quiz.instructions)
     layout = Layout(quiz.paper, large_print, quiz.answer_grid)
-    deal = Deal(quiz, seed, 1, practice=True)
+    data = None
+    if quiz.data:
+        from treedrill.own_data import own_data
+
+        data = own_data(quiz, tell)
+    deal = Deal(quiz, seed, 1, data=data, practice=True)
     paper = draw_paper(deal)
     folder = Path(out) if out else fresh_folder("practice")
     with unfinished(folder) as aside:
@@ -83,8 +89,7 @@ def make_practice(
             cards = [card(each, script, each.number) for each, script in pairs]
             for number, spare in draw_spares(deal, paper, stock, spares):
                 cards.append(card(spare.worded().problems[0], spare.scripts[0], number, spare=True))
-            stems = [problem.stem for problem in worded.problems]
-            page = interactive_page(sheet, heading, stems, cards, taught, command, _settings(quiz))
+            page = interactive_page(sheet, heading, cards, taught, command, _settings(quiz))
             save(aside / "practice.html", page)
         return move_in(aside, folder)
 

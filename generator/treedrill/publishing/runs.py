@@ -1,7 +1,8 @@
 """The two runs that fill a quiz folder: making a quiz, and bringing one back from its record."""
 
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -31,8 +32,12 @@ def make_quiz(
     engine: str = "weasyprint",
     large_print: bool = False,
     jobs: int = 1,
+    tell: Callable[[str], object] = print,
 ) -> list[Path]:
-    """Write a quiz folder, or add versions to one. Returns the files, the record first."""
+    """Write a quiz folder, or add versions to one. Returns the files, the record first.
+
+    `tell` hears of what the instructor should know, such as rows dropped from a data file.
+    """
     folder = Path(out) if out else fresh_folder("quiz")
     there = record_in(folder)
     if seed is None:
@@ -59,6 +64,13 @@ def make_quiz(
             versions = max(only)
         papers = class_set(blank, stored, versions, students)
         tasks = [papers[number] for number in select(papers, only, "--only")]
+    if not any(isinstance(task, Deal) for task in tasks):
+        tell(f"{source} already holds these versions, so they are printed as they were.")
+    elif quiz.data:
+        from treedrill.own_data import own_data
+
+        data = own_data(quiz, tell)
+        tasks = [replace(task, data=data) if isinstance(task, Deal) else task for task in tasks]
     printing = Printing(record.heading, record.layout, _formats(formats), engine, source)
     return publish(record, tasks, printing, folder, jobs)
 
