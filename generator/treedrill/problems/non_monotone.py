@@ -20,13 +20,12 @@ from treedrill.authoring import (
     require,
 )
 from treedrill.problems.shared import scales
-from treedrill.problems.shared.scans import Group, Scored, score_mistakes, score_splits
+from treedrill.problems.shared.scans import Group, Scored, score_splits
 from treedrill.trees.exact import highest, mean, ordered, ranks
 from treedrill.trees.splits import Split, scan
 from treedrill.trees.transforms import order_effect
 
 Partition = frozenset[frozenset[int]]
-_SIZES = range(9)
 _DIVISORS = frozenset(k for k in range(1, 61) if 60 % k == 0)
 
 
@@ -54,6 +53,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     )
     require(rows - len(set(z)) == (case == "merged-values"), "merged values only in that case")
     old, new = (scales.clear_best(scan(values, sample.y)) for values in (sample.x, z))
+    # Few rows give the same few small scores again and again, so those are thinned out.
+    require(
+        settings.data or new.estimate > 4 * rng.random(), "a best score that is not a common one"
+    )
     true_of_draw = {
         "better": new.estimate < 0.98 * old.estimate,
         "worse": new.estimate > 1.02 * old.estimate,
@@ -71,8 +74,9 @@ def _made_up(rng: Stream, settings: Settings[Level], rows: int) -> tuple[Sample,
             rng, settings, rows, suits="reciprocal", allow=lambda value: value.p in _DIVISORS
         )
         return sample, "60/x"
-    sizes = sorted(rng.sample(_SIZES, rows - (case == "merged-values")))
-    if case in ("decreasing", "monotone-on-data"):
+    monotone = case in ("decreasing", "monotone-on-data")
+    sizes = sorted(rng.sample(range(monotone, 9), rows - (case == "merged-values")))
+    if monotone:
         # Only the value nearest zero is on the other side, so the signs alone do not tell.
         sign = -1 if case == "decreasing" else 1
         values = {-sign * sizes[0], *(sign * size for size in sizes[1:])}
@@ -134,7 +138,7 @@ def solve(given: Given) -> Solution:
             "theorem-misapplied": old.score,
             "change-assumed": scales.runner_up(scores) if survives else None,
             "merged-rows-cut": cut_anywhere / best.divisor,
-            **score_mistakes(best),
+            **scales.commonest_mistakes(best),
             "largest-score": scores[highest(scores)[0]],
         },
         weight=2,

@@ -101,7 +101,7 @@ def solve(given: Given) -> Solution:
             "score-transformed": scales.believable(lambda: g(s), best.score),
         }
     worst = after[highest(c.score for c in after)[0]]
-    score = Number("new-score", best.score, {**slips, **score_mistakes(best)}, weight=2)
+    score = Number("new-score", best.score, {**slips, **scales.commonest_mistakes(best)}, weight=2)
     thresholds = {"old-split-kept": old.threshold, "largest-score": worst.threshold}
     parts: list[Number | Explain] = [
         Number("old-score", s, score_mistakes(old), room=6 if affine else 3),

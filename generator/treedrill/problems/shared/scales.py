@@ -12,6 +12,7 @@ from sympy import Rational
 from treedrill.authoring import (
     BaseLevel,
     Choice,
+    Mistakes,
     Option,
     Redraw,
     Sample,
@@ -21,6 +22,7 @@ from treedrill.authoring import (
     require,
 )
 from treedrill.authoring.samples import variable_of
+from treedrill.problems.shared.scans import Scored, score_mistakes
 from treedrill.trees.exact import Exact, approximate, mean, ordered
 from treedrill.trees.splits import Split
 from treedrill.trees.transforms import ExpressionError, Transform, order_effect, parse_transform
@@ -198,6 +200,12 @@ def believable(value: Callable[[], Exact], answer: Exact) -> Exact | None:
     except ExpressionError:
         return None
     return found if 0 <= approximate(found) <= 40 * approximate(answer) + 100 else None
+
+
+def commonest_mistakes(candidate: Scored) -> Mistakes:
+    """Only a few slips of scoring, so that they do not crowd the mistakes about scales out."""
+    kept = ("mean-for-sum", "sum-for-mean", "parent-mean", "reduction-for-remainder", "one-child")
+    return {name: value for name, value in score_mistakes(candidate).items() if name in kept}
 
 
 def runner_up(scores: Sequence[Exact]) -> Exact | None:
