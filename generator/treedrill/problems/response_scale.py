@@ -15,6 +15,7 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
+    Sweep,
     draw_sample,
     require,
 )
@@ -118,4 +119,5 @@ def solve(given: Given) -> Solution:
         | {"rounded": any(g(value) != new for value, new in zip(y, w, strict=True))},
         conventions=["midpoints", "score"],
         work={"rows": len(y), "candidates": len(after)},
+        sweep=Sweep(given.sample, responses=w),
     )
