@@ -121,3 +121,4 @@ def test_too_many_candidates(solve, monkeypatch):
     table = rows(20, lambda k: f"{k},{k}")
     assert solve.json(table, "--response", "y")["rows"] == 20
     assert "candidate splits" in solve.error(table, "--response", "y", "--depth", 2)
+    assert "31 different values" in solve.error(rows(31, lambda k: f"{k},1"), "--response", "y")

@@ -71,6 +71,7 @@ def load_dataset(
     sheet = read_sheet(path, [*response_names(response), *predictors])
     target = read_response(sheet, response)
     others = [column for column in sheet.columns if column is not target.column]
+    _refuse_too_many_values(sheet, [sheet.column(tidy(name)) for name in predictors] or others)
     identifiers = [] if predictors else [column for column in others if column.is_identifier]
     empty = [] if predictors else [column for column in others if _is_empty(column)]
     left_out = {column.index for column in identifiers + empty}
@@ -115,6 +116,15 @@ def load_dataset(
         dropped=len(dropped),
         reader_notes=tuple(note.removeprefix(f"{sheet.source}: ") for note in sheet.notes),
     )
+
+
+def _refuse_too_many_values(sheet: Sheet, columns: Sequence[Column]) -> None:
+    """Each distinct value is a candidate split: counting them is far quicker than reading them."""
+    if (count := sum(len(set(column.cells)) for column in columns)) > limits.CANDIDATES:
+        raise InputError(
+            f"{sheet.source}: the predictors hold {count:,} different values, and the limit is "
+            f"{limits.CANDIDATES:,}. Name fewer with --predictors."
+        )
 
 
 def _is_empty(column: Column) -> bool:
