@@ -6,6 +6,7 @@ figures.number(t), "z = √x", "z = 3ˣ", "R₁". A letter that stands alone is 
 suits a figure offered as a choice.
 """
 
+from treedrill.figures.abreast import abreast
 from treedrill.figures.diagrams import Node, children, tree
 from treedrill.figures.from_trees import nodes, rectangles, rule_text
 from treedrill.figures.lettering import number
@@ -20,6 +21,7 @@ __all__ = [
     "Figure",
     "Node",
     "Series",
+    "abreast",
     "bars",
     "children",
     "curves",

@@ -66,7 +66,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         tuple(ratio(percent, 100) for percent in percents),
         ratio(cutoff, 100),
         tuple(sizes) if level.leaf_sizes else (),
-        settings.steady("ask").choice(["verdicts", "verdicts", "average"]),
+        settings.steady("ask").choice(["verdicts"] * 2 + ["average"] * bool(level.leaf_sizes)),
     )
 
 
@@ -90,7 +90,7 @@ def solve(given: Given) -> Solution:
             mistake = "vote-for-average" if side == vote else "average-misjudged"
         return Option(f"{_VERDICTS[vote]}-{_VERDICTS[side]}", (vote, side), not mistake, mistake)
 
-    parts = [
+    parts: list[Number | Choice] = [
         Number(
             "votes",
             votes,

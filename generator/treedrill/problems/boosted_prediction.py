@@ -69,10 +69,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         tree, _ = random_tree(rng, cell, leaves, 2, [below(settings.conventions)])
         values = []
         for path in tree.leaves():
-            rules = zip(path, tree.conditions(path), strict=True)
+            turns = zip(path, tree.conditions(path), strict=True)
             pull = sum(
                 (2 * turn - 1) * trends[rule.predictor] * rng.integer(8, 36) / (1 + depth)
-                for depth, (turn, rule) in enumerate(rules)
+                for depth, (turn, rule) in enumerate(turns)
             )
             values.append(round(left + pull * 0.85**index))
         require(len({0, *values}) == leaves + 1, "leaves that differ")

@@ -77,7 +77,7 @@ def _earlier_fit(rng: Stream, sample: Sample) -> tuple[Rational, ...]:
     """Predictions as earlier rounds might leave them: near the best stump's, on the data's grid."""
     y = sample.response.values
     unit = ratio(1, lcm(*(value.q for value in y)))
-    fitted = {}
+    fitted: dict[int, Rational] = {}
     for child in next(split for split in scan(sample.x, y) if split.best).children:
         level = rounded(mean(y[row] for row in child) / unit, 0)
         fitted |= {row: (level + rng.integer(-2, 2)) * unit for row in child}
@@ -106,6 +106,7 @@ def _weighted(rng: Stream, settings: Settings[Level]) -> Given:
 def solve(given: Given) -> Solution:
     sample, rows = given.sample, given.sample.rows
     require(0 <= given.row < rows and 0 <= given.other < rows, "rows that are in the table")
+    require(len(set(sample.x)) == rows, "a different predictor value in each row")
     if given.weights:
         parts, values = reweighting(sample, given.weights, given.row)
         conventions = [] if given.stump_given else ["midpoints"]

@@ -72,10 +72,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         falling + [least + (boosted - least) * (k / rest) ** 1.3 for k in range(rest + 1)]
     )
     curves.append([single] * _POINTS)
-    floor = rng.integer(2, 5)
-    curves.append(
-        [floor + (e - floor) * 0.95 * 0.86**k for k, e in enumerate(falling + [least] * (rest + 1))]
-    )
+    # The training error stays under the test error, and is still plainly falling at the end.
+    below = falling + [least] * (rest + 1)
+    curves.append([error * (0.9 - 0.04 * k) for k, error in enumerate(below)])
     scale, (scenario, _) = rng.integer(6, 14), pick_scenario(rng)
     shown = [tuple(round(scale * error) for error in curve) for curve in curves[: level.curves]]
     order = tuple(settings.steady("order").shuffled(shown))

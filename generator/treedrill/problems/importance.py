@@ -101,6 +101,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         scores = importance(_trees(given), "impurity" if labelled else "sse")
         share = 100 * scores[given.target] / total(scores.values())
         require(share.q >= 34, "even work")
+        # The predictor that is asked about has several splits, and would otherwise mostly win.
+        leads = scores[given.target] == max(scores.values())
+        wanted = settings.steady("leads").chance(1 / 2 if level.splits < 4 else 1 / 3)
+        require(settings.style == "choice" or leads == wanted, "a winner that cannot be guessed")
     return given
 
 
@@ -199,15 +203,22 @@ def solve(given: Given) -> Solution:
         "share-of-root": 100 * answer / roots,
         "share-of-splits": ratio(100 * len(own), len(steps)),
         "one-split-only": [100 * single / whole for single in singles],
-        "other-predictors": 100 - 100 * answer / whole,
     }
     places = 3 if given.classes and scale == 1 else 1
-    parts = [
-        Number("importance", answer, several | wrong, places, weight=2, room=5),
+    parts: list[Number | Choice] = [
+        Number(
+            "importance",
+            answer,
+            wrong | several if given.classes else several | wrong,
+            places,
+            weight=2,
+            room=5,
+        ),
         Number("share", 100 * answer / whole, percents | shares, 1, high=100, percent=True, room=5),
         Choice("top", [Option(name, name, name == top) for name in given.predictors], fixed=True),
     ]
-    values = {"trees": trees, "steps": steps, "scores": scores, "whole": whole, "top": top}
+    shown = [replace(tree, name=f"Tree {k}" * (len(trees) > 1)) for k, tree in enumerate(trees, 1)]
+    values = {"trees": shown, "steps": steps, "scores": scores, "whole": whole, "top": top}
     leaves = [[scale * leaf_risk(t, n, cost) for n in t.leaves().values()] for t in trees]
     values |= {"scale": scale, "places": places, "leaves": leaves}
     values["roots"] = [scale * leaf_risk(tree, tree, cost) for tree in trees]

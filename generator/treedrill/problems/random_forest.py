@@ -134,6 +134,7 @@ def _chances(given: Given, subsets: Subsets) -> tuple[list[Number], dict[str, ob
             "strong-independent": 1 - (1 - one) ** strong,
             "one-draw": ratio(strong, p),
         }
+        wrong = {name: chance for name, chance in wrong.items() if chance <= 1}
         every = {name: wrong[name] ** splits for name in list(wrong)[1:]}
         every |= {"same-subset": 1 - none, "some-for-every": 1 - none**splits}
         parts = [

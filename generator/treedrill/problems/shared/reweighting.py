@@ -41,7 +41,7 @@ def reweighting(
     sample: Sample, weights: Sequence[Exact], row: int
 ) -> tuple[list[Number], dict[str, object]]:
     """The parts and the template's values, for the stump with the lowest weighted error."""
-    require(len(sample.response.classes) == 2 and len(set(sample.x)) > 1, "two classes to split")
+    require(len(sample.response.classes) == 2, "two classes")
     require(len(weights) == sample.rows and total(weights) == 1, "weights that add up to 1")
     candidates = stumps(sample, weights)
     best, *tied = (candidates[place] for place in lowest(stump.error for stump in candidates))

@@ -1,0 +1,102 @@
+"""Published questions on ensembles, pinned as givens, and boosting on a course's own data."""
+
+import re
+
+import pytest
+from sympy import Rational
+
+from tests.problems.arithmetic import read_arithmetic
+from tests.problems.oracle import disagreements
+from treedrill import figures
+from treedrill.authoring import Choice, Column
+from treedrill.authoring.columns import OwnData
+from treedrill.authoring.givens import typed
+from treedrill.checking.proofreading import proofread
+from treedrill.deal import Deal
+from treedrill.drawing.paper import draw_paper
+from treedrill.problems import bagging_vote, boosted_prediction
+from treedrill.quiz import Entry, Quiz, read_conventions
+
+
+def solved(module, **givens):
+    return {part.name: part for part in module.solve(typed(givens, module.Given, "givens")).parts}
+
+
+def test_islr_chapter_8_exercise_5():
+    shares = ["0.1", "0.15", "0.2", "0.2", "0.55", "0.6", "0.6", "0.65", "0.7", "0.75"]
+    parts = solved(bagging_vote, story="", noun="", classes=["red", "green"], probabilities=shares)
+    assert parts["votes"].answer == 6
+    assert parts["average"].answer == Rational("0.45")
+    assert isinstance(parts["verdicts"], Choice)
+    assert [option.id for option in parts["verdicts"].options if option.right] == ["first-second"]
+
+
+def fork(predictor, threshold, yes, no):
+    yes, no = ({"value": side} if isinstance(side, str) else side for side in (yes, no))
+    rule = {"relation": "<", "threshold": threshold}
+    rule = {"relation": "in", "levels": ["Y"]} if threshold == "Y" else rule
+    return {"predictor": predictor, **rule, "yes": yes, "no": no}
+
+
+@pytest.mark.parametrize(("start", "prediction"), [("zero", "1.958"), ("mean", "6.958")])
+def test_mas_ii_spring_2019_question_39(start, prediction):
+    """The question starts from 0. The mean of 5 is made up, to try the other convention."""
+    deep = fork("X4", 3, "6.67", fork("X7", 8, "3.5", "8.81"))
+    trees = [
+        fork("X2", 1, "6.4", fork("X3", "Y", fork("X1", "Y", "10", "3.14"), "4.83")),
+        fork("X4", "2.67", "4.34", fork("X3", "Y", deep, "4.75")),
+        fork(
+            "X7",
+            "6.5",
+            fork("X1", "Y", fork("X3", "Y", "8.1", "6.3"), "2.81"),
+            fork("X3", "Y", fork("X4", 2, "7.41", "14.1"), "5.9"),
+        ),
+        fork("X6", 1, "0.34", "5.89"),
+    ]
+    row = [
+        {"name": f"X{k}", "labels" if cell in ("Y", "N") else "values": [cell]}
+        for k, cell in enumerate(["N", "6", "Y", "4", "0.5", "0.25", "6"], 1)
+    ]
+    part = solved(
+        boosted_prediction,
+        story="",
+        noun="",
+        row=row,
+        response={"name": "y", "values": [3]},
+        mean=5,
+        shrinkage="0.2",
+        trees=trees,
+        stage=2,
+        conventions={"boosting_start": start},
+    )["prediction"]
+    assert part.answer == Rational(prediction)
+    if start == "zero":
+        assert part.mistakes["trees-averaged"] == [Rational("2.4475")]
+        assert part.mistakes["shrinkage-dropped"] == [Rational("9.79")]
+
+
+@pytest.mark.parametrize("case", ["first-round", "later-round", "adaboost"])
+@pytest.mark.parametrize("style", ["choice", "free"])
+def test_a_boosting_round_on_own_data(case, style):
+    x = Column("size & {age}", tuple(Rational(7 * k % 61 - 20, 10) for k in range(60)))
+    y = Column("profit_%", tuple(Rational(k * k * 37 % 1009 - 400, 10) for k in range(60)))
+    quiz = Quiz(
+        style=style,
+        conventions=read_conventions("boosting_start=mean"),
+        problem=(Entry(type="boosting-round", case=case),),
+    )
+    for version in range(1, 5):
+        deal = Deal(quiz, "own", version, data=OwnData("own.csv", (x,), y))
+        (problem,) = draw_paper(deal).worded().problems
+        assert ("own.csv" in problem.stem) == (case != "adaboost")
+        assert not disagreements(problem.stored)
+        assert not list(proofread(problem))
+        assert not read_arithmetic("".join(step.html for step in problem.steps))[1]
+
+
+def test_small_figures_share_a_row_without_overlapping():
+    plot = figures.scatter([1, 2], [3, 4], x_label="x", y_label="y", alt="A plot.", small=True)
+    html = figures.abreast([plot] * 3)
+    assert re.findall('aria-label="(.*?)"', html) == ["A plot. A plot.", "A plot."]
+    pair, single = map(int, re.findall(r'" width="(\d+)"', html))
+    assert 2 * single < pair <= 440
