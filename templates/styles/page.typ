@@ -102,7 +102,7 @@
       columns: columns, stroke: none, align: center + horizon, inset: (x: 0.6em, y: 0.33em),
       table.hline(stroke: 0.9pt),
       ..if head != () { (table.header(..head, table.hline(stroke: hairline)),) },
-      ..if head == () and headed-rows and columns > 1 { (table.vline(x: 1, stroke: hairline),) },
+      ..if head == () and headed-rows and columns != 1 { (table.vline(x: 1, stroke: hairline),) },
       ..cells,
       table.hline(stroke: 0.9pt),
     )

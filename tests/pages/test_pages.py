@@ -57,10 +57,9 @@ def key(*versions):
 def test_a_key_has_a_row_for_each_version():
     first = version(1, [sample.choice_part("1", "C"), sample.number_part("2")], "Ada")
     tied = sample.number_part("2", "-5/2", -2.5, [record.Number("857/200", 4.285)])
-    text = key(first, version(2, [sample.choice_part("1", "E"), tied]))
-    assert "Within | | ±0.01" in re.sub(" +", " ", text)
-    assert "1-A3AA | C | 32/3 ≈ 10.67\n2-A3AA | E | −2.5 or 857/200 ≈ 4.29" in text
-    assert "1-A3AA | Ada" in text
+    text = key(first, version(2, [sample.choice_part("1", "E"), tied], "Bo"))
+    assert "Within | | | ±0.01" in re.sub(" +", " ", text)
+    assert "1-A3AA | Ada | C | 32/3 ≈ 10.67\n2-A3AA | Bo | E | −2.5 or 857/200 ≈ 4.29" in text
 
 
 def test_versions_with_different_parts_are_listed_apart():

@@ -128,6 +128,13 @@ def test_wide_and_tall_things_stay_on_the_page(engine):
     assert all("Head" in text for text in texts(document) if "Row" in text)
 
 
+def test_a_column_that_cannot_wrap_keeps_its_room(engine):
+    cells = "<td>Indivisibilities</td>" + f"<td>{'12, ' * 30}</td>" * 6
+    found = places(pdf(page(f"<table><tr>{cells}</tr></table>", large_print=True), engine))
+    margin = 25 / 215.9
+    assert next(x for text, x, _ in found if text.startswith("Indiv")) >= margin
+
+
 def has_font(language):
     command = ["fc-list", f":lang={language}"]
     return shutil.which("fc-list") and subprocess.run(command, capture_output=True).stdout

@@ -25,6 +25,7 @@ MARKS = {"bar": "\u0304", "hat": "\u0302"}
 
 RAISED = dict(zip("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", strict=True))
 LOWERED = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
+_IN_A_LIST = ("number", "sign", "punctuation")
 _MARKUP = re.compile(
     rf"{TEX.pattern}|(<svg\b[^>]*>).*?</svg>|<pre\b[^>]*>(.*?)</pre>|(<[^>]*>)", re.DOTALL
 )
@@ -65,6 +66,12 @@ def _escaped(tex: str) -> str:
 def plain(row: Row) -> str:
     """A formula on one line, such as `x ≤ 32/3`."""
     return " ".join(_row(slashed(row)).split())
+
+
+def bare_numbers(row: Row) -> str:
+    """A formula that only lists numbers, as text that may wrap at its commas; else nothing."""
+    bare = all(isinstance(node, Atom) and node.kind in _IN_A_LIST for node in row)
+    return plain(row) if bare else ""
 
 
 def _row(row: Row) -> str:

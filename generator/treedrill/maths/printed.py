@@ -25,7 +25,7 @@ from treedrill.maths.formula import (
     thin_space_between,
 )
 from treedrill.maths.parser import parse
-from treedrill.maths.plain import LOWERED, MARKS, RAISED, TEX
+from treedrill.maths.plain import LOWERED, MARKS, RAISED, TEX, bare_numbers
 from treedrill.maths.slashes import slashed
 from treedrill.maths.wrapping import PAGE_EMS, SENTENCE_EMS, pieces, width
 
@@ -49,6 +49,8 @@ def to_print(html: str) -> Markup:
 @lru_cache(maxsize=8192)
 def _formula(block: str | None, tex: str) -> str:
     row = parse(unescape(tex))
+    if not block and (numbers := bare_numbers(row)):
+        return numbers
     if not block:
         return _breakable([_row(piece) for piece in pieces(slashed(row), SENTENCE_EMS)])
     texts = [_row(piece, "display") for piece in pieces(row, PAGE_EMS)]

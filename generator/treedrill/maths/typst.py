@@ -18,7 +18,7 @@ from treedrill.maths.formula import (
     tall,
 )
 from treedrill.maths.parser import parse
-from treedrill.maths.plain import plain
+from treedrill.maths.plain import bare_numbers, plain
 from treedrill.maths.slashes import slashed
 from treedrill.maths.wrapping import PAGE_EMS, SENTENCE_EMS, pieces
 
@@ -44,8 +44,10 @@ def to_typst(tex: str, display: bool) -> str:
     row = parse(tex)
     if display:
         return f"display-formula({_arguments(pieces(row, PAGE_EMS))})"
+    if numbers := bare_numbers(row):
+        return string(numbers)
     cut = pieces(slashed(row), SENTENCE_EMS)
-    # Bare numbers, the bulk of every table, are quicker to set and to read aloud as text.
+    # Arithmetic without letters, the bulk of every table, is quicker to set as text.
     if len(cut) == 1 and _ONLY_FIGURES.fullmatch(text := plain(row)):
         return string(text.replace(" ", "\u00a0"))
     return f"formula({_arguments(cut)})"

@@ -22,7 +22,7 @@ from treedrill.maths.formula import (
     thin_space_between,
 )
 from treedrill.maths.parser import parse
-from treedrill.maths.plain import TEX
+from treedrill.maths.plain import TEX, bare_numbers
 from treedrill.maths.slashes import slashed
 from treedrill.maths.wrapping import PHONE_EMS, clauses
 
@@ -59,7 +59,10 @@ def to_web(html: str) -> Markup:
 
 @lru_cache(maxsize=8192)
 def _formula(before: str, block: str | None, tex: str, after: str) -> str:
-    cut = clauses(parse(unescape(tex)), PHONE_EMS)
+    row = parse(unescape(tex))
+    if not block and (numbers := bare_numbers(row)):
+        return before + numbers + after
+    cut = clauses(row, PHONE_EMS)
     if block:
         spans = (
             "".join(f'<math displaystyle="true">{_row(piece)}</math>' for piece in clause)

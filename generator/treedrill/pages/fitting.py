@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from treedrill.maths import to_text
 from treedrill.maths.parser import parse
-from treedrill.maths.plain import TEX
+from treedrill.maths.plain import TEX, bare_numbers
 from treedrill.maths.slashes import slashed
 from treedrill.maths.wrapping import SENTENCE_EMS, pieces, width
 from treedrill.record import Layout
@@ -21,6 +21,7 @@ _PHONE_EMS = 17
 _LABEL_EMS = 2
 _CELL_PADDING_EMS = 1.2
 _MONOSPACE_EMS = 0.47
+_NARROWEST_WRAP_EMS = 4
 _MOST_ROWS_KEPT_WHOLE = 16
 
 _FIGURE = re.compile(r'<svg\b(?=[^>]*?\swidth="([\d.]+)")(?=[^>]*?\sheight="([\d.]+)")')
@@ -54,16 +55,9 @@ def choice_columns(choices: Sequence[str], layout: Layout) -> int:
 
 def fitted(body: str, layout: Layout) -> Markup:
     """`body` with the widths of its figures, and of its wide tables and printouts, in ems."""
-
-    def sized(found: re.Match[str], ems: float) -> str:
-        if ems <= _PHONE_EMS:
-            return found[0]
-        shrink = min(1, line_ems(layout) / ems)
-        return found[0].replace(">", f' style="--ems: {ems:.0f}; --shrink: {shrink:.2f}">', 1)
-
     html = _FIGURE.sub(lambda found: f'<svg style="--ems: {_figure_ems(found, layout):.1f}"', body)
-    html = _TABLE.sub(lambda found: _breakable(sized(found, _table_ems(found[1]))), html)
-    return Markup(_PRE.sub(lambda found: sized(found, _printout_ems(found[0])), html))
+    html = _TABLE.sub(lambda found: _table(found[1], layout), html)
+    return Markup(_PRE.sub(lambda found: _printout(found[1], layout), html))
 
 
 def _figure_ems(figure: re.Match[str], layout: Layout) -> float:
@@ -72,34 +66,56 @@ def _figure_ems(figure: re.Match[str], layout: Layout) -> float:
     return across * min(1, 1.25 * line_ems(layout) / max(down, 1))
 
 
-def _breakable(table: str) -> str:
-    long = table.count("</tr>") > _MOST_ROWS_KEPT_WHOLE
-    return table.replace("<table", '<table class="long"', 1) if long else table
+def _sizing(ems: float, layout: Layout) -> str:
+    shrink = min(1, line_ems(layout) / max(ems, 1))
+    return f' style="--ems: {ems:.0f}; --shrink: {shrink:.2f}"' if ems > _PHONE_EMS else ""
 
 
-def _printout_ems(pre: str) -> float:
-    return 1.5 + _MONOSPACE_EMS * max(map(len, to_text(pre).split("\n")))
+def _printout(text: str, layout: Layout) -> str:
+    longest = max(map(len, unescape(text).split("\n")))
+    return f"<pre{_sizing(1.5 + _MONOSPACE_EMS * longest, layout)}>{text}</pre>"
 
 
-def _table_ems(table: str) -> float:
-    """The least width of a table, with every cell wrapped as far as it can be."""
-    columns: dict[int, float] = {}
-    for row in table.split("</tr>"):
-        column = 0
+def _table(rows: str, layout: Layout) -> str:
+    columns = _columns(rows)
+    least, most = sum(low for low, _ in columns), sum(high for _, high in columns)
+    attributes = ' class="long"' * (rows.count("</tr>") > _MOST_ROWS_KEPT_WHOLE)
+    if most > max(least, line_ems(layout)):
+        # Typst would narrow the wide columns alike, even those that cannot wrap.
+        share = max(0, line_ems(layout) - least) / (most - least)
+        widths = " ".join(f"{low + share * (high - low):.1f}" for low, high in columns)
+        attributes += f' data-widths="{widths}"'
+    return f"<table{attributes}{_sizing(least, layout)}>{rows}</table>"
+
+
+def _columns(rows: str) -> list[tuple[float, float]]:
+    """Each column's width when its cells wrap as far as looks well, and when none does."""
+    columns: list[tuple[float, float]] = []
+    for row in rows.split("</tr>"):
+        place = 0
         for attributes, cell in _CELL.findall(row):
-            span = re.search(r'colspan="(\d+)"', attributes) if attributes else None
-            if not span:
-                columns[column] = max(columns.get(column, 0), _unbreakable_ems(cell))
-            column += int(span[1]) if span else 1
-    return sum(columns.values()) + _CELL_PADDING_EMS * len(columns)
+            found = re.search(r'colspan="(\d+)"', attributes) if attributes else None
+            span = int(found[1]) if found else 1
+            columns += [(0, 0)] * (place + span - len(columns))
+            if span == 1:
+                (low, high), (word, whole) = columns[place], _cell_ems(cell)
+                columns[place] = max(low, word), max(high, whole)
+            place += span
+    return [
+        (max(low, min(high, _NARROWEST_WRAP_EMS)) + _CELL_PADDING_EMS, high + _CELL_PADDING_EMS)
+        for low, high in columns
+    ]
 
 
 @lru_cache(maxsize=4096)
-def _unbreakable_ems(cell: str) -> float:
+def _cell_ems(cell: str) -> tuple[float, float]:
+    """The width of a cell's widest word or formula, and of all of it on one line."""
     formulas = [slashed(parse(unescape(tex))) for _, tex in TEX.findall(cell)]
-    widths = [width(piece) for row in formulas for piece in pieces(row, SENTENCE_EMS)]
-    words = to_text(TEX.sub(" ", cell)).split()
-    return max([*widths, *map(_text_ems, words)], default=0)
+    whole = (row for row in formulas if not bare_numbers(row))
+    widths = [width(piece) for row in whole for piece in pieces(row, SENTENCE_EMS)]
+    words = " ".join([to_text(TEX.sub(" ", cell)), *map(bare_numbers, formulas)]).split()
+    word = max([*widths, *map(_text_ems, words)], default=0)
+    return word, max(word, _text_ems(to_text(cell)))
 
 
 def _text_ems(text: str) -> float:

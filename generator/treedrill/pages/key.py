@@ -9,7 +9,8 @@ from treedrill.pages.fitting import line_ems
 from treedrill.pages.page import Page, render
 from treedrill.record import ChoicePart, Heading, Layout, Number, NumberPart, Part, Version
 
-_CODE_EMS = 6
+_CODE_EMS = 5
+_NAME_EMS = 10
 
 
 @dataclass(frozen=True)
@@ -30,26 +31,28 @@ def key_page(versions: Sequence[Version], heading: Heading, layout: Layout) -> P
     ]
     shapes = {tuple((one.id, one.points, one.tolerance) for one in row) for row in answers}
     in_rows = len(shapes) == 1 and len(versions) > 1
+    named = any(version.student for version in versions)
     body = render(
         "key",
         heading=heading,
         versions=list(zip(versions, answers, strict=True)),
-        tables=_tables(answers, layout) if in_rows else [],
+        named=named,
+        tables=_tables(answers, layout, named) if in_rows else [],
     )
     title = f"{heading.title}: key"
     return Page(title, title, layout, body)
 
 
-def _tables(answers: list[list[_Answer]], layout: Layout) -> list[list[int]]:
-    """The places of the parts, shared among tables that each fit the page."""
+def _tables(answers: list[list[_Answer]], layout: Layout, named: bool) -> list[list[int]]:
+    """The places of the parts, shared among tables that each fit the page; the first has names."""
     tables: list[list[int]] = []
     room = 0.0
     for place, column in enumerate(zip(*answers, strict=True)):
         texts = (text for one in column for text in (one.id, one.tolerance, *one.accepted))
-        ems = 1.5 + 0.5 * max(map(len, texts))
+        ems = 1.2 + 0.5 * max(map(len, texts))
         if ems > room:
+            room = line_ems(layout) - _CODE_EMS - (_NAME_EMS if named and not tables else 0)
             tables.append([])
-            room = line_ems(layout) - _CODE_EMS
         tables[-1].append(place)
         room -= ems
     return tables

@@ -18,7 +18,13 @@ _SVG = "{http://www.w3.org/2000/svg}svg"
 _INLINE = {"em", "strong", "code", "span", "br"}
 _HEADINGS = ("h1", "h2", "h3")
 _LINES = {"p", "figcaption", *_HEADINGS, *_INLINE}
-_ATTRIBUTES = {"ol": {"type"}, "td": {"colspan"}, "th": {"colspan", "scope"}, "tex": {"display"}}
+_ATTRIBUTES = {
+    "ol": {"type"},
+    "table": {"data-widths"},
+    "td": {"colspan"},
+    "th": {"colspan", "scope"},
+    "tex": {"display"},
+}
 _VARIABLE = re.compile(r"\s*--([a-z]+): *(\d+(?:\.\d+)?)\s*")
 _LONG_WORD = re.compile(r"[!-~]{36}(?=[!-~])")
 _WHITE_SPACE = re.compile("[ \t\r\n]+")
@@ -110,7 +116,7 @@ class _Converter:
         return self.blocks(item)
 
     def table(self, table: Element) -> str:
-        """The number of columns, whether rows have headers, the header's cells and the others."""
+        """The columns, whether rows have headers, the header's cells and the others."""
         groups = _only(table, "thead", "tbody", "tr")
         rows = [
             (group.tag == "thead", row, _only(row, "th", "td"))
@@ -124,7 +130,8 @@ class _Converter:
             calls = "".join(f"{self.cell(cell, row)}," for cell in cells) + "[]," * (columns - span)
             head, body = (head + calls, body) if in_head else (head, body + calls)
         headed_rows = str(table.find("tbody/tr/th") is not None).lower()
-        return f"{columns},{headed_rows},({head}),({body})"
+        widths = "".join(f"{float(width)}fr," for width in table.get("data-widths", "").split())
+        return f"{f'({widths})' if widths else columns},{headed_rows},({head}),({body})"
 
     def cell(self, cell: Element, row: Element) -> str:
         classes = {*cell.get("class", "").split(), *row.get("class", "").split()}
@@ -162,9 +169,9 @@ def _only(parent: Element, *tags: str) -> list[Element]:
 
 
 def _leads_in(paragraph: Element) -> bool:
-    """Whether a page must not end after this paragraph, since a display or an answer follows."""
+    """Whether a page must not end after this paragraph, since what it announces follows."""
     after = paragraph.getnext()
-    return after is not None and (after.tag == "tex" or after.get("class") == "answer")
+    return after is not None and (after.tag in ("tex", "table") or after.get("class") == "answer")
 
 
 def _is_inline(element: Element) -> bool:

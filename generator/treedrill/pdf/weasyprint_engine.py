@@ -1,5 +1,6 @@
 """PDF by WeasyPrint, the engine that follows a user's CSS."""
 
+import atexit
 import contextlib
 import gc
 import io
@@ -97,6 +98,8 @@ def _shared() -> tuple[Any, Any, list[Any]]:
             return super().fetch(url, headers)
 
     fetcher, fonts = Fetcher(allowed_protocols={"data"}), FontConfiguration()
+    # It copies fonts to a temporary folder, and Python may exit without finalising it.
+    atexit.register(fonts.__del__)
     faces = "".join(face.rule(f"font:{face.name}") for face in FACES)
     sheets = [CSS(string=faces, font_config=fonts, url_fetcher=fetcher)]
     for name in ("page.css", "weasyprint.css", "custom.css"):
