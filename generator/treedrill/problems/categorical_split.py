@@ -24,6 +24,7 @@ from treedrill.authoring import (
 from treedrill.problems.shared.gains import attributes, ratio_part
 from treedrill.problems.shared.impurities import (
     measure,
+    pooled,
     require_steps,
     tally,
     tidy_gini,
@@ -49,7 +50,7 @@ class Level(BaseLevel, frozen=True):
     With `compare`, the five-choice problem takes in every predictor, and otherwise one.
     """
 
-    rows: int
+    rows: tuple[int, ...]
     predictors: tuple[int, ...]
     grouped: int
     compare: bool
@@ -68,11 +69,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if case == "subset":
         return _draw_subset(rng, settings, steady)
     levels = level.predictors[: len(level.predictors) - (case == "id-column")]
-    sample = draw_categories(rng, settings, level.rows, steady.shuffled(levels))
+    sample = draw_categories(rng, settings, rng.choice(level.rows), steady.shuffled(levels))
     require(well_mixed(sample.response.labels), "several rows outside the largest class")
     by_ratio, columns = case != "attribute", sample.predictors
     if case == "id-column":
-        ids = Column("ID", labels=tuple(map(str, range(1, level.rows + 1))))
+        ids = Column("ID", labels=tuple(map(str, range(1, sample.rows + 1))))
         require(all(column.name != ids.name for column in columns), "no predictor named ID")
         given = Given(replace(sample, predictors=(ids, *rng.shuffled(columns))))
         winner = ids if steady.chance(1 / (len(columns) + 1)) else columns[0]
@@ -98,13 +99,14 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
 
 
 def _draw_subset(rng: Stream, settings: Settings[Level], steady: Stream) -> Given:
-    sample = draw_categories(rng, settings, settings.level.rows, [settings.level.grouped])
+    level = settings.level
+    sample = draw_categories(rng, settings, rng.choice(level.rows), [level.grouped])
     x, y = sample.predictors[0].labels, sample.response.labels
     require(len(set(x)) > 2, "a predictor with three or more levels")
     require(well_mixed(y), "several rows outside the largest class")
     best = clear_best(scan_categories(x, y))
     counts = tally(y, best.children, sample.response.classes)
-    require(settings.data or tidy_gini(counts), "tidier numbers")
+    require(settings.data or (tidy_gini(counts) and tidy_gini([pooled(counts)])), "tidier numbers")
     ask = "grouping" if len(set(x)) > 3 and steady.chance(0.4) else "best-score"
     return Given(sample, ask=ask)
 
