@@ -71,6 +71,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     pool = []
     for _ in range(14):
         left = tuple(rng.integer(0, count) for count in parent)
+        # Entropy parts from Gini impurity mostly where a child all but lacks a class.
+        if settings.case == "gini-entropy" and rng.chance(0.4):
+            lacking = rng.integer(0, len(parent) - 1)
+            few = rng.choice([0, 0, 1, parent[lacking] - 1, parent[lacking], parent[lacking]])
+            left = (*left[:lacking], few, *left[lacking + 1 :])
         children = left, tuple(count - taken for count, taken in zip(parent, left, strict=True))
         if min(map(sum, children)) >= rows / 10:
             scores = [scorer.estimate(children) for scorer in scorers]
