@@ -146,7 +146,7 @@ def solve(given: Given) -> Solution:
         return found and m.split(tally(labels, found.children, classes)).score
 
     def winner_by(mistake: str) -> Exact:
-        return min(scored, key=lambda t: round(wrong_weights(scored[t])[mistake], 9))
+        return min(scored, key=lambda t: round(float(wrong_weights(scored[t])[mistake]), 9))
 
     unscaled = next(s for s in scan(x, y, m.criterion) if s.best) if given.transform else first
     positions = list(range(sample.rows))
