@@ -94,6 +94,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     rivals = sorted(beaten.difference(winners), key=lambda k: (scores[0][k] + scores[1][k], k))
     kept = list(dict.fromkeys([*winners, *rivals]))[: level.candidates]
     require(len({before[k][0] for k in kept}) == predictors, "candidates on each predictor")
+    partitions = {frozenset(before[k][1].children) for k in kept}
+    require(len(partitions) == len(kept), "candidates that group the rows differently")
     cuts = [Cut(before[k][0], before[k][1].threshold) for k in kept]
     given = Given(
         sample,
