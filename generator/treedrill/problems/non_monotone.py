@@ -55,7 +55,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     old, new = (scales.clear_best(scan(values, sample.y)) for values in (sample.x, z))
     # Few rows give the same few small scores again and again, so those are thinned out.
     require(
-        settings.data or new.estimate > 4 * rng.random(), "a best score that is not a common one"
+        settings.data or new.estimate > 6 * rng.random(), "a best score that is not a common one"
     )
     true_of_draw = {
         "better": new.estimate < 0.98 * old.estimate,
@@ -85,6 +85,10 @@ def _made_up(rng: Stream, settings: Settings[Level], rows: int) -> tuple[Sample,
         if case == "merged-values":
             values.add(-rng.choice(sorted(values - {0})))
     sample = draw_sample(rng, settings, rows, suits="abs", allow=lambda value: value.p in values)
+    # One response anywhere between the others spreads out the scores, which few rows make alike.
+    y = list(sample.response.values)
+    y[rng.integer(0, rows - 1)] = Rational(rng.integer(min(y).floor(), max(y).floor()))
+    sample = replace(sample, response=replace(sample.response, values=tuple(y)))
     if case == "better" or (case == "merged-values" and rng.chance(0.5)):
         # The response is made to step with the distance from zero, not with x.
         response = sample.response.take(ranks([abs(3 * value + 1) for value in sample.x]))
