@@ -16,6 +16,7 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
+    Sweep,
     draw_sample,
     named,
     require,
@@ -200,4 +201,5 @@ def solve(given: Given) -> Solution:
         values | {"effect": order_effect(x, z), "classes": classes},
         conventions=["midpoints", "threshold", *m.conventions],
         work={"rows": sample.rows, "candidates": len(splits)},
+        sweep=Sweep(sample, f if given.transform else None, m.criterion),
     )

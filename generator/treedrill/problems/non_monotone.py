@@ -16,6 +16,7 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
+    Sweep,
     draw_sample,
     require,
 )
@@ -163,6 +164,7 @@ def solve(given: Given) -> Solution:
         | {"lost": lost, "gained": gained, "by_z": by_z},
         conventions=["midpoints", "score"],
         work={"rows": len(y), "candidates": len(after)},
+        sweep=Sweep(given.sample, g),
     )
 
 
