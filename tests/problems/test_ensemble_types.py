@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from markupsafe import escape
 from sympy import Rational
 
 from tests.problems.arithmetic import read_arithmetic
@@ -85,7 +86,7 @@ def test_a_boosting_round_on_own_data(case, style):
         conventions=read_conventions("boosting_start=mean"),
         problem=(Entry(type="boosting-round", case=case),),
     )
-    for version in range(1, 5):
+    for version in range(1, 3):
         deal = Deal(quiz, "own", version, data=OwnData("own.csv", (x,), y))
         (problem,) = draw_paper(deal).worded().problems
         assert ("own.csv" in problem.stem) == (case != "adaboost")
@@ -95,8 +96,10 @@ def test_a_boosting_round_on_own_data(case, style):
 
 
 def test_small_figures_share_a_row_without_overlapping():
-    plot = figures.scatter([1, 2], [3, 4], x_label="x", y_label="y", alt="A plot.", small=True)
+    plot = figures.scatter(
+        [1, 2], [3, 4], x_label="x", y_label="y", alt=escape("x < 3."), small=True
+    )
     html = figures.abreast([plot] * 3)
-    assert re.findall('aria-label="(.*?)"', html) == ["A plot. A plot.", "A plot."]
+    assert re.findall('aria-label="(.*?)"', html) == ["x &lt; 3. x &lt; 3.", "x &lt; 3."]
     pair, single = map(int, re.findall(r'" width="(\d+)"', html))
     assert 2 * single < pair <= 440

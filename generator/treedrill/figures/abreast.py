@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
+from treedrill.figures.lettering import one_line
 from treedrill.figures.shapes import Box, Line, Panel, Shape
 from treedrill.figures.svg import Figure
 
@@ -21,7 +22,7 @@ def abreast(figures: Iterable[Figure]) -> Markup:
         row = rows.pop()
         dx, dy = row.view.right + _GAP - figure.view.left, row.view.top - figure.view.top
         moved = (_moved(shape, dx, dy) for shape in figure.shapes)
-        rows.append(Figure((*row.shapes, *moved), f"{row.alt} {figure.alt}"))
+        rows.append(Figure((*row.shapes, *moved), f"{one_line(row.alt)} {one_line(figure.alt)}"))
     return Markup().join(rows)
 
 

@@ -13,6 +13,7 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
+    clear_of_rounding,
     named,
     pick_scenario,
     require,
@@ -61,7 +62,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if settings.case == "left-out":
         rows, ask = rng.integer(*level.sizes), settings.steady("ask").choice(level.asks)
         draws = rows if level.full_samples else rng.integer(rows // 2 + 1, rows)
-        return Given(*words, rows, rng.choice(level.ensembles), ask, draws)
+        given = Given(*words, rows, rng.choice(level.ensembles), ask, draws)
+        numbers = [part for part in _left_out(given).parts if isinstance(part, Number)]
+        require(all(clear_of_rounding(p.answer, p.places) for p in numbers), "safe rounding")
+        return given
 
     labelled = settings.case == "classification"
     rows, trees = level.rows + 2 * labelled, level.trees

@@ -26,7 +26,7 @@ class Plot(Data, frozen=True):
 def regression_plot(rng: Stream, stepped: bool, corners: int) -> Plot:
     """A slope, or flat stretches with jumps of several times the noise."""
     xs = [3 * k + rng.integer(1, 2) for k in range(SIDE // 3)]
-    low, high = rng.integer(6, 16), rng.integer(40, 54)
+    low, high = rng.integer(6, 12), rng.integer(46, 54)
     first, last = rng.shuffled([low, high])
     truth: tuple[Point, ...] = ((0, first), (SIDE, last))
     means = [first + (last - first) * x // SIDE for x in xs]
@@ -40,7 +40,7 @@ def regression_plot(rng: Stream, stepped: bool, corners: int) -> Plot:
             cut, back, end = rng.choice([cut, back]), SIDE, last
             truth = ((0, first), (cut, first), (cut, last), (SIDE, last))
         means = [first if x < cut else last if x < back else end for x in xs]
-    points = tuple((x, mean + rng.integer(-3, 3)) for x, mean in zip(xs, means, strict=True))
+    points = tuple((x, mean + rng.integer(-2, 2)) for x, mean in zip(xs, means, strict=True))
     return Plot(points, truth)
 
 
