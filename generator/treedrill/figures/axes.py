@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from treedrill.figures.lettering import digits, numbers, text_width, wrap
+from treedrill.figures.lettering import digits, numbers, one_line, text_width, wrap
 from treedrill.figures.placing import paragraph, spread
 from treedrill.figures.shapes import (
     LEADING,
@@ -71,6 +72,14 @@ def _aligned(ticks: list[Tick]) -> list[Tick]:
         return ticks
     places = max((len(text.partition(".")[2]) for _, text in ticks), default=0)
     return [(value, digits(value, places)) for value, _ in ticks]
+
+
+def have_room(scale: Scale, ticks: Sequence[Tick]) -> bool:
+    """Whether each label fits straight under its tick."""
+    return all(
+        scale(b) - scale(a) >= text_width(left + right, SMALL_TEXT) / 2 + 6
+        for (a, left), (b, right) in pairwise(ticks)
+    )
 
 
 def is_whole(values: Iterable[float]) -> bool:
@@ -144,9 +153,11 @@ class Plot:
             Label(-reach - 3, line.points[-1][1], text, "end", SMALL_TEXT)
             for line, (_, text) in zip(lines, ticks, strict=True)
         ]
+        title = one_line(title)
         x = min((label.box.left for label in labels), default=0) - 12
+        # A symbol such as y is not turned on its side.
         labels += [
-            Label(x - LEADING * index, self.y.start / 2, line, upright=True)
+            Label(x - LEADING * index, self.y.start / 2, line, upright=text_width(title, TEXT) > 14)
             for index, line in enumerate(wrap(title, self.y.start + 8, TEXT)[::-1])
         ]
         return [*lines, *labels, segment(0, 0, 0, self.y.start, THIN)]

@@ -78,21 +78,7 @@ def tree(
     """
     size = SMALL_TEXT if small else TEXT
     cut = {tuple(each) for each in cuts}
-    best: tuple[float, list[_Card]] | None = None
-    for cards in _layouts(root, cut, size, small):
-        right = max(max(card.place.box.right, card.place.label_box.right) for card in cards)
-        left = min(min(card.place.box.left, card.place.label_box.left) for card in cards)
-        top = min(card.place.box.top for card in cards)
-        width, height = right - left, max(card.place.box.bottom for card in cards) - top
-        if width <= (300 if small else 414) and height <= 560:
-            break
-        # Too big for a phone in any layout, so take the one that shrinks least on a page.
-        shrinkage = max(width / 480, height / 800)
-        if best is None or shrinkage < best[0]:
-            best = shrinkage, cards
-    else:
-        assert best is not None
-        cards = best[1]
+    cards = _best_layout(_layouts(root, cut, size, small), 300 if small else 414)
     taken = None if path is None else tuple(path)
     return Figure(tuple(shape for card in cards for shape in _draw(card, taken, cut, size)), alt)
 
@@ -132,22 +118,36 @@ def children(
     return Figure(shapes, alt)
 
 
+def _best_layout(layouts: Iterator[tuple[list[_Card], bool]], room: float) -> list[_Card]:
+    """The first layered layout that fits a phone, else the first that nearly does. Failing that,
+    whichever shrinks least on a page, where an outline is allowed too."""
+    shrunk = []
+    for cards, is_outline in layouts:
+        boxes = [box for card in cards for box in (card.place.box, card.place.label_box)]
+        width = max(box.right for box in boxes) - min(box.left for box in boxes)
+        height = max(box.bottom for box in boxes) - min(box.top for box in boxes)
+        if width <= room and height <= 560 and not is_outline:
+            return cards
+        shrunk.append((max(1, width / 480, height / 800), cards))
+    return min(shrunk, key=lambda option: option[0])[1]
+
+
 def _layouts(
     root: Node, cuts: set[tuple[int, ...]], size: float, small: bool
-) -> Iterator[list[_Card]]:
-    """From the most to the least familiar."""
+) -> Iterator[tuple[list[_Card], bool]]:
+    """From the most to the least familiar, each with whether it is an outline."""
     for width, gap in ((170, 22), (170, 10), (110, 10), (80, 8), (56, 8), (30, 6)):
         cards = _cards(root, (), cuts, width, size)
         layered(cards[0].place, sideways=False, gap=min(gap, 8) if small else gap)
-        yield cards
-    for width in (170, 110, 70):
+        yield cards, False
+    for width in (170, 110, 70, 40):
         cards = _cards(root, (), cuts, width, size)
         layered(cards[0].place, sideways=True, gap=4)
-        yield cards
+        yield cards, False
     for width in (220, 130):
         cards = _cards(root, (), cuts, width, size)
         outline(cards[0].place)
-        yield cards
+        yield cards, True
 
 
 def _lines(text: str, width: float, size: float) -> tuple[list[str], Size]:

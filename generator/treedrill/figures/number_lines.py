@@ -85,7 +85,7 @@ def two_scales(
     if mapped is not None:
         marked[1].append(_Pointer(_plain(mapped), DOTTED, "triangle", mapped_label))
     stacks = sum(max(map(values.count, values)) - 1 for values in (xs, zs))
-    height = 72 + stacks * (19 if texts else 8)
+    height = 92 + 19 * stacks if texts else 72 + 8 * stacks
     top = _number_line(xs, texts, cuts[0] + marked[0], x_label, stretched, 0, -1)
     bottom = _number_line(zs, texts, cuts[1] + marked[1], z_label, stretched, height, 1)
 
@@ -151,7 +151,7 @@ def _number_line(
     tag_width = max((max(18, text_width(tag, SMALL_TEXT) + 8) for tag in tags), default=7)
     marked = {pointer.value for pointer in pointers if pointer.marker}
     sizes = [
-        max(tag_width, text_width(text[stop], SMALL_TEXT)) + 3
+        max(tag_width, text_width(text[stop], SMALL_TEXT) + 3) + 3
         if stop in values
         else (13 if stop in marked else 5)
         for stop in stops
@@ -171,6 +171,9 @@ def _number_line(
         else:
             shapes.append(Mark(at, level))
     row = y + out * (19 if tags else 14)
+    if tags:
+        # Joins leave from the rim, so that a shallow one does not pass behind a neighbour.
+        inner = {value: level - out * 9 for value, level in inner.items()}
     shapes += [Label(position[value], row, text[value], size=SMALL_TEXT) for value in inner]
     edge = row + out * 8
     if pointers:

@@ -44,7 +44,8 @@ def marks(
         sample = (int(k * 0.6180339887498949 % 1 * len(xs)) for k in range(_MOST))
         rows = sorted({*sample, *outermost})
     marker = {name: marker_of(index) for index, name in enumerate(class_order(classes))}
-    radius = 3.2 if len(xs) <= _FEW else 2 if len(xs) <= 500 else 1.5
+    full = 3.2 if plot.box.width > 200 else 2.4
+    radius = full if len(xs) <= _FEW else 2 if len(xs) <= 500 else 1.5
     colour = BLACK if len(xs) <= _FEW else _CLOUD
     return [
         Mark(

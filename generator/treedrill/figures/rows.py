@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from treedrill.figures.axes import Plot, is_whole, named, padded, round_ticks
+from treedrill.figures.axes import Plot, have_room, is_whole, named, padded, round_ticks
 from treedrill.figures.lettering import Number, number, one_line, text_width, wrap
 from treedrill.figures.placing import Entry, legend, paragraph, spread
 from treedrill.figures.shapes import (
@@ -116,10 +116,15 @@ def timeline(
     times += [float(recorded) for _, _, recorded in features if recorded is not None]
     plot = Plot.over(padded(times), (0, 1), 270, height)
     ticks = named(times)
-    roomy = sum(text_width(text, SMALL_TEXT) + 8 for _, text in ticks) <= 270
-    ticks = ticks if roomy else round_ticks(plot.x, whole=is_whole(times))
+    grid = [time for time, _ in ticks]
+    if not have_room(plot.x, ticks):
+        ticks = round_ticks(plot.x, whole=is_whole(times))
+        countable = is_whole(times) and max(times) - min(times) <= 40
+        grid = (
+            [*range(int(min(times)), int(max(times)) + 1)] if countable else [t for t, _ in ticks]
+        )
     shapes += plot.x_axis(ticks, time_label)
-    shapes += [segment(plot.x(time), 0, plot.x(time), height, FAINT) for time, _ in ticks]
+    shapes += [segment(plot.x(time), 0, plot.x(time), height, FAINT) for time in grid]
     now = plot.x(float(prediction))
     heads = [(now, prediction_label)]
     if window:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from treedrill.figures.axes import Plot, Tick, is_whole, named, padded, round_ticks
+from treedrill.figures.axes import Plot, Tick, have_room, is_whole, named, padded, round_ticks
 from treedrill.figures.lettering import Number, one_line, text_width
 from treedrill.figures.placing import Entry, around, first_clear, legend, spread
 from treedrill.figures.shapes import (
@@ -96,8 +96,14 @@ def curves(
     plot = Plot.over(x_range, (low, high), width, 110 if small else 180)
     y_ticks = round_ticks(plot.y, whole=is_whole(ys), across=False)
     shapes = plot.x_axis(named(given) or _ticks(plot, xs), x_label) + plot.y_axis(y_ticks, y_label)
-    shapes += [segment(0, plot.y(v), width, plot.y(v), FAINT) for v, _ in y_ticks if v != low]
+    grid = [segment(0, plot.y(v), width, plot.y(v), FAINT) for v, _ in y_ticks if v != low]
     drawn = [shape for index, each in enumerate(series) for shape in _curve(each, index, plot)]
+
+    def place(options: list[Label]) -> list[Label]:
+        """Off the grid lines too, if that can be had."""
+        clear = first_clear(options, [*drawn, *grid], plot.box)
+        return clear or first_clear(options, drawn, plot.box)
+
     entries: list[Entry] = [
         (name, _marker(each, index), _PENS[index % len(_PENS)])
         for index, (name, each) in enumerate(zip(names, series, strict=True))
@@ -111,31 +117,26 @@ def curves(
         drawn.append(Panel(ring, Pen(width=1.4), radius=7))
     if rings and marked_label:
         x, y, text = plot.x(rings[0][0]), plot.y(rings[0][1]), one_line(marked_label)
-        labels = first_clear(around(x, y, text, 10) + around(x, y, text, 18), drawn, plot.box)
+        labels = place(around(x, y, text, 10) + around(x, y, text, 18))
         drawn += labels
         entries += [] if labels else [(text, "ring", None)]
     if rule is not None and rule_label:
-        labels = first_clear(_over(plot, float(rule), one_line(rule_label)), drawn, plot.box)
+        labels = place(_over(plot, float(rule), one_line(rule_label)))
         drawn += labels
         entries += [] if labels else [(rule_label, None, _RULE)]
     for each in series:
         for a, b, tag in zip(map(float, each.x), map(float, each.y), each.tags, strict=False):
             options = around(plot.x(a), plot.y(b), one_line(tag)) if tag else []
-            drawn += first_clear(options, drawn, plot.box)
-    shapes += drawn + (_end_labels(series, names, plot) if direct else [])
+            drawn += place(options)
+    shapes += grid + drawn + (_end_labels(series, names, plot) if direct else [])
     shapes += legend(entries, -30, width, extent(shapes).bottom + 5)
     return Figure(tuple(shapes), alt)
 
 
 def _ticks(plot: Plot, xs: list[float]) -> list[Tick]:
     values = sorted(set(xs))
-    if 2 < len(values) <= 15:
-        ticks = named(values)
-        if all(
-            plot.x(b) - plot.x(a) >= text_width(left + right, SMALL_TEXT) / 2 + 6
-            for (a, left), (b, right) in pairwise(ticks)
-        ):
-            return ticks
+    if 2 < len(values) <= 15 and have_room(plot.x, ticks := named(values)):
+        return ticks
     return round_ticks(plot.x, whole=is_whole(values))
 
 
