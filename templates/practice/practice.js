@@ -183,7 +183,8 @@ function unpack(batch) {
   return (unpacking[batch] ??= (async () => {
     const bytes = Uint8Array.from(atob(data.batches[batch]), (letter) => letter.charCodeAt(0));
     const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-    Object.assign(contents, await new Response(stream).json());
+    const [blocks, entries] = await new Response(stream).json();
+    for (const key in entries) contents[key] = entries[key].map((k) => blocks[k]).join("");
   })());
 }
 
@@ -255,15 +256,17 @@ function upNext(card) {
   return open && { id: open.id };
 }
 
-/** Unseen problems, a round of the sheet at a time. Spares go first, to leave the sheet fresh. */
+/** Untried problems, as varied as can be. Spares go first, to leave the sheet fresh. */
 function examCards() {
-  const drawn = new Map();
-  const round = (card) => drawn.set(card.number, (drawn.get(card.number) ?? 0) + 1).get(card.number);
-  const kinds = new Map();
-  const repeat = (card) => kinds.set(card.kind, (kinds.get(card.kind) ?? 0) + 1).get(card.kind);
+  const counts = {};
+  const nth = (key) => (counts[key] = (counts[key] ?? 0) + 1);
+  const untried = ({ steps, parts }) =>
+    !steps && parts.every((part) => !(part.typed || part.wrong.length || part.result || part.compared));
+  const glanced = data.cards.filter((card) => attemptAt(card) && untried(attemptAt(card)));
   return [...data.cards.filter((card) => card.spare), ...sheet]
     .filter(unseen)
-    .map((card) => ({ card, round: round(card), repeat: repeat(card) }))
+    .concat(glanced)
+    .map((card) => ({ card, round: nth(card.number), repeat: nth(card.kind) }))
     .sort((a, b) => a.round - b.round || a.repeat - b.repeat)
     .map(({ card }) => card);
 }
@@ -297,6 +300,8 @@ function check(form, part, attempt) {
   return verdict;
 }
 
+const compare = (part, attempt) => Object.assign(part, { compared: true, helped: attempt.steps > 0 });
+
 function markOwn(form, part, attempt) {
   const share = (part.ticks?.length ?? 0) / $$("[name=point]", form).length;
   part.earned = total([share * form.dataset.points]);
@@ -313,7 +318,7 @@ async function handIn() {
     const attempt = attemptOn(cards.get(state.exam.ids[index]), forms);
     forms.forEach((form, k) => {
       const part = attempt.parts[k];
-      if ($("textarea", form)) part.compared = true;
+      if ($("textarea", form)) compare(part, attempt);
       else if (check(form, part, attempt) !== "right") part.result = "missed";
     });
     attempt.explained = true;
@@ -350,7 +355,8 @@ function paintPart(form, part, verdict) {
   const tried = result && result !== "missed" ? undefined : wrong.at(-1);
   const complaint = ["blank", "unreadable"].includes(verdict);
   fill(form, {
-    open: !result && !sitting(), typing: !result, done: result, earned: part.earned ?? 0,
+    open: !result && !sitting(), typing: !result, earned: part.earned,
+    marked: "earned" in part, marking: !result || "earned" in part,
     solved: result && result !== "missed", missed: result === "missed",
     wrong: tried && !complaint, tried: tried?.typed, compared, writing: !compared,
     blank: verdict === "blank", unreadable: verdict === "unreadable",
@@ -379,6 +385,8 @@ function wirePart(form, part, attempt) {
     save();
     if (sitting()) repaint();
   };
+  // The keys stay when the focus leaves, or a button would move from under the finger on it.
+  form.answer.onfocus = () => $$(".part").forEach((each) => each.classList.toggle("active", each === form));
   // An exam gives no feedback, but nobody should lose marks to a slip of typing.
   form.onchange = () => {
     if (!sitting() || written) return;
@@ -391,7 +399,7 @@ function wirePart(form, part, attempt) {
     let verdict;
     if (!written) verdict = check(form, part, attempt);
     else if (part.compared) markOwn(form, part, attempt);
-    else Object.assign(part, { compared: true, helped: attempt.steps > 0 });
+    else compare(part, attempt);
     settle(attempt);
     save();
     repaint();
@@ -439,14 +447,11 @@ function paintChips(nav, card, examined) {
     const answered = attemptAt(each)?.parts.every(({ typed }) => typed.trim());
     const status = sitting() ? answered && "answered" : examined ? resultOf(each) : latest.get(k + 1);
     const current = examined ? each === card : each.number === card.number;
-    const chip = nav.children[k] ?? nav.appendChild(row("chip", { number: k + 1 }, each.id));
-    if (chip.className !== (status || "fresh")) {
-      chip.className = status || "fresh";
-      fill(chip, { right: false, helped: false, missed: false, answered: false, [status]: true });
-    }
+    const chip = nav.children[k] ?? nav.appendChild(row("chip", { chip: k + 1 }, each.id));
+    chip.className = status || "fresh";
+    fill(chip, { right: false, helped: false, missed: false, answered: false, [chip.className]: true });
     if (current) chip.ariaCurrent = "true";
   });
-  return members;
 }
 
 const screens = {
@@ -487,7 +492,6 @@ const screens = {
       forms.forEach((form, k) => paintPart(form, attempt.parts[k]));
       $(".next", screen).classList.toggle("main", Boolean(result || examined));
       if (map.open) paintChips($(".chips", map), card, examined);
-      focusScrollers(screen);
     };
     return { screen, paint };
   },
@@ -513,7 +517,7 @@ const screens = {
     questions.oninput();
     form.onsubmit = (event) => {
       event.preventDefault();
-      const ids = chosen().map((card) => card.id);
+      const ids = chosen().sort((a, b) => a.number - b.number).map((card) => card.id);
       state.exam = { ids, current: ids[0], ends: Date.now() + minutes.value * 60000 };
       go({ view: "problem", id: ids[0], examined: true });
     };
@@ -575,12 +579,8 @@ function command(weak) {
   return [...words, data.settings].join(" ").trim();
 }
 
-/** The keyboard can scroll only what it can focus. */
-function focusScrollers(root) {
-  for (const box of $$("table[style], pre", root)) box.tabIndex = 0;
-}
-
 async function show(target) {
+  if (target.view === "problem" && !cards.has(target.id)) target = { view: "problem", id: state.current };
   if (sitting() && !(target.examined && state.exam.ids.includes(target.id))) {
     target = { view: "problem", id: state.exam.current, examined: true };
   } else if (target.examined && !state.exam?.ids.includes(target.id)) target = { view: "exam" };
@@ -589,7 +589,8 @@ async function show(target) {
   if (at !== target) return;
   repaint = paint;
   repaint();
-  focusScrollers(screen);
+  // The keyboard can scroll only what it can focus.
+  for (const box of $$("table[style], pre", screen)) box.tabIndex = 0;
   $("main").replaceChildren(screen);
   fill($("header"), { studying: !sitting() });
   const tab = target.examined ? "exam" : target.view === "lesson" ? "lessons" : target.view;
@@ -642,8 +643,10 @@ const actions = {
     attempt.explained = true;
     $$(".part").forEach((form, k) => {
       const part = attempt.parts[k];
-      if (!$("textarea", form)) part.result ??= "missed";
-      else if (!part.compared) Object.assign(part, { compared: true, result: "missed" });
+      const written = Boolean($("textarea", form));
+      // What was written before the solution was seen can still be marked.
+      if (!written || !(part.compared || part.typed.trim())) part.result ??= "missed";
+      if (written && !part.compared) compare(part, attempt);
     });
   }),
   another() {
@@ -661,7 +664,7 @@ const actions = {
   next() {
     if (at.examined) return actions.step({ dataset: { by: 1 } });
     const target = upNext(cards.get(at.id));
-    go(target ? { view: "problem", ...target } : { view: "progress" });
+    return go(target ? { view: "problem", ...target } : { view: "progress" });
   },
   key(button) {
     const input = button.form.answer;
@@ -684,9 +687,9 @@ const actions = {
 
 /** The sheet of the PDF. A long one is packed whole, since its readable copy is set plainly. */
 function preparePrint() {
-  const pieces = Array.from({ length: data.pieces }, (_, k) => contents[`print ${k}`]);
-  const whole = pieces.length && pieces.every(Boolean);
-  $("#printed").innerHTML ||= whole ? pieces.join("") : $("#sheet").textContent;
+  const sections = Array.from({ length: data.sections }, (_, k) => contents[`print ${k}`]);
+  const whole = sections.length && sections.every(Boolean);
+  $("#printed").innerHTML ||= whole ? sections.join("") : $("#sheet").textContent;
 }
 
 async function start() {
@@ -705,12 +708,10 @@ async function start() {
   addEventListener("beforeprint", preparePrint);
   matchMedia("print").addEventListener("change", preparePrint);
   setInterval(tick, 500);
-  const before = history.state;
-  const usable = before && (before.view !== "problem" || cards.has(before.id));
-  await go(usable ? before : { view: "problem", id: state.current }, "replaceState");
+  await go(history.state ?? { view: "problem", id: state.current }, "replaceState");
   // Printing cannot wait for anything.
   document.fonts.forEach((font) => font.load());
-  for (let batch = 0; data.pieces && batch < data.batches.length; batch++) await unpack(batch);
+  for (let batch = 0; data.sections && batch < data.batches.length; batch++) await unpack(batch);
 }
 
 // An older browser keeps the readable sheet.

@@ -24,6 +24,8 @@ class Card:
 
     about: dict[str, Any]
     html: Markup
+    stem: Markup
+    spare: bool
 
 
 def card(problem: WordedProblem, script: Script, number: int, spare: bool = False) -> Card:
@@ -32,7 +34,6 @@ def card(problem: WordedProblem, script: Script, number: int, spare: bool = Fals
     about = {
         "id": identity(stored),
         "number": number,
-        "spare": spare,
         "kind": ":".join(filter(None, (stored.type, bank_case(stored)))),
         "title": stored.title,
         "topic": stored.topic,
@@ -49,7 +50,7 @@ def card(problem: WordedProblem, script: Script, number: int, spare: bool = Fals
         plots=plots(sweep, conventions) if sweep else [],
         conventions=conventions,
     )
-    return Card(about, html)
+    return Card(about, html, problem.stem, spare)
 
 
 def identity(problem: record.Problem) -> str:
