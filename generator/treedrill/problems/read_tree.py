@@ -1,6 +1,7 @@
 """Follow observations down a tree diagram to their predictions."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import combinations, permutations
 from operator import itemgetter
 from typing import Any
@@ -169,7 +170,7 @@ def solve(given: Given) -> Solution:
         single = choice("class", lambda p: tuple(i for i in range(n) if p[i] == given.ask), subsets)
     else:
         parts = [number(PLACES[i], itemgetter(i), places=1) for i in range(n)]
-        single = number("mean", mean, places=n - 1)
+        single = _threshold_first(number("mean", mean, places=n - 1))
         if given.ask == "ranking":
             require(len(set(right)) == n, "predictions that all differ")
             orders = list(permutations(range(n)))
@@ -177,6 +178,18 @@ def solve(given: Given) -> Solution:
             parts[2:] = [single]
     values = {"tree": tree, "rows": rows, "predictions": right, "single": single}
     return Solution(parts, single, values, work={"leaves": tree.size, "rows": n})
+
+
+def _threshold_first(part: Number) -> Number:
+    """The part with no named rival on the side of the threshold mistake, so that it is offered."""
+    (slip,) = part.mistakes["threshold-side"] or ()
+    rivals = {
+        name: [
+            v for v in values or () if v == slip or (v - part.answer) * (slip - part.answer) <= 0
+        ]
+        for name, values in part.mistakes.items()
+    }
+    return replace(part, mistakes=rivals, among=part.mistakes["wrong-turn"] or ())
 
 
 def _id(value: str | tuple[int, ...]) -> str:
