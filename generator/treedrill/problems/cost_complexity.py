@@ -11,6 +11,7 @@ from treedrill.authoring import (
     Givens,
     Number,
     Option,
+    Part,
     Settings,
     Solution,
     Stream,
@@ -28,7 +29,7 @@ from treedrill.trees.exact import approximate, ratio, total
 from treedrill.trees.pruning import best_subtree, subtrees
 from treedrill.trees.tree import Node
 
-_MOST_OPTIONS = 10
+_NEAREST = 6
 
 
 class Level(BaseLevel, frozen=True):
@@ -47,13 +48,10 @@ class Given(Givens, frozen=True):
 class Subtree:
     """`leaves` are in the order of their numbers."""
 
+    id: str
     leaves: tuple[Node, ...]
     loss: Rational
     cost: Rational
-
-    @property
-    def id(self) -> str:
-        return ",".join(leaf.name for leaf in self.leaves)
 
 
 @dataclass(frozen=True)
@@ -104,7 +102,8 @@ def solve(given: Given) -> Solution:
     def priced(leaves: list[Node]) -> Subtree:
         loss = total(leaf.impurity for leaf in leaves)
         leaves.sort(key=lambda leaf: int(leaf.name))
-        return Subtree(tuple(leaves), loss, (loss + penalty * len(leaves)) / per)
+        cost = (loss + penalty * len(leaves)) / per
+        return Subtree(",".join(leaf.name for leaf in leaves), tuple(leaves), loss, cost)
 
     every = [priced(list(subtree.leaves().values())) for subtree in subtrees(tree)]
     whole, root = every[0], every[-1]
@@ -134,15 +133,20 @@ def solve(given: Given) -> Solution:
     whole_numbers = per == 1 and alpha.q == 1 and all(s.loss.q == 1 for s in every)
     places = 0 if whole_numbers else 2 if per == 1 else 4
     every_node = total(node.impurity for _, node in tree.walk())
-    options = [Option(s.id, s, mistake=mistake(s)) for s in others[: _MOST_OPTIONS - 1]]
-    parts = [
+    # Wrong choices gather round the runner-up, so that the key is not their centre.
+    rival = {leaf.name for leaf in others[0].leaves}
+    near = sorted(others, key=lambda s: len(rival ^ {leaf.name for leaf in s.leaves}))
+    offered = {s.id: s for s in (early, late, *near[:_NEAREST]) if s.id != best.id}
+    options = [Option(s.id, s, mistake=mistake(s)) for s in offered.values()]
+    parts: list[Part] = [
         Number(
             "whole-cost",
             whole.cost,
             miscounted(whole) | {"inner-nodes-added": every_node / per + alpha * tree.size},
             places,
+            room=1,
         ),
-        Choice("subtree", [Option(best.id, best, right=True), *options], weight=2, room=5),
+        Choice("subtree", [Option(best.id, best, right=True), *options], weight=2, room=3),
         Number(
             "best-cost",
             best.cost,
@@ -156,7 +160,7 @@ def solve(given: Given) -> Solution:
                 "root-alone": root.cost,
             },
             places,
-            room=2,
+            room=1,
         ),
     ]
     kept = {leaf.name for leaf in best.leaves}

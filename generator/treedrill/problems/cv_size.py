@@ -83,7 +83,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     spreads = [spread + (m > least) * rng.integer(-1, 1 + (m - least) // 5) for m in means]
     if case == "one-se":
         return replace(told, spreads=_tenths(spreads))
-    fitted = [means[0] - spreads[0] - rng.integer(3, spread)]
+    fitted = [means[0] - spreads[0] - rng.integer(5, spread)]
     for before, after in pairwise(means):
         fitted.append(fitted[-1] - max(before - after, 0) - rng.integer(2, 3))
     return replace(told, spreads=_tenths(spreads), training=_tenths(fitted))
@@ -94,10 +94,10 @@ def _valley(
 ) -> list[int]:
     """Errors with `within` smaller trees inside the limit. All are `clear` % of an SE from both."""
     inside = sorted(rng.integer(clear, max(clear, 100 - clear)) for _ in range(within))
-    left = [*inside, 100 + clear + rng.integer(0, 25)]
+    left = [*inside, 100 + clear + rng.integer(clear // 3, 30)]
     right = [rng.integer(clear, max(clear, 100 - clear))]
     while len(left) < best:
-        left.append(left[-1] + rng.integer(30, 80))
+        left.append(left[-1] + rng.integer(25, 60))
     while len(right) < count - best - 1:
         right.append(max(right[-1] + rng.integer(15, 50), 100 + clear))
     rises = [*reversed(left[:best]), 0, *right]

@@ -1,6 +1,7 @@
-"""Tell from a timeline which features are known when a prediction is made, and when its label is."""
+"""Tell from a timeline which features a prediction can use, and when its label is known."""
 
 from collections.abc import Callable
+from itertools import combinations
 
 from treedrill.authoring import (
     BaseLevel,
@@ -111,10 +112,12 @@ def solve(given: Given) -> Solution:
         ("lag-refused", having(lambda f: f.recorded <= now and not f.lag)),
         ("leaks-listed", every - usable),
         ("label-window", having(lambda f: now < f.end <= now + given.window)),
-        *(("leak-missed", usable | {number}) for number in sorted(every - usable)),
-        *(("usable-refused", usable - {number}) for number in sorted(usable)),
-        *(("event-time", (usable | late) - {number}) for number in sorted(usable)[:2]),
     ]
+    # Every mix of errors on the three closest calls, so that the key is not the choices' centre.
+    closest = sorted(every, key=lambda number: (abs(features[number - 1].recorded - now), number))
+    for flipped in (set(each) for size in (1, 2, 3) for each in combinations(closest[:3], size)):
+        mistake = "both-ways" if flipped - usable else "usable-refused"
+        wrong.append((mistake if flipped & usable else "leak-missed", usable ^ flipped))
     options = {usable: _option(usable, usable, None)}
     for mistake, numbers in wrong:
         if numbers:

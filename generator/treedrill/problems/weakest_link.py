@@ -45,7 +45,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         model = draw_classification(rng, level.leaves, settings.conventions)
     else:
         model = draw_regression(rng, level.leaves, settings.conventions, _PLANTS[case])
-    tree = costed(model, settings.conventions).tree
+    costs = costed(model, settings.conventions)
+    tree = costs.tree
     start, *steps = weakest_link_sequence(tree)[: level.steps + 1]
     require(len(steps) == level.steps and start.tree.size == tree.size, "enough steps")
     tied = [len(_weakest(step)) > 1 for step in steps]
@@ -59,6 +60,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(all(approximate(rival) > least for rival in rivals), "a clearly weakest link")
     alphas = [step.alpha for step in steps]
     others = [k for k in steps[0].links if k.leaves > 2 and k.strength not in alphas]
+    if costs.per != 1 and costs.loss != "impurity":
+        # Scaled values are small, so they should end within the four decimals asked for.
+        others = [k for k in others if 10_000 % (k.strength / costs.per).q == 0]
+        require(all(10_000 % (alphas[k] / costs.per).q == 0 for k in (0, -1)), "an α that ends")
     require(others, "a branch of several splits that is not the weakest")
     return Given(model, int(tree.at(rng.choice(others).path).name), level.steps)
 
@@ -85,9 +90,10 @@ def solve(given: Given) -> Solution:
         }
         scaled = {key: value / per for key, value in mistakes.items() if value}
         scaled |= {"not-scaled": link.strength} if per != 1 else {}
-        high = None if per == 1 or costs.loss == "sse" else 1
+        # As a choice, the unscaled value would give away the key's digits.
+        high = None if per == 1 else link.strength / 2
         return Number(
-            name, link.strength / per, scaled, places, high=high, weight=weight, room=2 * weight + 1
+            name, link.strength / per, scaled, places, high=high, weight=weight, room=weight
         )
 
     def rivals(step: Step) -> dict[str, Rational | None]:

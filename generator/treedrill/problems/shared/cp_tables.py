@@ -29,8 +29,8 @@ class CpTable(Data, frozen=True):
 
 
 def draw_cp_table(rng: Stream, lines: int) -> CpTable:
-    root = rng.choice([200, 250, 400, 500])
-    rows = 50 * rng.integer(root // 22, root // 14)
+    # These totals make every CP and every error rate end within three decimals.
+    root, rows = rng.choice([(200, 500), (200, 1000), (250, 1000)])
     jumps = [1, *(rng.choice([1, 1, 2, 2, 3]) for _ in range(lines - 2))]
     saved = [root // 100 + rng.integer(1, 2)]
     for _ in range(lines - 3):
@@ -43,7 +43,8 @@ def draw_cp_table(rng: Stream, lines: int) -> CpTable:
     cv = [root]
     for row in range(1, lines):
         change = -drops[row - 1] * rng.integer(45, 95) // 100 if row <= best else rng.integer(1, 6)
-        cv.append(cv[-1] + change)
+        cv.append(cv[-1] + (max(change, -rng.integer(2, 8)) if row == best else change))
+    require(cv[best - 1] < cv[best] + sqrt(cv[best] * (1 - cv[best] / rows)), "a rule that matters")
     cp = ratio(rng.integer(200 * saved[-1] // root + 1, 200 * saved[1] // root + 4), 200)
     hidden = [row for row in range(2, lines) if jumps[row - 1] > 1]
     require(hidden, "a row that adds several splits")
@@ -80,7 +81,7 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
             {
                 "jump-ignored": drop,
                 "row-above": cps[hidden - 1] if hidden else None,
-                "xerror-used": (crossed[hidden] - crossed[hidden + 1]) / jump,
+                "xerror-used": abs(crossed[hidden] - crossed[hidden + 1]) / jump,
                 "all-splits": drop / splits[hidden + 1],
                 "root-rate": cps[hidden] * rate,
                 "from-root": (1 - relative[hidden + 1]) / splits[hidden + 1],
@@ -133,7 +134,6 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
         ),
     ]
     cells = [r_column(values, 5) for values in (cps, relative, crossed, spread)]
-    cells[0][hidden] = "?"
     cells.insert(1, [str(count) for count in splits])
     values = {"cells": cells, "rate": rate, "rate_text": r_column([rate], 5)[0], "cps": cps}
     values |= {"relative": relative, "crossed": crossed, "spread": spread}

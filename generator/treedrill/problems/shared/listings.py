@@ -34,19 +34,20 @@ def r_column(values: Sequence[Rational], digits: int) -> list[str]:
     """With the fewest decimals that show each value to `digits` figures, and equally wide."""
     scale = [significant(value, digits).q for value in values]
     places = next(k for k in range(99) if all(10**k % q == 0 for q in scale))
-    texts = [f"{approximate(rounded(value, places)):.{places}f}" for value in values]
+    texts = [f"{approximate(value):.{places}f}" for value in values]
     return [text.rjust(max(map(len, texts))) for text in texts]
 
 
 def draw_listing(rng: Stream, scenario: Scenario, leaves: int, labelled: bool) -> tuple[Line, ...]:
     """Each node's figures follow from its leaves', and are rounded to four figures as R's are."""
     shape = draw_shape(rng, leaves)
-    rows = 10 * rng.integer(2 * leaves, 3 * leaves)
     if labelled:
+        rows = rng.choice([100, 125, 200] if leaves < 5 else [200, 250])
         first = rng.integer(rows * 35 // 100, rows * 65 // 100)
         nodes = _classes(draw_counts(rng, shape, (first, rows - first), tidy=False), ())
     else:
-        nodes = _responses(rng, scenario, shape, rng.composition(rows // 2, leaves, 6))
+        pairs = rng.composition(5 * rng.integer(2 * leaves, 3 * leaves), leaves, 6)
+        nodes = _responses(rng, scenario, shape, pairs)
     for path in shape:
         require(nodes[path].deviance >= 10, "deviances with at most two decimals")
         if shape[path] > 1:

@@ -45,7 +45,7 @@ def draw_noisy(rng: Stream, rows: int) -> Noisy:
     outside = [place for place in free if place not in inside]
     near = rng.sample(inside, rng.integer(1, min(3, len(inside))))
     far = rng.sample(outside, rows - len(near))
-    unusual = far[: rng.integer(0, rows // 4)]
+    unusual = far[: rng.integer(1, rows // 3)]
     event, other = scenario.outcome.levels[:2]
 
     def sample(chosen: list[int], flipped: list[int]) -> Sample:
