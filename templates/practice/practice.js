@@ -53,7 +53,8 @@ const SPELLINGS = new Map(Object.entries({
 const TOKEN = /(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|log(?:_?2|_?10|₂)(?= ?\()|[a-z]+|\*\*|\S/g;
 
 function expression(text) {
-  const raised = text.replace(/⁻?[⁰¹²³⁴-⁹]+/g, (up) => `^${up.normalize("NFKC").replace("−", "-")} `);
+  const lowered = (digits) => `^${digits.normalize("NFKC").replace("−", "-")} `;
+  const raised = text.replace(/⁻?[⁰¹²³⁴-⁹]+/g, lowered);
   const tokens = (raised.match(TOKEN) ?? []).map((token) => SPELLINGS.get(token) ?? token);
   const take = (...kinds) => kinds.includes(tokens[0]) && tokens.shift();
   const nextIsNumber = () => /^\.?\d/.test(tokens[0]);
@@ -252,7 +253,9 @@ function upNext(card) {
   const start = cards.get(state.place)?.number ?? card.number;
   const open = [...sheet.slice(start), ...sheet.slice(0, start)]
     .find((each) => each !== card && !resultOf(each));
-  if (weak.length && (due(weak[0]) <= lastTurn() || !open)) return { id: another(weak[0]).id, again: true };
+  if (weak.length && (due(weak[0]) <= lastTurn() || !open)) {
+    return { id: another(weak[0]).id, again: true };
+  }
   return open && { id: open.id };
 }
 
@@ -260,8 +263,8 @@ function upNext(card) {
 function examCards() {
   const counts = {};
   const nth = (key) => (counts[key] = (counts[key] ?? 0) + 1);
-  const untried = ({ steps, parts }) =>
-    !steps && parts.every((part) => !(part.typed || part.wrong.length || part.result || part.compared));
+  const touched = (part) => part.typed || part.wrong.length || part.result || part.compared;
+  const untried = ({ steps, parts }) => !steps && !parts.some(touched);
   const glanced = data.cards.filter((card) => attemptAt(card) && untried(attemptAt(card)));
   return [...data.cards.filter((card) => card.spare), ...sheet]
     .filter(unseen)
@@ -300,7 +303,7 @@ function check(form, part, attempt) {
   return verdict;
 }
 
-const compare = (part, attempt) => Object.assign(part, { compared: true, helped: attempt.steps > 0 });
+const compare = (part, { steps }) => Object.assign(part, { compared: true, helped: steps > 0 });
 
 function markOwn(form, part, attempt) {
   const share = (part.ticks?.length ?? 0) / $$("[name=point]", form).length;
@@ -341,6 +344,7 @@ function fill(root, values) {
   return root;
 }
 
+const inWords = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("-", " ");
 const copy = (name, values = {}) => fill($(`template#${name}`).content.cloneNode(true), values);
 
 function row(name, values, id, result) {
@@ -386,7 +390,9 @@ function wirePart(form, part, attempt) {
     if (sitting()) repaint();
   };
   // The keys stay when the focus leaves, or a button would move from under the finger on it.
-  form.answer.onfocus = () => $$(".part").forEach((each) => each.classList.toggle("active", each === form));
+  form.answer.onfocus = () => {
+    for (const each of $$(".part")) each.classList.toggle("active", each === form);
+  };
   // An exam gives no feedback, but nobody should lose marks to a slip of typing.
   form.onchange = () => {
     if (!sitting() || written) return;
@@ -404,9 +410,10 @@ function wirePart(form, part, attempt) {
     save();
     repaint();
     paintPart(form, part, verdict);
+    const feedback = $(".option:has(:checked)", form) ?? $(".verdict", form);
     if (part.result) $(".verdict", form).focus();
     else if (written) $(".answer", form).focus();
-    else ($(".option:has(:checked)", form) ?? $(".verdict", form)).scrollIntoView({ block: "nearest" });
+    else feedback.scrollIntoView({ block: "nearest" });
   };
 }
 
@@ -439,17 +446,18 @@ function wireTheorem(theorem) {
   show($$("[data-best]", theorem).at(-1).dataset.partition);
 }
 
-/** A chip shows how its problem went last, whichever variant that was. */
+/** A finished problem's chip shows how it went last, whichever variant that was. */
 function paintChips(nav, card, examined) {
   const latest = new Map(finished().map((each) => [each.number, resultOf(each)]));
   const members = examined ? state.exam.ids.map((id) => cards.get(id)) : sheet;
   members.forEach((each, k) => {
     const answered = attemptAt(each)?.parts.every(({ typed }) => typed.trim());
-    const status = sitting() ? answered && "answered" : examined ? resultOf(each) : latest.get(k + 1);
+    const result = resultOf(each) && (examined ? resultOf(each) : latest.get(each.number));
+    const status = (sitting() ? answered && "answered" : result) || "fresh";
     const current = examined ? each === card : each.number === card.number;
     const chip = nav.children[k] ?? nav.appendChild(row("chip", { chip: k + 1 }, each.id));
-    chip.className = status || "fresh";
-    fill(chip, { right: false, helped: false, missed: false, answered: false, [chip.className]: true });
+    chip.className = status;
+    fill(chip, { right: false, helped: false, missed: false, answered: false, [status]: true });
     if (current) chip.ariaCurrent = "true";
   });
 }
@@ -534,7 +542,8 @@ const screens = {
       slips.set(slip.mistake, { ...slip, times: (slips.get(slip.mistake)?.times ?? 0) + 1 });
     }
     const commonest = [...slips.values()].sort((a, b) => b.times - a.times).slice(0, 5);
-    const weak = [...done.filter((card) => resultOf(card) !== "right"), ...wrongs.map(({ card }) => card)];
+    const weak = done.filter((card) => resultOf(card) !== "right");
+    weak.push(...wrongs.map(({ card }) => card));
     const screen = copy("progress", {
       tried: done.length, untried: !done.length, right: count(done, "right"),
       mistaken: slips.size, weak: weak.length && command(weak),
@@ -542,10 +551,9 @@ const screens = {
     for (const topic of new Set(sheet.map((card) => card.topic))) {
       const among = data.cards.filter((card) => card.topic === topic);
       const [right, helped, missed] = ["right", "helped", "missed"].map((is) => count(among, is));
-      const solved = new Set(among.filter(resultOf).map((card) => card.number));
-      const left = among.filter((card) => !card.spare && !solved.has(card.number)).length;
+      const left = among.filter((card) => !card.spare && !resultOf(card)).length;
       const lesson = data.lessons[topic];
-      const untaught = !lesson && topic[0].toUpperCase() + topic.slice(1);
+      const untaught = !lesson && inWords(topic);
       const line = row("topic", { right, helped, missed, left, lesson, untaught }, topic);
       $$("i", line).forEach((bar, k) => (bar.style.flexGrow = [right, helped, missed, left][k]));
       $(".topics", screen).append(line);
@@ -554,9 +562,14 @@ const screens = {
       const form = $$(".part", await content(card.id))[k];
       const option = $$(".option", form).find((each) => $("input", each).value === typed);
       const why = $$(".why", option ?? form).find((each) => each.dataset.mistake === mistake);
-      const line = row("slip", { times, title: card.title }, card.id);
+      const line = row("slip", { times, name: inWords(mistake), title: card.title }, card.id);
       $(".feedback", line).append(...(why?.childNodes ?? []));
       $(".slips", screen).append(line);
+    }
+    // A line must not break at the hyphens of an option.
+    for (const code of $$("code", screen)) {
+      const words = code.textContent.match(/\S+\s*/g) ?? [];
+      code.replaceChildren(...words.map((word) => copy("word", { word })));
     }
     return { screen };
   },
@@ -580,7 +593,8 @@ function command(weak) {
 }
 
 async function show(target) {
-  if (target.view === "problem" && !cards.has(target.id)) target = { view: "problem", id: state.current };
+  // The history can outlive the file, if another is saved over it.
+  if (target.view === "problem" && !cards.has(target.id)) target = { ...target, id: state.current };
   if (sitting() && !(target.examined && state.exam.ids.includes(target.id))) {
     target = { view: "problem", id: state.exam.current, examined: true };
   } else if (target.examined && !state.exam?.ids.includes(target.id)) target = { view: "exam" };

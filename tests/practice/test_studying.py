@@ -152,7 +152,7 @@ def test_the_summary_names_mistakes_and_a_command_that_works(visit, small, run):
     student.go("Progress")
     assert "Choosing a split 1 right · 0 with help · 0 missed · 2 to do" in student.text(".topics")
     assert "Pruning a tree 0 right · 0 with help · 1 missed · 0 to do" in student.text(".topics")
-    assert student.text(".slips").startswith(f"1× {feedback}")
+    assert student.text(".slips").startswith("1×") and feedback in student.text(".slips")
     command = student.text("[data-text=weak]")
     assert command == "treedrill practice --type concept:pruning --difficulty medium"
     run(*shlex.split(command)[1:], "--format", "json")

@@ -1,5 +1,6 @@
 """One problem as the practice page shows it, with all that is needed to mark it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
@@ -8,12 +9,13 @@ import msgspec
 from markupsafe import Markup
 
 from treedrill import record
+from treedrill.drawing.paper import Paper
 from treedrill.marking import Interval, intervals
 from treedrill.practice.rendering import render
 from treedrill.practice.spares import bank_case
 from treedrill.practice.theorem import plots
 from treedrill.wording.script import Script
-from treedrill.wording.worded import WordedProblem
+from treedrill.wording.worded import WordedPaper, WordedProblem
 
 MINUTES = {"easy": 3, "medium": 6, "hard": 10}
 
@@ -28,7 +30,16 @@ class Card:
     spare: bool
 
 
-def card(problem: WordedProblem, script: Script, number: int, spare: bool = False) -> Card:
+def all_cards(worded: WordedPaper, paper: Paper, spares: Sequence[tuple[int, Paper]]) -> list[Card]:
+    """The paper's problems, and then the spares, each with the number of its problem."""
+    pairs = zip(worded.problems, paper.scripts, strict=True)
+    return [_card(problem, script, problem.number, spare=False) for problem, script in pairs] + [
+        _card(one.worded().problems[0], one.scripts[0], number, spare=True)
+        for number, one in spares
+    ]
+
+
+def _card(problem: WordedProblem, script: Script, number: int, spare: bool) -> Card:
     stored, sweep = problem.stored, script.solution.sweep
     conventions = script.givens.conventions
     about = {

@@ -40,5 +40,5 @@ def _example(topic: str, named: str, stock: Stock) -> Markup:
     type_id, case = named.partition(":")[::2] if named else topics()[topic][0]
     entry = Entry(type=type_id, case=case, difficulty="easy", style="free", id=f"lesson {topic}")
     check_entry(entry, f"lessons/{topic}.html, example")
-    paper = stock.draw(entry)
+    paper = stock.draw(entry, made_up=True)
     return render("example", problem=paper.worded().problems[0]) if paper else Markup()

@@ -6,15 +6,16 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import msgspec
+from markupsafe import Markup
 
 from treedrill.bank import named_banks
 from treedrill.deal import Deal
 from treedrill.documents import document
-from treedrill.drawing.paper import draw_paper
+from treedrill.drawing.paper import Paper, draw_paper
 from treedrill.errors import InputError, unknown
 from treedrill.pages import practice_page
-from treedrill.practice.cards import card
-from treedrill.practice.lessons import lessons
+from treedrill.practice.cards import all_cards
+from treedrill.practice.lessons import Lesson, lessons
 from treedrill.practice.page import interactive_page
 from treedrill.practice.spares import Stock, draw_spares, pool_size
 from treedrill.publishing.folder import RECORD
@@ -78,20 +79,22 @@ def make_practice(
         if {"pdf", "html"} & set(formats):
             worded, stock = paper.worded(), Stock(deal, paper)
             taught = lessons(stock) if notes or "html" in formats else []
-            topics = {problem.topic for problem in paper.stored.problems}
-            front = [lesson for lesson in taught if lesson.topic in topics] or taught
-            texts = [lesson.html for lesson in front if notes]
-            sheet = practice_page(worded, heading, layout, seed, command, texts)
-        if "pdf" in formats:
-            save(aside / "practice.pdf", document(sheet, "pdf", engine))
-        if "html" in formats:
-            pairs = zip(worded.problems, paper.scripts, strict=True)
-            cards = [card(each, script, each.number) for each, script in pairs]
-            for number, spare in draw_spares(deal, paper, stock, spares):
-                cards.append(card(spare.worded().problems[0], spare.scripts[0], number, spare=True))
-            page = interactive_page(sheet, heading, cards, taught, command, _settings(quiz))
-            save(aside / "practice.html", page)
+            front = _front(taught, paper) if notes else []
+            sheet = practice_page(worded, heading, layout, seed, command, front)
+            if "pdf" in formats:
+                save(aside / "practice.pdf", document(sheet, "pdf", engine))
+            if "html" in formats:
+                cards = all_cards(worded, paper, draw_spares(deal, paper, stock, spares))
+                page = interactive_page(sheet, heading, cards, taught, command, _settings(quiz))
+                save(aside / "practice.html", page)
         return move_in(aside, folder)
+
+
+def _front(taught: Sequence[Lesson], paper: Paper) -> list[Markup]:
+    """The lessons on the paper's topics, or all of them if none of those has a lesson."""
+    topics = {problem.topic for problem in paper.stored.problems}
+    wanted = [lesson for lesson in taught if lesson.topic in topics]
+    return [lesson.html for lesson in wanted or taught]
 
 
 def _settings(quiz: Quiz) -> str:

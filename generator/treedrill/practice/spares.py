@@ -26,14 +26,19 @@ class Stock:
         self._used = frozenset().union(*(script.givens.marks() for script in paper.scripts))
         self._spent: set[tuple[object, ...]] = set()
 
-    def draw(self, entry: Entry) -> Paper | None:
-        """A paper of this one problem, whose `id` names its stream; None if there is no more."""
-        kind = (entry.type, entry.case, entry.difficulty, entry.style)
+    def draw(self, entry: Entry, made_up: bool = False) -> Paper | None:
+        """A paper of this one problem, whose `id` names its stream; None if there is no more.
+
+        With `made_up`, it does not take its rows from the quiz's own data.
+        """
+        kind = (entry.type, entry.case, entry.difficulty, entry.style, made_up)
         if kind in self._spent:
             return None
         quiz = replace(self._deal.quiz, problem=(entry,))
+        data = None if made_up else self._deal.data
         try:
-            paper = draw_paper(dataclasses.replace(self._deal, quiz=quiz, avoid=self._used))
+            deal = dataclasses.replace(self._deal, quiz=quiz, data=data, avoid=self._used)
+            paper = draw_paper(deal)
         except NoFairProblem:
             self._spent.add(kind)
             return None
