@@ -34,6 +34,11 @@ def publish(
         whole = _joined(record, versions, out)
         if printing.formats != ("json",):
             _write_summaries(whole, printing, aside, out)
+        if printing.exports:
+            from treedrill.lms.export import join_items
+
+            numbers = [version.version for version in versions]
+            join_items(numbers, printing.heading, printing.exports, aside)
         # Another run may have added to the record while those were made.
         written = [save(out / RECORD, record_bytes(_joined(record, versions, out)), durable=True)]
         written += move_in(aside, out)

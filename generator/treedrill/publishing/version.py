@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from treedrill import record
+from treedrill import lms, record
 from treedrill.deal import Deal
 from treedrill.saving import save
 
@@ -18,13 +18,17 @@ class Printing:
     engine: str
     source: str
 
+    @property
+    def exports(self) -> list[str]:
+        return [name for name in self.formats if name in lms.FORMATS]
+
 
 def file_name(version: int, suffix: str) -> str:
     return f"{version:02}.{suffix}"
 
 
 def make_version(printing: Printing, folder: Path, task: Deal | record.Version) -> record.Version:
-    """Draw a version or bring it back, and write its paper and solutions."""
+    """Draw a version or bring it back, and write its paper, its solutions and its LMS items."""
     # Imported here, so that every process loads sympy at the same time.
     from treedrill.drawing.paper import draw_paper, restore_paper
 
@@ -35,6 +39,10 @@ def make_version(printing: Printing, folder: Path, task: Deal | record.Version) 
     from treedrill.pages import paper_page, solutions_page
 
     worded = paper.worded()
+    if printing.exports:
+        from treedrill.lms.export import write_items
+
+        write_items(paper, worded, printing.exports, folder)
     for name, build in (("papers", paper_page), ("solutions", solutions_page)):
         if suffixes := [suffix for suffix in ("pdf", "html") if suffix in printing.formats]:
             page = build(worded, printing.heading, printing.layout)

@@ -1,0 +1,173 @@
+"""Canvas's QTI 1.2: a quiz with a question group for each pool, and an item for each part."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from lxml import etree
+
+from treedrill import record
+from treedrill.errors import InputError
+from treedrill.lms.items import Item, decimal, identifier, one_for_each_part, rounded, words
+from treedrill.lms.markup import Converter, xml_text
+from treedrill.lms.package import document, fragment, maker, manifest, resource, write_zip
+from treedrill.lms.pools import PLACE, Pool, images_of, spliced
+from treedrill.marking import intervals
+from treedrill.wording.worded import WordedPart
+
+FILE = "canvas.zip"
+items = one_for_each_part
+# Items have no namespace of their own: they take that of the quiz that they are put in.
+E = maker()
+_QTI = maker("http://www.imsglobal.org/xsd/ims_qtiasiv1p2")
+_QUIZ = maker("http://canvas.instructure.com/xsd/cccv1p0")
+_IMAGES = "%24IMS-CC-FILEBASE%24/images/"
+_RESPONSE = "response1"
+# Canvas rounds what is typed to so many decimals, and replaces a longer question by an error.
+_PLACES = 4
+_LONGEST = 16_384
+# The room that Canvas's own address of an image may take.
+_ADDRESS = 200
+
+
+def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
+    (part,), converter = item.parts, Converter(folder, _IMAGES)
+    text = converter.html(words().question(item), question=True)
+    _check_fits(item, len(text) + _ADDRESS * len(converter.images))
+    feedback = {"general_fb": words().solution(item)}
+    conditions = [_showing("general_fb", E.other())]
+    if item.essay:
+        kind, response = "essay_question", _box()
+    elif part.choices:
+        kind, response = "multiple_choice_question", _choices(part, converter)
+        for n, choice in enumerate(part.choices):
+            if choice.feedback:
+                feedback[f"{_label(n)}_fb"] = words().labelled(choice.label, choice.feedback)
+                conditions.append(_showing(f"{_label(n)}_fb", _test("varequal", _label(n))))
+        right = next(n for n, choice in enumerate(part.choices) if choice.right)
+        conditions.append(_scoring(_test("varequal", _label(right))))
+    else:
+        kind, response = "numerical_question", _box(fibtype="Decimal")
+        conditions += map(_scoring, _ranges(part))
+    fields = {"question_type": kind, "points_possible": decimal(item.points)}
+    score = E.decvar(maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
+    element = E.item(
+        E.itemmetadata(
+            E.qtimetadata(
+                *(E.qtimetadatafield(E.fieldlabel(k), E.fieldentry(v)) for k, v in fields.items())
+            )
+        ),
+        E.presentation(_material(text), response),
+        E.resprocessing(E.outcomes(score), *conditions),
+        *(
+            E.itemfeedback(E.flow_mat(_material(converter.html(neutral))), ident=name)
+            for name, neutral in feedback.items()
+        ),
+        title=item.title,
+    )
+    element.set("ident", ident := identifier(fragment(element)))
+    return ident, fragment(element), converter.images
+
+
+def _check_fits(item: Item, length: int) -> None:
+    stored = item.parts[0].stored
+    place = f"{FILE}, version {item.version}, problem {stored.id} ({item.problem.stored.type})"
+    if length > _LONGEST:
+        raise InputError(
+            f"{place}: Canvas takes a question of at most {_LONGEST:,} characters, and this one "
+            f"has {length:,}. Use shorter names or an easier problem."
+        )
+    if isinstance(stored, record.NumberPart) and stored.places > _PLACES:
+        raise InputError(
+            f"{place}: the answer needs {stored.places} decimals, and Canvas keeps {_PLACES} of "
+            "what is typed. Use --style choice, or data in larger units."
+        )
+
+
+def _material(html: str) -> Any:
+    return E.material(E.mattext(html, texttype="text/html"))
+
+
+def _box(**kind: str) -> Any:
+    box = E.render_fib(E.response_label(ident="answer1"), **kind)
+    return E.response_str(box, ident=_RESPONSE, rcardinality="Single")
+
+
+def _label(position: int) -> str:
+    """Digits only, since the importer sorts feedback by the words in its identifier."""
+    return str(1001 + position)
+
+
+def _choices(part: WordedPart, converter: Converter) -> Any:
+    labels = (
+        E.response_label(
+            _material(converter.html(words().labelled(choice.label, choice.html), question=True)),
+            ident=_label(n),
+        )
+        for n, choice in enumerate(part.choices)
+    )
+    return E.response_lid(E.render_choice(*labels), ident=_RESPONSE, rcardinality="Single")
+
+
+def _ranges(part: WordedPart) -> Iterator[Any]:
+    """Never a mistake's range: Canvas counts every numeric answer that it imports as right."""
+    assert isinstance(part.stored, record.NumberPart)
+    for each in rounded(intervals(part.stored).accepted, _PLACES):
+        ends = _test("vargte", decimal(each.low)), _test("varlte", decimal(each.high))
+        yield E("or", _test("varequal", decimal((each.low + each.high) / 2)), E("and", *ends))
+
+
+def _test(name: str, value: str) -> Any:
+    return E(name, value, respident=_RESPONSE)
+
+
+def _showing(feedback: str, test: Any) -> Any:
+    show = E.displayfeedback(feedbacktype="Response", linkrefid=feedback)
+    return E.respcondition(E.conditionvar(test), show, {"continue": "Yes"})
+
+
+def _scoring(test: Any) -> Any:
+    score = E.setvar("100", action="Set", varname="SCORE")
+    return E.respcondition(E.conditionvar(test), score, {"continue": "No"})
+
+
+def write(path: Path, heading: record.Heading, pools: Sequence[Pool], folder: Path) -> None:
+    title, images = xml_text(heading.title), images_of(pools)
+    ident = identifier(title, *(item.ident for pool in pools for item in pool.items))
+    groups = (_group(pool, f"{ident}-{n}") for n, pool in enumerate(pools, 1))
+    root = _QTI.section(*groups, ident="root_section")
+    outline = _QTI.questestinterop(_QTI.assessment(root, ident=ident, title=title))
+    settings = _QUIZ.quiz(
+        _QUIZ.title(title),
+        _QUIZ.description(Converter(folder, _IMAGES).html(words().instructions(heading))),
+        _QUIZ.shuffle_answers("false"),
+        _QUIZ.quiz_type("assignment"),
+        _QUIZ.points_possible(decimal(sum(pool.points for pool in pools))),
+        _QUIZ.allowed_attempts("1"),
+        # The solutions would otherwise reach the first student to finish, and then the class.
+        _QUIZ.hide_results("always"),
+        _QUIZ.show_correct_answers("true"),
+        _QUIZ.available("false"),
+        identifier=ident,
+    )
+    quiz, meta = f"{ident}/{ident}.xml", f"{ident}/assessment_meta.xml"
+    meta_kind = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
+    resources = [
+        resource(ident, "imsqti_xmlv1p2", [quiz], [f"{ident}-meta"]),
+        resource(f"{ident}-meta", meta_kind, [meta]),
+        *(resource(name, "webcontent", [f"images/{name}"]) for name in images),
+    ]
+    documents = [
+        ("imsmanifest.xml", [manifest(ident, "IMS Content", "1.1.3", resources)]),
+        (quiz, spliced(document(outline), pools)),
+        (meta, [document(settings)]),
+    ]
+    figures = ((f"images/{name}", [(folder / name).read_bytes()]) for name in images)
+    write_zip(path, chain(documents, figures))
+
+
+def _group(pool: Pool, ident: str) -> Any:
+    points = _QTI.selection_extension(_QTI.points_per_item(decimal(pool.points)))
+    one = _QTI.selection_ordering(_QTI.selection(_QTI.selection_number("1"), points))
+    return _QTI.section(one, etree.Comment(PLACE), ident=ident, title=str(words().pool(pool)))

@@ -1,0 +1,57 @@
+"""The two steps of an export: each worker writes its versions' items aside, and one joins them."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from shutil import rmtree
+
+import msgspec
+
+from treedrill.drawing.paper import Paper
+from treedrill.lms import canvas, moodle, qti21
+from treedrill.lms.items import Item, identifier
+from treedrill.lms.pools import Variant, Written, make_pools
+from treedrill.record import Heading
+from treedrill.saving import save
+from treedrill.wording.worded import WordedPaper
+
+_SYSTEMS = {"moodle": moodle, "canvas": canvas, "qti21": qti21}
+_SCRATCH = "items"
+
+
+def write_items(paper: Paper, worded: WordedPaper, formats: Sequence[str], aside: Path) -> None:
+    scratch = aside / _SCRATCH
+    for name in formats:
+        system, file = _SYSTEMS[name], scratch / f"{worded.version}.{name}"
+        content, variants = bytearray(), []
+        for problem, script in zip(worded.problems, paper.scripts, strict=True):
+            written = []
+            for item in system.items(worded.version, problem):
+                ident, xml, images = system.item_xml(item, scratch)
+                about = (ident, item.role, item.essay, item.points, _asks(item), images)
+                written.append(Written(*about, str(file), len(content), len(xml)))
+                content += xml
+            variants.append(Variant(problem.stored.slot, script.givens.marks(), written))
+        save(file, bytes(content))
+        save(file.with_name(f"{file.name}.index"), msgspec.msgpack.encode(variants))
+
+
+def _asks(item: Item) -> str:
+    """The same for two items that differ only in their wrong choices, or in the choices' order."""
+    return identifier(item.problem.stem, *(part.prompt + part.answer for part in item.parts))
+
+
+def join_items(
+    versions: Sequence[int], heading: Heading, formats: Sequence[str], aside: Path
+) -> None:
+    """Write each format's file in `aside`, and clear away what `write_items` left there."""
+    scratch = aside / _SCRATCH
+
+    def variants(name: str) -> Iterator[Variant]:
+        for version in versions:
+            index = (scratch / f"{version}.{name}.index").read_bytes()
+            yield from msgspec.msgpack.decode(index, type=list[Variant])
+
+    for name in formats:
+        system = _SYSTEMS[name]
+        system.write(aside / system.FILE, heading, make_pools(variants(name)), scratch)
+    rmtree(scratch)

@@ -1,0 +1,87 @@
+"""An item is what an LMS calls a question: a problem's stem, with one or more of its parts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from hashlib import sha256
+from math import ceil, floor
+from typing import Any
+
+from treedrill import record
+from treedrill.bank import per_bank
+from treedrill.marking import Interval
+from treedrill.wording.environment import environment
+from treedrill.wording.worded import WordedPart, WordedProblem
+
+# Where a template leaves room for a part's box or choices.
+FIELD = "<field/>"
+_FINEST = 10**8
+
+
+@dataclass(frozen=True)
+class Item:
+    """Items with one `role` ask the same thing, of different numbers."""
+
+    version: int
+    problem: WordedProblem
+    parts: tuple[WordedPart, ...]
+    role: str
+
+    @property
+    def essay(self) -> bool:
+        return isinstance(self.parts[0].stored, record.TextPart)
+
+    @property
+    def points(self) -> float:
+        return round(sum(part.stored.points for part in self.parts), 6)
+
+    @property
+    def title(self) -> str:
+        """Its place on paper. A problem's own title can hint at the method."""
+        return str(words().title(self))
+
+
+@per_bank
+def words() -> Any:
+    """The macros of `templates/lms/item.html`."""
+    return environment().get_template("lms/item.html").module
+
+
+def one_for_each_part(version: int, problem: WordedProblem) -> list[Item]:
+    return [Item(version, problem, (part,), part.stored.name) for part in problem.parts]
+
+
+def essays_apart(version: int, problem: WordedProblem) -> list[Item]:
+    """One item for all the parts that the LMS marks, and one for each that a teacher marks."""
+    items = one_for_each_part(version, problem)
+    marked = tuple(item.parts[0] for item in items if not item.essay)
+    together = [Item(version, problem, marked, "")] if marked else []
+    return together + [item for item in items if item.essay]
+
+
+def identifier(*content: str | bytes) -> str:
+    """The same only for the same content, so that an import never overwrites another question."""
+    pieces = (piece if isinstance(piece, bytes) else piece.encode() for piece in content)
+    return f"t{sha256(b'|'.join(pieces)).hexdigest()[:24]}"
+
+
+def decimal(value: Fraction | float) -> str:
+    """A number that ends within ten decimals, in full and with no exponent."""
+    return f"{Decimal(round(Fraction(value) * 10**10)).scaleb(-10).normalize():f}"
+
+
+def centre_and_margin(interval: Interval) -> tuple[str, str]:
+    """Decimals c and m for which c ± m covers the interval, and under 2e-8 more at each end."""
+    centre = Fraction(round((interval.low + interval.high) / 2 * _FINEST), _FINEST)
+    margin = max(interval.high - centre, centre - interval.low)
+    return decimal(centre), decimal(Fraction(ceil(margin * _FINEST), _FINEST))
+
+
+def rounded(intervals: Sequence[Interval], places: int) -> list[Interval]:
+    """What each interval's numbers become when they are rounded, halves either way."""
+    unit, half = Fraction(1, 10**places), Fraction(1, 2)
+    return [
+        Interval(ceil(each.low / unit - half) * unit, floor(each.high / unit + half) * unit)
+        for each in intervals
+    ]

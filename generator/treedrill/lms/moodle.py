@@ -1,0 +1,136 @@
+"""Moodle XML: a category for each pool, and a cloze question for a problem with several parts."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from fractions import Fraction
+from math import lcm
+from pathlib import Path
+from typing import Any
+
+from lxml import etree
+
+from treedrill import record
+from treedrill.lms.items import FIELD, Item, centre_and_margin, decimal, essays_apart, words
+from treedrill.lms.markup import Converter, xml_text
+from treedrill.lms.package import document, fragment, maker
+from treedrill.lms.pools import PLACE, Pool, spliced
+from treedrill.marking import intervals
+from treedrill.wording.worded import WordedPart
+
+FILE = "moodle.xml"
+items = essays_apart
+E = maker()
+_IMAGES = "@@PLUGINFILE@@/"
+
+
+def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
+    def field(name: str, neutral: str, question: bool = False, **attributes: str) -> Any:
+        converter = Converter(folder, _IMAGES)
+        return _field(name, converter.html(neutral, question=question), converter, **attributes)
+
+    part, converter = item.parts[0], Converter(folder, _IMAGES)
+    cloze = len(item.parts) > 1
+    neutral = words().cloze(item) if cloze else words().question(item)
+    text = converter.html(neutral, question=True)
+    details = []
+    if cloze:
+        kind, text = "cloze", _with_fields(text, item.parts, converter)
+    elif item.essay:
+        kind = "essay"
+        details = [
+            E.responseformat("editor"),
+            # A sketch can be handed in as a photograph, with no text.
+            E.responserequired("0"),
+            E.responsefieldlines("10"),
+            E.attachments("1"),
+            E.attachmentsrequired("0"),
+            field("graderinfo", words().answer(part)),
+        ]
+    elif part.choices:
+        kind = "multichoice"
+        details = [E.single("true"), E.shuffleanswers("false"), E.answernumbering("ABCD")]
+        for choice in part.choices:
+            details.append(field("answer", choice.html, True, fraction=str(100 * choice.right)))
+            details[-1].append(field("feedback", choice.feedback))
+    else:
+        kind = "numerical"
+        details = [
+            E.answer(E.text(centre), E.tolerance(margin), field("feedback", why), fraction=share)
+            for share, centre, margin, why in _numbers(part)
+        ]
+        details += [E.answer(E.text("*"), E.tolerance("0"), fraction="0"), E.showunits("3")]
+    question = E.question(
+        E.name(E.text(item.title)),
+        _field("questiontext", text, converter),
+        field("generalfeedback", words().solution(item)),
+        E.defaultgrade(decimal(item.points)),
+        *details,
+        type=kind,
+    )
+    return item.title, fragment(question), []
+
+
+def _field(name: str, html: str, converter: Converter, **attributes: str) -> Any:
+    """Moodle keeps an image only for the field that it stands beside."""
+    files = (
+        E.file(
+            b64encode((converter.folder / image).read_bytes()).decode(),
+            name=image,
+            path="/",
+            encoding="base64",
+        )
+        for image in converter.images
+    )
+    return E(name, E.text(html), *files, format="html", **attributes)
+
+
+def _numbers(part: WordedPart) -> list[tuple[str, str, str, str]]:
+    """Percentage, centre, margin and feedback. The first match counts, as in `grade`."""
+    assert isinstance(part.stored, record.NumberPart)
+    bounds = intervals(part.stored)
+    return [("100", *centre_and_margin(interval), "") for interval in bounds.accepted] + [
+        ("0", *centre_and_margin(interval), mistake.feedback)
+        for (_, interval), mistake in zip(bounds.mistakes, part.mistakes, strict=True)
+    ]
+
+
+def _with_fields(text: str, parts: Sequence[WordedPart], converter: Converter) -> str:
+    """Weights are whole numbers, in the ratio of the points."""
+    points = [Fraction(str(part.stored.points)) for part in parts]
+    scale = lcm(*(each.denominator for each in points))
+    head, *tails = text.split(FIELD)
+    for part, each, tail in zip(parts, points, tails, strict=True):
+        if part.choices:
+            kind = "MULTICHOICE_V"
+            answers = [
+                (choice.right, words().cloze_choice(part, choice), choice.feedback)
+                for choice in part.choices
+            ]
+        else:
+            kind = "NUMERICAL"
+            answers = [(share == "100", f"{c}:{m}", why) for share, c, m, why in _numbers(part)]
+        alternatives = "~".join(
+            ("=" if right else "%0%")
+            + "#".join(_escaped(converter.html(html)) for html in (answer, why) if html)
+            for right, answer, why in answers
+        )
+        head += f"{{{each * scale}:{kind}:{alternatives}}}{tail}"
+    return head
+
+
+def _escaped(html: str) -> str:
+    """In a field, Moodle decodes entities once and then unescapes } and #; ~ has no escape."""
+    html = html.replace("~", "&#126;").replace("&", "&amp;")
+    return html.replace("}", r"\}").replace("#", r"\#")
+
+
+def write(path: Path, heading: record.Heading, pools: Sequence[Pool], folder: Path) -> None:
+    # A doubled slash is a slash in a category's name.
+    top = "$course$/top/" + xml_text(heading.title).strip("/").replace("/", "//")
+    quiz = E.quiz()
+    for pool in pools:
+        name = words().pool(pool, len(str(pools[-1].problem)))
+        quiz.append(E.question(E.category(E.text(f"{top}/{name}")), type="category"))
+        quiz.append(etree.Comment(PLACE))
+    with path.open("wb") as file:
+        file.writelines(spliced(document(quiz), pools))
