@@ -1,6 +1,7 @@
 """Canvas's QTI 1.2: a quiz with a question group for each pool, and an item for each part."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,14 @@ from lxml import etree
 
 from treedrill import record
 from treedrill.errors import InputError
-from treedrill.lms.items import Item, decimal, identifier, one_for_each_part, rounded, words
+from treedrill.lms.items import (
+    Item,
+    centre_and_margin,
+    decimal,
+    identifier,
+    one_for_each_part,
+    words,
+)
 from treedrill.lms.markup import Converter, xml_text
 from treedrill.lms.package import document, fragment, maker, manifest, resource, write_zip
 from treedrill.lms.pools import PLACE, Pool, images_of, spliced
@@ -33,7 +41,7 @@ _ADDRESS = 200
 
 def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
     (part,), converter = item.parts, Converter(folder, _IMAGES)
-    text = converter.html(words().question(item), question=True)
+    text = converter.html(words().question(item))
     _check_fits(item, len(text) + _ADDRESS * len(converter.images))
     feedback = {"general_fb": words().solution(item)}
     conditions = [_showing("general_fb", E.other())]
@@ -102,7 +110,7 @@ def _label(position: int) -> str:
 def _choices(part: WordedPart, converter: Converter) -> Any:
     labels = (
         E.response_label(
-            _material(converter.html(words().labelled(choice.label, choice.html), question=True)),
+            _material(converter.html(words().labelled(choice.label, choice.html))),
             ident=_label(n),
         )
         for n, choice in enumerate(part.choices)
@@ -113,9 +121,11 @@ def _choices(part: WordedPart, converter: Converter) -> Any:
 def _ranges(part: WordedPart) -> Iterator[Any]:
     """Never a mistake's range: Canvas counts every numeric answer that it imports as right."""
     assert isinstance(part.stored, record.NumberPart)
-    for each in rounded(intervals(part.stored).accepted, _PLACES):
-        ends = _test("vargte", decimal(each.low)), _test("varlte", decimal(each.high))
-        yield E("or", _test("varequal", decimal((each.low + each.high) / 2)), E("and", *ends))
+    for interval in intervals(part.stored).accepted:
+        centre, margin = centre_and_margin(interval)
+        low, high = (decimal(Fraction(centre) + side * Fraction(margin)) for side in (-1, 1))
+        ends = E("and", _test("vargte", low), _test("varlte", high))
+        yield E("or", _test("varequal", centre), ends)
 
 
 def _test(name: str, value: str) -> Any:

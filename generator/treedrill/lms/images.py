@@ -1,15 +1,18 @@
 """Figures as image files, named by their content.
 
-A figure that a question needs is a PNG, which looks the same on every screen. Drawing one costs
-more than all else in an item, so the many figures of the solutions stay SVG.
+Moodle and Canvas keep an SVG file and show it. A PNG costs more than all else in an item, so it is
+only for the figures that a question needs in a QTI 2.1 player, of which nothing is known.
 """
 
 import re
-import unicodedata
 from functools import cache
 from hashlib import sha256
+from html import unescape
 from pathlib import Path
+from unicodedata import normalize
 
+from treedrill.figures.lettering import text_width
+from treedrill.figures.shapes import SMALL_TEXT
 from treedrill.figures.widths import REGULAR
 from treedrill.pages.fonts import FACES
 from treedrill.saving import save
@@ -17,6 +20,7 @@ from treedrill.saving import save
 # Pixels to each of the figure's units. The time to draw it grows with their square.
 _ZOOM = 1.5
 _ALT = re.compile(r' role="img" aria-label="[^"]*"')
+_LABEL = re.compile("<text([^>]*)>([^<]*)</text>")
 _ITALIC = re.compile("[ℎ\U0001d434-\U0001d467\U0001d6fc-\U0001d714]")
 
 
@@ -59,11 +63,19 @@ def _png(svg: str) -> bytes:
 
 
 def _for_any_font(svg: str) -> str:
-    """An image can load no font, so it asks for Times, which is a little narrower than ours."""
+    """An image can load no font, so its text is set in the reader's, and fitted to our widths."""
     svg = svg.replace("STIX Two Text, serif", "STIX Two Text, Times New Roman, Times, serif", 1)
-    return _ITALIC.sub(
-        lambda found: (
-            f'<tspan font-style="italic">{unicodedata.normalize("NFKC", found[0])}</tspan>'
-        ),
-        svg,
+    return _LABEL.sub(_fitted, svg)
+
+
+def _fitted(label: re.Match[str]) -> str:
+    attributes, text = label[1], unescape(label[2])
+    if len(text) > 2 and set(text) <= REGULAR.keys():
+        size = re.search('font-size="([^"]*)"', attributes)
+        width = text_width(text, float(size[1]) if size else SMALL_TEXT, '"bold"' in attributes)
+        attributes += f' textLength="{width:.1f}" lengthAdjust="spacingAndGlyphs"'
+    # Few fonts have Unicode's italic letters.
+    italic = _ITALIC.sub(
+        lambda found: f'<tspan font-style="italic">{normalize("NFKC", found[0])}</tspan>', label[2]
     )
+    return f"<text{attributes}>{italic}</text>"

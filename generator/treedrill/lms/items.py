@@ -1,11 +1,10 @@
 """An item is what an LMS calls a question: a problem's stem, with one or more of its parts."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from hashlib import sha256
-from math import ceil, floor
+from math import ceil
 from typing import Any
 
 from treedrill import record
@@ -76,12 +75,3 @@ def centre_and_margin(interval: Interval) -> tuple[str, str]:
     centre = Fraction(round((interval.low + interval.high) / 2 * _FINEST), _FINEST)
     margin = max(interval.high - centre, centre - interval.low)
     return decimal(centre), decimal(Fraction(ceil(margin * _FINEST), _FINEST))
-
-
-def rounded(intervals: Sequence[Interval], places: int) -> list[Interval]:
-    """What each interval's numbers become when they are rounded, halves either way."""
-    unit, half = Fraction(1, 10**places), Fraction(1, 2)
-    return [
-        Interval(ceil(each.low / unit - half) * unit, floor(each.high / unit + half) * unit)
-        for each in intervals
-    ]

@@ -35,27 +35,27 @@ class Converter:
     prefix: str
     images: list[str] = field(default_factory=list)
 
-    def html(self, neutral: str, *, question: bool = False) -> str:
-        return _TAG.sub(lambda tag: _styled(tag[0]), self._convert(neutral, formula, question))
+    def html(self, neutral: str) -> str:
+        return _TAG.sub(lambda tag: _styled(tag[0]), self._convert(neutral, formula, False))
 
-    def xhtml(self, neutral: str, *, question: bool = False) -> str:
+    def xhtml(self, neutral: str, *, raster: bool = False) -> str:
         """QTI 2.1 has no `figure`, no `style` attribute and no Roman list."""
-        html = _ROMAN_LIST.sub(_numbered, self._convert(neutral, _mathml, question))
+        html = _ROMAN_LIST.sub(_numbered, self._convert(neutral, _mathml, raster))
         html = re.sub(r"<(figure|figcaption)>", r'<div class="\1">', html)
         return re.sub(r"</(figure|figcaption)>", "</div>", html).replace(" " + _style("img"), "")
 
-    def _convert(self, neutral: str, maths: Callable[[str, bool], str], question: bool) -> str:
+    def _convert(self, neutral: str, maths: Callable[[str, bool], str], raster: bool) -> str:
         def replacement(found: re.Match[str]) -> str:
             display, tex, svg = found.groups()
             if svg:
-                return self._image(svg, question)
+                return self._image(svg, raster)
             return _INERT.get(found[0], "") if tex is None else maths(tex, bool(display))
 
         return _NEUTRAL.sub(replacement, str(neutral))
 
-    def _image(self, svg: str, question: bool) -> str:
+    def _image(self, svg: str, raster: bool) -> str:
         attributes = dict(re.findall(r'([\w-]+)="([^"]*)"', svg[: svg.index(">")]))
-        name = image_file(svg, self.folder, raster=question)
+        name = image_file(svg, self.folder, raster=raster)
         if name not in self.images:
             self.images.append(name)
         alt = _ACTIVE.sub(lambda found: _INERT.get(found[0], ""), attributes["aria-label"])

@@ -24,14 +24,14 @@ _IMAGES = "@@PLUGINFILE@@/"
 
 
 def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
-    def field(name: str, neutral: str, question: bool = False, **attributes: str) -> Any:
+    def field(name: str, neutral: str, **attributes: str) -> Any:
         converter = Converter(folder, _IMAGES)
-        return _field(name, converter.html(neutral, question=question), converter, **attributes)
+        return _field(name, converter.html(neutral), converter, **attributes)
 
     part, converter = item.parts[0], Converter(folder, _IMAGES)
     cloze = len(item.parts) > 1
     neutral = words().cloze(item) if cloze else words().question(item)
-    text = converter.html(neutral, question=True)
+    text = converter.html(neutral)
     details = []
     if cloze:
         kind, text = "cloze", _with_fields(text, item.parts, converter)
@@ -50,7 +50,7 @@ def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
         kind = "multichoice"
         details = [E.single("true"), E.shuffleanswers("false"), E.answernumbering("ABCD")]
         for choice in part.choices:
-            details.append(field("answer", choice.html, True, fraction=str(100 * choice.right)))
+            details.append(field("answer", choice.html, fraction=str(100 * choice.right)))
             details[-1].append(field("feedback", choice.feedback))
     else:
         kind = "numerical"

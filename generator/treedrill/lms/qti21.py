@@ -27,7 +27,7 @@ E = maker(_NAMESPACE)
 
 def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
     converter = Converter(folder, "")
-    body = _content(converter.xhtml(words().interactive(item), question=True))
+    body = _content(converter.xhtml(words().interactive(item), raster=True))
     declarations, rules, feedback = [], [], {}
     places = body.findall(f".//{{{_NAMESPACE}}}field")
     for part, place in zip(item.parts, places, strict=True):
@@ -89,7 +89,7 @@ def _interaction(part: WordedPart, name: str, converter: Converter) -> Any:
         return E.p(E.textEntryInteraction(responseIdentifier=name, expectedLength="12"))
     choices = (
         E.simpleChoice(
-            _content(converter.xhtml(words().labelled(choice.label, choice.html), question=True)),
+            _content(converter.xhtml(words().labelled(choice.label, choice.html), raster=True)),
             identifier=f"{name}_{choice.label}",
         )
         for choice in part.choices

@@ -1,0 +1,141 @@
+"""What an importer would get wrong, given the chance."""
+
+import csv
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import pytest
+from lxml import etree, html
+from markupsafe import Markup, escape
+
+from tests.lms.readers import READERS
+from treedrill import record
+from treedrill.deal import Deal
+from treedrill.drawing.paper import draw_paper
+from treedrill.errors import InputError
+from treedrill.lms.export import join_items, write_items
+from treedrill.lms.images import image_file
+from treedrill.lms.mathjax import formula
+from treedrill.quiz import quiz_from
+
+NAMES = [r"<b>\(x\)#$&_{}", "{1:SA:=a}", "$$y$$ ~ {#1 \\"]
+each_system = pytest.mark.parametrize("system", READERS)
+
+
+def exported(folder, system, change, title="Quiz", instructions=""):
+    """A free-response sse-split, after `change` has been made to its first part."""
+    paper = draw_paper(
+        Deal(quiz_from({"problem": [{"type": "sse-split", "style": "free"}]}), "", 1)
+    )
+    worded = paper.worded()
+    (problem,) = worded.problems
+    problem = replace(problem, parts=(change(problem.parts[0]), *problem.parts[1:]))
+    write_items(paper, replace(worded, problems=(problem,)), [system], folder)
+    join_items([1], record.Heading(title, "", instructions), [system], folder)
+    return READERS[system](folder)
+
+
+def with_key(*exact, places=2, **more):
+    numbers = [record.Number(text, float(text)) for text in exact]
+    key = {"answer": numbers[0], "accepted": numbers, "places": places, "mistakes": [], **more}
+    return lambda part: replace(
+        part, stored=msgspec.structs.replace(part.stored, **key), mistakes=()
+    )
+
+
+def seen(markup):
+    return html.fromstring(f"<div>{markup}</div>").text_content()
+
+
+@each_system
+@pytest.mark.parametrize(
+    ("change", "right", "wrong"),
+    [
+        (with_key("0"), "0 -0.01 0.01", "0.011 -0.02"),
+        (with_key("0", places=0, tolerance=0.0), "0 0.0", "0.01 1"),
+        (with_key("2.5", "-11.7"), "2.49 2.51 -11.71 -11.69", "0 2.52 -11.72 11.7"),
+        (with_key("0.3", tolerance=0.1), "0.2 0.4", "0.1999 0.4001"),
+        (with_key("123456789.01"), "123456789 123456789.02", "123456789.03"),
+    ],
+)
+def test_zero_ties_and_edges(tmp_path, system, change, right, wrong):
+    box = exported(tmp_path, system, change)[0].questions[0].boxes[0]
+    assert {box.mark(typed)[0] for typed in right.split()} == {1}
+    assert {box.mark(typed)[0] for typed in wrong.split()} == {0}
+
+
+def test_canvas_refuses_what_it_would_spoil(tmp_path):
+    with pytest.raises(InputError, match=r"problem 1a \(sse-split\): the answer needs 5 decimals"):
+        exported(tmp_path, "canvas", with_key("0.00004", places=5, tolerance=1e-5))
+    with pytest.raises(InputError, match="at most 16,384 characters"):
+        exported(tmp_path, "canvas", lambda part: replace(part, prompt=Markup("long " * 3300)))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_feedback_comes_out_of_a_cloze_field_as_it_went_in(tmp_path, name):
+    feedback = Markup(r"<tex>\frac{1}{2} &lt; \{3\}</tex> ") + escape(name)
+
+    def change(part):
+        return replace(part, mistakes=tuple(replace(m, feedback=feedback) for m in part.mistakes))
+
+    paper = draw_paper(
+        Deal(quiz_from({"problem": [{"type": "sse-split", "style": "free"}]}), "", 1)
+    )
+    mistake = paper.stored.problems[0].parts[0].mistakes[0].number.value
+    (question,) = exported(tmp_path, "moodle", change)[0].questions
+    assert len(question.boxes) == 4
+    shown = seen(question.boxes[0].mark(str(mistake))[1]).replace("\u2060", "")
+    assert shown == r"\(\frac{1}{2} < \lbrace 3\rbrace \) " + name
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_columns_name_stays_text(run, name):
+    with Path("data.csv").open("w", newline="") as file:
+        rows = ([n * 7 % 41, n * n % 23] for n in range(40))
+        csv.writer(file).writerows([[f"{name}x", name], *rows])
+    data = ("--data", "data.csv", "--response", name, "--type", "sse-split", "--count", 1)
+    run("quiz", *data, "--seed", 1, "--style", "free", "--format", ",".join(READERS), "--out", "o")
+    for system, read in READERS.items():
+        questions = [question for group in read(Path("o")) for question in group.questions]
+        assert sum(len(question.boxes) for question in questions) == 4
+        for question in questions:
+            text = seen(question.text)
+            assert name in text.replace("\u2060", ""), system
+            assert not re.search(r"<b>\\\(|\$\$|\{1:SA|\{#1", text + seen(question.solution))
+            assert not re.search(r"<b>|\{[^}]*<[^}]*\}", question.text + question.solution)
+
+
+@each_system
+def test_a_title_stays_text(tmp_path, system):
+    groups = exported(tmp_path, system, lambda part: part, "A/B <!--items-->\x01", "<i>\x01")
+    assert len(groups[0].questions) == 1
+    if system == "moodle":
+        assert groups[0].title == "$course$/top/A//B <!--items-->/Problem 1 (6 points)"
+
+
+@pytest.mark.parametrize(
+    ("tex", "written"),
+    [
+        ("-1{,}250.5", "−1,250.5"),
+        (r"x &lt; \text{left}", r"\(x &lt; \text{left}\)"),
+        (r"\text{1:SA:=a}", r"\({\text{1}{:}\text{SA}{:}\text{=a}}\)"),
+        (r"y_\text{a\_b\textbackslash{})}", r"\(y_{\text{a}\_\text{b}\backslash \text{)}}\)"),
+    ],
+)
+def test_formulas_for_mathjax(tex, written):
+    assert formula(tex, False) == written
+
+
+def test_a_long_display_is_cut_only_outside_brackets():
+    term = r"\left(\frac{1 + 2}{3} + \frac{4}{5}\right)^2"
+    pieces = re.findall(r"\\\(\\displaystyle (.*?)\\\)", formula(f"S = {term} + {term} = 7", True))
+    assert pieces == ["S ", f"{{}}= {term} ", f"{{}}+ {term} ", "{}= 7"]
+
+
+def test_a_script_that_our_font_lacks_is_left_to_the_browser(tmp_path):
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"><text>{}</text></svg>'
+    assert image_file(svg.format("Muñoz"), tmp_path, raster=True).endswith(".png")
+    name = image_file(svg.format("価格"), tmp_path, raster=True)
+    assert etree.parse(tmp_path / name).getroot()[0].text == "価格"
