@@ -7,14 +7,23 @@ from msgspec.structs import replace
 
 from treedrill.catalogue import Difficulty, Style
 from treedrill.errors import InputError
-from treedrill.quiz import DataSource, Entry, Quiz, check_entry, check_quiz, read_conventions
+from treedrill.quiz import (
+    DEFAULT_QUIZ,
+    DataSource,
+    Entry,
+    Quiz,
+    check_entry,
+    check_quiz,
+    load_quiz,
+    read_conventions,
+)
 
 # Problems on a sheet of named types or topics, unless --count says otherwise.
 USUAL_COUNT = 4
 
 
 def selected(
-    quiz: Quiz,
+    source: str | None,
     types: Sequence[str] = (),
     topics: Sequence[str] = (),
     count: int | None = None,
@@ -27,6 +36,7 @@ def selected(
     transform: Sequence[str] = (),
 ) -> Quiz:
     """Named types (`ID` or `ID:CASE`) and topics replace the quiz's problems."""
+    quiz = Quiz() if not source and (types or topics) else load_quiz(source or DEFAULT_QUIZ)
     entries = list(quiz.problem)
     if types or topics:
         pairs = [name.lower().partition(":") for name in types]

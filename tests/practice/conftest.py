@@ -6,7 +6,7 @@ import pytest
 
 from tests.practice.student import Sheet, Student
 from treedrill.catalogue import type_files
-from treedrill.quiz import load_quiz, quiz_from
+from treedrill.quiz import quiz_from
 from treedrill.selection import selected
 
 AXE = Path(__file__).parents[2] / ".ci/node_modules/axe-core/axe.min.js"
@@ -84,4 +84,4 @@ def every_type(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def long(tmp_path_factory):
-    return Sheet(tmp_path_factory.mktemp("long"), selected(load_quiz(), count=300))
+    return Sheet(tmp_path_factory.mktemp("long"), selected(None, count=300))

@@ -31,11 +31,12 @@ _SLIPS = {
     "a raw value": r"\b(Rational|Markup)\b|object at|\d\.\d{9}",
     "stray markup": r"\{\{|\{%|\\[a-z(\[]|&[a-z#]\w*;|</?[a-z]+>|\*\*",
     "a doubled word": r"\b(?P<word>the|a|an|of|is|to|in|and|at|with) (?P=word)\b",
+    "a missing space": r"[a-z\d)][.?][A-Z][a-z ]",
     "stray punctuation": r" [,;.](?!\.|\d)|,,|,\.|(?<!\.)\.\.(?!\.)",
 }
 _SLIP = re.compile("|".join(f"(?P<s{i}>{pattern})" for i, pattern in enumerate(_SLIPS.values())))
 # Cells and printouts stand side by side without being sentences.
-_APART = re.compile(r"</t[dh]>|</li>|<pre>.*?</pre>", re.S)
+_APART = re.compile(r"</(?:t[dh]|li|p)>|<pre>.*?</pre>", re.S)
 
 
 def proofread(problem: WordedProblem) -> Iterator[str]:

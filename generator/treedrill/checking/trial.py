@@ -23,6 +23,7 @@ from treedrill.drawing.paper import Paper, draw_paper
 from treedrill.drawing.problem import denominator
 from treedrill.drawing.storing import solve_again
 from treedrill.quiz import Entry, Quiz, read_conventions
+from treedrill.trees.exact import approximate, exact
 
 # Draws take turns through these, so that each setting of each convention is tried.
 CONVENTIONS = (
@@ -85,7 +86,7 @@ class Trial:
 
 
 def plans(type_id: str, draws: int, seed: str) -> Iterator[Plan]:
-    """`draws` draws, in turn over the cases and difficulties. One round in five is free response."""
+    """Draws in turn over the cases and difficulties. One round in five is free response."""
     kind = describe(type_id)
     cells = [(case, difficulty) for case in kind.cases for difficulty in DIFFICULTIES]
     for index in range(max(draws, 2 * len(cells))):
@@ -122,8 +123,9 @@ def _measure(trial: Trial, paper: Paper) -> None:
     for part, solved in zip(stored.parts, script.parts, strict=True):
         trial.faults += (f"part {part.name}: {fault}" for fault in key_faults(part, solved))
         if isinstance(solved, Number) and solved.places:
-            trial.answers.append(round(float(solved.answer), 9))
-            trial.denominators[part.name] = denominator([solved])
+            trial.answers.append(round(approximate(solved.answer), 9))
+            if exact(solved.answer).is_Rational:
+                trial.denominators[part.name] = denominator([solved])
     if trial.plan.style == "choice":
         (part,) = stored.parts
         if not isinstance(part, record.ChoicePart) or len(part.choices) != 5:

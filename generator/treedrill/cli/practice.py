@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from treedrill.bank import blaming_banks
 from treedrill.cli import options
 from treedrill.errors import InputError
-from treedrill.quiz import DEFAULT_QUIZ, load_quiz
 from treedrill.selection import selected
 
 
@@ -57,7 +56,7 @@ def practice_command(
     """
     if show and formats == ("json",):
         raise InputError("--open needs something to show: add html or pdf to --format.")
-    quiz = selected(load_quiz(source or DEFAULT_QUIZ), **selection)
+    quiz = selected(source, **selection)
     from treedrill.practice.sheet import make_practice
 
     with blaming_banks():

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from treedrill.cli import options
 from treedrill.publishing.folder import RECORD, record_in
 from treedrill.publishing.runs import FORMATS, make_key, make_quiz
-from treedrill.quiz import DEFAULT_QUIZ, MAX_VERSIONS, load_quiz, quiz_from
+from treedrill.quiz import MAX_VERSIONS, quiz_from
 from treedrill.selection import selected
 from treedrill.workers import cores
 
@@ -66,7 +66,7 @@ def quiz_command(
     if there and out:
         quiz = quiz_from(there.quiz, str(out / RECORD))
     else:
-        quiz = selected(load_quiz(source or DEFAULT_QUIZ), **selection)
+        quiz = selected(source, **selection)
     students = []
     if roster:
         from treedrill.reading.roster import read_roster

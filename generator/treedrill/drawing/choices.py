@@ -94,6 +94,8 @@ def offer_options(
     """The right option and up to four others; with `five`, exactly four."""
     if sum(option.right for option in part.options) != 1:
         raise ValueError(f"part '{part.name}' must have exactly one right option")
+    if len({option.id for option in part.options}) < len(part.options):
+        raise ValueError(f"two options of part '{part.name}' have the same id")
     by_text: dict[str, Offered] = {}
     for option in sorted(part.options, key=lambda o: (not o.right, not o.last, not o.mistake)):
         words = text(option)
@@ -118,9 +120,13 @@ def offer_options(
 
 
 def _pick(rng: Stream, named: list[T], unnamed: list[T], count: int, swap: bool) -> list[T]:
-    """`count` items, named ones as far as they go, or with `swap` one fewer of those."""
+    """`count` items, named ones as far as they go, or with `swap` one fewer of those.
+
+    The earlier a mistake is listed, the more often it is offered.
+    """
     take = max(min(count, len(named)) - swap, count - len(unnamed), 0)
-    return rng.sample(named, take) + rng.sample(unnamed, count - take)
+    places = sorted(range(len(named)), key=lambda place: rng.random() * (place + 1))
+    return [named[place] for place in places[:take]] + rng.sample(unnamed, count - take)
 
 
 def _cheapest(aim: Aim, propose: Callable[[int], list[Offered]], fewest: int) -> Offer:

@@ -106,4 +106,4 @@ def _offers(
 
 
 def _text(script: Script, part: str, option: Option) -> str:
-    return to_text(script.say("option", part, option.value))
+    return to_text(script.option(part, option))

@@ -60,6 +60,12 @@ def fitted(body: str, layout: Layout) -> Markup:
     return Markup(_PRE.sub(lambda found: _printout(found[1], layout), html))
 
 
+def figure_height(html: str, layout: Layout) -> float:
+    """The height in ems of the figure in `html`, or 0 if there is none."""
+    found = _FIGURE.search(html)
+    return _figure_ems(found, layout) * float(found[2]) / float(found[1]) if found else 0
+
+
 def _figure_ems(figure: re.Match[str], layout: Layout) -> float:
     """A figure's width, made less if the figure would be taller than a page."""
     across, down = (float(pixels) / _PIXELS_PER_EM for pixels in figure.groups())

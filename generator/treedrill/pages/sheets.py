@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from treedrill.maths import to_text
 from treedrill.pages.fitting import choice_columns, is_block
 from treedrill.pages.page import Page, render
+from treedrill.pages.room import rooms
 from treedrill.record import Heading, Layout
 from treedrill.wording.worded import WordedPaper
 
@@ -40,13 +41,16 @@ def practice_page(
 def _sheet(
     name: str, paper: WordedPaper, heading: Heading, layout: Layout, **more: object
 ) -> Markup:
-    conventions = (sentence for problem in paper.problems for sentence in problem.conventions)
+    sentences = (sentence for problem in paper.problems for sentence in problem.conventions)
+    conventions = list(dict.fromkeys(sentences))
+    preamble = [*escape(heading.instructions).split("\n\n"), " ".join(conventions)]
     return render(
         name,
         paper=paper,
         heading=heading,
         layout=layout,
-        conventions=list(dict.fromkeys(conventions)),
+        conventions=conventions,
+        rooms=rooms(paper.problems, preamble, layout) if name != "solutions" else (),
         columns=partial(choice_columns, layout=layout),
         is_block=is_block,
         to_text=to_text,

@@ -22,7 +22,15 @@ def word_problem(number: int, stored: record.Problem, script: Script) -> WordedP
         parts=tuple(_part(part, parts[part.name], script) for part in stored.parts),
         steps=script.steps(),
         conventions=script.conventions(),
+        precision=_common_precision(stored),
     )
+
+
+def _common_precision(stored: record.Problem) -> Markup:
+    asked = [(p.places, p.percent) for p in stored.parts if isinstance(p, record.NumberPart)]
+    if len(asked) < 2 or len(set(asked)) > 1 or asked[0][1] or not asked[0][0]:
+        return Markup()
+    return shared("precision", "throughout", asked[0][0])
 
 
 def _part(stored: record.Part, part: Part, script: Script) -> WordedPart:
@@ -50,7 +58,7 @@ def _choice(
     right = choice.label == stored.answer
     options = part.options if isinstance(part, Choice) else ()
     if option := next((option for option in options if option.id == choice.option), None):
-        html = script.say("option", part.name, option.value)
+        html = script.option(part.name, option)
         return WordedChoice(choice.label, html, right, script.feedback(part.name, option))
     feedback = _feedback(script, choice.mistake, choice.feedback) if choice.mistake else Markup()
     return WordedChoice(choice.label, Markup.escape(choice.text), right, feedback)

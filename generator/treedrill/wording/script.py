@@ -23,6 +23,7 @@ class Script:
     def __init__(self, type_id: str, givens: Givens, solution: Solution, style: str) -> None:
         self.type_id, self.givens, self.solution, self.style = type_id, givens, solution, style
         self.parts: Sequence[Part] = solution.parts if style == "free" else [solution.single]
+        self._options: dict[tuple[str, str], Markup] = {}
 
     @cached_property
     def _module(self) -> Any:
@@ -51,6 +52,12 @@ class Script:
         if macro is None:
             raise LookupError(f"problems/{self.type_id}.html has no macro {_macro(kind, name)}")
         return _tidy(macro(*arguments))
+
+    def option(self, part: str, option: Option) -> Markup:
+        """Worded once, for the choice stage and the page alike: a figure is slow to draw."""
+        if (part, option.id) not in self._options:
+            self._options[part, option.id] = self.say("option", part, option.value)
+        return self._options[part, option.id]
 
     def mistake(self, name: str) -> Markup:
         if self.has("mistake", name):

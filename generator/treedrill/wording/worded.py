@@ -1,6 +1,6 @@
 """A problem in words: neutral HTML, from which every output is made."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
@@ -57,6 +57,7 @@ class WordedProblem:
     """`stem` is block HTML. `conventions` holds a sentence for each one that the answer needs.
 
     `title` can hint at the method, so it heads solutions and practice sheets, not quiz papers.
+    `precision`, if there is one, can stand for that of every part.
     """
 
     number: int
@@ -67,6 +68,7 @@ class WordedProblem:
     parts: tuple[WordedPart, ...]
     steps: tuple[Step, ...]
     conventions: tuple[Markup, ...]
+    precision: Markup = field(default_factory=Markup)
 
 
 @dataclass(frozen=True)
