@@ -43,7 +43,7 @@ def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
     (part,), converter = item.parts, Converter(folder, _IMAGES)
     text = converter.html(words().question(item))
     _check_fits(item, len(text) + _ADDRESS * len(converter.images))
-    feedback = {"general_fb": words().solution(item)}
+    feedback = {"general_fb": words().solution(item) + words().mistakes(part)}
     conditions = [_showing("general_fb", E.other())]
     if item.essay:
         kind, response = "essay_question", _box()

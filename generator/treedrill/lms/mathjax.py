@@ -35,7 +35,7 @@ def formula(tex: str, display: bool) -> str:
         return text
     tex = _TEXT.sub(_text, unescape(tex))
     pieces = [rf"\displaystyle {piece}" for piece in _pieces(tex)] if display else [tex]
-    html = " ".join(rf"\({piece}\)" for piece in pieces)
+    html = "\u200b".join(rf"\({piece}\)" for piece in pieces)
     html = html.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return f'<div style="margin:.7em 0;text-align:center">{html}</div>' if display else html
 

@@ -21,6 +21,7 @@ FILE = "moodle.xml"
 items = essays_apart
 E = maker()
 _IMAGES = "@@PLUGINFILE@@/"
+_LONGEST_NAME = 255
 
 
 def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
@@ -99,6 +100,7 @@ def _with_fields(text: str, parts: Sequence[WordedPart], converter: Converter) -
     points = [Fraction(str(part.stored.points)) for part in parts]
     scale = lcm(*(each.denominator for each in points))
     head, *tails = text.split(FIELD)
+    answers: list[tuple[bool, str, str]]
     for part, each, tail in zip(parts, points, tails, strict=True):
         if part.choices:
             kind = "MULTICHOICE_V"
@@ -126,7 +128,8 @@ def _escaped(html: str) -> str:
 
 def write(path: Path, heading: record.Heading, pools: Sequence[Pool], folder: Path) -> None:
     # A doubled slash is a slash in a category's name.
-    top = "$course$/top/" + xml_text(heading.title).strip("/").replace("/", "//")
+    title = xml_text(heading.title)[:_LONGEST_NAME].strip("/ ").replace("/", "//")
+    top = f"$course$/top/{title}".rstrip("/")
     quiz = E.quiz()
     for pool in pools:
         name = words().pool(pool, len(str(pools[-1].problem)))
