@@ -65,7 +65,8 @@ def _joined(record: Record, versions: Sequence[Version], out: Path) -> Record:
 
 
 def _problems(record: Record) -> bytes:
-    return _canonical({key: value for key, value in record.quiz.items() if key not in _LOOKS})
+    # Default conventions are stored as an empty table, or not at all.
+    return _canonical({k: v for k, v in record.quiz.items() if k not in _LOOKS and v != {}})
 
 
 def _canonical(data: object) -> bytes:
