@@ -22,6 +22,7 @@ from treedrill.authoring import (
 from treedrill.problems.shared import scales
 from treedrill.problems.shared.scales import Gap
 from treedrill.problems.shared.scans import Group, Scored, score_mistakes, score_splits
+from treedrill.problems.shared.ties import with_tied_best
 from treedrill.trees.exact import Exact, approximate, highest, lowest, ordered
 from treedrill.trees.splits import scan
 
@@ -59,6 +60,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     sample, transform, meaning = scales.draw_rescaled(
         rng, settings, family, rows, whole=level.whole, tied=tied, cut=place + 1
     )
+    if tied_best and not settings.data:
+        sample = with_tied_best(rng, sample)
 
     splits = scan(sample.x, sample.y)
     best = scales.clear_best(splits, 1 + tied_best)

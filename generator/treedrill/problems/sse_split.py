@@ -16,6 +16,7 @@ from treedrill.authoring import (
     require,
 )
 from treedrill.problems.shared.scans import Group, divisor, score_mistakes, score_splits
+from treedrill.problems.shared.ties import with_tied_best
 from treedrill.trees.criteria import sse
 from treedrill.trees.exact import highest, lowest, ordered, total
 from treedrill.trees.splits import scan
@@ -50,6 +51,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         place = rng.integer(0, gaps - 1)
     cut = rng.choice([1, rows - 1]) if min_leaf > 1 else place + 1
     sample = draw_sample(rng, settings, rows, tied=tied, cut=cut)
+    if case == "tied-best" and not settings.data:
+        sample = with_tied_best(rng, sample)
 
     splits = scan(sample.x, sample.y, min_leaf=min_leaf)
     winners = [split for split in splits if split.best]
@@ -68,7 +71,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
 
 
 def solve(given: Given) -> Solution:
-    x, y, rows = given.sample.x, given.sample.y, given.sample.rows
+    in_order, listed = given.sample.in_order(), given.sample.y
+    x, y, rows = in_order.x, in_order.y, in_order.rows
     per = divisor(rows, given.conventions)
     parent = Group(tuple(y))
     every = score_splits(x, y, given.conventions)
@@ -83,9 +87,10 @@ def solve(given: Given) -> Solution:
     best, scores = winners[0], [candidate.score for candidate in candidates]
     worst = candidates[highest(scores)[0]]
     unlimited = next(candidate for candidate in every if candidate.best)
-    as_listed = scan(range(rows), y, min_leaf=given.min_leaf)
-    inside_ties = scan(range(rows), given.sample.in_order().y, min_leaf=given.min_leaf)
-    neighbours = [c for c in every if abs(c.left.n - chosen.left.n) == 1]
+    as_listed = scan(range(rows), listed, min_leaf=given.min_leaf)
+    inside_ties = scan(range(rows), y, min_leaf=given.min_leaf)
+    size = chosen.left.n
+    neighbours = [c for c in every if abs(c.left.n - size) == 1]
 
     def winner_by(values: list[Rational]) -> Rational:
         return candidates[lowest(values)[0]].threshold
@@ -106,7 +111,7 @@ def solve(given: Given) -> Solution:
             "score",
             chosen.score,
             {
-                "rows-unsorted": (sse(y[: chosen.left.n]) + sse(y[chosen.left.n :])) / per,
+                "rows-unsorted": (sse(listed[:size]) + sse(listed[size:])) / per,
                 **score_mistakes(chosen),
                 "row-on-wrong-side": [candidate.score for candidate in neighbours],
             },
@@ -150,7 +155,7 @@ def solve(given: Given) -> Solution:
     return Solution(
         parts,
         named(parts, given.ask),
-        values | {"chosen": chosen, "unlimited": unlimited, "per": per},
+        values | {"chosen": chosen, "unlimited": unlimited, "per": per, "in_order": in_order},
         conventions=["midpoints", "threshold", "score"],
         work={"rows": rows, "candidates": len(candidates)},
         sweep=Sweep(given.sample, min_leaf=given.min_leaf),
