@@ -111,8 +111,12 @@ def solve(given: Given) -> Solution:
     ]
     # Few enough pairs that the one with the other leaf is nearly always offered.
     seconds = {"": new.mean}
+    least, *_, most = sorted(map(approximate, parent.values))
     for name, value in slips.items():
-        if value is not None and all(abs(approximate(value - v)) > 0.03 for v in seconds.values()):
+        # A prediction outside the range of the responses is ruled out at sight.
+        if value is None or not least <= approximate(value) <= most:
+            continue
+        if all(abs(approximate(value - v)) > 0.03 for v in seconds.values()):
             seconds[name] = value
     if given.ask == "report":
         firsts = {slip: getattr(gap, label) for slip, label in scales.LABELS.items()}
