@@ -1,6 +1,7 @@
 """Which of two splits wins under Gini impurity, entropy and error rate, which may disagree."""
 
-from itertools import combinations
+from collections.abc import Iterator
+from operator import sub
 from typing import Literal, NamedTuple
 
 from treedrill.authoring import (
@@ -39,6 +40,8 @@ _OTHER = str.maketrans("AB", "BA")
 _VERDICTS = {"agree": "AAA", "error-disagrees": "AAB", "error-ties": "AA=", "gini-entropy": "ABA"}
 # Scores must be this far apart, so that three decimals settle each comparison.
 _CLEAR = 0.004
+# Some nodes have no pair that fits, so the search gives up after this many splits.
+_TRIES = 80
 
 
 class Level(BaseLevel, frozen=True):
@@ -58,33 +61,19 @@ class Given(Givens, frozen=True):
 
 class _Rough(NamedTuple):
     children: Children
-    scores: list[float]
+    gini: float
+    entropy: float
+    error: float
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, steady = settings.level, settings.steady("verdict")
     rows = rng.choice(level.rows)
     parent = rng.composition(rows, level.classes, least=rows // (2 * level.classes))
-    scorers = [ClassImpurity((), criterion, "e") for criterion in CRITERIA]
-    unsplit = scorers[0].estimate([tuple(parent)])
-    # A few splits make many pairs, so that even the rare disagreements are soon found.
-    pool = []
-    for _ in range(14):
-        left = tuple(rng.integer(0, count) for count in parent)
-        # Entropy parts from Gini impurity mostly where a child all but lacks a class.
-        if settings.case == "gini-entropy" and rng.chance(0.4):
-            lacking = rng.integer(0, len(parent) - 1)
-            few = rng.choice([0, 0, 1, parent[lacking] - 1, parent[lacking], parent[lacking]])
-            left = (*left[:lacking], few, *left[lacking + 1 :])
-        children = left, tuple(count - taken for count, taken in zip(parent, left, strict=True))
-        if min(map(sum, children)) >= rows / 10:
-            scores = [scorer.estimate(children) for scorer in scorers]
-            if 0.1 < scores[0] < unsplit - 0.01:
-                pool.append(_Rough(children, scores))
-    pairs = combinations(sorted(pool, key=lambda split: split.scores), 2)
-    fit = [(a.children, b.children) for a, b in pairs if _fits(a, b, _VERDICTS[settings.case])]
-    require(fit, "two splits on which the criteria differ as the case says")
-    a, b = rng.choice(fit)[:: steady.choice([1, -1])]
+    pair = next(_rivals(rng, parent, settings.case), None)
+    require(pair, "two splits on which the criteria differ as the case says")
+    assert pair
+    a, b = pair[:: steady.choice([1, -1])]
     for criterion in CRITERIA[:2]:
         for children in (a, b):
             measure(criterion, settings.conventions, decimals=True).split(children).require_steps()
@@ -92,13 +81,44 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     return Given(a, b, draw_task(rng, level.classes)[0], ask)
 
 
-def _fits(a: _Rough, b: _Rough, verdict: str) -> bool:
-    """Whether the two are close rivals with that verdict, and the lower Gini score is tidy."""
-    if b.scores[0] - a.scores[0] > 0.08:
-        return False
-    gaps = [first - second for first, second in zip(a.scores, b.scores, strict=True)]
-    found = "".join("=" if not gap else "?" if abs(gap) < _CLEAR else "AB"[gap > 0] for gap in gaps)
-    return found == verdict and tidy_gini(a.children)
+def _splits(rng: Stream, parent: list[int], lopsided: bool) -> Iterator[_Rough]:
+    """Random splits that help, are far from perfect, and have no tiny child."""
+    gini, entropy, error = (ClassImpurity((), criterion, "e").estimate for criterion in CRITERIA)
+    rows, unsplit = sum(parent), gini([tuple(parent)])
+    for _ in range(_TRIES):
+        left = [int(rng.random() * (count + 1)) for count in parent]
+        if lopsided and rng.chance(0.4):
+            k = rng.integer(0, len(parent) - 1)
+            left[k] = rng.choice([0, 0, 1, parent[k] - 1, parent[k], parent[k]])
+        if rows <= 10 * sum(left) <= 9 * rows:
+            children = tuple(left), tuple(map(sub, parent, left))
+            if 0.1 < (score := gini(children)) < unsplit - 0.01:
+                yield _Rough(children, score, entropy(children), error(children))
+
+
+def _rivals(rng: Stream, parent: list[int], case: str) -> Iterator[tuple[Children, Children]]:
+    """Close pairs with the case's verdict. The first has the lower Gini score, and it is tidy.
+
+    Each new split meets all those before it, so a few dozen make enough pairs for a rare case.
+    """
+    seen: list[_Rough] = []
+    tidy: list[_Rough] = []
+    # Entropy parts from Gini impurity mostly where a child all but lacks a class.
+    for new in _splits(rng, parent, lopsided=case == "gini-entropy"):
+        pairs = [(old, new) for old in tidy]
+        if tidy_gini(new.children):
+            pairs += [(new, old) for old in seen]
+            tidy.append(new)
+        seen.append(new)
+        for a, b in pairs:
+            if _CLEAR <= b.gini - a.gini <= 0.08:
+                verdict = "A" + _winner(a.entropy - b.entropy) + _winner(a.error - b.error)
+                if verdict == _VERDICTS[case]:
+                    yield a.children, b.children
+
+
+def _winner(gap: float) -> str:
+    return "=" if not gap else "?" if abs(gap) < _CLEAR else "AB"[gap > 0]
 
 
 def solve(given: Given) -> Solution:
