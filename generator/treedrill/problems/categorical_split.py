@@ -165,7 +165,9 @@ def _multiway(given: Given) -> tuple[list[Part], dict[str, Any], list[str]]:
     parts.append(decrease_part("gain", chosen.split))
     if by_ratio:
         parts.append(ratio_part("ratio", chosen))
-    parts.append(Choice("attribute", options, fixed=True, weight=2, room=2))
+    # A choice of two is a coin toss, so it earns no more than the other parts.
+    weight = 2 if len(options) > 2 else 1
+    parts.append(Choice("attribute", options, fixed=True, weight=weight, room=2))
     if given.case == "id-column":
         parts.append(Explain("identifier", room=3))
     if given.ask == "best-ratio":

@@ -31,6 +31,8 @@ from treedrill.trees.transforms import Transform, order_effect, parse_transform
 from treedrill.trees.tree import Node
 
 _TRANSFORMS = {"square": "x^2", "sqrt": "sqrt(x)", "log": "log(x)"}
+# A best split leads by this much SSE, so that working to two decimals finds it, by MSE too.
+_LEAD = 0.2
 
 
 class Level(BaseLevel, frozen=True):
@@ -62,6 +64,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     tree = _grown(table, settings.conventions)
     require(all(child.children for child in tree.children), "two children that can be split")
     require(_error(tree) > 0, "a tree that is not perfect")
+    for node in tree.branches().values():
+        lowest, *rest = sorted(split.estimate for split in node.candidates)
+        require(settings.data or not rest or rest[0] - lowest > _LEAD, "clear best splits")
     if case == "rescaled":
         transform = _TRANSFORMS[suits] if min(sample.x) > 0 else "2x + 5"
         return Given(sample, "threshold", transform=transform)
