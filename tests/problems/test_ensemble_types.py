@@ -103,3 +103,11 @@ def test_small_figures_share_a_row_without_overlapping():
     assert re.findall('aria-label="(.*?)"', html) == ["x &lt; 3. x &lt; 3.", "x &lt; 3."]
     pair, single = map(int, re.findall(r'" width="(\d+)"', html))
     assert 2 * single < pair <= 440
+
+
+@pytest.mark.parametrize("case", ["first-round", "later-round", "adaboost"])
+@pytest.mark.parametrize("difficulty", ["easy", "hard"])
+def test_a_boosting_round_is_far_from_running_out_of_draws(case, difficulty):
+    quiz = Quiz(difficulty=difficulty, problem=(Entry(type="boosting-round", case=case),))
+    draws = [draw_paper(Deal(quiz, "draws", version)).draws for version in range(1, 21)]
+    assert sum(draws) < 20 * len(draws)

@@ -57,8 +57,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     scenario, variables = pick_scenario(rng, 3)
     whole = {v.name: [v.value(place) for place in range(v.size)] for v in variables}
     trends = {variable.name: variable.trend for variable in variables}
-    response, tenths = scenario.response, rng.integer(1, 4)
-    mean = response.value(response.size // 2 + rng.integer(-2, 2))
+    response, tenths = scenario.response, rng.choice([1, 2, 3, 3, 4, 4, 6])
+    # From a start of 0, a low mean keeps the key under 10, and shorter than the mistakes above it.
+    mean = response.value(response.size - rng.integer(4, 8))
     # What the start leaves to be explained shrinks with each tree, and the leaves follow it.
     left = 10.0 * int(mean) if settings.conventions.boosting_start == "zero" else 0.0
     trees = []
@@ -87,7 +88,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if settings.case == "on-threshold":
         root = rng.choice(trees).rules[0]
         row[root.predictor] = root.value
-    observed = mean + rng.integer(-3, 5)
+    deep = sum(len(tree.route(row)) > 1 for tree in trees)
+    require(stumps or 2 * deep >= len(trees), "paths that go past the first split")
+    # Low values make some residuals negative, even while the model is still climbing from 0.
+    observed = mean + rng.integer(-7, 3)
     return Given(
         scenario.story,
         scenario.noun,
@@ -124,7 +128,7 @@ def solve(given: Given) -> Solution:
             "last-tree-only": [start + rate * reached[count - 1]],
             "sides-swapped": [start + rate * total(sides_swapped(tree, row) for tree in some)],
             "shrinkage-compounded": [start + compounded],
-            "wrong-leaf": [start + rate * value for value in turned[:2]],
+            "wrong-leaf": [start + rate * value for value in turned],
         }
 
     running = [boosted_prediction(trees[:k], row, rate, start) for k in range(1, len(trees) + 1)]

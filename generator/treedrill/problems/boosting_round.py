@@ -3,16 +3,19 @@
 from dataclasses import replace
 from math import lcm
 
+from msgspec import structs
 from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
+    Column,
     Givens,
     Number,
     Sample,
     Settings,
     Solution,
     Stream,
+    clear_of_rounding,
     draw_sample,
     named,
     require,
@@ -21,7 +24,7 @@ from treedrill.conventions import Conventions
 from treedrill.problems.shared.reweighting import reweighting, stumps
 from treedrill.problems.shared.scans import score_splits
 from treedrill.trees.ensembles import adaboost_round, boosting_round
-from treedrill.trees.exact import Exact, highest, mean, ratio, rounded, total
+from treedrill.trees.exact import Exact, highest, mean, ratio, total
 from treedrill.trees.splits import scan
 from treedrill.trees.table import Table
 from treedrill.wording.numbers import is_exact
@@ -57,11 +60,14 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     rows = settings.level.rows
     place = settings.steady("place").integer(0, rows - 2)
     later = settings.case == "later-round"
-    sample = draw_sample(rng, settings, rows, cut=None if later else place + 1)
+    step = rng.choice([k for k in range(rows - 1) if k != place]) if later else place
+    sample = draw_sample(rng, settings, rows, cut=step + 1)
     y = sample.response.values
-    fitted = _earlier_fit(rng, sample) if later else ()
+    fitted = _earlier_fit(rng, y, place) if later else ()
     # A constant start moves every residual alike, and so leaves the best split where it is.
     residuals = [a - b for a, b in zip(y, fitted, strict=True)] if later else y
+    if later and not settings.data:
+        require(max(residuals) - min(residuals) < max(y) - min(y), "earlier rounds that helped")
     splits = scan(sample.x, residuals)
     best, runner_up = splits[place], min(s.estimate for s in splits if s is not splits[place])
     require(0 < 1.03 * best.estimate < runner_up, "a clear best split in a random place")
@@ -73,16 +79,12 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     return Given(sample, row, ask, other, ratio(rng.choice([1, 2, 3, 4, 6]), 10), fitted)
 
 
-def _earlier_fit(rng: Stream, sample: Sample) -> tuple[Rational, ...]:
-    """Predictions as earlier rounds might leave them: near the best stump's, on the data's grid."""
-    y = sample.response.values
-    unit = ratio(1, lcm(*(value.q for value in y)))
-    fitted: dict[int, Rational] = {}
-    for child in next(split for split in scan(sample.x, y) if split.best).children:
-        level = rounded(mean(y[row] for row in child) / unit, 0)
-        fitted |= {row: (level + rng.integer(-2, 2)) * unit for row in child}
-    require(min(fitted.values()) >= min(0, *y), "predictions of the response's sign")
-    return tuple(fitted[row] for row in range(sample.rows))
+def _earlier_fit(rng: Stream, y: tuple[Rational, ...], place: int) -> tuple[Rational, ...]:
+    """Predictions on the data's grid, whose residuals tend to change sign after row `place`."""
+    grid, low, sign = lcm(*(value.q for value in y)), min(y), rng.choice([1, -1])
+    unit = ratio(max(1, int((max(y) - low) * grid) // 12), grid)
+    misses = [rng.choice([-1, 1, 2, 3, 4]) * (sign if k <= place else -sign) for k in range(len(y))]
+    return tuple(max(low, value - miss * unit) for value, miss in zip(y, misses, strict=True))
 
 
 def _weighted(rng: Stream, settings: Settings[Level]) -> Given:
@@ -90,8 +92,11 @@ def _weighted(rng: Stream, settings: Settings[Level]) -> Given:
     rows = level.rows + 1
     # A course's own data for this type has a numeric response, so these rows are always made up.
     sample = draw_sample(rng, replace(settings, data=None), rows, labelled=True)
-    changes = sum(sample.y[k] != sample.y[k - 1] for k in range(1, rows))
-    require(changes >= 3, "classes that no stump separates")
+    # The class changes three times or more along x, so that no stump separates the classes.
+    changes = rng.sample(range(1, rows), rng.integer(3, 4))
+    classes = rng.shuffled(sample.response.classes)
+    labels = tuple(classes[sum(change <= row for change in changes) % 2] for row in range(rows))
+    sample = structs.replace(sample, response=Column(sample.response.name, labels=labels))
     units = rng.composition(level.units, rows, max(1, level.units // 20))
     weights = tuple(ratio(unit, level.units) for unit in units)
     best = min(stumps(sample, weights), key=lambda stump: stump.error)
@@ -100,6 +105,7 @@ def _weighted(rng: Stream, settings: Settings[Level]) -> Given:
     row = rng.choice([row for row in range(rows) if (row in best.wrong) == missed])
     new = adaboost_round(weights, best.wrong).weights[row]
     require(new.q >= 7 and not is_exact(new, 3), "even work")
+    require(clear_of_rounding(new, 3), "an answer clear of rounding")
     return Given(sample, row, "weight", weights=weights, stump_given=level.stump_given)
 
 

@@ -114,9 +114,10 @@ def _curves(given: Given) -> Solution:
         return Choice(role, options, fixed=True)
 
     errors = [[error / 100 for error in curve] for curve in given.curves]
-    picks = permutations(curves, 3)
-    # Every ordering of the three, and each of them with one other curve in place of one of its own.
-    near = [pick for pick in picks if len(set(pick) - set(key)) <= 1]
+    # Each pick has a twin with the two averages swapped, so that shape alone seldom finds the key.
+    others = [k for k in curves if k not in key]
+    near = [(*pair, k) for k in (key[2], *others) for pair in permutations(key[:2])]
+    near += [pick for pick in permutations(key) if pick not in near]
     match = [Option("".join(map(str, p)), p, p == key, confusion(p)) for p in near]
     return Solution(
         [which("boosting"), which("forest"), Explain("growth", weight=2)],

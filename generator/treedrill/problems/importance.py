@@ -87,6 +87,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if len(trees) > 2:
         targets = [name for name in targets if any(name not in names for names in used)]
     require(targets, "a predictor with several splits")
+    require(len(trees) == 1 or len(set(every)) == 3, "a forest that uses every predictor")
     given = Given(
         scenario.story,
         "" if labelled else scenario.response.name,
@@ -103,8 +104,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(share.q >= 34, "even work")
         # The predictor that is asked about has several splits, and would otherwise mostly win.
         leads = scores[given.target] == max(scores.values())
-        wanted = settings.steady("leads").chance(1 / 2 if level.splits < 4 else 1 / 3)
-        require(settings.style == "choice" or leads == wanted, "a winner that cannot be guessed")
+        wanted = settings.steady("leads").chance(1 / 3)
+        unasked = settings.style == "choice" or len(scores) < 3
+        require(unasked or leads == wanted, "a winner that cannot be guessed")
     return given
 
 
@@ -215,8 +217,11 @@ def solve(given: Given) -> Solution:
             room=5,
         ),
         Number("share", 100 * answer / whole, percents | shares, 1, high=100, percent=True, room=5),
-        Choice("top", [Option(name, name, name == top) for name in given.predictors], fixed=True),
     ]
+    # Between two predictors, the share already says which matters more.
+    if len(given.predictors) > 2:
+        options = [Option(name, name, name == top) for name in given.predictors]
+        parts.append(Choice("top", options, fixed=True))
     shown = [replace(tree, name=f"Tree {k}" * (len(trees) > 1)) for k, tree in enumerate(trees, 1)]
     values = {"trees": shown, "steps": steps, "scores": scores, "whole": whole, "top": top}
     leaves = [[scale * leaf_risk(t, n, cost) for n in t.leaves().values()] for t in trees]
