@@ -9,6 +9,8 @@ from sympy import Rational
 from treedrill.authoring import Choice, Number, Redraw
 from treedrill.authoring.givens import typed
 from treedrill.authoring.types import problem_type
+from treedrill.checking.trial import plans
+from treedrill.drawing.paper import draw_paper
 from treedrill.wording.script import Script
 
 
@@ -143,3 +145,23 @@ def test_the_lessons_collection_action_is_not_known_at_approval():
         for name, week in zip(names, [9, 9, 30, 10], strict=True)
     ]
     assert answers(solved("leakage", features=features, now=10, window=26)) == {"usable": "1,2,4"}
+
+
+@pytest.mark.parametrize("type_id", ["cost-complexity", "leakage"])
+def test_the_most_central_list_is_seldom_the_key(type_id):
+    scores = []
+    for plan in plans(type_id, 300, "central"):
+        (problem,) = draw_paper(plan.deal()).worded().problems
+        for choices in (part.choices for part in problem.parts if part.choices):
+            if choices[0].html.startswith(("Node", "Feature")):
+                lists = [set(re.findall(r"\d+", choice.html)) for choice in choices]
+                far = [sum(len(one ^ other) for other in lists) for one in lists]
+                key = far[[choice.right for choice in choices].index(True)]
+                scores.append((key == min(far)) / far.count(key))
+    assert sum(scores) / len(scores) < 0.3
+
+
+def test_a_change_in_accuracy_is_asked_for_without_rounding():
+    counts = {"caught": 115, "missed": 105, "false_alarms": 16, "cleared": 1764}
+    (gain,) = (part for part in solved("imbalance", slices=[counts]).parts if part.name == "gain")
+    assert (gain.answer, gain.places) == (Rational("4.95"), 2)

@@ -89,6 +89,14 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     ask = settings.steady("ask").choice(["subtree", "best-cost"])
     extreme = settings.style == "choice" and ask == "subtree"
     require(1 < size < leaves or (extreme and rng.chance(0.5)), "some pruning, short of the root")
+    # A small tree offers nearly all its subtrees, and the middle one is the easiest to guess.
+    require(2 * size != leaves + 1 or rng.chance(0.4), "a subtree that is not the middle one")
+    verdicts: list[Verdict] = []
+    _judge(costs.tree, alpha * costs.per, verdicts)
+    require(
+        all(abs(approximate(v.alone) - approximate(v.split)) > per / 1000 for v in verdicts),
+        "no close call",
+    )
     return Given(model, alpha, ask)
 
 

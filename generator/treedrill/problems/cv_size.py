@@ -23,11 +23,6 @@ from treedrill.trees.criteria import sse
 from treedrill.trees.exact import approximate, lowest, mean, ratio, total
 from treedrill.trees.validation import one_standard_error, standard_error
 
-_ASKS = {
-    "folds": ["best-error", "best-error", "best-size"],
-    "standard-error": ["one-se-size", "limit"],
-}
-
 
 class Level(BaseLevel, frozen=True):
     sizes: int
@@ -60,7 +55,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     while len(sizes) < count:
         sizes.append(sizes[-1] + (1 if case == "curve" else rng.choice([1, 1, 2])))
     scenario, _ = pick_scenario(rng)
-    ask = settings.steady("ask").choice(_ASKS.get(case, ["one-se-size"]))
+    ask = (
+        settings.steady("ask").choice(["best-error", "best-error", "best-size"])
+        if case == "folds"
+        else "one-se-size"
+    )
     told = Given(tuple(sizes), response=scenario.response.name, story=scenario.story, ask=ask)
     # All is drawn in tenths.
     least, swings = rng.integer(60, 140), _swings(rng, k, 22)

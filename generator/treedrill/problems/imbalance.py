@@ -183,7 +183,7 @@ def _baseline(given: Given, whole: Counts) -> list[Part]:
     }
     return [
         _rate("baseline", baseline, mistakes),
-        Number("gain", whole.accuracy - baseline, gains, places=1, low=None, room=2),
+        Number("gain", whole.accuracy - baseline, gains, low=None, room=2),
         _recall(given, whole),
         Explain("report"),
     ]
@@ -206,7 +206,7 @@ def _comparison(given: Given, new: Counts, old: Counts) -> list[Part]:
         "miss-rate": 100 - new.recall,
     }
     return [
-        Number("accuracy-gained", new.accuracy - old.accuracy, gains, places=1, room=2),
+        Number("accuracy-gained", new.accuracy - old.accuracy, gains, room=2),
         Number("recall-lost", old.recall - new.recall, losses, places=1, high=100),
         Explain("choice"),
     ]

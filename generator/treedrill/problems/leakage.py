@@ -15,7 +15,6 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
-    named,
     require,
 )
 from treedrill.problems.shared.deployments import deployments
@@ -63,7 +62,6 @@ class Given(Givens, frozen=True):
     event: str = "have the outcome"
     moment: str = ""
     unit: str = "day"
-    ask: str = "usable"
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
@@ -88,10 +86,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         name = rng.choice(pool) if place == telling else names.pop()
         features.append(Feature(name, end - spans * rng.integer(3, 8), end, lag))
     extract = Extract(now + window + rng.integer(15, 40), rng.integer(2, 6)) if spans else None
-    ask = settings.steady("ask").choice(["usable", "last-label"]) if spans else "usable"
     words = story.story, story.noun, story.nouns, story.event, story.moment, story.unit
     lags = spans or settings.level.lags
-    return Given(tuple(rng.shuffled(features)), now, window, lags, extract, *words, ask)
+    return Given(tuple(rng.shuffled(features)), now, window, lags, extract, *words)
 
 
 def solve(given: Given) -> Solution:
@@ -103,46 +100,40 @@ def solve(given: Given) -> Solution:
 
     usable, every = having(lambda f: f.recorded <= now), having(lambda f: True)
     require(usable and usable != every, "both usable and leaking features")
-    late = having(lambda f: f.end <= now < f.recorded)
-    wrong = [
-        ("event-time", usable | late),
-        ("start-time", having(lambda f: f.start <= now)),
-        ("window-end", having(lambda f: f.recorded <= now + given.window)),
-        ("random-split", every),
-        ("lag-refused", having(lambda f: f.recorded <= now and not f.lag)),
-        ("leaks-listed", every - usable),
-        ("label-window", having(lambda f: now < f.end <= now + given.window)),
-    ]
-    # Every mix of errors on the three closest calls, so that the key is not the choices' centre.
+    causes = {
+        every: "random-split",
+        having(lambda f: f.start <= now): "start-time",
+        having(lambda f: f.end <= now): "event-time",
+    }
+    # Every mix of errors on the three closest calls, pairs first, lest the key be their centre.
     closest = sorted(every, key=lambda number: (abs(features[number - 1].recorded - now), number))
-    for flipped in (set(each) for size in (1, 2, 3) for each in combinations(closest[:3], size)):
-        mistake = "both-ways" if flipped - usable else "usable-refused"
-        wrong.append((mistake if flipped & usable else "leak-missed", usable ^ flipped))
-    options = {usable: _option(usable, usable, None)}
-    for mistake, numbers in wrong:
-        if numbers:
-            options.setdefault(numbers, _option(numbers, usable, mistake))
-    parts: list[Part] = [Choice("usable", list(options.values()), weight=2, room=2)]
+    flips = [set(each) for size in (2, 1, 3) for each in combinations(closest[:3], size)]
+    options = [_option(usable, usable, None)]
+    for numbers in dict.fromkeys([having(lambda f: f.end <= now), *(usable ^ f for f in flips)]):
+        slip = (
+            "leak-missed"
+            if numbers > usable
+            else "usable-refused"
+            if numbers < usable
+            else "both-ways"
+        )
+        if numbers and numbers != usable:
+            options.append(_option(numbers, usable, causes.get(numbers, slip)))
+    single = Choice("usable", options, weight=2, room=2)
+    parts: list[Part] = [single]
     if extract := given.extract:
         last = extract.time - extract.lag - given.window
         mistakes = {
             "label-lag-ignored": last + extract.lag,
             "window-ignored": last + given.window,
             "no-wait": extract.time,
-            "lag-added": last + 2 * extract.lag,
-            "window-start": last + 1,
-            "one-early": last - 1,
-            "feature-lag-subtracted": last - max(f.lag for f in features),
-            "feature-window-subtracted": last - max(f.end - f.start + 1 for f in features),
-            "lag-twice": last - extract.lag,
         }
         parts += [Number("last-label", last, mistakes, places=0, low=1), Explain("windows")]
     else:
         parts.append(Explain("random-split"))
-    require(given.ask in [part.name for part in parts], "a part that its timeline can answer")
     timeline = [(f.name, (f.start, f.end), f.recorded) for f in features]
     values = {"usable": sorted(usable), "leaks": sorted(every - usable), "timeline": timeline}
-    return Solution(parts, named(parts, given.ask), values, work={"features": len(features)})
+    return Solution(parts, single, values, work={"features": len(features)})
 
 
 def _option(numbers: frozenset[int], usable: frozenset[int], mistake: str | None) -> Option:

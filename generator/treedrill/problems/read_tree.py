@@ -71,8 +71,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         for v in variables
     }
     if level.categorical:
-        require(scenario.categories, "a categorical predictor")
-        category = rng.choice(scenario.categories)
+        # "windbreak = no" above branches marked yes and no would be a double negative.
+        categories = [each for each in scenario.categories if "no" not in each.levels]
+        require(categories, "a categorical predictor")
+        category = rng.choice(categories)
         whole[category.name] = category.levels
     relations: list[Relation] = [below(settings.conventions)]
     if level.mixed_signs:

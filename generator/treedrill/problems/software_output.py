@@ -97,6 +97,7 @@ def _solve_listing(given: Given) -> tuple[list[Number], dict[str, object]]:
                 "leaf-averages": mean(leaf.deviance / leaf.rows for leaf in leaves),
             },
             places=3,
+            weight=2,
         ),
         Number(
             "pruned-deviance",
@@ -145,4 +146,4 @@ def _error_rate(lines: tuple[Line, ...], leaves: list[Line]) -> Number:
         ],
         "leaf-left-out": rate - ratio(min(leaves[-1].counts), rows),
     }
-    return Number("error-rate", rate, mistakes, places=3, high=1)
+    return Number("error-rate", rate, mistakes, places=3, high=1, weight=2)

@@ -72,7 +72,8 @@ def solve_noisy(noisy: Noisy) -> tuple[list[Part], dict[str, object]]:
     require(stump[odd - 1] == stump[odd + 1], "sound rows on both sides of the mislabelled one")
     before, at, after = x[odd - 1 : odd + 2]
     low, high = (before + at) / 2, (at + after) / 2
-    require(threshold in [(a + b) / 2 for a, b in pairwise(x)], "a threshold at a midpoint")
+    middles = [(a + b) / 2 for a, b in pairwise(x)]
+    require(threshold in middles, "a threshold at a midpoint")
     require(not {low, high, threshold} & set(noisy.validation.x), "no row on a threshold")
     rows = []
     for value, label in zip(noisy.validation.x, noisy.validation.y, strict=True):
@@ -80,10 +81,16 @@ def solve_noisy(noisy: Noisy) -> tuple[list[Part], dict[str, object]]:
         rows.append((value, label, small, y[odd] if low < value < high else small))
     small_errors, pure_errors = (sum(row[1] != row[k] for row in rows) for k in (2, 3))
     require(pure_errors > small_errors, "a pure tree that does worse on the validation rows")
+    # Ranges with midpoints at both ends come early, or the key would be the only one.
     regions = {
+        "wrong-row": [
+            (a, b)
+            for a, b in pairwise(middles)
+            if (b == low or a == high) and threshold not in (a, b)
+        ],
         "whole-gap": [(before, after), (before, high), (low, after)],
-        "one-side": [(before, at), (at, after), (low, at), (at, high)],
         "to-the-split": [tuple(sorted((threshold, end))) for end in (low, high)],
+        "one-side": [(before, at), (at, after), (low, at), (at, high)],
     }
     options = [Option(f"{low}..{high}", (low, high), right=True)] + [
         Option(f"{a}..{b}", (a, b), mistake=name) for name in regions for a, b in regions[name]
