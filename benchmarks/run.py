@@ -1,0 +1,169 @@
+"""Times whole processes: wall time, CPU time and peak memory. Needs Linux or macOS.
+
+    python benchmarks/run.py                            class sets
+    python benchmarks/run.py --peer "Rscript run.R"     the same, beside a peer
+    python benchmarks/run.py --suite wide               every command
+    python benchmarks/run.py --suite scale              100 and 1,000 versions
+
+The peer's command gets three more arguments: a format, the number of versions and a folder.
+"""
+
+import argparse
+import csv
+import json
+import os
+import random
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+QUIZ = Path(__file__).with_name("quiz.toml")
+TREEDRILL = [str(Path(sys.executable).with_name("treedrill"))]
+# What is made: our options, the peer's format, and the number of versions.
+CLASS_SETS = {
+    "30 versions, HTML": ("--format html", "html", 30),
+    "30 versions, Moodle": ("--format moodle", "moodle", 30),
+    "30 versions, Canvas": ("--format canvas", "canvas", 30),
+    "30 versions, QTI 2.1": ("--format qti21", "qti21", 30),
+    "30 papers and solutions, Typst": ("--engine typst", "pdf", 30),
+    "30 papers and solutions, WeasyPrint": ("--engine weasyprint", "pdf", 30),
+    "1 paper and solution, Typst": ("--engine typst", "pdf", 1),
+}
+
+
+class Cost(NamedTuple):
+    """`megabytes` is the peak of the largest single process."""
+
+    wall: float
+    cpu: float
+    megabytes: float
+
+    def cells(self) -> list[str]:
+        return [f"{self.wall:.2f}", f"{self.cpu:.2f}", f"{self.megabytes:.0f}"]
+
+
+def timed(command: Sequence[str]) -> Cost:
+    """Run in an empty folder, so that nothing is kept between runs."""
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+        _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            log.seek(0)
+            sys.exit(
+                f"{shlex.join(command)} failed:\n{log.read()[-2000:].decode(errors='replace')}"
+            )
+    unit = 1e6 if sys.platform == "darwin" else 1e3
+    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit)
+
+
+def middle(costs: Sequence[Cost]) -> Cost:
+    return Cost(*map(median, zip(*costs, strict=True)))
+
+
+def quiz(options: str, versions: int) -> list[str]:
+    """A new seed every time, so that no figure rests on one lucky draw."""
+    return [*TREEDRILL, "quiz", str(QUIZ), "--versions", str(versions), *options.split()]
+
+
+def class_sets(peer: list[str], repeat: int) -> Iterator[list[str]]:
+    ours = ["Wall (s)", "CPU (s)", "Peak (MB)"]
+    yield [
+        "Work",
+        *ours,
+        *([*(f"Peer {name.lower()}" for name in ours), "Times as fast"] * bool(peer)),
+    ]
+    theirs: dict[tuple[str, int], Cost] = {}
+    for name, (options, form, versions) in CLASS_SETS.items():
+        own, other = [], []
+        for _ in range(repeat):
+            own.append(timed(quiz(options, versions)))
+            if peer and (form, versions) not in theirs:
+                other.append(timed([*peer, form, str(versions), "out"]))
+        row = [name, *middle(own).cells()]
+        if peer:
+            cost = theirs.setdefault((form, versions), middle(other) if other else Cost(0, 0, 0))
+            row += [*cost.cells(), f"{cost.wall / middle(own).wall:.1f}"]
+        yield row
+
+
+def scale(peer: list[str], repeat: int) -> Iterator[list[str]]:
+    yield ["Options", "100 versions (s)", "1,000 versions (s)", "Growth", "Peak (MB)"]
+    for options in dict.fromkeys(options for options, _, _ in CLASS_SETS.values()):
+        few, many = (middle([timed(quiz(options, n)) for _ in range(repeat)]) for n in (100, 1000))
+        growth = f"{many.wall / few.wall:.1f}"
+        yield [f"`{options}`", f"{few.wall:.1f}", f"{many.wall:.1f}", growth, many.cells()[2]]
+
+
+def wide(peer: list[str], repeat: int) -> Iterator[list[str]]:
+    yield ["Command", "Wall (s)", "CPU (s)", "Peak (MB)"]
+    with tempfile.TemporaryDirectory() as name:
+        inputs = Path(name)
+        write_inputs(inputs)
+        for line in (
+            "--help",
+            "list",
+            "practice",
+            "practice --engine typst",
+            "practice --count 300 --format html",
+            "quiz --versions 30 --format json",
+            "quiz --versions 30 --data @1000.csv --response y --format html",
+            "key @record.json --only 17 --engine typst",
+            "grade @record.json @responses.csv",
+            "check sse-split",
+            "check --draws 200",
+            "solve @1000.csv --response y --depth 3",
+            "solve @1000.csv --response y --depth 3 --format pdf",
+            "solve @100000.csv --response y --depth 3",
+            "solve @100000.csv --response High=y>50 --criterion entropy --depth 3",
+        ):
+            words = [str(inputs / w[1:]) if w[0] == "@" else w for w in line.split()]
+            cost = middle([timed([*TREEDRILL, *words]) for _ in range(repeat)])
+            yield [f"`{line.replace('@', '')}`", *cost.cells()]
+
+
+def write_inputs(folder: Path) -> None:
+    """Tables of 1,000 and 100,000 rows, and a record and responses for 1,000 students."""
+    rng = random.Random(1)
+    for rows in (1000, 100_000):
+        xs = ([round(rng.uniform(0, 100), 2) for _ in range(3)] for _ in range(rows))
+        table = ([*x, round(x[0] / 2 + 30 * (x[1] > 40) + rng.gauss(0, 9), 1)] for x in xs)
+        write_csv(folder / f"{rows}.csv", [["a", "b", "c", "y"], *table])
+    timed(quiz(f"--format json --out {folder}", 1000))
+    versions = json.loads((folder / "record.json").read_bytes())["versions"]
+    answers = (
+        [f"Student {v['version']}", v["code"], *rng.choices("ABCDE", k=10)] for v in versions
+    )
+    write_csv(folder / "responses.csv", [["student", "code", *range(1, 11)], *answers])
+
+
+def write_csv(path: Path, rows: Sequence[Sequence[object]]) -> None:
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
+
+
+def main() -> None:
+    suites = {"class-sets": class_sets, "wide": wide, "scale": scale}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("--suite", choices=suites, default="class-sets")
+    parser.add_argument("--peer", type=shlex.split, default=[], help="give its paths in full")
+    parser.add_argument("--repeat", type=int, default=3, help="runs to take the median of")
+    arguments = parser.parse_args()
+    for place, row in enumerate(suites[arguments.suite](arguments.peer, arguments.repeat)):
+        print(f"| {' | '.join(row)} |", flush=True)
+        if place == 0:
+            print("|---" * len(row) + "|")
+
+
+if __name__ == "__main__":
+    main()
