@@ -1,5 +1,7 @@
 """Runs tasks on several cores. This process works too, so a short run never waits for start-up."""
 
+import atexit
+import gc
 import multiprocessing
 import os
 import signal
@@ -20,6 +22,13 @@ _shared: Any = None
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def relax_collector() -> None:
+    """For a process of our own. Few of its objects are garbage, so it need seldom look for any."""
+    gc.set_threshold(50_000, 20, 20)
+    # Nor on the way out, where taking sympy apart costs as much as two versions.
+    atexit.register(gc.freeze)
 
 
 def run_all(work: Callable[[T], R], tasks: Sequence[T], jobs: int, label: str) -> list[R]:
@@ -48,6 +57,7 @@ def _start(counts: Any, banks: list[Path]) -> None:
     global _shared
     _shared = counts
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    relax_collector()
     use_banks(banks)
 
 

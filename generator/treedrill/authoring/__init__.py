@@ -6,6 +6,7 @@ from treedrill.authoring.givens import Data, Givens, Redraw, require
 from treedrill.authoring.parts import (
     Choice,
     Explain,
+    Later,
     Mistakes,
     Number,
     Option,
@@ -26,6 +27,7 @@ __all__ = [
     "Data",
     "Explain",
     "Givens",
+    "Later",
     "Mistakes",
     "Number",
     "Option",

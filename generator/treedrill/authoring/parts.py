@@ -1,7 +1,8 @@
 """What `solve` returns: the parts of a problem, their exact answers and their named mistakes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from treedrill.authoring.columns import Sample
@@ -11,6 +12,26 @@ from treedrill.trees.transforms import Transform
 
 # A mistake's name, and the value or values that it leads to; None where it leads to none.
 Mistakes = Mapping[str, Exact | Sequence[Exact] | None]
+
+
+class Later(Mapping[str, Any]):
+    """Mistakes that are worked out only if their part is asked, as few are in five choices."""
+
+    def __init__(self, work_out: Callable[[], Mistakes]) -> None:
+        self._work_out = work_out
+
+    @cached_property
+    def _found(self) -> Mistakes:
+        return self._work_out()
+
+    def __getitem__(self, name: str) -> Any:
+        return self._found[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._found)
+
+    def __len__(self) -> int:
+        return len(self._found)
 
 
 @dataclass(frozen=True)

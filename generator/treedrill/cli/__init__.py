@@ -9,6 +9,7 @@ import click
 
 from treedrill import __version__
 from treedrill.errors import InputError
+from treedrill.workers import relax_collector
 
 # Each command's module in this package.
 _COMMANDS = {
@@ -56,6 +57,7 @@ def cli() -> None:
 
 
 def main() -> None:
+    relax_collector()
     # A terminated run then tidies up, as an interrupted one does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):

@@ -1,6 +1,7 @@
 """Cuts a long formula into pieces, between which a line may break."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from treedrill.maths.formula import (
     SPACE_EMS,
@@ -29,13 +30,18 @@ def width(row: Row) -> float:
     return sum(map(_width, row))
 
 
+@lru_cache(maxsize=4096)
+def _atom_width(of: str, text: str) -> float:
+    if of == "number":
+        return 0.5 * len(text)
+    letters = sum(0.7 if letter.isupper() else 0.52 for letter in text)
+    return _OPERATOR_EMS.get(of) or SPACE_EMS.get(text) or letters
+
+
 def _width(node: Node) -> float:
     match node:
-        case Atom("number", text):
-            return 0.5 * len(text)
-        case Atom(of, text):
-            letters = sum(0.7 if letter.isupper() else 0.52 for letter in text)
-            return _OPERATOR_EMS.get(of) or SPACE_EMS.get(text) or letters
+        case Atom():
+            return _atom_width(node.kind, node.text)
         case Fraction(top, bottom):
             return max(width(top), width(bottom)) + 0.3
         case Root(body) | Fenced(_, body):

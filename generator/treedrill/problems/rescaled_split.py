@@ -9,6 +9,7 @@ from treedrill.authoring import (
     Choice,
     Explain,
     Givens,
+    Later,
     Mistakes,
     Number,
     Sample,
@@ -89,9 +90,11 @@ def solve(given: Given) -> Solution:
     inside_ties = scan(range(len(y)), y)
 
     def score(name: str, candidate: Scored, others: Mistakes) -> Number:
-        mapped = scales.believable(lambda: g(candidate.score), candidate.score)
-        mistakes = {"score-transformed": mapped, **others, **score_mistakes(candidate)}
-        return Number(name, candidate.score, mistakes, room=1)
+        def mistakes() -> Mistakes:
+            mapped = scales.believable(lambda: g(candidate.score), candidate.score)
+            return {"score-transformed": mapped, **others, **score_mistakes(candidate)}
+
+        return Number(name, candidate.score, Later(mistakes), room=1)
 
     parts: list[Number | Explain] = [
         Number(
@@ -107,16 +110,20 @@ def solve(given: Given) -> Solution:
         Number(
             "new-threshold",
             won.new,
-            {
-                "midpoint-mapped": [gap.mapped for gap in winners],
-                "old-threshold-kept": [gap.old for gap in winners],
-                **{name: gap.new for name, gap in misled.items()},
-                "not-the-best": [gap.new for gap in gaps],
-                "observed-value": g(won.below),
-                "half-the-gap": won.new - g(won.below),
-                "not-halved": 2 * won.new,
-                "wrong-split-mapped": [gap.mapped for gap in misled.values() if gap.labels_differ],
-            },
+            Later(
+                lambda: {
+                    "midpoint-mapped": [gap.mapped for gap in winners],
+                    "old-threshold-kept": [gap.old for gap in winners],
+                    **{name: gap.new for name, gap in misled.items()},
+                    "not-the-best": [gap.new for gap in gaps],
+                    "observed-value": g(won.below),
+                    "half-the-gap": won.new - g(won.below),
+                    "not-halved": 2 * won.new,
+                    "wrong-split-mapped": [
+                        gap.mapped for gap in misled.values() if gap.labels_differ
+                    ],
+                }
+            ),
             places=scales.places(g),
             ties=[gap.new for gap in winners[1:]],
             low=0 if approximate(gaps[0].new) > 0 else None,

@@ -1,10 +1,13 @@
 """Score each threshold of a small regression table by squared error, and find the best."""
 
+from collections.abc import Sequence
+
 from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
     Givens,
+    Later,
     Number,
     Sample,
     Settings,
@@ -18,7 +21,7 @@ from treedrill.authoring import (
 from treedrill.problems.shared.scans import Group, divisor, score_mistakes, score_splits
 from treedrill.problems.shared.ties import with_tied_best
 from treedrill.trees.criteria import sse
-from treedrill.trees.exact import highest, lowest, ordered, total
+from treedrill.trees.exact import highest, lowest, total
 from treedrill.trees.splits import scan
 
 
@@ -87,51 +90,60 @@ def solve(given: Given) -> Solution:
     best, scores = winners[0], [candidate.score for candidate in candidates]
     worst = candidates[highest(scores)[0]]
     unlimited = next(candidate for candidate in every if candidate.best)
-    as_listed = scan(range(rows), listed, min_leaf=given.min_leaf)
-    inside_ties = scan(range(rows), y, min_leaf=given.min_leaf)
     size = chosen.left.n
     neighbours = [c for c in every if abs(c.left.n - size) == 1]
 
     def winner_by(values: list[Rational]) -> Rational:
         return candidates[lowest(values)[0]].threshold
 
+    def lowest_anywhere(responses: Sequence[Rational]) -> Rational:
+        """The best score if the responses, in this order, could be cut between any two rows."""
+        splits = scan(range(rows), responses, min_leaf=given.min_leaf)
+        return next(split.score for split in splits if split.best) / per
+
     parts = [
         Number(
             "node",
             parent.sse / per,
-            {
-                "sum-for-mean": parent.sse if per > 1 else None,
-                "divided-by-rows": parent.sse / rows,
-                "sample-variance": parent.sse / (rows - 1),
-                "mean-not-subtracted": parent.squares / per,
-                "absolute-deviations": total(abs(value - parent.mean) for value in y) / per,
-            },
+            Later(
+                lambda: {
+                    "sum-for-mean": parent.sse if per > 1 else None,
+                    "divided-by-rows": parent.sse / rows,
+                    "sample-variance": parent.sse / (rows - 1),
+                    "mean-not-subtracted": parent.squares / per,
+                    "absolute-deviations": total(abs(value - parent.mean) for value in y) / per,
+                }
+            ),
         ),
         Number(
             "score",
             chosen.score,
-            {
-                "rows-unsorted": (sse(listed[:size]) + sse(listed[size:])) / per,
-                **score_mistakes(chosen),
-                "row-on-wrong-side": [candidate.score for candidate in neighbours],
-            },
+            Later(
+                lambda: {
+                    "rows-unsorted": (sse(listed[:size]) + sse(listed[size:])) / per,
+                    **score_mistakes(chosen),
+                    "row-on-wrong-side": [candidate.score for candidate in neighbours],
+                }
+            ),
         ),
         Number(
             "best-threshold",
             best.threshold,
-            {
-                "min-leaf-ignored": unlimited.threshold,
-                "largest-score": worst.threshold,
-                "mean-for-sum": winner_by(
-                    [c.left.sse / c.left.n + c.right.sse / c.right.n for c in candidates]
-                ),
-                "one-child": [
-                    winner_by([c.left.sse for c in candidates]),
-                    winner_by([c.right.sse for c in candidates]),
-                ],
-                "widest-gap": winner_by([c.split.below - c.split.above for c in candidates]),
-                "even-halves": winner_by([abs(c.left.n - c.right.n) for c in candidates]),
-            },
+            Later(
+                lambda: {
+                    "min-leaf-ignored": unlimited.threshold,
+                    "largest-score": worst.threshold,
+                    "mean-for-sum": winner_by(
+                        [c.left.sse / c.left.n + c.right.sse / c.right.n for c in candidates]
+                    ),
+                    "one-child": [
+                        winner_by([c.left.sse for c in candidates]),
+                        winner_by([c.right.sse for c in candidates]),
+                    ],
+                    "widest-gap": winner_by([c.split.below - c.split.above for c in candidates]),
+                    "even-halves": winner_by([abs(c.left.n - c.right.n) for c in candidates]),
+                }
+            ),
             ties=[winner.threshold for winner in winners[1:]],
             among=[candidate.threshold for candidate in candidates],
             low=None,
@@ -141,13 +153,15 @@ def solve(given: Given) -> Solution:
         Number(
             "best-score",
             best.score,
-            {
-                "min-leaf-ignored": unlimited.score,
-                "cut-inside-tie": ordered(split.score for split in inside_ties)[0] / per,
-                "rows-unsorted": ordered(split.score for split in as_listed)[0] / per,
-                **score_mistakes(best),
-                "largest-score": worst.score,
-            },
+            Later(
+                lambda: {
+                    "min-leaf-ignored": unlimited.score,
+                    "cut-inside-tie": lowest_anywhere(y),
+                    "rows-unsorted": lowest_anywhere(listed),
+                    **score_mistakes(best),
+                    "largest-score": worst.score,
+                }
+            ),
             room=1,
         ),
     ]

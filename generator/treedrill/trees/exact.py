@@ -51,7 +51,9 @@ def ratio(numerator: int, denominator: int) -> Exact:
     """The rational numerator / denominator; unlike sympy's, it raises on a zero denominator."""
     if denominator == 0:
         raise ZeroDivisionError(f"{numerator}/0")
-    return sympy.Rational(numerator, denominator)
+    # sympy's own reduction is several times slower.
+    common = math.gcd(numerator, denominator) * (1 if denominator > 0 else -1)
+    return sympy.Rational.from_coprime_ints(int(numerator // common), int(denominator // common))
 
 
 def over_common_denominator(values: Iterable[Exact | int]) -> tuple[list[int], int] | None:

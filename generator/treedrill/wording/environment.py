@@ -4,7 +4,7 @@ import re
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.ext import Extension
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from treedrill import figures
 from treedrill.bank import per_bank, template_folders
@@ -45,10 +45,11 @@ def _piece(piece: str) -> str:
     return f"{{{{ ({piece[2:-2]})|in_formula }}}}" if piece.startswith("{{") else piece
 
 
-def _in_formula(value: object) -> Markup:
+def _in_formula(value: object) -> str:
+    """LaTeX as a plain string, which is then escaped like any other."""
     if isinstance(value, Markup):
         raise TypeError(f"cannot put markup inside a formula: {value!r}")
-    return escape(numbers.tex(value))
+    return numbers.tex(value)[:]
 
 
 @per_bank

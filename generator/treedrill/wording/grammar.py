@@ -8,13 +8,14 @@ from markupsafe import Markup, escape
 
 from treedrill.wording.numbers import Tex, tex
 
+_MATHS = (Tex, sympy.Basic)
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 
 
 def inline(value: Any) -> Any:
     """What `{{ value }}` prints in a sentence: a decimal as text, other maths as a formula."""
-    if isinstance(value, Tex | sympy.Basic):
+    if isinstance(value, _MATHS):
         formula = tex(value)
         return formula.plain() or Markup("<tex>{}</tex>").format(formula)
     if type(value) is int and value < 0:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 import sympy
 
-from treedrill.trees.exact import Exact, compare, rounded
+from treedrill.trees.exact import Exact, compare, ratio, rounded
 
 _SPECIAL = {
     "\\": r"\textbackslash{}",
@@ -15,6 +16,7 @@ _SPECIAL = {
     "^": r"\textasciicircum{}",
     **{sign: "\\" + sign for sign in "{}#$%&_"},
 }
+_RATIONAL = (int, sympy.Rational)
 _TEXT = str.maketrans(_SPECIAL)
 _PLAIN = re.compile(r"-?\d+(\{,\}\d+)*(\.\d+)?(\\%)?")
 
@@ -35,11 +37,17 @@ def tex(value: Any) -> Tex:
         return value
     if isinstance(value, str):
         return Tex(rf"\text{{{value.translate(_TEXT)}}}")
-    if isinstance(value, int | sympy.Rational) and not isinstance(value, bool):
-        return decimal(value) if 10_000 % value.denominator == 0 else fraction(value)
+    if isinstance(value, _RATIONAL) and not isinstance(value, bool):
+        return _rational(value.numerator, value.denominator)
     if isinstance(value, sympy.Expr) and not value.has(sympy.Float, sympy.nan, sympy.zoo):
         return Tex(sympy.latex(value, ln_notation=True))
     raise TypeError(f"cannot print {value!r}: it is neither an exact number nor text")
+
+
+@lru_cache(maxsize=4096)
+def _rational(top: int, bottom: int) -> Tex:
+    value = ratio(top, bottom)
+    return decimal(value) if 10_000 % bottom == 0 else fraction(value)
 
 
 def fraction(value: Exact) -> Tex:
@@ -69,12 +77,12 @@ def percent(value: Exact, places: int = 1) -> Tex:
 
 
 def is_exact(value: Exact, places: int) -> bool:
-    return isinstance(value, int | sympy.Rational) and 10**places % value.denominator == 0
+    return isinstance(value, _RATIONAL) and 10**places % value.denominator == 0
 
 
 def is_short(value: Exact) -> bool:
     """Whether it is a fraction that a person would write down."""
-    return isinstance(value, int | sympy.Rational) and value.denominator < 1000
+    return isinstance(value, _RATIONAL) and value.denominator < 1000
 
 
 def from_float(value: float) -> Exact:
