@@ -53,15 +53,15 @@ def selected(
         entries = [replace(e, count=n) for e, n in zip(entries, shares, strict=True) if n]
     if data or response or predictors or transform:
         base = quiz.data or DataSource("", "")
-        source = DataSource(
+        table = DataSource(
             data or base.file,
             response or base.response,
             tuple(predictors.split(",")) if predictors else base.predictors,
             tuple(transform) or base.transform,
         )
-        if not source.file or not source.response:
+        if not table.file or not table.response:
             raise InputError("Your own data needs both --data FILE and --response COL.")
-        quiz = replace(quiz, data=source)
+        quiz = replace(quiz, data=table)
     if conventions:
         quiz = replace(quiz, conventions=read_conventions(conventions))
     if difficulty:

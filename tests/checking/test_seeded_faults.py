@@ -14,6 +14,8 @@ from treedrill.bank import use_banks
 from treedrill.checking.trial import plans
 from treedrill.drawing import choices, paper, problem, storing, wrong
 from treedrill.folders import PROBLEM_BANK, TEMPLATES
+from treedrill.problems.shared import impurities
+from treedrill.trees.criteria import impurity
 
 PACKAGE = Path(problem.__file__).parents[1]
 FILES = {"py": "bank/types/mine.py", "toml": "bank/types/mine.toml"}
@@ -49,6 +51,7 @@ def test_a_sound_type_passes_and_writes_its_reports(run, starter):
         ("html", "{{ left|series }}", "{{ t }} + {{ -t }}", "two signs in a row"),
         ("html", "{{ left|series }}", "{{ none }}", "a missing value"),
         ("html", "{{ left|series }}", "{{ lefts }}", "'lefts' is undefined"),
+        ("html", "{{ left|series }}", "known.They", "a missing space"),
         ("html", "{{ left|series }}", "1 rows", "a plural after 1"),
         ("html", "{{ left|series }}", "<span>a</span>", "outside the subset"),
         ("html", "{{ left|series }}", "<em></em>", "an empty <em>"),
@@ -143,6 +146,18 @@ def test_the_oracle_catches_a_threshold_that_is_off_by_one(run):
         "            every[best.left.n % len(every)].threshold,\n",
     )
     assert any(disagreements(drawn.stored) for drawn in free_problems("sse-split"))
+
+
+def test_the_oracle_and_the_arithmetic_test_catch_swapped_weights(monkeypatch):
+    def swapped(criterion, children, log):
+        sizes = [sum(counts) for counts in reversed(children)]
+        pairs = zip(sizes, children, strict=True)
+        return sum(n * impurity(criterion, counts, log) for n, counts in pairs) / sum(sizes)
+
+    monkeypatch.setattr(impurities, "weighted", swapped)
+    problems = free_problems("weighted-impurity")
+    assert any(disagreements(drawn.stored) for drawn in problems)
+    assert any(read_arithmetic(printed(drawn))[1] for drawn in problems)
 
 
 def test_the_arithmetic_test_catches_a_template_that_shows_the_wrong_variable(run):

@@ -37,7 +37,8 @@ def test_only_and_key_give_the_version_of_the_full_run(run):
 
 def test_bytes_do_not_depend_on_the_hash_seed_or_the_workers(tmp_path):
     for jobs in "12":
-        command = f"quiz --seed s --versions 4 --engine typst --format pdf,html,moodle,canvas,qti21 --jobs {jobs}"
+        formats = "pdf,html,moodle,canvas,qti21"
+        command = f"quiz --seed s --versions 4 --engine typst --format {formats} --jobs {jobs}"
         subprocess.run(
             [sys.executable, "-m", "treedrill", *command.split(), "--out", tmp_path / jobs],
             env=os.environ | {"PYTHONHASHSEED": jobs},

@@ -132,4 +132,4 @@ def named(parts: Sequence[Part], name: str) -> Number | Choice:
 
 def clear_of_rounding(value: Exact, places: int) -> bool:
     """Whether steps printed with two more decimals are sure to round to the same answer."""
-    return abs(abs(approximate(value)) * 10**places % 1 - 0.5) > 0.06
+    return abs(abs(approximate(value)) * 10.0**places % 1 - 0.5) > 0.06

@@ -135,7 +135,7 @@ def decrease_mistakes(split: CountedSplit) -> dict[str, Exact]:
         {
             "remainder-for-decrease": score,
             **{name: parent - v for name, v in wrong_weights(split).items() if v <= parent},
-            **{name: abs(a - b) for name, (a, b) in _wrong_formulas(split).items()},
+            **{name: max(a - b, b - a) for name, (a, b) in _wrong_formulas(split).items()},
             "purest-child-subtracted": parent - purest * split.scale,
             "relative-decrease": (parent - score) / parent,
             **_other_weights(split, parent - score),
