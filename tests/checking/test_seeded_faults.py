@@ -133,8 +133,8 @@ def copy_of(type_id):
     use_banks(["bank"])
 
 
-def free_problems(type_id):
-    deals = (replace(plan, style="free").deal() for plan in plans(type_id, 24, "faults"))
+def free_problems(type_id, case="plain"):
+    deals = (replace(plan, style="free", case=case).deal() for plan in plans(type_id, 24, "faults"))
     return [paper.draw_paper(deal).worded().problems[0] for deal in deals]
 
 
@@ -155,7 +155,7 @@ def test_the_oracle_and_the_arithmetic_test_catch_swapped_weights(monkeypatch):
         return sum(n * impurity(criterion, counts, log) for n, counts in pairs) / sum(sizes)
 
     monkeypatch.setattr(impurities, "weighted", swapped)
-    problems = free_problems("weighted-impurity")
+    problems = free_problems("weighted-impurity", "gini")
     assert any(disagreements(drawn.stored) for drawn in problems)
     assert any(read_arithmetic(printed(drawn))[1] for drawn in problems)
 

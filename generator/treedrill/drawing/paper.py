@@ -110,15 +110,14 @@ def _draw(deal: Deal, slot: Slot, redraw: int, used: frozenset[str], same: bool 
     for avoid in dict.fromkeys([used | deal.avoid_if_able, used]):
         for type_id, case in _turns(deal, slot, same):
             kind = problem_type(type_id)
+            real = deal.data and deal.data.kind in kind.description.own_data
             settings = Settings(
                 case=case,
                 difficulty=slot.difficulty,
                 style=_style(type_id, slot),
                 level=kind.levels[slot.difficulty],
                 conventions=deal.quiz.conventions,
-                data=deal.data
-                if deal.data and deal.data.kind in kind.description.own_data
-                else None,
+                data=deal.data if real else None,
                 problem=_stream(deal, "slot", slot.name, redraw, same=same),
                 paper=_stream(deal, "type", type_id, same=same),
                 used=avoid,
