@@ -88,12 +88,14 @@ def score_mistakes(candidate: Scored) -> Mistakes:
     left, right, sums = candidate.left, candidate.right, candidate.total
     parent = Group(left.values + right.values)
     children = (left, right)
+    rough = total(child.around(rounded(child.mean, 0)) for child in children)
     totals = {
         "parent-mean": [parent.sse],
         "reduction-for-remainder": [parent.sse - sums],
         "one-child": [child.sse for child in children if child.sse],
         "absolute-deviations": [total(abs(y - c.mean) for c in children for y in c.values)],
-        "rounded-means": [total(child.around(rounded(child.mean, 0)) for child in children)],
+        # As a near twin of the key, this one would point to it.
+        "rounded-means": [rough] if 20 * rough > 21 * sums else [],
         "sse-times-size": [total(child.n * child.sse for child in children)],
         "parent-added": [parent.sse + sums],
     }
