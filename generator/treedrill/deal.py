@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from treedrill.errors import require_text
 from treedrill.quiz import Quiz
 
 if TYPE_CHECKING:
@@ -26,3 +27,6 @@ class Deal:
     makeup: bool = False
     avoid: frozenset[str] = frozenset()
     avoid_if_able: frozenset[str] = frozenset()
+
+    def __post_init__(self) -> None:
+        require_text(self.seed, "the seed")

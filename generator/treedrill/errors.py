@@ -1,5 +1,6 @@
 """The error that a user can mend, and the hint that goes with a mistyped name."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -19,3 +20,9 @@ def unknown(what: str, name: str, known: Iterable[str], place: str = "") -> Inpu
     else:
         hint = "There is none to choose from."
     return InputError(f"{place}{': ' if place else ''}unknown {what} '{name}'. {hint}")
+
+
+def require_text(text: str, place: str) -> None:
+    """Refuse what no page or XML file can hold: control characters and undecodable bytes."""
+    if found := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]", text):
+        raise InputError(f"{place}: character {found.start() + 1} ({found[0]!a}) is not text.")

@@ -7,10 +7,11 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from treedrill.bank import bank_files, read_toml
+from treedrill.bank import bank_files
 from treedrill.catalogue import Difficulty, Style, describe, topics, type_files
 from treedrill.conventions import READY, Conventions
-from treedrill.errors import InputError, unknown
+from treedrill.errors import InputError, require_text, unknown
+from treedrill.toml_files import read_toml
 from treedrill.validation import validated
 
 MAX_PROBLEMS = 500
@@ -93,10 +94,25 @@ def load_quiz(source: str | Path = DEFAULT_QUIZ) -> Quiz:
 
 def quiz_from(settings: dict[str, Any], place: str = "quiz") -> Quiz:
     """A quiz from the keys of a quiz file."""
+    _check_tables(settings, place)
     settings = {**settings, "conventions": _conventions(settings.get("conventions", {}), place)}
     quiz = validated(settings, Quiz, place)
     check_quiz(quiz, place)
     return quiz
+
+
+def _check_tables(settings: dict[str, Any], place: str) -> None:
+    """Name the two slips that TOML's table headings invite."""
+    problems = settings.get("problem")
+    if isinstance(problems, dict):
+        raise InputError(f"{place}: start each problem with [[problem]], in double brackets.")
+    for number, entry in enumerate(problems if isinstance(problems, list) else (), 1):
+        for key in entry if isinstance(entry, dict) else ():
+            if key in Quiz.__struct_fields__ and key not in Entry.__struct_fields__:
+                raise InputError(
+                    f"{place}, problem {number}: '{key}' is a setting of the whole quiz. "
+                    "Move it to the top of the file."
+                )
 
 
 def _conventions(given: object, place: str) -> object:
@@ -118,6 +134,8 @@ def read_conventions(text: str) -> Conventions:
 
 
 def check_quiz(quiz: Quiz, place: str) -> None:
+    for key in ("title", "course", "instructions"):
+        require_text(getattr(quiz, key), f"{place}, {key}")
     if not quiz.problem:
         raise InputError(f"{place}: there are no problems. Add a [[problem]] with a type.")
     if sum(entry.count for entry in quiz.problem) > MAX_PROBLEMS:
@@ -138,8 +156,11 @@ def check_entry(entry: Entry, place: str) -> None:
         raise InputError(f"{place}: a case or givens need a type, not a topic.")
     if entry.type and entry.type not in type_files():
         raise unknown("problem type", entry.type, type_files(), place)
-    if entry.case and entry.case not in describe(entry.type).cases:
-        raise unknown(f"{entry.type} case", entry.case, describe(entry.type).cases, place)
+    if entry.givens == {}:
+        raise InputError(f"{place}: the givens are empty. Fill them in, or leave them out.")
+    for case in filter(None, (entry.case, (entry.givens or {}).get("case"))):
+        if case not in describe(entry.type).cases:
+            raise unknown(f"{entry.type} case", str(case), describe(entry.type).cases, place)
     if entry.givens and entry.count > 1:
         raise InputError(f"{place}: givens make one problem, so count must be 1.")
 
