@@ -1,21 +1,20 @@
 """The problem bank: the bundled one, installed ones, and folders that the user names."""
 
-import tomllib
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from treedrill.errors import InputError
 from treedrill.folders import PROBLEM_BANK, TEMPLATES
+from treedrill.toml_files import read_toml
 from treedrill.validation import validated
 
 T = TypeVar("T")
-MAX_TOML_BYTES = 2_000_000
 
 _named: list[Path] = []
 _caches: list[Callable[[], None]] = []
@@ -64,7 +63,18 @@ def blaming_banks() -> Iterator[None]:
 @cache
 def _installed() -> list[Path]:
     points = sorted(entry_points(group="treedrill.banks"), key=lambda point: point.name)
-    return [Path(str(files(point.module))) for point in points]
+    return [_package_folder(point) for point in points]
+
+
+def _package_folder(point: EntryPoint) -> Path:
+    try:
+        # A package with no __init__.py gives a real path only for what is inside it.
+        return Path(str(next(files(point.module).iterdir()))).parent
+    except Exception as error:
+        raise InputError(
+            f"The installed bank '{point.name}' cannot be loaded from the package "
+            f"'{point.module}': {error}. Mend it or uninstall it."
+        ) from error
 
 
 def template_folders() -> list[Path]:
@@ -75,22 +85,9 @@ def template_folders() -> list[Path]:
 def bank_files(kind: str, suffix: str = "toml") -> list[Path]:
     """Every `kind/*.toml`, the bundled ones first, so that later ones can override them."""
     banks = [PROBLEM_BANK, *_installed(), *_named]
-    return [path for bank in banks for path in sorted((bank / kind).glob(f"*.{suffix}"))]
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_TOML_BYTES + 1)
-        if len(content) > MAX_TOML_BYTES:
-            raise InputError(f"{path}: a TOML file may have at most {MAX_TOML_BYTES:,} bytes.")
-        return tomllib.loads(content.decode("utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from error
-    except UnicodeError as error:
-        raise InputError(f"{path}: a TOML file must be UTF-8. Save it as UTF-8.") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid TOML: {error}.") from error
+    # Editors and macOS leave hidden files beside the real ones.
+    found = (path for bank in banks for path in sorted((bank / kind).glob("[!.]*")))
+    return [path for path in found if path.suffix.lower() == f".{suffix}"]
 
 
 def load(path: Path, shape: type[T]) -> T:
