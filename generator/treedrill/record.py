@@ -111,9 +111,9 @@ class _Stamp(Struct):
     format: int
 
 
-def read_record(path: Path) -> Record:
+def read_record(path: Path | str) -> Record:
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        text = Path(path).read_text(encoding="utf-8-sig")
         if (found := msgspec.json.decode(text, type=_Stamp).format) != FORMAT:
             raise InputError(
                 f"{path}: the record has format {found}, and this release reads format {FORMAT}. "

@@ -1,13 +1,16 @@
 """The Jinja environment, in which `\\( \\)` and `\\[ \\]` in a template's source mark maths."""
 
 import re
+from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 from jinja2.ext import Extension
+from jinja2.runtime import Context, Macro
 from markupsafe import Markup
 
 from treedrill import figures
 from treedrill.bank import per_bank, template_folders
+from treedrill.folders import TEMPLATES
 from treedrill.wording import grammar, numbers
 
 _JINJA = r"\{\{(?!\{).*?\}\}|\{%.*?%\}|\{#.*?#\}"
@@ -52,10 +55,26 @@ def _in_formula(value: object) -> str:
     return numbers.tex(value)[:]
 
 
+class _FirstMacros(dict[str, Any]):
+    def __setitem__(self, name: str, value: Any) -> None:
+        if not isinstance(self.get(name), Macro):
+            super().__setitem__(name, value)
+
+
+class _Overriding(Context):
+    """A template's macros replace those of the one it extends, which Jinja runs after it."""
+
+    def __init__(self, *arguments: Any, **named: Any) -> None:
+        super().__init__(*arguments, **named)
+        self.vars = _FirstMacros()
+
+
 @per_bank
 def environment() -> Environment:
+    # An override reaches the file that it replaces as `bundled/PATH`.
+    bundled = PrefixLoader({"bundled": FileSystemLoader(TEMPLATES)})
     jinja = Environment(
-        loader=FileSystemLoader(template_folders()),
+        loader=ChoiceLoader([FileSystemLoader(template_folders()), bundled]),
         extensions=[_Maths],
         autoescape=lambda name: name is None or name.endswith(".html"),
         undefined=StrictUndefined,
@@ -65,6 +84,7 @@ def environment() -> Environment:
         auto_reload=False,
         optimized=False,
     )
+    jinja.context_class = _Overriding
     jinja.filters.update({function.__name__: function for function in _FILTERS})
     jinja.filters.update(in_formula=_in_formula, latex=numbers.Tex)
     jinja.globals.update(figures=figures, zip=zip)

@@ -1,0 +1,135 @@
+"""Makes gallery.md, its pictures and the README's page.png: `python docs/make_gallery.py [DIR]`."""
+
+import io
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+import typst
+from lxml import etree
+from markupsafe import Markup
+from PIL import Image, ImageOps
+
+from treedrill.catalogue import describe, type_files
+from treedrill.deal import Deal
+from treedrill.drawing.paper import draw_paper
+from treedrill.folders import TEMPLATES
+from treedrill.maths.typst import string
+from treedrill.pages import Page, paper_page, solutions_page
+from treedrill.pages.fitting import fitted, line_ems
+from treedrill.pages.page import style
+from treedrill.pdf.typst_source import typst_body
+from treedrill.quiz import quiz_from
+from treedrill.record import Heading, Layout
+from treedrill.saving import save
+from treedrill.wording.worded import WordedPaper
+
+SEED = "gallery"
+HEADING = Heading("Quiz 2: splits and scales", "Statistical learning")
+FRONT = {"type": "rescaled-split", "case": "sqrt", "difficulty": "easy", "style": "free"}
+TOPICS = ("splitting", "transforms", "validation", "leakage", "pruning", "bagging", "forests")
+GREYS = 16
+ONE_STRIP = "set page(width: 182mm, height: auto, margin: 8mm, footer: none);"
+OPENING = f"""\
+# Gallery
+
+One easy five-choice problem of each type, with its worked solution. Every type also has medium and
+hard problems, and all but the last two have a free-response form. For more of one, run
+`treedrill practice --type ID`, or `--type ID:CASE`.
+
+`python docs/make_gallery.py` makes this page, from the seed `{SEED}`.
+"""
+
+
+def drawn(entry: dict[str, str]) -> WordedPaper:
+    return draw_paper(Deal(quiz_from({"problem": [entry]}), SEED, 1)).worded()
+
+
+def pictures(page: Page, pixels_per_inch: int, setting: str = "") -> list[Image.Image]:
+    """The page as Typst sets it, a picture for each sheet."""
+    design = style("page.typ")
+    body = typst_body(fitted(page.body, page.layout), design, line_ems(page.layout))
+    source = f"{design}\n#sheet(footer:{string(page.footer)},{{{setting}{body}}})"
+    fonts = typst.Fonts(False, include_embedded_fonts=False, font_paths=[str(TEMPLATES / "fonts")])
+    made = typst.compile(source.encode(), font_paths=fonts, format="png", ppi=pixels_per_inch)
+    sheets = made if isinstance(made, list) else [made]
+    return [Image.open(io.BytesIO(sheet)).convert("L") for sheet in sheets]
+
+
+def png(picture: Image.Image) -> bytes:
+    """Four bits a pixel keep the whole gallery small."""
+    few = picture.point(lambda grey: round(grey * (GREYS - 1) / 255))
+    few.putpalette([255 * level // (GREYS - 1) for level in range(GREYS) for _ in "RGB"])
+    file = io.BytesIO()
+    few.save(file, "PNG", optimize=True, bits=4)
+    return file.getvalue()
+
+
+def elements(page: Page, path: str) -> list[etree._Element]:
+    return etree.fromstring(f"<body>{page.body}</body>").findall(path)
+
+
+def problem_and_solution(type_id: str) -> Image.Image:
+    """The question with no room to work, then its solution with no second copy of the stem."""
+    paper = drawn({"type": type_id, "difficulty": "easy"})
+    page = paper_page(paper, HEADING, Layout())
+    (question,) = elements(page, "section[@class='question']")
+    for room in question.findall("div[@class='room']"):
+        question.remove(room)
+    (solution,) = elements(solutions_page(paper, HEADING, Layout()), "section[@class='solution']")
+    del solution[: solution.index(solution.findall("div[@class='answer']")[0])]
+    blocks = [*elements(page, "div[@class='note']"), question, solution]
+    body = "".join(etree.tostring(block, encoding="unicode") for block in blocks)
+    (strip,) = pictures(replace(page, body=Markup(body)), 110, ONE_STRIP)
+    return strip
+
+
+def front_page() -> Image.Image:
+    """A paper beside its solutions."""
+    paper = drawn(FRONT)
+    question, solution = (
+        pictures(page(paper, HEADING, Layout()), 110) for page in (paper_page, solutions_page)
+    )
+    sheets = [ImageOps.expand(sheet, 1, fill=136) for sheet in (question[0], *solution[:2])]
+    step = sheets[0].width + 12
+    spread = Image.new("L", (step * len(sheets) - 12, sheets[0].height), 255)
+    for place, sheet in enumerate(sheets):
+        spread.paste(sheet, (place * step, 0))
+    return spread
+
+
+def by_topic() -> list[tuple[str, list[str]]]:
+    """The types in the order of a course, with those that span all topics last."""
+
+    def place(type_id: str) -> tuple[bool, int, str]:
+        kind = describe(type_id)
+        return kind.starts_from == "bank", [*TOPICS, kind.topic].index(kind.topic), kind.topic
+
+    groups = groupby(sorted(type_files(), key=place), key=lambda type_id: describe(type_id).topic)
+    return [(topic, list(type_ids)) for topic, type_ids in groups]
+
+
+def markdown() -> Iterator[str]:
+    yield OPENING
+    yield "| Topic | Types |\n|---|---|"
+    for topic, type_ids in by_topic():
+        yield f"| `{topic}` | {', '.join(f'[{id}](#{id})' for id in type_ids)} |"
+    for type_id in (type_id for _, type_ids in by_topic() for type_id in type_ids):
+        kind = describe(type_id)
+        cases = ", ".join(f"`{case}`" for case in kind.cases)
+        yield f"\n## {type_id}\n\n{kind.title}. Cases: {cases}.\n"
+        yield f"![{kind.title}: a problem and its solution](gallery/{type_id}.png)"
+
+
+def main(folder: Path) -> None:
+    save(folder / "gallery.md", "\n".join(markdown()) + "\n")
+    save(folder / "page.png", png(front_page()))
+    for type_id in type_files():
+        save(folder / "gallery" / f"{type_id}.png", png(problem_and_solution(type_id)))
+    print(f"Wrote gallery.md, page.png and {len(type_files())} pictures in {folder}")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent)
