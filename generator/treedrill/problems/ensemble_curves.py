@@ -1,6 +1,6 @@
 """Tell models apart from plots: ensembles by their error curves, a tree from a linear model."""
 
-from itertools import combinations, pairwise, permutations
+from itertools import combinations, pairwise, permutations, product
 
 from treedrill.authoring import (
     BaseLevel,
@@ -49,7 +49,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if settings.case != "error-curves":
         plot = regression_plot if settings.case == "tree-or-line" else boundary_plot
         shapes = settings.steady("shapes")
-        stepped = [shapes.chance(0.5) for _ in range(level.plots)]
+        # "None" is always among the five choices, so it is the key one time in five.
+        none, *some = product((False, True), repeat=level.plots)
+        stepped = none if shapes.chance(0.2) else shapes.choice(some)
         return Given(plots=tuple(plot(rng, s, rng.integer(1, level.corners)) for s in stepped))
 
     step, sparse = rng.choice([5, 10]), settings.steady("sparse").chance(0.35)
@@ -136,7 +138,8 @@ def _plots(plots: tuple[Plot, ...]) -> Solution:
         for pick in combinations(every, count):
             mistake = "slope-given-to-tree" if set(pick) - set(key) else "steps-given-to-line"
             name = "".join(map(str, pick)) or "none"
-            options.append(Option(name, pick, pick == key, None if pick == key else mistake))
+            right = pick == key
+            options.append(Option(name, pick, right, None if right else mistake, last=not pick))
     wins = Choice("tree-wins", options)
     work = {"plots": len(plots)}
     return Solution([wins, Explain("shape")], wins, {"wins": key}, work=work)

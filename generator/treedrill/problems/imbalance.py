@@ -86,6 +86,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     count = settings.level.slices + (case == "slices")
     names = sorted(rng.sample(story.slices, count)) if count > 1 else [""]
     hundreds = rng.composition(rng.choice([10, 20] if count < 3 else [20, 25]), count, 3)
+    # The recall lost has one digit as often as two, lest its length tell it from the mistakes.
+    least, most = settings.steady("loss").choice([(5, 9), (10, 30)])
     slices, old = [], []
     for name, size in zip(names, hundreds, strict=True):
         rare = 10 * rng.integer(max(2, size // 3), max(2, 4 * size // 3))
@@ -93,7 +95,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         caught = rare * rng.integer(20, 85 if case == "slices" else 65) // 100
         alarms = rng.integer(2, rare * 2 // 3)
         slices.append(Counts(caught, rare - caught, alarms, common - alarms, name))
-        more = rng.integer(max(2, rare // 10), rare * 3 // 10)
+        more = rng.integer(rare * least // 100, rare * most // 100)
         alarms += more + rng.integer(3, 3 + rare // 2)
         old.append(Counts(caught + more, rare - caught - more, alarms, common - alarms, name))
     if case == "slices":

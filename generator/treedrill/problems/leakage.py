@@ -68,20 +68,29 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     story, count = rng.choice(deployments()), settings.level.features
     now, window = rng.integer(20, 40), rng.choice(story.windows)
     spans = settings.case == "window"
-    kinds = ["known", "late", "future"]
-    kinds += [rng.choice(["known", "known", "known", "late", "future"]) for _ in range(count - 3)]
+    # The wrong lists differ from the key in the three closest calls, which come first here. With
+    # none of those usable the key is the shortest list, and with all of them the longest.
+    in_time = settings.steady("calls").choice([0, 1, 1, 2, 2, 3])
+    kinds = (["known"] * in_time + ["late", "future", rng.choice(["late", "future"])])[:3]
+    kinds += [kind for kind in ("known", "late", "future") if kind not in kinds]
+    kinds += [rng.choice(["known", "known", "late", "future"]) for _ in range(count)]
+    del kinds[count:]
     names = rng.sample(story.totals if spans else story.either, count if spans else count - 1)
     # Among single events, there is one whose very name ties it to one side of the prediction.
-    telling = None if spans else rng.choice([kinds.index("known"), kinds.index("future")])
+    telling = None if spans else rng.choice([k for k in range(count) if kinds[k] != "late"])
     features = []
     for place, kind in enumerate(kinds):
-        lag = rng.integer(2, 7) if kind == "late" else rng.integer(0, 5)
+        close, lag = place < 3, rng.integer(0, 5)
+        gap = rng.integer(1, 3) if close else rng.integer(4, 6)
         if kind == "known":
-            end = now - lag - rng.integer(1, 6)
+            end = now - gap - lag
         elif kind == "late":
-            end = now - rng.integer(1, lag - 1)
+            lag = rng.integer(gap + 1, 7)
+            end = now + gap - lag
+        elif close:
+            end, lag = now + 2, rng.integer(0, 1)
         else:
-            end = now + rng.integer(2, window - 2)
+            end = now + rng.integer(4, window - 2)
         pool = story.before if kind == "known" else story.after
         name = rng.choice(pool) if place == telling else names.pop()
         features.append(Feature(name, end - spans * rng.integer(3, 8), end, lag))
@@ -106,10 +115,11 @@ def solve(given: Given) -> Solution:
         having(lambda f: f.end <= now): "event-time",
     }
     # Every mix of errors on the three closest calls, pairs first, lest the key be their centre.
-    closest = sorted(every, key=lambda number: (abs(features[number - 1].recorded - now), number))
-    flips = [set(each) for size in (2, 1, 3) for each in combinations(closest[:3], size)]
+    closest = sorted(every, key=lambda number: abs(features[number - 1].recorded - now))[:3]
+    flips = [set(each) for size in (2, 1, 3) for each in combinations(closest, size)]
+    by_event = [] if usable.issuperset(closest) else [having(lambda f: f.end <= now)]
     options = [_option(usable, usable, None)]
-    for numbers in dict.fromkeys([having(lambda f: f.end <= now), *(usable ^ f for f in flips)]):
+    for numbers in dict.fromkeys([*by_event, *(usable ^ f for f in flips)]):
         slip = (
             "leak-missed"
             if numbers > usable
