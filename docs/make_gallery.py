@@ -11,6 +11,7 @@ import typst
 from lxml import etree
 from markupsafe import Markup
 from PIL import Image, ImageOps
+from pypdf import PdfReader
 
 from treedrill.catalogue import describe, type_files
 from treedrill.deal import Deal
@@ -20,6 +21,7 @@ from treedrill.maths.typst import string
 from treedrill.pages import Page, paper_page, solutions_page
 from treedrill.pages.fitting import fitted, line_ems
 from treedrill.pages.page import style
+from treedrill.pdf import pdf
 from treedrill.pdf.typst_source import typst_body
 from treedrill.quiz import quiz_from
 from treedrill.record import Heading, Layout
@@ -30,6 +32,8 @@ SEED = "gallery"
 HEADING = Heading("Quiz 2: splits and scales", "Statistical learning")
 FRONT = {"type": "rescaled-split", "case": "sqrt", "difficulty": "easy", "style": "free"}
 TOPICS = ("splitting", "transforms", "validation", "leakage", "pruning", "bagging", "forests")
+FIGURE_LABEL = "Transformed value"
+PIXELS_PER_INCH = 110
 GREYS = 16
 ONE_STRIP = "set page(width: 182mm, height: auto, margin: 8mm, footer: none);"
 OPENING = f"""\
@@ -47,13 +51,13 @@ def drawn(entry: dict[str, str]) -> WordedPaper:
     return draw_paper(Deal(quiz_from({"problem": [entry]}), SEED, 1)).worded()
 
 
-def pictures(page: Page, pixels_per_inch: int, setting: str = "") -> list[Image.Image]:
+def pictures(page: Page, setting: str = "") -> list[Image.Image]:
     """The page as Typst sets it, a picture for each sheet."""
     design = style("page.typ")
     body = typst_body(fitted(page.body, page.layout), design, line_ems(page.layout))
     source = f"{design}\n#sheet(footer:{string(page.footer)},{{{setting}{body}}})"
     fonts = typst.Fonts(False, include_embedded_fonts=False, font_paths=[str(TEMPLATES / "fonts")])
-    made = typst.compile(source.encode(), font_paths=fonts, format="png", ppi=pixels_per_inch)
+    made = typst.compile(source.encode(), font_paths=fonts, format="png", ppi=PIXELS_PER_INCH)
     sheets = made if isinstance(made, list) else [made]
     return [Image.open(io.BytesIO(sheet)).convert("L") for sheet in sheets]
 
@@ -68,7 +72,7 @@ def png(picture: Image.Image) -> bytes:
 
 
 def elements(page: Page, path: str) -> list[etree._Element]:
-    return etree.fromstring(f"<body>{page.body}</body>").findall(path)
+    return etree.fromstring(f"<body>{page.body}</body>").findall(f".//{path}")
 
 
 def problem_and_solution(type_id: str) -> Image.Image:
@@ -82,17 +86,18 @@ def problem_and_solution(type_id: str) -> Image.Image:
     del solution[: solution.index(solution.findall("div[@class='answer']")[0])]
     blocks = [*elements(page, "div[@class='note']"), question, solution]
     body = "".join(etree.tostring(block, encoding="unicode") for block in blocks)
-    (strip,) = pictures(replace(page, body=Markup(body)), 110, ONE_STRIP)
+    (strip,) = pictures(replace(page, body=Markup(body)), ONE_STRIP)
     return strip
 
 
 def front_page() -> Image.Image:
-    """A paper beside its solutions."""
+    """A paper beside the sheet of its solution that shows the two scales."""
     paper = drawn(FRONT)
-    question, solution = (
-        pictures(page(paper, HEADING, Layout()), 110) for page in (paper_page, solutions_page)
-    )
-    sheets = [ImageOps.expand(sheet, 1, fill=136) for sheet in (question[0], *solution[:2])]
+    solutions = solutions_page(paper, HEADING, Layout())
+    texts = (sheet.extract_text() for sheet in PdfReader(io.BytesIO(pdf(solutions, "typst"))).pages)
+    number = next(n for n, text in enumerate(texts) if FIGURE_LABEL in text)
+    pair = pictures(paper_page(paper, HEADING, Layout()))[0], pictures(solutions)[number]
+    sheets = [ImageOps.expand(sheet, 1, fill=136) for sheet in pair]
     step = sheets[0].width + 12
     spread = Image.new("L", (step * len(sheets) - 12, sheets[0].height), 255)
     for place, sheet in enumerate(sheets):

@@ -53,3 +53,11 @@ def test_the_term(run):
     assert (regraded["out_of"], regraded["weighted-impurity/medium#1"]) == ("10", "2")
     assert {"moodle.xml", "canvas.zip"} <= {path.name for path in Path("online").iterdir()}
     assert Path("revision/practice.html").is_file()
+
+
+def test_a_corrected_title_stays_corrected_on_a_later_paper(run):
+    for title in ("Midtrem", "Midterm"):
+        Path("q.toml").write_text(f'title = "{title}"\n[[problem]]\ntype = "node-impurity"')
+        run("quiz", "q.toml", "--format", "json", "--out", "q")
+    run("quiz", "--makeup", 1, "--format", "html", "--out", "q")
+    assert "<h1>Midterm</h1>" in Path("q/papers/02.html").read_text(encoding="utf-8")

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import click
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from treedrill.cli import options
 from treedrill.publishing.folder import RECORD, record_in
@@ -64,7 +64,8 @@ def quiz_command(
     """
     there = record_in(out) if out and not source and not any(selection.values()) else None
     if there and out:
-        quiz = quiz_from(there.quiz, str(out / RECORD))
+        # The heading may have been corrected since the quiz was first stored.
+        quiz = quiz_from(there.quiz | asdict(there.heading), str(out / RECORD))
     else:
         quiz = selected(source, **selection)
     students = []
