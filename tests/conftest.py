@@ -1,8 +1,14 @@
 import pytest
 from click.testing import CliRunner
 
+from tests.chromium import launched
 from treedrill.bank import use_banks
 from treedrill.cli import cli
+
+
+@pytest.fixture(scope="module")
+def browser():
+    yield from launched()
 
 
 @pytest.fixture

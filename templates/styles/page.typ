@@ -17,10 +17,9 @@
     paper: if paper == "a4" { "a4" } else { "us-letter" },
     margin: (top: 22mm, x: 25mm, bottom: 24mm),
     footer-descent: 10mm,
-    footer: text(size: if large { 12pt } else { 9pt }, fill: grey, grid(
-      columns: (1fr, auto), column-gutter: 2em, footer,
-      context [Page #here().page() of #counter(page).final().first()],
-    )),
+    footer: text(size: if large { 12pt } else { 9pt }, fill: grey, context {
+      footer + h(2em) + h(1fr) + ("Page", str(here().page()), "of", str(counter(page).final().first())).join("\u{a0}")
+    }),
   )
   show math.equation: set text(font: ("STIX Two Math", "STIX Two Text"))
   // Undoes Typst's own sizes of headings.
@@ -134,12 +133,21 @@
 )
 #let div-key(body) = together(above: 1.2em, body)
 
-#let hanging(indent, label, body) = grid(columns: (indent, 1fr), label, body)
+#let hanging(indent, label, body) = block(
+  width: 100%, inset: (left: indent), place(dx: -indent, label) + body,
+)
 #let ol-parts(type: "1", ..items) = for (label, body) in items.pos() {
   together(above: 0.95em, hanging(2em, label, body))
 }
 #let ol-choices(type: "1", columns: 1, ..items) = grid(
   columns: (2em, 1fr) * columns, row-gutter: 0.66em, ..items.pos().flatten(),
+)
+// A rule over a letter and its figure shows that they belong together.
+#let ol-choices-pictures(type: "1", columns: 1, ..items) = grid(
+  columns: (1fr,) * columns, column-gutter: 1.4em, row-gutter: 0.8em, ..items.pos().map(((label, body)) => block(
+    width: 100%, stroke: (top: hairline + luma(136)), inset: (top: 0.5em),
+    { show align: it => it.body; hanging(1.5em, label, body) },
+  )),
 )
 #let div-room(lines: 0, body) = block(height: 1.7em * lines, spacing: 0pt, breakable: false)
 #let div-answer-line(body) = align(right, block(
@@ -153,6 +161,10 @@
     table.header(..head), ..cells,
   ),
 )
+#let table-scores(columns, headed-rows, head, cells) = block(above: 3em, width: 100%, align(center, table(
+  columns: (4.4em,) * columns, stroke: hairline, align: center, inset: (x: 0pt, y: 0.58em),
+  fill: (_, row) => if row == 0 { luma(242) }, table.header(..head), ..cells,
+)))
 
 #let section-solution(body) = context text(size: if text.size > 12pt { 1em } else { 0.92em }, body)
 #let div-answer(body) = together(above: 0.7em, fill: luma(240), inset: (x: 0.6em, y: 0.48em), {
@@ -160,6 +172,7 @@
   set block(spacing: 0.56em)
   body
 })
+#let p-part(body) = block(sticky: true, below: 0.6em, emph(body))
 #let ol-mistakes(type: "1", ..items) = for (label, body) in items.pos() {
-  block(breakable: false, spacing: 0.6em, hanging(2.7em, label, body))
+  block(breakable: false, spacing: 0.6em, inset: (left: 2em), place(dx: -2em, label) + body)
 }

@@ -126,8 +126,11 @@ def test_a_fraction_too_wide_for_a_phone_is_put_on_one_line():
 def test_print_sets_a_sentence_s_formula_as_bare_text_and_stacks_a_display():
     printed = to_print(inline(r"h^2 \le \frac{32}{3}"))
     assert printed == "ℎ²\u00a0≤\u00a032/3"
-    fraction = etree.fromstring(to_print(display(r"\frac{32}{3}")))[0]
-    assert (fraction[0].text, fraction[0].tail) == ("32", "3")
+    fraction = etree.fromstring(to_print(display(r"\frac{3.2}{3}")))[0]
+    assert (fraction[0].text, fraction[0].tail) == ("3.2", "3")
+    digits = etree.fromstring(to_print(display(r"\frac{32}{3}")))
+    spans = [(span.get("class"), span.text) for span in digits]
+    assert spans == [("over", "32"), ("under-2", "\u00a03\u00a0")]
 
 
 def test_print_keeps_every_letter():

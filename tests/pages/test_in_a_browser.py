@@ -1,25 +1,17 @@
-import shutil
 from io import BytesIO
 
 import pytest
 from markupsafe import Markup
-from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
 from tests.pages import sample
 from treedrill.pages import Page, paper_page, solutions_page, web
 from treedrill.record import Layout
 
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
-
 
 @pytest.fixture(scope="module")
-def tab():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        yield browser.new_page(viewport={"width": 360, "height": 700}, offline=True)
-        browser.close()
+def tab(browser):
+    return browser.new_page(viewport={"width": 360, "height": 700}, offline=True)
 
 
 def test_nothing_scrolls_sideways_on_a_phone(tab):

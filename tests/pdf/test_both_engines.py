@@ -1,7 +1,9 @@
 import shutil
 import subprocess
 from dataclasses import replace
+from io import BytesIO
 
+import pikepdf
 import pytest
 from markupsafe import Markup
 
@@ -9,8 +11,8 @@ from tests.pages import sample
 from tests.pdf.reading import places, reader, squeezed, tags, texts
 from treedrill.errors import InputError
 from treedrill.pages import Page, paper_page, practice_page, solutions_page
-from treedrill.pdf import ENGINES, merge, pdf
-from treedrill.record import Heading, Layout
+from treedrill.pdf import ENGINES, key_pdf, merge, pdf
+from treedrill.record import Heading, Layout, Version
 from treedrill.wording.numbers import tex
 
 
@@ -181,3 +183,41 @@ def test_merged_papers_start_on_fresh_sheets(engine):
     marks = [(mark.title, read.get_destination_page_number(mark)) for mark in read.outline]
     assert marks == [("Zoë", 0), ("two", 2), ("three", 4)]
     assert merge(documents) == merged
+
+
+def test_a_merged_file_is_sound_and_loses_nothing(paper, solutions):
+    title = "(1 0 R) \\ )"
+    merged = merge(iter([(title, solutions), ("王", paper)]))
+    with pikepdf.open(BytesIO(merged), attempt_recovery=False) as opened:
+        assert opened.check_pdf_syntax() == []
+    assert list(filter(None, texts(merged))) == texts(solutions) + texts(paper)
+    assert [mark.title for mark in reader(merged).outline] == [title, "王"]
+
+
+def test_a_long_key_is_set_in_volumes_and_a_short_one_keeps_its_tags(engine, monkeypatch):
+    monkeypatch.setattr("treedrill.pages.key._MOST_CELLS", 9)
+    problems = [sample.stored([sample.choice_part("1", "C")])]
+    versions = [
+        Version(version=n, code=f"{n}-A3AA", student="", problems=problems) for n in (1, 2, 3, 4)
+    ]
+    first, _, last = texts(key_pdf(versions, sample.HEADING, Layout(), engine))
+    assert "1-A3AAC2-A3AAC" in first and "Papers1to2" in first and "3-A3AAC4-A3AAC" in last
+    assert any(tags(key_pdf(versions[:3], sample.HEADING, Layout(), engine)))
+
+
+def test_a_question_that_cannot_share_the_first_page_leaves_a_cover(engine):
+    document = pdf(paper_page(sample.paper(2, room=14), sample.HEADING, Layout()), engine)
+    cover, first, second = texts(document)
+    assert "ProblemPointsScore14.524.5Total9" in cover and "Start1" not in cover
+    assert "Start1" in first and "End1" in first and "End2" in second
+
+
+def test_rough_working_gives_way_so_that_two_questions_share_a_page(engine):
+    def five_choice(number):
+        problem = sample.problem(number)
+        parts = (replace(problem.parts[0], room=10),)
+        return replace(problem, stem=problem.stem + sample.figure(height=130), parts=parts)
+
+    worded = replace(sample.paper(0), problems=tuple(map(five_choice, range(1, 6))))
+    pages = texts(pdf(paper_page(worded, sample.HEADING, Layout()), engine))
+    assert [text.count("Start") for text in pages] == [1, 2, 2]

@@ -1,36 +1,14 @@
-import os
-import shutil
 from pathlib import Path
 
 import pytest
 
+from tests.chromium import missing
 from tests.practice.student import Sheet, Student
 from treedrill.catalogue import type_files
 from treedrill.quiz import quiz_from
 from treedrill.selection import selected
 
 AXE = Path(__file__).parents[2] / ".ci/node_modules/axe-core/axe.min.js"
-
-
-def missing(what):
-    if os.environ.get("CI") == "true":
-        pytest.fail(f"CI needs {what}")
-    pytest.skip(f"needs {what}")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-    if not path:
-        missing("Chromium, as `chromium` on PATH or named in $CHROMIUM")
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        missing("Playwright")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
-        yield browser
-        browser.close()
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 from html import unescape
+from string import ascii_lowercase, ascii_uppercase
 
 from treedrill.maths.formula import (
     Accent,
@@ -23,6 +24,14 @@ from treedrill.maths.slashes import SLASH, binds, slashed
 TEX = re.compile(r'<tex( display="block")?>([^<]*)</tex>')
 MARKS = {"bar": "\u0304", "hat": "\u0302"}
 
+ITALIC = {
+    **{ord(letter): 0x1D434 + place for place, letter in enumerate(ascii_uppercase)},
+    **{ord(letter): 0x1D44E + place for place, letter in enumerate(ascii_lowercase)},
+    **{ord("α") + place: 0x1D6FC + place for place in range(25)},
+    ord("h"): 0x210E,
+    ord("ϵ"): 0x1D716,
+    ord("ϕ"): 0x1D719,
+}
 RAISED = dict(zip("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", strict=True))
 LOWERED = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
 _IN_A_LIST = ("number", "sign", "punctuation")

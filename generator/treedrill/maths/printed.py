@@ -3,9 +3,9 @@
 The bundled text font holds the signs and italic letters, so most formulas are bare text.
 """
 
+import re
 from functools import lru_cache
 from html import escape, unescape
-from string import ascii_lowercase, ascii_uppercase
 from typing import Literal
 
 from markupsafe import Markup
@@ -25,20 +25,13 @@ from treedrill.maths.formula import (
     thin_space_between,
 )
 from treedrill.maths.parser import parse
-from treedrill.maths.plain import LOWERED, MARKS, RAISED, TEX, bare_numbers
+from treedrill.maths.plain import ITALIC, LOWERED, MARKS, RAISED, TEX, bare_numbers
 from treedrill.maths.slashes import slashed
 from treedrill.maths.wrapping import PAGE_EMS, SENTENCE_EMS, pieces, width
 
 _Size = Literal["display", "text", "script"]
 _FIXED, _THIN = "\u00a0", "\u202f"
-_ITALIC = {
-    **{ord(letter): 0x1D434 + place for place, letter in enumerate(ascii_uppercase)},
-    **{ord(letter): 0x1D44E + place for place, letter in enumerate(ascii_lowercase)},
-    **{ord("α") + place: 0x1D6FC + place for place in range(25)},
-    ord("h"): 0x210E,
-    ord("ϵ"): 0x1D716,
-    ord("ϕ"): 0x1D719,
-}
+_BLOCK = re.compile('class="(?:fraction|large|stacked|tall-radicand)"')
 
 
 def to_print(html: str) -> Markup:
@@ -51,15 +44,16 @@ def _formula(block: str | None, tex: str) -> str:
     row = parse(unescape(tex))
     if not block and (numbers := bare_numbers(row)):
         return numbers
-    if not block:
-        return _breakable([_row(piece) for piece in pieces(slashed(row), SENTENCE_EMS)])
-    texts = [_row(piece, "display") for piece in pieces(row, PAGE_EMS)]
-    if len(texts) > 1:
+    if block:
+        texts = [_row(piece, "display") for piece in pieces(row, PAGE_EMS)]
+    else:
+        texts = [_row(piece) for piece in pieces(slashed(row), SENTENCE_EMS)]
+    if len(texts) > 1 or not block:
         # A line may always break beside an inline block, unless a span forbids it.
         texts = [
-            f'<span class="whole">{text}</span>' if "<span" in text else text for text in texts
+            f'<span class="whole">{text}</span>' if _BLOCK.search(text) else text for text in texts
         ]
-    return f'<div class="display">{_breakable(texts)}</div>'
+    return f'<div class="display">{_breakable(texts)}</div>' if block else _breakable(texts)
 
 
 def _breakable(texts: list[str]) -> str:
@@ -79,7 +73,7 @@ def _row(row: Row, size: _Size = "text") -> str:
 def _node(node: Node, size: _Size) -> str:
     match node:
         case Atom("letter", text):
-            return text.translate(_ITALIC)
+            return text.translate(ITALIC)
         case Atom("binary" | "relation", text) if size != "script":
             return f"{_FIXED}{escape(text)}{_FIXED}"
         case Atom("punctuation", text) if size != "script":
@@ -91,8 +85,12 @@ def _node(node: Node, size: _Size) -> str:
         case Fraction(top, bottom):
             above, below = _row(slashed(top)), _row(slashed(bottom))
             digits = max(len(above), len(below)) if (above + below).isdigit() else 0
-            known = f" digits-{digits}" if 0 < digits <= 4 else ""
-            return f'<span class="fraction{known}"><span class="top">{above}</span>{below}</span>'
+            if 0 < digits <= 4:
+                above, below = _centred(above, digits), _centred(below, digits)
+                return (
+                    f'<span class="over">{above}</span><span class="under-{digits}">{below}</span>'
+                )
+            return f'<span class="fraction"><span class="top">{above}</span>{below}</span>'
         case Root(body, cube):
             sign, inside = "∛" if cube else "√", _row(body, size)
             if tall(body):
@@ -108,6 +106,12 @@ def _node(node: Node, size: _Size) -> str:
             return f"{left}{_row(body, size)}{right}"
         case Scripts():
             return _scripts(node, size)
+
+
+def _centred(number: str, digits: int) -> str:
+    """A space is half as wide as a digit."""
+    padding = _FIXED * (digits - len(number))
+    return padding + number + padding
 
 
 def _grown(sign: str) -> str:

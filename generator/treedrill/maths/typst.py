@@ -18,9 +18,9 @@ from treedrill.maths.formula import (
     tall,
 )
 from treedrill.maths.parser import parse
-from treedrill.maths.plain import bare_numbers, plain
+from treedrill.maths.plain import ITALIC, bare_numbers, plain
 from treedrill.maths.slashes import slashed
-from treedrill.maths.wrapping import PAGE_EMS, SENTENCE_EMS, pieces
+from treedrill.maths.wrapping import PAGE_EMS, SENTENCE_EMS, pieces, width
 
 _CLASSES = {
     "symbol": "normal",
@@ -39,11 +39,20 @@ def string(text: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def to_typst(tex: str, display: bool) -> str:
-    """A call of the style's `formula` or `display-formula`, with the formula in pieces."""
+def typst_display(tex: str, line_ems: float) -> str:
+    """A call of the style's `display-formula`, with the formula in pieces if it may not fit."""
     row = parse(tex)
-    if display:
-        return f"display-formula({_arguments(pieces(row, PAGE_EMS))})"
+    return (
+        f"display-formula({_arguments([row] if width(row) < line_ems else pieces(row, PAGE_EMS))})"
+    )
+
+
+@lru_cache(maxsize=8192)
+def typst_inline(tex: str) -> str:
+    """A call of the style's `formula`, or text where that looks and reads the same."""
+    row = parse(tex)
+    if len(row) == 1 and isinstance(row[0], Atom) and row[0].kind == "letter":
+        return string(row[0].text.translate(ITALIC))
     if numbers := bare_numbers(row):
         return string(numbers)
     cut = pieces(slashed(row), SENTENCE_EMS)
@@ -67,7 +76,16 @@ def _after(piece: Row) -> str:
 
 
 def _row(row: Row) -> str:
-    return "".join(map(_node, row)) or '""'
+    return "".join(map(_placed, (None, *row), row)) or '""'
+
+
+def _placed(before: Node | None, node: Node) -> str:
+    """A sign that Typst spaces rightly by itself is quicker without its class."""
+    if isinstance(node, Atom) and node.kind in _CLASSES:
+        after_operand = node.kind == "binary" and kind(before) in ("number", "letter", "compound")
+        if node.text in "=<>≤≥≈()[]" or (after_operand and node.text in "+−×"):
+            return _escape(node.text)
+    return _node(node)
 
 
 def _escape(character: str) -> str:

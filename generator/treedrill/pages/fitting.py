@@ -8,6 +8,7 @@ from html import unescape
 
 from markupsafe import Markup
 
+from treedrill.figures.widths import BOLD, REGULAR
 from treedrill.maths import to_text
 from treedrill.maths.parser import parse
 from treedrill.maths.plain import TEX, bare_numbers
@@ -20,6 +21,7 @@ _PIXELS_PER_EM = 11 * 96 / 72
 _PHONE_EMS = 17
 _LABEL_EMS = 2
 _CELL_PADDING_EMS = 1.2
+_SPARE_EMS = 0.15
 _MONOSPACE_EMS = 0.47
 _NARROWEST_WRAP_EMS = 4
 _MOST_ROWS_KEPT_WHOLE = 16
@@ -38,6 +40,10 @@ def line_ems(layout: Layout) -> float:
 def is_block(html: str) -> bool:
     """Whether `html` is more than a run of text."""
     return re.search(r"<(?:p|ul|ol|table|pre|br|figure|tex display)\b", html) is not None
+
+
+def has_figure(choices: Sequence[str]) -> bool:
+    return any("<figure" in choice for choice in choices)
 
 
 def choice_columns(choices: Sequence[str], layout: Layout) -> int:
@@ -60,10 +66,11 @@ def fitted(body: str, layout: Layout) -> Markup:
     return Markup(_PRE.sub(lambda found: _printout(found[1], layout), html))
 
 
-def figure_height(html: str, layout: Layout) -> float:
-    """The height in ems of the figure in `html`, or 0 if there is none."""
-    found = _FIGURE.search(html)
-    return _figure_ems(found, layout) * float(found[2]) / float(found[1]) if found else 0
+def figure_height(html: str, across: float, layout: Layout) -> float:
+    """The height in ems of the figure in `html` when it has `across` ems, or 0 if there is none."""
+    if not (found := _FIGURE.search(html)):
+        return 0
+    return min(across, _figure_ems(found, layout)) * float(found[2]) / float(found[1])
 
 
 def _figure_ems(figure: re.Match[str], layout: Layout) -> float:
@@ -86,7 +93,10 @@ def _table(rows: str, layout: Layout) -> str:
     columns = _columns(rows)
     least, most = sum(low for low, _ in columns), sum(high for _, high in columns)
     attributes = ' class="long"' * (rows.count("</tr>") > _MOST_ROWS_KEPT_WHOLE)
-    if most > max(least, line_ems(layout)):
+    if most <= line_ems(layout):
+        # Typst would set each cell an extra time to measure it, and WeasyPrint word by word.
+        attributes += f' data-fits="{" ".join(f"{high:.1f}" for _, high in columns)}"'
+    elif most > least:
         # Typst would narrow the wide columns alike, even those that cannot wrap.
         share = max(0, line_ems(layout) - least) / (most - least)
         widths = " ".join(f"{low + share * (high - low):.1f}" for low, high in columns)
@@ -103,9 +113,10 @@ def _columns(rows: str) -> list[tuple[float, float]]:
             found = re.search(r'colspan="(\d+)"', attributes) if attributes else None
             span = int(found[1]) if found else 1
             columns += [(0, 0)] * (place + span - len(columns))
-            if span == 1:
-                (low, high), (word, whole) = columns[place], _cell_ems(cell)
-                columns[place] = max(low, word), max(high, whole)
+            word, whole = _cell_ems(cell)
+            for column in range(place, place + span):
+                low, high = columns[column]
+                columns[column] = max(low, word / span), max(high, whole / span)
             place += span
     return [
         (max(low, min(high, _NARROWEST_WRAP_EMS)) + _CELL_PADDING_EMS, high + _CELL_PADDING_EMS)
@@ -116,12 +127,15 @@ def _columns(rows: str) -> list[tuple[float, float]]:
 @lru_cache(maxsize=4096)
 def _cell_ems(cell: str) -> tuple[float, float]:
     """The width of a cell's widest word or formula, and of all of it on one line."""
+    if "<" not in cell:
+        text = unescape(cell)
+        return max(map(_text_ems, text.split()), default=0), _text_ems(text.strip()) + _SPARE_EMS
     formulas = [slashed(parse(unescape(tex))) for _, tex in TEX.findall(cell)]
     whole = (row for row in formulas if not bare_numbers(row))
     widths = [width(piece) for row in whole for piece in pieces(row, SENTENCE_EMS)]
     words = " ".join([to_text(TEX.sub(" ", cell)), *map(bare_numbers, formulas)]).split()
     word = max([*widths, *map(_text_ems, words)], default=0)
-    return word, max(word, _text_ems(to_text(cell)))
+    return word, max(word, _text_ems(to_text(cell))) + _SPARE_EMS
 
 
 def _text_ems(text: str) -> float:
@@ -130,8 +144,6 @@ def _text_ems(text: str) -> float:
 
 @lru_cache(maxsize=1024)
 def _character_ems(character: str) -> float:
-    if character in " .,:;()/|fijlrt":
-        return 0.33
-    if unicodedata.east_asian_width(character) in "WF":
-        return 1
-    return 0.74 if character.isupper() or character in "mw%+−=<>≤≥≈×√" else 0.51
+    if character in REGULAR:
+        return max(REGULAR[character], BOLD.get(character, 0)) / 1000
+    return 1 if unicodedata.east_asian_width(character) in "WF" else 0.7

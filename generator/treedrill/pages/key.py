@@ -1,5 +1,6 @@
 """The answers to every version, in little room, from the record alone."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from treedrill.record import ChoicePart, Heading, Layout, Number, NumberPart, Pa
 
 _CODE_EMS = 5
 _NAME_EMS = 10
+# WeasyPrint holds about 35 kB for each cell until the whole document is written.
+_MOST_CELLS = 4000
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,17 @@ class _Answer:
     tolerance: str = ""
 
 
-def key_page(versions: Sequence[Version], heading: Heading, layout: Layout) -> Page:
+def key_volumes(versions: Sequence[Version]) -> list[Sequence[Version]]:
+    """The versions in runs whose keys are small enough to set at once: one, for most classes."""
+    parts = max(sum(len(problem.parts) for problem in one.problems) for one in versions)
+    count = math.ceil(len(versions) * (parts + 2) / _MOST_CELLS)
+    size = math.ceil(len(versions) / count)
+    return [versions[start : start + size] for start in range(0, len(versions), size)]
+
+
+def key_page(
+    versions: Sequence[Version], heading: Heading, layout: Layout, volume: str = ""
+) -> Page:
     """A row for each version if all have the same short answers to mark; else a list for each."""
     answers = [
         [_answer(part) for problem in version.problems for part in problem.parts]
@@ -34,12 +47,13 @@ def key_page(versions: Sequence[Version], heading: Heading, layout: Layout) -> P
     named = any(version.student for version in versions)
     body = render(
         "key",
+        volume=volume,
         heading=heading,
         versions=list(zip(versions, answers, strict=True)),
         named=named,
         tables=_tables(answers, layout, named) if in_rows else [],
     )
-    title = f"{heading.title}: key"
+    title = f"{heading.title}: key{volume and ', '}{volume}"
     return Page(title, title, layout, body)
 
 

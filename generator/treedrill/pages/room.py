@@ -1,61 +1,102 @@
-"""Estimates how tall questions are, and cuts their room to work until each fits its page."""
+"""Shares out the room to work, so that whole questions fill their pages."""
 
 import math
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from treedrill.maths import to_text
-from treedrill.pages.fitting import choice_columns, figure_height, line_ems
-from treedrill.record import Layout, NumberPart
+from treedrill.pages.heights import height, part_heights, text_area
+from treedrill.record import Layout
 from treedrill.wording.worded import WordedPart, WordedProblem
 
-# All in ems, from styles/page.css.
-_LINE = 1.36
+# In ems, from styles/page.css.
 _ROOM_LINE = 1.7
-_ROW = 1.7
-_PROBLEM_HEADING = 4.2
-_MASTHEAD = 10
-_ANSWER_LINE = 2.1
-_CHARACTER = 0.45
+_MASTHEAD = 10.2
+_GRID_ROW = 4.6
+_SCORE_ROW = 2.2
+_SCORE_GROUP = 13.2
+# Left blank at the foot of a page, since heights are estimates (which err a little high).
+_SLACK = 0.8
 
-_SET_APART = re.compile(r"<(figure|table|pre)\b.*?</\1>", re.DOTALL)
-_PARAGRAPH_END = re.compile(r"</p>|</li>")
+# Shares of the room that a part asks for. Working that is marked needs more than rough working.
+_LEAST_WRITTEN = 0.6
+_LEAST_ROUGH = 0.2
+_LEAST_ON_A_BUSY_PAGE = 0.7
+_MOST = 2.5
 
 
-def rooms(
-    problems: Sequence[WordedProblem], preamble: Iterable[str], layout: Layout
-) -> list[list[float]]:
-    """The lines of room for each part. The first question shares its page with the heading."""
-    page = (59 if layout.paper == "letter" else 63.5) / (16 / 11 if layout.large_print else 1)
-    above = _MASTHEAD + sum(_height(text, layout) for text in preamble)
-    found = []
+@dataclass(frozen=True)
+class Plan:
+    """The lines of room for each part of each problem.
+
+    Where no question can share page 1, it is a cover, with a table of scores in `score_rows` rows.
+    """
+
+    rooms: list[list[float]]
+    score_rows: int
+
+
+@dataclass(frozen=True)
+class _Block:
+    """Parts that stay on one page, with their height when they have no room."""
+
+    ems: float
+    parts: tuple[WordedPart, ...] = ()
+
+    def __add__(self, other: "_Block") -> "_Block":
+        return _Block(self.ems + other.ems, self.parts + other.parts)
+
+    def least(self, share: float = 0) -> float:
+        """The height with as little room as will do, and with at least `share` of it."""
+        return self.ems + _ROOM_LINE * sum(
+            part.room * max(share, _LEAST_ROUGH if part.choices else _LEAST_WRITTEN)
+            for part in self.parts
+        )
+
+
+def plan(
+    problems: Sequence[WordedProblem], preamble: Sequence[str], grid_rows: int, layout: Layout
+) -> Plan:
+    """Questions join a page while all keep enough room, and then share what is left of it."""
+    across, down = text_area(layout)
+    down -= _SLACK
+    above = _MASTHEAD + sum(height(text, across, layout) for text in preamble)
+    above += _GRID_ROW * (grid_rows + 0.5) if grid_rows else 0
+    pages, questions = [_Block(above)], 0
     for problem in problems:
-        asked = [part.room for part in problem.parts]
-        parts = sum(_part_height(part, layout) for part in problem.parts)
-        spare = page - _PROBLEM_HEADING - _height(problem.stem, layout) - parts
-        wanted = _ROOM_LINE * sum(asked) or 1
-        # Where it would keep little of its room, a first question is better off on a new page.
-        if not found and not layout.answer_grid and spare - above > 0.2 * wanted:
-            spare -= above
-        found.append([round(lines * min(1, max(spare, 0) / wanted), 1) for lines in asked])
-    return found
+        heights = zip(part_heights(problem, layout), problem.parts, strict=True)
+        parts = [_Block(ems, (part,)) for ems, part in heights]
+        whole = sum(parts, _Block(0))
+        if (pages[-1] + whole).least(_LEAST_ON_A_BUSY_PAGE * (questions > 1)) <= down:
+            pages[-1] += whole
+            questions += 1
+        else:
+            pages += [whole] if whole.least() <= down else _broken(parts, down)
+            questions = 1
+    lines = iter([room for page in pages for room in _rooms(page, down)])
+    return Plan(
+        rooms=[[next(lines) for _ in problem.parts] for problem in problems],
+        score_rows=0 if pages[0].parts else _score_rows(len(problems) + 1, across, down - above),
+    )
 
 
-def _part_height(part: WordedPart, layout: Layout) -> float:
-    height = _height(f"{part.prompt} {part.precision} [2 points]", layout)
-    if choices := [choice.html for choice in part.choices]:
-        rows = math.ceil(len(choices) / choice_columns(choices, layout))
-        height += rows * (max(_height(choice, layout) for choice in choices) - 0.2)
-    return height + _ANSWER_LINE * isinstance(part.stored, NumberPart)
+def _score_rows(entries: int, across: float, down: float) -> int:
+    """The rows of a table that fits, in as few groups of columns as it can; 0 if none fits."""
+    rows = (math.ceil(entries / groups) for groups in range(1, int(across / _SCORE_GROUP) + 1))
+    return next((count for count in rows if _SCORE_ROW * (count + 2.5) <= down), 0)
 
 
-def _height(html: str, layout: Layout) -> float:
-    height = 0.0
-    for block in _SET_APART.finditer(html):
-        lines = block[0].count("</tr>") * _ROW + block[0].count("\n") * _LINE
-        height += 1.5 + lines + figure_height(block[0], layout)
-    for paragraph in _PARAGRAPH_END.split(_SET_APART.sub("", html)):
-        if characters := len(to_text(paragraph)):
-            height += 0.5 + _LINE * math.ceil(characters * _CHARACTER / line_ems(layout))
-            height += 2.5 * paragraph.count("<tex display")
-    return height
+def _broken(parts: list[_Block], down: float) -> list[_Block]:
+    """The pages of a question that is longer than one."""
+    pages = parts[:1]
+    for part in parts[1:]:
+        if (pages[-1] + part).least(_LEAST_ON_A_BUSY_PAGE) <= down:
+            pages[-1] += part
+        else:
+            pages.append(part)
+    return pages
+
+
+def _rooms(page: _Block, down: float) -> list[float]:
+    asked = _ROOM_LINE * sum(part.room for part in page.parts)
+    share = min(_MOST, max(0, down - page.ems) / (asked or 1))
+    return [math.floor(10 * share * part.room) / 10 for part in page.parts]

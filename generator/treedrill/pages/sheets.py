@@ -6,10 +6,10 @@ from functools import partial
 from markupsafe import Markup, escape
 
 from treedrill.maths import to_text
-from treedrill.pages.fitting import choice_columns, is_block
+from treedrill.pages.fitting import choice_columns, has_figure, is_block
 from treedrill.pages.page import Page, render
-from treedrill.pages.room import rooms
-from treedrill.record import Heading, Layout
+from treedrill.pages.room import plan
+from treedrill.record import Heading, Layout, NumberPart, TextPart
 from treedrill.wording.worded import WordedPaper
 
 
@@ -44,15 +44,27 @@ def _sheet(
     sentences = (sentence for problem in paper.problems for sentence in problem.conventions)
     conventions = list(dict.fromkeys(sentences))
     preamble = [*escape(heading.instructions).split("\n\n"), " ".join(conventions)]
+    grid = _answer_grid(paper) if layout.answer_grid and name == "paper" else []
     return render(
         name,
         paper=paper,
         heading=heading,
         layout=layout,
         conventions=conventions,
-        rooms=rooms(paper.problems, preamble, layout) if name != "solutions" else (),
+        grid=grid,
+        plan=plan(paper.problems, preamble, len(grid), layout) if name != "solutions" else None,
         columns=partial(choice_columns, layout=layout),
+        has_figure=has_figure,
         is_block=is_block,
         to_text=to_text,
         **more,
     )
+
+
+def _answer_grid(paper: WordedPaper) -> list[tuple[int, list[str]]]:
+    """For each row, how many boxes would fill it, and the ids of its parts."""
+    parts = (part.stored for problem in paper.problems for part in problem.parts)
+    short = [part for part in parts if not isinstance(part, TextPart)]
+    across = 5 if any(isinstance(part, NumberPart) for part in short) else 10
+    ids = [part.id for part in short]
+    return [(across, ids[at : at + across]) for at in range(0, len(ids), across)]

@@ -8,7 +8,7 @@ from treedrill.errors import InputError
 from treedrill.folders import TEMPLATES
 from treedrill.maths.typst import string
 from treedrill.pages import Page
-from treedrill.pages.fitting import fitted
+from treedrill.pages.fitting import fitted, line_ems
 from treedrill.pages.page import style
 from treedrill.pdf.glyphs import missing_glyph
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _PRINT_STYLES = ("styles/page.css", "styles/custom.css", "pages/document.html")
 # PDF/UA forbids the box that stands for a missing glyph, so Typst reports it.
 _NO_GLYPH = re.compile(r'the text `"(.*)"` could not be displayed')
+_MANY_CELLS = 1500
 _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
 
 
@@ -42,7 +43,7 @@ def write(page: Page) -> bytes:
     from treedrill.pdf.typst_source import MarkupError, typst_body
 
     try:
-        body = typst_body(fitted(page.body, page.layout), _style())
+        body = typst_body(fitted(page.body, page.layout), _style(), line_ems(page.layout))
     except MarkupError as error:
         raise InputError(
             f"{page.title}: Typst cannot set {error}. Keep to the markup that docs/printing.md "
@@ -63,9 +64,17 @@ def write(page: Page) -> bytes:
                 raise InputError(message) from error
         else:
             assert isinstance(written, bytes)
+            if page.body.count("<td") > _MANY_CELLS:
+                _forget(system_fonts)
             return written
     assert missing
     raise missing_glyph(page.title, _ESCAPE.sub(lambda code: chr(int(code[1], 16)), missing[1]))
+
+
+def _forget(system_fonts: bool) -> None:
+    """Typst keeps what it has laid out until ten more documents have gone by."""
+    for _ in range(11):
+        _compiler(system_fonts).compile(b"", format="pdf")
 
 
 @per_bank

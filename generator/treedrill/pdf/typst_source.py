@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from treedrill.maths.typst import string, to_typst
+from treedrill.maths.typst import string, typst_display, typst_inline
 
 Element = etree._Element
 
@@ -20,7 +20,7 @@ _HEADINGS = ("h1", "h2", "h3")
 _LINES = {"p", "figcaption", *_HEADINGS, *_INLINE}
 _ATTRIBUTES = {
     "ol": {"type"},
-    "table": {"data-widths"},
+    "table": {"data-widths", "data-fits"},
     "td": {"colspan"},
     "th": {"colspan", "scope"},
     "tex": {"display"},
@@ -34,23 +34,26 @@ class MarkupError(Exception):
     """Markup that has no Typst equivalent."""
 
 
-def typst_body(html: str, style: str) -> str:
+def typst_body(html: str, style: str, line_ems: float) -> str:
     """The code for a page's body, given the source of the style that it will call."""
     try:
         root = etree.fromstring(f"<body>{html}</body>", etree.XMLParser(remove_comments=True))
     except etree.XMLSyntaxError as error:
         raise MarkupError(f"HTML that is not well-formed XML ({error.msg})") from error
     functions = frozenset(re.findall(r"^#let ([\w-]+)", style, re.MULTILINE))
-    return _Converter(functions).blocks(root)
+    return _Converter(functions, line_ems).blocks(root)
 
 
 @dataclass
 class _Converter:
     functions: frozenset[str]
+    line_ems: float
     heading_level: int = 0
 
     def blocks(self, parent: Element) -> str:
         """The content of an element that may hold both blocks and running text."""
+        if not len(parent):
+            return _text(_WHITE_SPACE.sub(" ", parent.text or "").strip(" ")) or "[]"
         calls: list[str] = []
         run: list[str | Element] = []
         for child in _children(parent):
@@ -78,8 +81,10 @@ class _Converter:
             alt = string(element.get("aria-label", ""))
             return f"svg-figure({_variables(element)}{alt},{string(source)})"
         if tag == "tex":
-            return to_typst(element.text or "", element.get("display") == "block")
-        name = f"{tag}-{element.get('class', 'plain')}"
+            if element.get("display") == "block":
+                return typst_display(element.text or "", self.line_ems)
+            return typst_inline(element.text or "")
+        name = f"{tag}-{element.get('class', 'plain').replace(' ', '-')}"
         if name not in self.functions:
             raise MarkupError(_described(element))
         return f"{name}({_variables(element)}{self.arguments(element)})"
@@ -130,7 +135,11 @@ class _Converter:
             calls = "".join(f"{self.cell(cell, row)}," for cell in cells) + "[]," * (columns - span)
             head, body = (head + calls, body) if in_head else (head, body + calls)
         headed_rows = str(table.find("tbody/tr/th") is not None).lower()
-        widths = "".join(f"{float(width)}fr," for width in table.get("data-widths", "").split())
+        widths = "".join(
+            f"{float(width)}{unit},"
+            for name, unit in (("data-widths", "fr"), ("data-fits", "em"))
+            for width in table.get(name, "").split()
+        )
         return f"{f'({widths})' if widths else columns},{headed_rows},({head}),({body})"
 
     def cell(self, cell: Element, row: Element) -> str:
@@ -144,7 +153,9 @@ class _Converter:
 
 def _text(text: str) -> str:
     """Typst lets a word that is longer than a line run off the page, so it is given breaks."""
-    return text and string(_LONG_WORD.sub("\\g<0>\u200b", text))
+    if len(text) > 36:
+        text = _LONG_WORD.sub("\\g<0>\u200b", text)
+    return text and string(text)
 
 
 def _children(parent: Element) -> Iterator[str | Element]:
@@ -180,7 +191,7 @@ def _is_inline(element: Element) -> bool:
 
 def _joined(calls: list[str]) -> str:
     code = ";".join(filter(None, calls))
-    return f"{{{code}}}" if code else "[]"
+    return f"{{{code}}}" if ";" in code else code or "[]"
 
 
 def _variables(element: Element) -> str:

@@ -19,7 +19,7 @@ from treedrill.bank import per_bank
 from treedrill.errors import InputError
 from treedrill.maths import to_print
 from treedrill.pages import Page
-from treedrill.pages.fitting import fitted
+from treedrill.pages.fitting import fitted, is_block
 from treedrill.pages.fonts import FACES
 from treedrill.pages.page import document, style
 from treedrill.pdf.glyphs import missing_glyph
@@ -33,6 +33,7 @@ _INSTALL_PANGO_ON_LINUX = (
     "(on Fedora: sudo dnf install pango)"
 )
 _FIGURE = re.compile(r'<svg( style="[^"]*")?([^>]*?\saria-label="([^"]*)".*?</svg>)', re.DOTALL)
+_LABEL = re.compile(r'<li><span class="label">([^<]*)</span>(?=(.*?)</li>)', re.DOTALL)
 
 
 @cache
@@ -54,13 +55,21 @@ def write(page: Page) -> bytes:
     import weasyprint
 
     body = _FIGURE.sub(_image, to_print(fitted(page.body, page.layout)))
+    body = _LABEL.sub(_tabbed, body)
     fetcher, fonts, sheets = _shared()
     with _no_complaint(page.title), _collector_paused():
         html = weasyprint.HTML(string=document(page, Markup(body)), url_fetcher=fetcher)
-        written: bytes = html.write_pdf(
-            font_config=fonts, stylesheets=sheets, pdf_variant="pdf/ua-1"
-        )
+        return _written(html, font_config=fonts, stylesheets=sheets, pdf_variant="pdf/ua-1")
+
+
+def _written(html: Any, **options: object) -> bytes:
+    written: bytes = html.write_pdf(**options)
     return written
+
+
+# CPython keeps frames in chunks of 16 kB, and layout recurses across their edges thousands of
+# times, with two system calls each time. A huge frame gets a chunk with room for all below it.
+_written.__code__ = _written.__code__.replace(co_stacksize=70_000)
 
 
 def _image(figure: re.Match[str]) -> str:
@@ -68,6 +77,12 @@ def _image(figure: re.Match[str]) -> str:
     size, rest, alt = figure.groups("")
     data = b64encode(f"<svg{rest}".encode()).decode()
     return f'<img{size} alt="{alt}" src="data:image/svg+xml;base64,{data}"/>'
+
+
+def _tabbed(item: re.Match[str]) -> str:
+    """A label before running text needs no box of its own, and boxes are what take the time."""
+    block = is_block(item[2].replace("<br/>", "")) or "<div" in item[2]
+    return item[0] if block else f'<li><span class="tabbed">{item[1]}\t</span>'
 
 
 @contextlib.contextmanager

@@ -1,5 +1,6 @@
 """Fills a quiz folder. Files are made aside and moved in at the end, the record first."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -37,7 +38,12 @@ def publish(
         if printing.exports:
             from treedrill.lms.export import join_items
 
-            numbers = [version.version for version in versions]
+            # An export covers the whole record, as the key does, or it would replace a fuller one.
+            made = {version.version for version in versions}
+            others = [version for version in whole.versions if version.version not in made]
+            only_items = dataclasses.replace(printing, formats=tuple(printing.exports))
+            run_all(partial(make_version, only_items, aside), others, jobs, "Earlier versions")
+            numbers = [version.version for version in whole.versions]
             join_items(numbers, printing.heading, printing.exports, aside)
         # Another run may have added to the record while those were made.
         written = [save(out / RECORD, record_bytes(_joined(record, versions, out)), durable=True)]
@@ -80,14 +86,15 @@ def _write_summaries(record: Record, printing: Printing, aside: Path, out: Path)
 
     save(aside / "key.csv", key_table(record.versions))
     save(aside / "responses-blank.csv", blank_responses(record))
-    for suffix in ("pdf", "html"):
-        if suffix in printing.formats:
-            page = key_page(record.versions, printing.heading, printing.layout)
-            save(aside / f"key.{suffix}", document(page, suffix, printing.engine))
+    if "html" in printing.formats:
+        page = key_page(record.versions, printing.heading, printing.layout)
+        save(aside / "key.html", document(page, "html", printing.engine))
     if "pdf" in printing.formats:
-        from treedrill.pdf import merge
+        from treedrill.pdf import key_pdf, merge
 
-        save(aside / "papers.pdf", merge(list(_papers(record, aside, out))))
+        key = key_pdf(record.versions, printing.heading, printing.layout, printing.engine)
+        save(aside / "key.pdf", key)
+        save(aside / "papers.pdf", merge(_papers(record, aside, out)))
 
 
 def _papers(record: Record, *folders: Path) -> Iterator[tuple[str, bytes]]:
