@@ -81,6 +81,8 @@ def test_mas_ii_spring_2019_question_39(start, prediction):
 def test_a_boosting_round_on_own_data(case, style):
     x = Column("size & {age}", tuple(Rational(7 * k % 61 - 20, 10) for k in range(60)))
     y = Column("profit_%", tuple(Rational(k * k * 37 % 1009 - 400, 10) for k in range(60)))
+    if case == "adaboost":
+        y = Column("profit_%", labels=tuple("up" if value > 0 else "down" for value in y.values))
     quiz = Quiz(
         style=style,
         conventions=read_conventions("boosting_start=mean"),
@@ -89,7 +91,7 @@ def test_a_boosting_round_on_own_data(case, style):
     for version in range(1, 3):
         deal = Deal(quiz, "own", version, data=OwnData("own.csv", (x,), y))
         (problem,) = draw_paper(deal).worded().problems
-        assert ("own.csv" in problem.stem) == (case != "adaboost")
+        assert "own.csv" in problem.stem
         assert not disagreements(problem.stored)
         assert not list(proofread(problem))
         assert not read_arithmetic("".join(step.html for step in problem.steps))[1]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from treedrill.authoring.columns import Column, OwnData, Sample
 from treedrill.authoring.givens import require
-from treedrill.authoring.samples import pick_scenario, real_sample
+from treedrill.authoring.samples import pick_scenario, real_pool, real_sample
 from treedrill.authoring.settings import BaseLevel, Settings
 from treedrill.authoring.stream import Stream
 
@@ -44,11 +44,10 @@ def _real_rows(rng: Stream, data: OwnData, rows: int, predictors: int) -> Sample
     categorical = [column for column in data.predictors if column.labels]
     require(categorical, "a categorical predictor")
     columns = rng.sample(categorical, min(predictors, len(categorical)))
-    last = len(data.response.labels) - 1
-    pool = list(dict.fromkeys(rng.integer(0, last) for _ in range(40 * rows)))
+    pool = real_pool(rng, data, 40 * rows)
     # Of many levels, those met first are kept, which favours the common ones.
-    for column, most in [*((column, _MOST_LEVELS) for column in columns), (data.response, 3)]:
-        kept = list(dict.fromkeys(column.labels[row] for row in pool))[:most]
+    for column in columns:
+        kept = list(dict.fromkeys(column.labels[row] for row in pool))[:_MOST_LEVELS]
         pool = [row for row in pool if column.labels[row] in kept]
     require(len(pool) >= rows, f"{rows} rows on which each predictor has at most four levels")
     sample = real_sample(data, columns, pool[:rows])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from msgspec.structs import replace
@@ -71,11 +72,28 @@ class Sample(Data, frozen=True):
 
 @dataclass(frozen=True)
 class OwnData:
-    """A data file's complete rows. `name` is the file's, without its folder."""
+    """A data file's complete rows. `name` is the file's, without its folder.
+
+    `unsuited` holds each (type, case, difficulty) for which these rows give no fair problem.
+    """
 
     name: str
     predictors: tuple[Column, ...]
     response: Column
+    unsuited: frozenset[tuple[str, str, str]] = frozenset()
+
+    @cached_property
+    def rows_by_class(self) -> list[list[int]]:
+        """Each class's rows; for a numeric response, all the rows as one class."""
+        found: dict[str, list[int]] = {}
+        for row, label in enumerate(self.response.labels or [""] * len(self.response.values)):
+            found.setdefault(label, []).append(row)
+        return list(found.values())
+
+    @cached_property
+    def distinct(self) -> list[int]:
+        """The number of different values of each predictor."""
+        return [len(set(column.cells)) for column in self.predictors]
 
     @property
     def kind(self) -> str:

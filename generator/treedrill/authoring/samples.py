@@ -106,13 +106,18 @@ def _real_rows(
 ) -> Sample:
     kind = "classes" if labelled else "numbers"
     require(bool(data.response.labels) == labelled, f"a response that holds {kind}")
-    numeric = [column for column in data.predictors if column.values]
-    require(len(numeric) >= predictors, f"{predictors} or more numeric predictors")
-    columns = rng.sample(numeric, predictors)
+    numeric = {k: n for k, n in enumerate(data.distinct) if data.predictors[k].values}
+    needed = "a numeric predictor" if predictors == 1 else f"{predictors} numeric predictors"
+    require(len(numeric) >= predictors, needed)
+    varied = [k for k, count in numeric.items() if count >= rows - tied]
+    require(varied, f"{rows - tied} different values of a predictor")
+    first = rng.choice(varied)
+    others = rng.sample((k for k in numeric if k != first), predictors - 1)
+    columns = [data.predictors[k] for k in (first, *others)]
     x = columns[0].values
     groups: dict[Rational, list[int]] = {}
     # A few hundred rows hold enough ties, and keep a draw quick on a large file.
-    for row in dict.fromkeys(rng.integer(0, len(x) - 1) for _ in range(40 * rows)):
+    for row in real_pool(rng, data, (40 if tied else 8) * rows):
         groups.setdefault(x[row], []).append(row)
     require(len(groups) >= rows - tied, f"{rows - tied} different values of a predictor")
     kept = rng.sample(groups.values(), rows - tied)
@@ -122,10 +127,17 @@ def _real_rows(
     return real_sample(data, columns, chosen).in_order()
 
 
+def real_pool(rng: Stream, data: OwnData, draws: int) -> list[int]:
+    """Different rows in random order, from two or three classes alike, however rare one is."""
+    classes = data.rows_by_class
+    kept = rng.sample(classes, min(len(classes), rng.integer(2, 3)))
+    return list(dict.fromkeys(rng.choice(rng.choice(kept)) for _ in range(draws)))
+
+
 def real_sample(data: OwnData, columns: Sequence[Column], chosen: Sequence[int]) -> Sample:
     """The chosen rows of some of a file's predictors."""
-    story = f"The rows below come from the data set {data.name}."
+    source = f"the data set {data.name}" if data.name else "a real data set"
+    story = f"The rows below come from {source}."
     response = data.response.take(chosen)
     require(len(set(response.cells)) > 1, "a response that varies")
-    require(len(response.classes) <= 3, "at most three classes among its rows")
     return Sample(tuple(c.take(chosen) for c in columns), response, story)

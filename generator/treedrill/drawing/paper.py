@@ -13,7 +13,7 @@ from treedrill.authoring.givens import typed
 from treedrill.authoring.types import problem_type
 from treedrill.catalogue import Style, describe, topics
 from treedrill.deal import Deal
-from treedrill.drawing.problem import Drawn, NoDraw, draw_problem, pinned_problem
+from treedrill.drawing.problem import MAX_DRAWS, Drawn, NoDraw, draw_problem, pinned_problem
 from treedrill.drawing.storing import solve_again, store
 from treedrill.errors import InputError
 from treedrill.quiz import Slot, slots
@@ -110,7 +110,7 @@ def _draw(deal: Deal, slot: Slot, redraw: int, used: frozenset[str], same: bool 
     for avoid in dict.fromkeys([used | deal.avoid_if_able, used]):
         for type_id, case in _turns(deal, slot, same):
             kind = problem_type(type_id)
-            real = deal.data and deal.data.kind in kind.description.own_data
+            real = _suits(deal, type_id, case, slot)
             settings = Settings(
                 case=case,
                 difficulty=slot.difficulty,
@@ -123,11 +123,15 @@ def _draw(deal: Deal, slot: Slot, redraw: int, used: frozenset[str], same: bool 
                 used=avoid,
                 backwards=not slot.entry.case,
             )
+            # A named case has no other to fall back on, and real rows seldom suit some cases.
+            tries = MAX_DRAWS * (5 if real and slot.entry.case else 1)
             try:
-                return draw_problem(kind, settings, deal.quiz.tolerance)
+                return draw_problem(kind, settings, deal.quiz.tolerance, tries)
             except NoDraw as reason:
                 source = (
-                    f"{settings.data.name}: no sample of its rows" if settings.data else "No draw"
+                    f"{settings.data.name or 'The data'}: no sample of its rows"
+                    if settings.data
+                    else "No draw"
                 )
                 lacked = lacked or (
                     f"{source} gives a fair problem for {slot.name}: "
@@ -147,8 +151,16 @@ def _turns(deal: Deal, slot: Slot, same: bool) -> Iterator[tuple[str, str]]:
     rounds, first = divmod(slot.turn, len(members))
     for type_id, case in _rotated(sorted(members, key=lambda pair: rng.rank(pair[0])), first):
         cases = [case] if case else describe(type_id).cases
+        cases = [each for each in cases if _suits(deal, type_id, each, slot)] or cases
         for each in _rotated(sorted(cases, key=lambda c: rng.rank(f"{type_id}/{c}")), rounds):
             yield type_id, each
+
+
+def _suits(deal: Deal, type_id: str, case: str, slot: Slot) -> bool:
+    """Whether there is own data, and this case takes its rows from it."""
+    if not deal.data or deal.data.kind not in describe(type_id).own_data:
+        return False
+    return (type_id, case, slot.difficulty) not in deal.data.unsuited
 
 
 def _stream(deal: Deal, *names: str | int, same: bool = False) -> Stream:

@@ -43,13 +43,15 @@ class Drawn:
         return sum(offer.cost for offer in self.offers.values())
 
 
-def draw_problem(kind: ProblemType, settings: Settings[Any], margin: float | None) -> Drawn:
+def draw_problem(
+    kind: ProblemType, settings: Settings[Any], margin: float | None, tries: int = MAX_DRAWS
+) -> Drawn:
     """`margin` is the marking tolerance, if the quiz sets one."""
     rng = settings.problem.fork("draw")
     lacked: Counter[str] = Counter()
     fit: list[Drawn] = []
     solved = 0
-    for draws in range(1, MAX_DRAWS + 1):
+    for draws in range(1, tries + 1):
         try:
             givens = kind.draw(rng, settings)
             givens = replace(givens, case=settings.case, conventions=settings.conventions)

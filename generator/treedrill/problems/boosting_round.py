@@ -1,6 +1,5 @@
 """One round of boosting: a stump fitted to residuals, or an AdaBoost reweighting."""
 
-from dataclasses import replace
 from math import lcm
 
 from msgspec import structs
@@ -90,13 +89,14 @@ def _earlier_fit(rng: Stream, y: tuple[Rational, ...], place: int) -> tuple[Rati
 def _weighted(rng: Stream, settings: Settings[Level]) -> Given:
     level = settings.level
     rows = level.rows + 1
-    # A course's own data for this type has a numeric response, so these rows are always made up.
-    sample = draw_sample(rng, replace(settings, data=None), rows, labelled=True)
-    # The class changes three times or more along x, so that no stump separates the classes.
-    changes = rng.sample(range(1, rows), rng.integer(3, 4))
-    classes = rng.shuffled(sample.response.classes)
-    labels = tuple(classes[sum(change <= row for change in changes) % 2] for row in range(rows))
-    sample = structs.replace(sample, response=Column(sample.response.name, labels=labels))
+    sample = draw_sample(rng, settings, rows, labelled=True)
+    require(len(sample.response.classes) == 2, "two classes")
+    if not settings.data:
+        # The class changes three times or more along x, so that no stump separates the classes.
+        changes = rng.sample(range(1, rows), rng.integer(3, 4))
+        classes = rng.shuffled(sample.response.classes)
+        labels = tuple(classes[sum(at <= row for at in changes) % 2] for row in range(rows))
+        sample = structs.replace(sample, response=Column(sample.response.name, labels=labels))
     units = rng.composition(level.units, rows, max(1, level.units // 20))
     weights = tuple(ratio(unit, level.units) for unit in units)
     best = min(stumps(sample, weights), key=lambda stump: stump.error)

@@ -33,6 +33,8 @@ from treedrill.trees.tree import Node
 _TRANSFORMS = {"square": "x^2", "sqrt": "sqrt(x)", "log": "log(x)"}
 # A best split leads by this much SSE, so that working to two decimals finds it, by MSE too.
 _LEAD = 0.2
+# Real responses may be in tenths, which leaves less room.
+_REAL_LEAD = 0.06
 
 
 class Level(BaseLevel, frozen=True):
@@ -57,7 +59,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     case = settings.case
     suits = settings.steady("transform").choice(list(_TRANSFORMS)) if case == "rescaled" else ""
     if settings.data:
-        sample = draw_sample(rng, settings, 6, predictors=2)
+        # Repeated values make fewer thresholds and fewer ties, but a file may have none.
+        rows, tied = rng.choice([(6, 0), (7, 3)])
+        sample = draw_sample(rng, settings, rows, tied=tied, predictors=2)
     else:
         sample = _planted(rng, settings.level, suits, crossed=case == "greedy")
     table = _table(sample)
@@ -66,7 +70,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(_error(tree) > 0, "a tree that is not perfect")
     for node in tree.branches().values():
         lowest, *rest = sorted(split.estimate for split in node.candidates)
-        require(settings.data or not rest or rest[0] - lowest > _LEAD, "clear best splits")
+        lead = _REAL_LEAD if settings.data else _LEAD
+        require(not rest or rest[0] - lowest > lead, "clear best splits")
     if case == "rescaled":
         transform = _TRANSFORMS[suits] if min(sample.x) > 0 else "2x + 5"
         return Given(sample, "threshold", transform=transform)
