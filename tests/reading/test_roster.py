@@ -36,6 +36,11 @@ def test_a_student_called_last_is_not_a_header(tmp_path):
     assert read(tmp_path, "Li, Bo\nLast, Jo\nKhan, Sam\n") == ["Li, Bo", "Last, Jo", "Khan, Sam"]
 
 
+@pytest.mark.parametrize("names", [["Al", "Bo", "Cy"], ["Sukarno", "Bo Li", "Suharto"]])
+def test_single_names_are_students(tmp_path, names):
+    assert read(tmp_path, "\n".join(names)) == names
+
+
 def test_namesakes_are_told_apart(tmp_path):
     assert read(tmp_path, "name,id\nBo Li,07\nAl,8\nBo Li,9\n") == ["Bo Li (07)", "Al", "Bo Li (9)"]
 
@@ -48,6 +53,9 @@ def test_namesakes_are_told_apart(tmp_path):
         ("name,id\nBo Li,7\n,8\n", "row 3: the student has no name"),
         ("STAT 101\nBo Li\nAl\n", "could be a title or a student"),
         ("Spring term\n\nBo Li\nAl\n", "could be a title or a student"),
+        ("Who\nBo\nAl\n", "'Who' could be a title or a student"),
+        ("Teilnehmer\nBo Li\nAl Khan\n", "'Teilnehmer' could be a title"),
+        ("Login\nbo@x.org\nal@x.org\n", "'Login' could be a title"),
         ("Bo Li,7\nAl,8\n", "Add a header row"),
         ("who,id\nBo Li,7\n", "no column of names"),
         ("name\n", "no rows"),

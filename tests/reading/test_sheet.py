@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from treedrill.errors import InputError
-from treedrill.reading import complete_rows, read_sheet
+from treedrill.reading import read_sheet
 
 CLEAN = {"town": ["Muñoz", "Orléans", "Bath"], "price": [F(1, 10), F(2469, 2), F(-4)]}
 
@@ -116,7 +116,9 @@ def test_missing_values(read):
     sheet = read("x,y,z\n1,a,\nNA,b,\n3,,\n4,None,\n-,-,\n")
     assert sheet.column("x").values() == [1, None, 3, 4, None]
     assert sheet.column("y").values() == ["a", "b", None, "None", "-"]
-    assert complete_rows(sheet.columns[:2]) == [0, 3]
+    for column in sheet.columns:
+        assert column.gaps == [at for at, value in enumerate(column.values()) if value is None]
+    assert {*sheet.columns[0].gaps, *sheet.columns[1].gaps} == set(range(len(sheet.rows))) - {0, 3}
 
 
 def test_labels(read):

@@ -1,7 +1,7 @@
 import pytest
 from sympy import Rational as R
 
-from treedrill.solving import limits
+from treedrill.solving import as_json, limits
 from treedrill.solving.dataset import load_dataset
 from treedrill.solving.report import notes
 
@@ -117,8 +117,21 @@ def test_bad_tables_and_limits(solve, table, options, message):
 
 
 def test_too_many_candidates(solve, monkeypatch):
-    monkeypatch.setattr(limits, "CANDIDATES", 30)
+    for name, limit in (("CANDIDATES", 40), ("LISTED_CANDIDATES", 30), ("VALUES", 30)):
+        monkeypatch.setattr(limits, name, limit)
     table = rows(20, lambda k: f"{k},{k}")
     assert solve.json(table, "--response", "y")["rows"] == 20
-    assert "candidate splits" in solve.error(table, "--response", "y", "--depth", 2)
-    assert "31 different values" in solve.error(rows(31, lambda k: f"{k},1"), "--response", "y")
+    assert "20 rows" in solve.words(table, "--response", "y", "--depth", 2)
+    assert "limit is 30" in solve.error(table, "--response", "y", "--depth", 2, "--format", "json")
+    # The size is refused before any number is read: this table's stray word is never reached.
+    stray = rows(20, lambda k: f"{k or 'oops'},{k}")
+    assert "limit is 40" in solve.error(stray, "--response", "y", "--depth", 3)
+    assert "than 30 different" in solve.error(rows(31, lambda k: f"{k},1"), "--response", "y")
+
+
+def test_json_joins_its_batches(solve, monkeypatch):
+    monkeypatch.setattr(as_json, "_BATCH", 3)
+    tree = solve.json(rows(8, lambda k: f"{k},{k}"), "--response", "y", "--depth", 2)["tree"]
+    nodes = (tree, *tree["children"])
+    thresholds = [[split["threshold"]["value"] for split in n["candidates"]] for n in nodes]
+    assert thresholds == [[0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5], [0.5, 1.5, 2.5], [4.5, 5.5, 6.5]]

@@ -4,6 +4,8 @@ import csv
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -100,10 +102,11 @@ def solve_command(
       treedrill solve tennis.csv --response play --criterion entropy \\
           --categorical multiway --depth 2 --format pdf
     """
+    from treedrill.solving.as_json import pack
     from treedrill.solving.dataset import load_dataset
     from treedrill.solving.outputs import SUFFIXES, contents
     from treedrill.solving.report import notes
-    from treedrill.solving.solution import Settings, solve
+    from treedrill.solving.solution import Settings, refuse_too_much, solve
 
     if "pdf" in formats:
         from treedrill.pdf import require_engine
@@ -111,15 +114,21 @@ def solve_command(
         require_engine(engine)
     lists = csv.reader((" ".join(text.split()) for text in predictors), skipinitialspace=True)
     names = [name for found in lists for name in found if name]
+    settings = Settings(depth=depth or (None if growth["leaves"] else 1), **growth)
+    most = limits.LISTED_CANDIDATES if "json" in formats else limits.CANDIDATES
     with _uncollected():
-        classes = criterion != "sse" if criterion else None
-        data = load_dataset(table, response, names, transforms, classes=classes, decimals=decimals)
-        settings = Settings(
-            criterion=criterion or ("gini" if data.has_classes else "sse"),
-            depth=depth or (None if growth["leaves"] else 1),
-            **growth,
+        data = load_dataset(
+            table,
+            response,
+            names,
+            transforms,
+            classes=criterion != "sse" if criterion else None,
+            decimals=decimals,
+            admit=partial(refuse_too_much, settings, most),
         )
-        made = contents(solve(data, settings), formats, Layout(paper or "letter"), engine)
+        settings = replace(settings, criterion=criterion or ("gini" if data.has_classes else "sse"))
+        solution = solve(data, settings, pack if "json" in formats else None)
+        made = contents(solution, formats, Layout(paper or "letter"), engine)
     to_terminal = out is None and formats in (("text",), ("json",))
     if not (to_terminal and "text" in formats):
         for note in notes(data):
@@ -140,6 +149,10 @@ def _uncollected() -> Iterator[None]:
     gc.disable()
     try:
         yield
+    except MemoryError:
+        raise InputError(
+            "This tree needs more memory than is free. Name fewer --predictors, or lower --depth."
+        ) from None
     finally:
         gc.freeze()
         gc.enable()

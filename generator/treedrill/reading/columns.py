@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -15,6 +15,7 @@ from treedrill.reading.numerals import PastLimit, looks_numeric, marks_shown, re
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"}
 # These are labels in their own right: a test result can be + or -.
 _MISSING_NUMBER = _MISSING | {"-", "–", "—", "."}
+_LONGEST_MISSING = max(map(len, _MISSING_NUMBER))
 _OPEN_CLASS = re.compile(r"[0-9]+ ?(\+|or more)|[<>≤≥]=? ?[0-9]+")
 _FRACTION = re.compile(r"(-?[0-9]{1,20})/([1-9][0-9]{0,19})")
 _IDENTIFIER = re.compile(
@@ -44,6 +45,19 @@ class Column:
         return f"{self.source}, row {self.rows[at]}, column {column_letters(self.index)}{heading}"
 
     @cached_property
+    def distinct(self) -> frozenset[str]:
+        return frozenset(self.cells)
+
+    @cached_property
+    def gaps(self) -> list[int]:
+        """The positions at which `values()` is None, found without reading a number."""
+        missing = {c for c in self.distinct if len(c) <= _LONGEST_MISSING and is_missing(c)}
+        marks = {cell for cell in missing if cell.casefold() not in _MISSING}
+        if marks and not self.is_numeric:
+            missing -= marks
+        return [at for at, cell in enumerate(self.cells) if cell in missing] if missing else []
+
+    @cached_property
     def is_numeric(self) -> bool:
         """Whether the column is meant as numbers. It may still hold a stray word."""
         counts = Counter(cell for cell in self.cells if not is_missing(cell))
@@ -57,13 +71,14 @@ class Column:
     @cached_property
     def is_identifier(self) -> bool:
         """Different in each row, and unnamed, headed like `id` or `name`, or like D1, D2, D3."""
-        if len(set(self.cells)) < len(self.cells):
+        if len(self.distinct) < len(self.cells):
             return False
         heading = re.sub(r"(?<=[a-z])(?=I[Dd]$|Name$)", " ", self.name).casefold()
         if not self.named or _IDENTIFIER.fullmatch(heading):
             return True
-        stems = {cell.rstrip("0123456789") for cell in self.cells}
-        return len(self.cells) > 4 and len(stems) == 1 and stems.pop()[:1].isalpha()
+        if len(self.cells) <= 4 or not self.cells[0][:1].isalpha():
+            return False
+        return len({cell.rstrip("0123456789") for cell in self.cells}) == 1
 
     def values(self) -> list[Fraction | None] | list[str | None]:
         """`numbers()` if the column is numeric, else `labels()`."""
@@ -129,12 +144,6 @@ class Column:
         else:
             cause = "is not a number. Correct it, or leave the cell blank if the value is missing"
         raise InputError(f"{self.place(at)}: {quoted(cell)} {cause}.")
-
-
-def complete_rows(columns: Sequence[Column]) -> list[int]:
-    """The positions in `cells` at which none of these columns is missing a value."""
-    rows = zip(*(column.values() for column in columns), strict=True)
-    return [at for at, row in enumerate(rows) if all(value is not None for value in row)]
 
 
 def is_missing(cell: str) -> bool:

@@ -54,6 +54,8 @@ def read_numeral(text: str, point: str) -> tuple[Fraction, str] | None:
 
 def looks_numeric(text: str) -> bool:
     """Whether the cell is a number under either decimal mark. A word as its unit does not count."""
+    if _PLAIN.fullmatch(text):
+        return True
     try:
         read = read_numeral(text, ".") or read_numeral(text, ",")
     except PastLimit:

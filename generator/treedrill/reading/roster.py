@@ -20,7 +20,11 @@ _LAST = ("lastname", "last", "surname", "familyname", "nachname", "apellido", "a
 _IDS = ("studentid", "studentnumber", "idnumber", "id", "sisuserid", "sid", "netid", "username")
 _IDS += ("email", "emailaddress", "sisloginid")
 _HEADINGS = {*_FULL, *_FIRST, *_LAST, *_IDS}
-_TITLE = re.compile(r"\d|:|\b(roster|class|list|section|course|students?|names?)\b", re.IGNORECASE)
+_TITLE = re.compile(
+    r"\d|:|\b(roster|class|list|section|course|group|who|people|persons?|members?|attendees?"
+    r"|students?|pupils?|learners?|candidates?|participants?|names?)\b",
+    re.IGNORECASE,
+)
 # A Canvas gradebook has these rows among its students.
 _NOT_STUDENTS = {"Points Possible", "Student, Test"}
 
@@ -94,12 +98,22 @@ def _bare_list(grid: Grid) -> dict[int, str]:
             )
     (number, first), *others = names.items()
     set_apart = len(others) > 1 and others[0][0] > number + 1 and others[1][0] == others[0][0] + 1
-    if set_apart or (_TITLE.search(first) and not all(_TITLE.search(name) for _, name in others)):
+    titled = _TITLE.search(first) and not all(_TITLE.search(name) for _, name in others)
+    if set_apart or titled or _stands_out(first, [name for _, name in others]):
         raise InputError(
             f"{grid.source}, row {number}: {quoted(first)} could be a title or a student. "
             "Put a line that says 'name' above the first student."
         )
     return names
+
+
+def _stands_out(first: str, others: list[str]) -> bool:
+    """Whether a line lacks what nearly all the others have: a second word, a digit or an @."""
+    marks = (re.compile(mark) for mark in (" ", r"\d", "@"))
+    return len(others) > 1 and any(
+        not mark.search(first) and sum(bool(mark.search(n)) for n in others) > 0.8 * len(others)
+        for mark in marks
+    )
 
 
 def _distinct(source: str, names: dict[int, str], ids: list[dict[int, str]]) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Collection, Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -65,7 +66,7 @@ def read_sheet(path: Path | str, expect: Iterable[str] = (), *, numbered: bool =
 def read_grid(path: Path | str, expected: Collection[str]) -> Grid:
     source = "standard input" if str(path) == "-" else str(path)
     try:
-        with sys.stdin.buffer if str(path) == "-" else Path(path).open("rb") as file:
+        with nullcontext(sys.stdin.buffer) if str(path) == "-" else Path(path).open("rb") as file:
             content = file.read(limits.FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"{source}: {error.strerror}.") from error

@@ -1,15 +1,21 @@
 """A solution as JSON, with every candidate split."""
 
-from collections.abc import Sequence
+import io
+import zlib
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import msgspec
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Raw, Struct, UnsetType
 
 from treedrill.record import Number
 from treedrill.solving.solution import Solution
 from treedrill.trees import splits, tree
 from treedrill.trees.exact import Exact, approximate
+
+# Marks the place of a node's candidates. JSON holds this byte nowhere else.
+_GAP = b"\0"
+_BATCH = 10_000
 
 
 class Split(Struct):
@@ -26,7 +32,7 @@ class Node(Struct):
     impurity: Number
     prediction: Number | str
     counts: dict[str, int] | UnsetType
-    candidates: list[Split]
+    candidates: Raw
     split: Split | None
     children: list["Node"]
 
@@ -64,7 +70,32 @@ def as_json(solution: Solution, notes: Sequence[str]) -> bytes:
         tree=_node(solution.tree, data.table.classes if data.has_classes else ()),
         pruning=pruning or UNSET,
     )
-    return msgspec.json.encode(document) + b"\n"
+    *pieces, last = msgspec.json.encode(document).split(_GAP)
+    text = io.BytesIO()
+    for piece, path in zip(pieces, _branches(solution.tree, ()), strict=True):
+        text.write(piece + b"[")
+        for batch in solution.scans[path].packed:
+            text.write(zlib.decompress(batch))
+        text.write(b"]")
+    text.write(last + b"\n")
+    return text.getvalue()
+
+
+def pack(candidates: Sequence[splits.Split]) -> list[bytes]:
+    """The items of a JSON list, in compressed batches: there can be millions."""
+    batches = []
+    for start in range(0, len(candidates), _BATCH):
+        items = msgspec.json.encode(list(map(_split, candidates[start : start + _BATCH])))[1:-1]
+        batches.append(zlib.compress(b"," * (start > 0) + items, 1))
+    return batches
+
+
+def _branches(node: tree.Node, path: tree.Path) -> Iterator[tree.Path]:
+    """In the order in which the document lists them."""
+    if node.children:
+        yield path
+    for k, child in enumerate(node.children):
+        yield from _branches(child, (*path, k))
 
 
 def _number(value: Exact) -> Number:
@@ -77,7 +108,7 @@ def _node(node: tree.Node, classes: Sequence[str]) -> Node:
         impurity=_number(node.impurity),
         prediction=node.prediction if classes else _number(node.prediction),
         counts=dict(zip(classes, node.counts, strict=True)) or UNSET,
-        candidates=list(map(_split, node.candidates)),
+        candidates=Raw(_GAP if node.children else b"[]"),
         split=_split(node.split) if node.split else None,
         children=[_node(child, classes) for child in node.children],
     )

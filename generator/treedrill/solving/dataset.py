@@ -1,7 +1,7 @@
 """From a file and the options that choose its columns to a typed table."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -51,6 +51,20 @@ class Dataset:
         return self.transforms[column].text if column in self.transforms else column
 
 
+@dataclass(frozen=True)
+class Shape:
+    """A table's size, known before its numbers are read.
+
+    `values` and `levels` count the different cells of each numeric and each categorical predictor.
+    """
+
+    source: str
+    rows: int
+    values: Sequence[int]
+    levels: Sequence[int]
+    classes: int
+
+
 def load_dataset(
     path: Path | str,
     response: str,
@@ -59,6 +73,7 @@ def load_dataset(
     *,
     classes: bool | None = None,
     decimals: int = limits.USUAL_DECIMALS,
+    admit: Callable[[Shape], None] | None = None,
 ) -> Dataset:
     """Read a table file ("-" is standard input). Any fault in it is an InputError.
 
@@ -67,21 +82,19 @@ def load_dataset(
     transforms: such as `Salary=log(Salary)`, for a predictor or the response.
     classes: whether the response must be read as classes, or as numbers; by default, as it looks.
     decimals: the places to which an irrational response is rounded.
+    admit: may refuse the table for its size, before the slow work begins.
     """
     sheet = read_sheet(path, [*response_names(response), *predictors])
     target = read_response(sheet, response)
     others = [column for column in sheet.columns if column is not target.column]
-    _refuse_too_many_values(sheet, [sheet.column(tidy(name)) for name in predictors] or others)
     identifiers = [] if predictors else [column for column in others if column.is_identifier]
     empty = [] if predictors else [column for column in others if _is_empty(column)]
     left_out = {column.index for column in identifiers + empty}
     names = predictors or [column.name for column in others if column.index not in left_out]
     chosen = _predictors(sheet, names, target)
     used = [*chosen, target.column]
-    maps = read_transforms(sheet, transforms, chosen if target.rule else used)
-
-    cells = {column.name: column.values() for column in used}
-    gaps = {name: [at for at, v in enumerate(found) if v is None] for name, found in cells.items()}
+    _refuse_too_many_values(sheet, chosen)
+    gaps = {column.name: column.gaps for column in used}
     dropped = set().union(*gaps.values())
     kept = [at for at in range(len(sheet.rows)) if at not in dropped]
     if not kept:
@@ -90,7 +103,12 @@ def load_dataset(
             f"{sheet.source}: no row has a value in every column that is used; "
             f"{quoted(worst)} lacks {len(gaps[worst]):,} of {len(sheet.rows):,}."
         )
-    originals = {column.name: _typed(column, cells[column.name], kept) for column in used}
+    if admit:
+        admit(_shape(chosen, target, len(kept), classes))
+    maps = read_transforms(sheet, transforms, chosen if target.rule else used)
+    # Text comes first, since a column with too many levels is refused.
+    typed = {c.name: _typed(c, kept) for c in sorted(used, key=_seems_numeric)}
+    originals = {column.name: typed[column.name] for column in used}
     columns = originals | {
         column.name: _transformed(column, originals[column.name], kept, maps[column.name])
         for column in used
@@ -120,16 +138,42 @@ def load_dataset(
 
 def _refuse_too_many_values(sheet: Sheet, columns: Sequence[Column]) -> None:
     """Each distinct value is a candidate split: counting them is far quicker than reading them."""
-    if (count := sum(len(set(column.cells)) for column in columns)) > limits.CANDIDATES:
-        raise InputError(
-            f"{sheet.source}: the predictors hold {count:,} different values, and the limit is "
-            f"{limits.CANDIDATES:,}. Name fewer with --predictors."
-        )
+    count = 0
+    for column in columns:
+        if (count := count + len(column.distinct)) > limits.VALUES:
+            raise InputError(
+                f"{sheet.source}: the predictors hold more than {limits.VALUES:,} different "
+                "values, which is the limit. Name fewer with --predictors."
+            )
+
+
+def _seems_numeric(column: Column) -> bool:
+    """`is_numeric`, but a column with too many values for a category is judged by its first."""
+    if len(column.distinct) <= limits.LEVELS:
+        return column.is_numeric
+    return replace(column, cells=column.cells[: limits.LEVELS]).is_numeric
+
+
+def _shape(
+    predictors: Sequence[Column], target: Response, rows: int, classes: bool | None
+) -> Shape:
+    numeric = {column.name: _seems_numeric(column) for column in predictors}
+    labelled = not target.rule and (classes or not _seems_numeric(target.column))
+    # Spellings of one class are merged later, so only a count far past the limit is sure here.
+    if labelled and classes and (count := len(target.column.distinct)) > limits.LEVELS:
+        raise _too_many_classes(target, count)
+    return Shape(
+        target.column.source,
+        rows,
+        [len(column.distinct) for column in predictors if numeric[column.name]],
+        [len(column.distinct) for column in predictors if not numeric[column.name]],
+        min(len(target.column.distinct), limits.CLASSES) if labelled else 0,
+    )
 
 
 def _is_empty(column: Column) -> bool:
     """Whether most rows lack a value, as in a column of remarks: using it would drop them all."""
-    return 2 * column.labels().count(None) > len(column.cells)
+    return 2 * len(column.gaps) > len(column.cells)
 
 
 def _predictors(sheet: Sheet, names: Sequence[str], response: Response) -> list[Column]:
@@ -157,7 +201,8 @@ def _each(function: Callable[[Any], Any], values: Sequence[Any]) -> list[Any]:
     return [results[value] for value in values]
 
 
-def _typed(column: Column, cells: Sequence[Any], kept: Sequence[int]) -> list[Cell]:
+def _typed(column: Column, kept: Sequence[int]) -> list[Cell]:
+    cells: Sequence[Any] = column.values()
     values = [cells[at] for at in kept]
     if column.is_numeric:
         return _each(lambda pair: ratio(*pair), [value.as_integer_ratio() for value in values])
@@ -195,14 +240,18 @@ def _response(
             "squared error needs numbers. Use the criterion gini, entropy or error."
         )
     if (labelled or classes) and (count := len(set(y))) > limits.CLASSES:
-        raise InputError(
-            f"{sheet.source}: {quoted(response.name)} has {count:,} different values, and the "
-            f"limit is {limits.CLASSES} classes. Make classes with a condition, as 'High=Sales>8'."
-        )
+        raise _too_many_classes(response, count)
     if classes and not labelled:
         labels = {value: _numeral(value) for value in sorted(set(y))}
         y, order = [labels[value] for value in y], tuple(labels.values())
     return y, order
+
+
+def _too_many_classes(response: Response, count: int) -> InputError:
+    return InputError(
+        f"{response.column.source}: {quoted(response.name)} has {count:,} different values, and "
+        f"the limit is {limits.CLASSES} classes. Make classes with a condition, as 'High=Sales>8'."
+    )
 
 
 def _numeral(value: Exact) -> str:

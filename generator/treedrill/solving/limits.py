@@ -6,5 +6,8 @@ DEPTH = 100
 LEAVES = 5_000
 DECIMALS = 30
 USUAL_DECIMALS = 4
-# Candidate splits are all kept, so memory follows their number.
-CANDIDATES = 3_000_000
+# One node's candidate splits are held at a time, so memory follows the distinct values.
+VALUES = 1_200_000
+# Time follows the whole tree's candidates, and so does the size of JSON, which lists them all.
+CANDIDATES = 10_000_000
+LISTED_CANDIDATES = 3_000_000

@@ -7,8 +7,9 @@ from treedrill.pages import Page
 from treedrill.record import Layout
 from treedrill.solving import precision, software
 from treedrill.solving.dataset import Dataset
+from treedrill.solving.scans import MOST_PREDICTORS
 from treedrill.solving.solution import Solution
-from treedrill.solving.working import MOST_PREDICTORS, cut_in_order, workings
+from treedrill.solving.working import cut_in_order, workings
 from treedrill.trees.categories import MAX_SUBSET_LEVELS
 from treedrill.trees.pruning import risk
 from treedrill.trees.transforms import order_effect

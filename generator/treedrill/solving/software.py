@@ -100,8 +100,7 @@ def _is_multiway(solution: Solution) -> bool:
 
 
 def _has_tie(solution: Solution) -> bool:
-    branches = solution.tree.branches().values()
-    return any(sum(split.best for split in node.candidates) > 1 for node in branches)
+    return any(solution.scans[path].ties > 1 for path in solution.tree.branches())
 
 
 def _too_fine(split: Split) -> bool:

@@ -1,16 +1,19 @@
 """The tree that a data set and the settings give, with its pruning."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from treedrill.errors import InputError
 from treedrill.solving import limits
-from treedrill.solving.dataset import Dataset
+from treedrill.solving.dataset import Dataset, Shape
+from treedrill.solving.scans import Scan, digest
 from treedrill.trees.categories import MAX_SUBSET_LEVELS, Categorical, TooManyLevelsError
 from treedrill.trees.criteria import Criterion
 from treedrill.trees.growing import grow
 from treedrill.trees.pruning import Step, weakest_link_sequence
-from treedrill.trees.tree import Node
+from treedrill.trees.splits import Split
+from treedrill.trees.tree import Node, Path
 
 
 @dataclass(frozen=True)
@@ -33,11 +36,19 @@ class Solution:
     data: Dataset
     settings: Settings
     tree: Node
+    scans: Mapping[Path, Scan]
     pruning: tuple[Step, ...]
 
 
-def solve(data: Dataset, settings: Settings) -> Solution:
-    _refuse_too_much(data, settings)
+def solve(
+    data: Dataset, settings: Settings, pack: Callable[[Sequence[Split]], list[bytes]] | None = None
+) -> Solution:
+    """With `pack`, each scan keeps all its candidates in that form."""
+    scans: dict[Path, Scan] = {}
+
+    def keep(path: Path, candidates: Sequence[Split]) -> None:
+        scans[path] = digest(candidates, pack(candidates) if pack else ())
+
     try:
         tree = grow(
             data.table,
@@ -48,6 +59,7 @@ def solve(data: Dataset, settings: Settings) -> Solution:
             min_split=settings.min_split,
             log=settings.log,
             categorical=settings.categorical,
+            hand_over=keep,
         )
     except TooManyLevelsError as error:
         raise InputError(
@@ -60,32 +72,34 @@ def solve(data: Dataset, settings: Settings) -> Solution:
         )
     cost = "sse" if settings.criterion == "sse" else settings.prune_cost
     steps = weakest_link_sequence(tree, cost) if settings.prune else []
-    return Solution(data, settings, tree, tuple(steps))
+    return Solution(data, settings, tree, scans, tuple(steps))
 
 
-def _refuse_too_much(data: Dataset, settings: Settings) -> None:
-    """Refuses, before any scan, a tree that could pass the limits."""
-    table = data.table
+def refuse_too_much(settings: Settings, most: int, shape: Shape) -> None:
+    """Refuses a tree that could pass the limits, or take more than `most` candidate splits."""
     depth = settings.depth or limits.DEPTH
-    leaves = max(1, min(settings.leaves or 2**depth, 2**depth, len(table) // settings.min_leaf))
+    leaves = max(1, min(settings.leaves or 2**depth, 2**depth, shape.rows // settings.min_leaf))
     if leaves > limits.LEAVES:
         raise InputError(
-            f"{data.source}: at depth {depth}, {len(table):,} rows could make {leaves:,} leaves, "
+            f"{shape.source}: at depth {depth}, {shape.rows:,} rows could make {leaves:,} leaves, "
             f"and the limit is {limits.LEAVES:,}. Add --leaves, or lower --depth."
         )
     # Few trees are much deeper than a balanced one, so their depth is reckoned at twice that.
     levels = min(depth, leaves - 1, 2 * leaves.bit_length())
-    candidates = 0
-    for name, column in table.predictors.items():
-        distinct = len(set(column))
-        if not table.is_categorical(name):
-            candidates += min(len(table) * levels, (distinct - 1) * (leaves - 1))
-        elif settings.categorical == "binary":
-            candidates += 2 ** (min(distinct, MAX_SUBSET_LEVELS) - 1) * min(leaves - 1, 100)
+    at_root = [count - 1 for count in shape.values]
+    candidates = sum(min(shape.rows * levels, gaps * (leaves - 1)) for gaps in at_root)
+    if settings.categorical == "binary":
+        groupings = [2 ** (min(count, MAX_SUBSET_LEVELS) - 1) for count in shape.levels]
+        candidates += sum(groupings) * min(leaves - 1, 100)
+        at_root += groupings
     # Each candidate keeps a count of every class.
-    allowed = limits.CANDIDATES * 10 // max(10, len(table.classes) if data.has_classes else 0)
-    if candidates > allowed:
-        raise InputError(
-            f"{data.source}: this tree could take {candidates:,} candidate splits, and the limit "
-            f"is {allowed:,}. Name fewer --predictors, or lower --depth or --leaves."
-        )
+    weight = max(5, shape.classes)
+    for what, count, limit in (
+        ("this tree could take", candidates, most * 5 // weight),
+        ("its root alone has", sum(at_root), limits.VALUES * 5 // weight),
+    ):
+        if count > limit:
+            raise InputError(
+                f"{shape.source}: {what} {count:,} candidate splits, and the limit is {limit:,}. "
+                "Name fewer --predictors, or lower --depth or --leaves."
+            )

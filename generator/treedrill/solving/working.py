@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from heapq import nsmallest
+from itertools import pairwise
 
 from treedrill.solving.solution import Solution
 from treedrill.trees.categories import MAX_SUBSET_LEVELS, gain_ratio
@@ -11,14 +11,11 @@ from treedrill.trees.splits import Split
 from treedrill.trees.tree import Node, Path
 
 MOST_SPLITS = 15
-_ALL_LISTED = 15
-_BEST_FEW = 5
-MOST_PREDICTORS = 5
 
 
 @dataclass(frozen=True, eq=False)
 class Working:
-    """One node's split. A long scan lists its best few, by score, and each predictor's best.
+    """One node's split. Of its `count` candidates, some are `listed`.
 
     `sums` holds (Σy, Σy²) for the node and then each child, in a regression tree.
     `curve` holds the thresholds and scores of the winning predictor, if its scan is not listed.
@@ -27,6 +24,7 @@ class Working:
 
     path: Path
     node: Node
+    count: int
     listed: Sequence[Split]
     ties: int
     decrease: Exact
@@ -51,12 +49,10 @@ def workings(solution: Solution) -> list[Working]:
 def _working(solution: Solution, path: Path, node: Node) -> Working:
     table, settings, split = solution.data.table, solution.settings, node.split
     assert split
-    long = len(node.candidates) > _ALL_LISTED
-    rivals = [other for other in node.candidates if other.predictor == split.predictor]
-    curve = None
-    if long and not split.groups and len(rivals) > 2:
-        thresholds = [(approximate(rival.below) + approximate(rival.above)) / 2 for rival in rivals]
-        curve = thresholds, [rival.estimate for rival in rivals]
+    scan, curve = solution.scans[path], None
+    if len(scan.scores) > 2:
+        thresholds = [(a + b) / 2 for a, b in pairwise(map(approximate, scan.edges))]
+        curve = thresholds, list(scan.scores)
     x = [table.predictors[split.predictor][row] for row in node.rows]
     original = solution.data.originals.get(split.predictor)
     before, ends = (
@@ -67,8 +63,9 @@ def _working(solution: Solution, path: Path, node: Node) -> Working:
     return Working(
         path=path,
         node=node,
-        listed=_best_few(node.candidates) if long else node.candidates,
-        ties=sum(other.best for other in node.candidates),
+        count=scan.count,
+        listed=scan.listed,
+        ties=scan.ties,
         decrease=node.impurity - split.score,
         gain_ratio=gain_ratio([child.counts for child in node.children]) if with_ratio else None,
         sums=[] if node.counts else [_sums(each) for each in (node, *node.children)],
@@ -82,19 +79,6 @@ def _working(solution: Solution, path: Path, node: Node) -> Working:
 def _sums(node: Node) -> tuple[Exact, Exact]:
     added = node.prediction * node.n
     return added, node.impurity + added**2 / node.n
-
-
-def _best_few(candidates: Sequence[Split]) -> list[Split]:
-    def merit(at: int) -> tuple[bool, float, int]:
-        split = candidates[at]
-        return not split.best, 0 if split.best else split.estimate, at
-
-    by_predictor: dict[str, list[int]] = {}
-    for at, split in enumerate(candidates):
-        by_predictor.setdefault(split.predictor, []).append(at)
-    leaders = sorted((min(found, key=merit) for found in by_predictor.values()), key=merit)
-    chosen = {*nsmallest(_BEST_FEW, range(len(candidates)), key=merit), *leaders[:MOST_PREDICTORS]}
-    return [candidates[at] for at in sorted(chosen, key=merit)]
 
 
 def cut_in_order(solution: Solution) -> list[str]:

@@ -1,6 +1,6 @@
 """Recursive splitting on several predictors, to a depth or best first."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -78,6 +78,7 @@ def grow(
     log: str = "2",
     categorical: Categorical = "binary",
     on_threshold: OnThreshold = "left",
+    hand_over: Callable[[Path, Sequence[Split]], None] | None = None,
 ) -> Node:
     """The greedy tree. A tie goes to the first predictor, then to the lowest threshold.
 
@@ -85,6 +86,7 @@ def grow(
     admissible split. A split that gains nothing is still made, since the next one may gain.
     With `leaves`, the leaf whose split lowers the whole tree's impurity most is split first;
     a multiway split that would make too many leaves is passed over.
+    With `hand_over`, each node's candidates go there and are not kept, which saves memory.
     """
     scanner = _Scanner(table, criterion, log, min_leaf, categorical)
     tree = summarise(table, range(len(table)), criterion, log)
@@ -97,11 +99,13 @@ def grow(
             return
         candidates = tuple(scanner(node.rows))
         if split := next((candidate for candidate in candidates if candidate.best), None):
+            if hand_over:
+                hand_over(path, candidates)
             waiting[path] = replace(
                 node,
                 rules=rules_of(split, on_threshold),
                 children=tuple(summarise(table, rows, criterion, log) for rows in split.children),
-                candidates=candidates,
+                candidates=() if hand_over else candidates,
                 split=split,
             )
             if leaves is not None:
