@@ -154,3 +154,15 @@ def test_file_names_are_safe_and_distinct():
     names = ["../../etc", "Ana Li", "ana li", "Li, Ana", "CON", "???", "李 明", "é" * 300]
     stems = ["etc", "Ana-Li", "ana-li_2", "Li-Ana", "CON_", "student", "李-明", "é" * 50]
     assert folder.file_stems(names) == stems
+
+
+def test_a_regrade_leaves_nothing_stale(files, tmp_path):
+    marks = tmp_path / "marks"
+    run("grade", *files, "--format", "html,json")
+    before = {path.name for path in (marks / "feedback").iterdir()}
+    (marks / "feedback" / "my-notes.html").write_text("mine")
+    (tmp_path / "r.csv").write_text(CLASS.replace("Bo", "Zed"))
+    run("grade", *files)
+    after = {path.name for path in (marks / "feedback").iterdir()}
+    assert (before - after, after - before) == ({"b-x.html"}, {"Zed.html", "my-notes.html"})
+    assert "Zed" in (marks / "grades.json").read_text()

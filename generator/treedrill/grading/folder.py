@@ -7,15 +7,17 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from treedrill.errors import unknown
+from treedrill.errors import InputError, unknown
 from treedrill.grading.grades import Grades
 from treedrill.grading.scoring import Script
 from treedrill.grading.tables import grades_json, scores_csv
+from treedrill.reading import read_sheet
 from treedrill.record import Heading, Layout
 from treedrill.saving import fresh_folder, move_in, save, unfinished
 
 FORMATS = ("html", "pdf", "json")
 SCORES = "scores.csv"
+_SUMMARIES = {"html": "report.html", "pdf": "report.pdf", "json": "grades.json"}
 
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
@@ -28,19 +30,43 @@ def write_grades(
     engine: str = "weasyprint",
     jobs: int = 1,
 ) -> list[Path]:
-    """Write `scores.csv`, then the report and the feedback sheets, or `grades.json`."""
+    """Write `scores.csv`, then the report and the feedback sheets, or `grades.json`.
+
+    Nothing of an earlier grading stays in the folder: its formats are written again, and the
+    sheets of students who no longer have one are removed.
+    """
     for name in formats:
         if name not in FORMATS:
             raise unknown("format", name, FORMATS)
     folder = Path(out) if out else fresh_folder("grades")
+    earlier = _earlier_sheets(folder)
+    if (folder / SCORES).exists():
+        formats = [
+            *formats,
+            *(name for name, file in _SUMMARIES.items() if (folder / file).exists()),
+        ]
     with unfinished(folder) as aside:
         save(aside / SCORES, scores_csv(grades))
         if "json" in formats:
-            save(aside / "grades.json", grades_json(grades))
+            save(aside / _SUMMARIES["json"], grades_json(grades))
         if suffixes := [suffix for suffix in ("html", "pdf") if suffix in formats]:
             _write_pages(grades, aside, suffixes, engine, jobs)
         written = move_in(aside, folder)
+        for stale in earlier:
+            # On a disk that ignores letter case, "bo-li" may now be the new "Bo-Li".
+            if stale not in written and not any(map(stale.samefile, written)):
+                stale.unlink()
     return sorted(written, key=lambda path: (path.name != SCORES, len(path.parts)))
+
+
+def _earlier_sheets(folder: Path) -> list[Path]:
+    """The feedback sheets of the students in the folder's scores. Other files are the user's."""
+    try:
+        students = read_sheet(folder / SCORES, ["student"], numbered=True).column("student").cells
+    except InputError:
+        return []
+    names = (f"{stem}.{suffix}" for stem in file_stems(students) for suffix in ("html", "pdf"))
+    return [path for name in names if (path := folder / "feedback" / name).is_file()]
 
 
 def file_stems(students: Iterable[str]) -> list[str]:
@@ -64,7 +90,7 @@ def _write_pages(grades: Grades, folder: Path, suffixes: list[str], engine: str,
 
     report = report_page(grades)
     for suffix in suffixes:
-        save(folder / f"report.{suffix}", document(report, suffix, engine))
+        save(folder / _SUMMARIES[suffix], document(report, suffix, engine))
     stems = file_stems(script.student for script in grades.scripts)
     sheets = [
         (folder / "feedback" / stem, script)
