@@ -87,18 +87,20 @@
 
 #let cell(best: false, flush: false, ..options, body) = table.cell(
   ..options,
-  ..if flush { (align: left) },
+  ..if flush { (align: left, inset: (left: 0.6em)) },
   ..if best { (fill: luma(230)) },
   if best { text(weight: "bold", body) } else { body },
 )
 
-#let table-plain(ems: 0, shrink: 1, long: false, columns, headed-rows, head, cells) = {
+// In a table that `fits`, every cell is one line, and the columns' widths include the padding.
+#let table-plain(ems: 0, shrink: 1, long: false, fits: false, columns, headed-rows, head, cells) = {
   let frame = if long { block.with(width: 100%) } else { together }
   frame(above: 1em, below: 1em, align(center, {
     set text(size: 1em * shrink)
     set par(leading: 0.25em)
     table(
-      columns: columns, stroke: none, align: center + horizon, inset: (x: 0.6em, y: 0.33em),
+      columns: columns, stroke: none, align: center + horizon,
+      ..if fits { (rows: 1.66em, inset: 0pt) } else { (inset: (x: 0.6em, y: 0.33em)) },
       table.hline(stroke: 0.9pt),
       ..if head != () { (table.header(..head, table.hline(stroke: hairline)),) },
       ..if head == () and headed-rows and columns != 1 { (table.vline(x: 1, stroke: hairline),) },

@@ -2,15 +2,20 @@ import builtins
 import re
 
 import pytest
+from fontTools.ttLib import TTFont
+from lxml import etree
 from markupsafe import Markup
 
 from tests.pages import sample
 from tests.pdf.reading import tags, texts
 from treedrill.bank import use_banks
 from treedrill.errors import InputError
+from treedrill.figures.shapes import Label
+from treedrill.figures.svg import Figure
 from treedrill.folders import TEMPLATES
 from treedrill.pages import Page, web
 from treedrill.pdf import pdf, require_engine, weasyprint_engine
+from treedrill.pdf.labels import joined_labels
 from treedrill.record import Layout
 
 
@@ -59,6 +64,26 @@ def test_an_svg_that_weasyprint_drops_is_an_error():
             page(str(sample.figure()).replace("<path", '<path stroke="red" stroke-miterlimit="x"')),
             "weasyprint",
         )
+
+
+def test_joined_labels_put_each_letter_where_the_font_would():
+    font = TTFont(TEMPLATES / "fonts/STIXTwoText-Regular.ttf")
+    shares = {"start": 0, "middle": 0.5, "end": 1}
+    text = "Age ≤ 2.5 & <B>"
+    labels = [Label(50, 30 * n, text, anchor=anchor, size=20) for n, anchor in enumerate(shares)]
+    figure = str(Figure((*labels, Label(0, 99, "Zoë")), "Labels").__html__())
+    svg = joined_labels(figure.removeprefix("<figure>").removesuffix("</figure>"))
+    unmeasured, joined = etree.fromstring(svg)
+    assert unmeasured.text == "Zoë" and joined.text == 3 * text
+
+    advances = [font["hmtx"][font.getBestCmap()[ord(letter)]][0] / 50 for letter in text]
+    lefts = [
+        50 - share * sum(advances) + sum(advances[:place])
+        for share in shares.values()
+        for place in range(len(text))
+    ]
+    assert list(map(float, joined.get("x").split())) == pytest.approx(lefts, abs=0.01)
+    assert joined.get("y").split() == [y for y in ("6", "36", "66") for _ in text]
 
 
 def test_weasyprint_and_browsers_follow_a_css_override_and_typst_refuses_it(styles):

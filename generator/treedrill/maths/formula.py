@@ -66,9 +66,9 @@ SPACE_EMS = {"\u2009": 0.167, "\u2005": 0.278, "\u2003": 1.0, "\u2003\u2003": 2.
 
 def kind(node: Node | None) -> str:
     """An atom's kind, seen through its scripts; `compound` for any other node, `edge` for none."""
-    if isinstance(node, Scripts):
-        return kind(node.base)
-    return node.kind if isinstance(node, Atom) else "compound" if node else "edge"
+    if isinstance(node, Atom):
+        return node.kind
+    return kind(node.base) if isinstance(node, Scripts) else "compound" if node else "edge"
 
 
 def lone_letter(row: Row) -> str:

@@ -87,10 +87,9 @@ def _row(row: Row) -> str:
     texts: list[str] = []
     for place, node in enumerate(row):
         before = row[place - 1] if place else None
-        after = row[place + 1 :]
         text = _node(node)
-        if isinstance(node, Root) and after[:1] != (SLASH,) and _runs_on(after):
-            text = f"({text})"
+        if isinstance(node, Root) and (after := row[place + 1 :])[:1] != (SLASH,):
+            text = f"({text})" if _runs_on(after) else text
         # Without a space, the end of x_L or e^x would run into what follows.
         open_ended = isinstance(before, Scripts) and _runs_on(row[place:]) and node != SLASH
         spelled = open_ended and not _in_small_figures(texts[-1])
@@ -107,13 +106,11 @@ def _in_small_figures(text: str) -> bool:
 
 
 def _node(node: Node) -> str:
+    if isinstance(node, Atom):
+        if node.kind in ("binary", "relation"):
+            return f" {node.text.replace('⋅', '·')} "
+        return f"{node.text} " if node.kind == "punctuation" else node.text
     match node:
-        case Atom("binary" | "relation", text):
-            return f" {text.replace('⋅', '·')} "
-        case Atom("punctuation", text):
-            return f"{text} "
-        case Atom(_, text):
-            return text
         case Fenced(left, body, right):
             return f"{left}{_row(body)}{right}"
         case Root(body, cube):

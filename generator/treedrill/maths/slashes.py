@@ -11,6 +11,8 @@ _LOOSE = {"edge", "sign", "relation", "punctuation", "gap"}
 
 def slashed(row: Row) -> Row:
     """`row` with no stacked fraction at any depth."""
+    if _is_flat(row):
+        return row
     nodes: list[Node] = []
     row = ungrouped(row)
     for place, node in enumerate(row):
@@ -21,6 +23,20 @@ def slashed(row: Row) -> Row:
         else:
             nodes += _quotient(node)
     return tuple(nodes)
+
+
+def _is_flat(row: Row) -> bool:
+    """A quick test that most rows pass, which have neither a fraction nor a group."""
+    for node in row:
+        if isinstance(node, Fenced):
+            flat = bool(node.left) and _is_flat(node.body)
+        elif isinstance(node, Scripts):
+            flat = _is_flat((node.base, *node.sub, *node.sup))
+        else:
+            flat = isinstance(node, Atom)
+        if not flat:
+            return False
+    return True
 
 
 def ungrouped(row: Row) -> Row:

@@ -25,6 +25,7 @@ _SPARE_EMS = 0.15
 _MONOSPACE_EMS = 0.47
 _NARROWEST_WRAP_EMS = 4
 _MOST_ROWS_KEPT_WHOLE = 16
+_MEASURED = {*REGULAR, *"\n\u00a0"}
 
 _FIGURE = re.compile(r'<svg\b(?=[^>]*?\swidth="([\d.]+)")(?=[^>]*?\sheight="([\d.]+)")')
 _TABLE = re.compile(r"<table>(.*?)</table>", re.DOTALL)
@@ -93,10 +94,10 @@ def _table(rows: str, layout: Layout) -> str:
     columns = _columns(rows)
     least, most = sum(low for low, _ in columns), sum(high for _, high in columns)
     attributes = ' class="long"' * (rows.count("</tr>") > _MOST_ROWS_KEPT_WHOLE)
-    if most <= line_ems(layout):
-        # Typst would set each cell an extra time to measure it, and WeasyPrint word by word.
+    if most <= line_ems(layout) and not is_block(rows) and set(rows) <= _MEASURED:
+        # Typst would set each cell twice more to measure it, and WeasyPrint word by word.
         attributes += f' data-fits="{" ".join(f"{high:.1f}" for _, high in columns)}"'
-    elif most > least:
+    elif most > max(least, line_ems(layout)):
         # Typst would narrow the wide columns alike, even those that cannot wrap.
         share = max(0, line_ems(layout) - least) / (most - least)
         widths = " ".join(f"{low + share * (high - low):.1f}" for low, high in columns)

@@ -97,6 +97,9 @@ def _broken(parts: list[_Block], down: float) -> list[_Block]:
 
 
 def _rooms(page: _Block, down: float) -> list[float]:
+    if page.least() > down:
+        # A part that must run on to another page anyway has room there.
+        return [0 if part.choices else part.room for part in page.parts]
     asked = _ROOM_LINE * sum(part.room for part in page.parts)
-    share = min(_MOST, max(0, down - page.ems) / (asked or 1))
+    share = min(_MOST, (down - page.ems) / (asked or 1))
     return [math.floor(10 * share * part.room) / 10 for part in page.parts]

@@ -140,9 +140,12 @@ class _Converter:
             for name, unit in (("data-widths", "fr"), ("data-fits", "em"))
             for width in table.get(name, "").split()
         )
-        return f"{f'({widths})' if widths else columns},{headed_rows},({head}),({body})"
+        fits = "fits:true," * ("data-fits" in table.attrib)
+        return f"{fits}{f'({widths})' if widths else columns},{headed_rows},({head}),({body})"
 
     def cell(self, cell: Element, row: Element) -> str:
+        if not cell.attrib and not row.attrib:
+            return self.blocks(cell)
         classes = {*cell.get("class", "").split(), *row.get("class", "").split()}
         if not classes <= {"best", "text"}:
             raise MarkupError(_described(row if row.get("class") not in (None, "best") else cell))

@@ -23,6 +23,7 @@ from treedrill.pages.fitting import fitted, is_block
 from treedrill.pages.fonts import FACES
 from treedrill.pages.page import document, style
 from treedrill.pdf.glyphs import missing_glyph
+from treedrill.pdf.labels import joined_labels
 
 _INSTALL_PANGO = {
     "darwin": "brew install pango",
@@ -75,7 +76,7 @@ _written.__code__ = _written.__code__.replace(co_stacksize=70_000)
 def _image(figure: re.Match[str]) -> str:
     """As an image, a figure has alt text in the PDF, and its shapes skip the page's cascade."""
     size, rest, alt = figure.groups("")
-    data = b64encode(f"<svg{rest}".encode()).decode()
+    data = b64encode(joined_labels(f"<svg{rest}").encode()).decode()
     return f'<img{size} alt="{alt}" src="data:image/svg+xml;base64,{data}"/>'
 
 
