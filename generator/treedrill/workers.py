@@ -53,6 +53,12 @@ def run_all(work: Callable[[T], R], tasks: Sequence[T], jobs: int, label: str) -
         return [done[index] for index in range(len(tasks))]
 
 
+def run_apart(work: Callable[..., R], *arguments: object) -> R:
+    """`work` in a new process, so that its memory does not come on top of this one's."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start, (None, [])) as pool:
+        return pool.submit(work, *arguments).result()
+
+
 def _start(counts: Any, banks: list[Path]) -> None:
     global _shared
     _shared = counts

@@ -170,7 +170,10 @@ def test_a_page_reads_no_file(engine, tmp_path):
         pdf(page(f'<p><img alt="a" src="{path.as_uri()}"/></p>'), engine)
 
 
-def test_merged_papers_start_on_fresh_sheets(engine):
+@pytest.mark.parametrize("at_once", [1, 2, 40])
+def test_merged_papers_start_on_fresh_sheets(engine, at_once, monkeypatch):
+    monkeypatch.setattr("treedrill.pdf.merging._AT_ONCE", at_once)
+
     def of(pages):
         return pdf(
             page("".join(f'<section class="new-page">P{n}</section>' for n in pages)), engine

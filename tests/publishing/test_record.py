@@ -165,3 +165,11 @@ def test_an_interrupted_run_leaves_the_folder_as_it_was(run, stop):
         assert b"Traceback" not in process.communicate()[1]
     assert process.returncode != 0
     assert files("q") == before
+
+
+def test_many_papers_are_merged_apart_into_the_same_file(run, monkeypatch):
+    options = ("--seed", "s", "--versions", 2, "--engine", "typst")
+    run(*QUIZ, *options, "--out", "here")
+    monkeypatch.setattr("treedrill.publishing.folder._MANY_PAPERS", 1)
+    run(*QUIZ, *options, "--jobs", 2, "--out", "apart")
+    assert files("here") == files("apart")

@@ -14,9 +14,10 @@ from treedrill.publishing.key_table import key_table
 from treedrill.publishing.version import Printing, file_name, make_version
 from treedrill.record import Record, Version, read_record, record_bytes
 from treedrill.saving import move_in, save, unfinished
-from treedrill.workers import run_all
+from treedrill.workers import run_all, run_apart
 
 RECORD = "record.json"
+_MANY_PAPERS = 200
 # What a quiz may change and still give the same problems.
 _LOOKS = ("title", "course", "instructions", "paper", "answer_grid")
 
@@ -34,7 +35,7 @@ def publish(
         versions = run_all(partial(make_version, printing, aside), tasks, jobs, "Versions")
         whole = _joined(record, versions, out)
         if printing.formats != ("json",):
-            _write_summaries(whole, printing, aside, out)
+            _write_summaries(whole, printing, aside, out, jobs)
         if printing.exports:
             from treedrill.lms.export import join_items
 
@@ -79,7 +80,7 @@ def _canonical(data: object) -> bytes:
     return msgspec.json.encode(data, order="deterministic")
 
 
-def _write_summaries(record: Record, printing: Printing, aside: Path, out: Path) -> None:
+def _write_summaries(record: Record, printing: Printing, aside: Path, out: Path, jobs: int) -> None:
     from treedrill.documents import document
     from treedrill.grading.blank import blank_responses
     from treedrill.pages import key_page
@@ -90,15 +91,25 @@ def _write_summaries(record: Record, printing: Printing, aside: Path, out: Path)
         page = key_page(record.versions, printing.heading, printing.layout)
         save(aside / "key.html", document(page, "html", printing.engine))
     if "pdf" in printing.formats:
-        from treedrill.pdf import key_pdf, merge
+        from treedrill.pdf import key_pdf
 
         key = key_pdf(record.versions, printing.heading, printing.layout, printing.engine)
         save(aside / "key.pdf", key)
-        save(aside / "papers.pdf", merge(_papers(record, aside, out)))
+        papers = list(_papers(record, aside, out))
+        if jobs > 1 and len(papers) > _MANY_PAPERS:
+            run_apart(_merge_papers, papers, aside)
+        else:
+            _merge_papers(papers, aside)
 
 
-def _papers(record: Record, *folders: Path) -> Iterator[tuple[str, bytes]]:
+def _merge_papers(papers: Sequence[tuple[str, Path]], folder: Path) -> None:
+    from treedrill.pdf import merge
+
+    save(folder / "papers.pdf", merge((title, path.read_bytes()) for title, path in papers))
+
+
+def _papers(record: Record, *folders: Path) -> Iterator[tuple[str, Path]]:
     for version in record.versions:
         paths = (folder / "papers" / file_name(version.version, "pdf") for folder in folders)
         if path := next((path for path in paths if path.exists()), None):
-            yield f"{version.code} {version.student}".strip(), path.read_bytes()
+            yield f"{version.code} {version.student}".strip(), path
