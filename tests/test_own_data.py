@@ -150,11 +150,19 @@ def test_made_up_rows_are_announced(tmp_path):
     types = ("categorical-split", "class-split", "sse-split", "node-impurity")
     paper, told = drawn(Quiz(data=source, problem=tuple(Entry(type=each) for each in types)))
     assert ["s.csv" in problem.stem for problem in paper.problems] == [True, False, False, False]
-    assert [note.rpartition(": ")[2] for note in told] == [
-        "class-split needs a numeric predictor.",
-        "sse-split needs a response that holds numbers.",
-        "node-impurity.",
-    ]
+    assert told[0].endswith(
+        "lacks a numeric predictor (class-split); a response that holds numbers (sse-split)."
+    )
+    assert told[1].endswith("do not use the data: node-impurity.")
+
+
+def test_a_coded_response_serves_as_classes(tmp_path):
+    rows = [{"Price": row["Price"], "Code": str(len(row["Shelf"]) % 3)} for row in stores()]
+    source = DataSource(write(tmp_path / "s.csv", rows), "Code")
+    paper, told = drawn(Quiz(data=source, problem=(Entry(type="class-split", case="plain"),)))
+    assert told == ["The 2 values of Code are taken as classes."]
+    check_rows(paper.problems[0], rows)
+    assert not disagreements(paper.problems[0].stored)
 
 
 @pytest.mark.parametrize(
@@ -162,8 +170,8 @@ def test_made_up_rows_are_announced(tmp_path):
     [
         (stores(3), "sse-split", "different values of a predictor"),
         ([row | {"Sales": "4"} for row in stores()], "sse-split:plain", "a response that varies"),
-        (stores(), "boosting-round:adaboost", "needs a response that holds classes"),
-        (stores(), "weakest-link", "weakest-link takes no table"),
+        (stores(), "boosting-round:adaboost", "lacks a response that holds classes"),
+        (stores(), "weakest-link", "do not use the data: weakest-link"),
     ],
     ids=range(4),
 )

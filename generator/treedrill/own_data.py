@@ -11,10 +11,10 @@ from sympy import Rational
 from treedrill.authoring import Settings, Stream
 from treedrill.authoring.columns import Column, OwnData
 from treedrill.authoring.types import problem_type
-from treedrill.catalogue import describe, topics
+from treedrill.catalogue import Difficulty, describe, topics
 from treedrill.drawing.problem import MAX_DRAWS, NoDraw, draw_problem
 from treedrill.errors import InputError
-from treedrill.quiz import DataSource, Quiz, Slot, slots
+from treedrill.quiz import DataSource, Quiz, slots
 from treedrill.solving.dataset import Dataset, load_dataset
 from treedrill.solving.report import notes
 from treedrill.trees.exact import Exact, approximate, rounded
@@ -27,6 +27,8 @@ _MOST_PLACES = 2
 # More rows than these would add no variety, only time.
 _MOST_ROWS = 3000
 _FEWEST_TRIES = 300
+# A response with no more whole values than this may be a code for classes, as 0 and 1 are.
+_MOST_CODES = 10
 
 
 def own_data(quiz: Quiz, tell: Callable[[str], object]) -> OwnData | None:
@@ -37,57 +39,77 @@ def own_data(quiz: Quiz, tell: Callable[[str], object]) -> OwnData | None:
         source.file, source.response, source.predictors, source.transform, decimals=12
     )
     data = _hand_sized(found, source)
-    asked = {
-        (type_id, slot.entry.case, slot.difficulty): slot
-        for slot in slots(quiz)
-        for type_id, _ in (
-            topics()[slot.entry.topic] if slot.entry.topic else [(slot.entry.type, "")]
-        )
-    }
-    no_table: dict[str, None] = {}
-    made_up: dict[str, None] = {}
+    said = notes(dataclasses.replace(found, decimals=None))
+    trial = _try(quiz, data)
+    codes = set() if data.response.note else set(data.response.values)
+    if not trial.usable and 1 < len(codes) <= _MOST_CODES and all(c.is_Integer for c in codes):
+        labels = tuple(map(str, data.response.values))
+        coded = dataclasses.replace(data, response=replace(data.response, values=(), labels=labels))
+        if (again := _try(quiz, coded)).usable:
+            data, trial = coded, again
+            said.append(f"The {len(codes)} values of {found.response} are taken as classes.")
+    reasons = "; ".join(f"{need} ({', '.join(names)})" for need, names in trial.lacks.items())
+    tableless = f"These types take no table, so they do not use the data: {trial.no_table}."
+    if not trial.usable:
+        advice = f" It lacks {reasons}." * bool(reasons) + f" {tableless}" * bool(trial.no_table)
+        if "holds classes" in reasons:
+            advice += " A response such as 'High=Sales>8' makes classes."
+        if data.response.labels and not any(column.values for column in data.predictors):
+            advice += " For predictors that are all categories, try --type categorical-split."
+        raise InputError(f"{found.source}: no sample of its rows suits this quiz.{advice}")
+    if reasons:
+        said.append(f"Made-up rows stand in where {found.source} lacks {reasons}.")
+    for note in said + [tableless] * bool(trial.no_table):
+        tell(note)
+    return dataclasses.replace(data, unsuited=trial.unsuited)
+
+
+@dataclasses.dataclass(frozen=True)
+class _Trial:
+    """`lacks` names, under what they need, the types that have no case left."""
+
+    usable: bool
+    unsuited: frozenset[tuple[str, str, str]]
+    lacks: dict[str, dict[str, None]]
+    no_table: str
+
+
+def _try(quiz: Quiz, data: OwnData) -> _Trial:
+    """Draws each case of the quiz once, so that no version waits on one that cannot be had."""
+    asked: dict[tuple[str, str, Difficulty], None] = {}
+    for slot in slots(quiz):
+        entry = slot.entry
+        for type_id, _ in topics()[entry.topic] if entry.topic else [(entry.type, "")]:
+            asked[type_id, entry.case, slot.difficulty] = None
+    no_table = dict.fromkeys(type_id for type_id, *_ in asked if not describe(type_id).own_data)
+    lacks: dict[str, dict[str, None]] = {}
     unsuited: set[tuple[str, str, str]] = set()
     usable = False
-    for (type_id, case, difficulty), slot in asked.items():
-        if not describe(type_id).own_data:
-            no_table[type_id] = None
-            continue
-        cases = (case,) if case else describe(type_id).cases
+    for type_id, named, level in (each for each in asked if each[0] not in no_table):
+        cases = (named,) if named else describe(type_id).cases
         tries = max(_FEWEST_TRIES, MAX_DRAWS // len(cases))
-        lacks = {each: _lack(quiz, data, slot, type_id, each, tries) for each in cases}
-        unsuited |= {(type_id, each, difficulty) for each, lack in lacks.items() if lack}
-        if all(lacks.values()):
-            name = f"{type_id}:{case}" if case else type_id
-            made_up[f"{name} needs {', or '.join(dict.fromkeys(lacks.values()))}"] = None
+        needs = {case: _lack(quiz, data, type_id, case, level, tries) for case in cases}
+        unsuited |= {(type_id, case, level) for case, need in needs.items() if need}
+        if all(needs.values()):
+            # A case for the other kind of response says least about what is wrong.
+            need = min(needs.values(), key=lambda need: need.startswith("a response that holds"))
+            lacks.setdefault(need, {})[f"{type_id}:{named}" if named else type_id] = None
         else:
             usable = True
-    if not usable:
-        reasons = [*made_up, *(f"{type_id} takes no table" for type_id in no_table)]
-        hint = any("holds classes" in reason for reason in made_up)
-        raise InputError(
-            f"{found.source}: no sample of its rows gives a fair problem for this quiz: "
-            f"{'; '.join(reasons)}." + " A response such as 'High=Sales>8' makes classes." * hint
-        )
-    for note in notes(dataclasses.replace(found, decimals=None)):
-        tell(note)
-    for reason in made_up:
-        tell(f"Made-up rows stand in where {found.source} gives no fair problem: {reason}.")
-    if no_table:
-        tell(f"These types take no table, so they do not use the data: {', '.join(no_table)}.")
-    return dataclasses.replace(data, unsuited=frozenset(unsuited))
+    return _Trial(usable, frozenset(unsuited), lacks, ", ".join(no_table))
 
 
-def _lack(quiz: Quiz, data: OwnData, slot: Slot, type_id: str, case: str, tries: int) -> str:
-    """What the rows lack for this case, if anything. It is tried once, so no version waits."""
+def _lack(quiz: Quiz, data: OwnData, type_id: str, case: str, level: Difficulty, tries: int) -> str:
+    """What the rows lack for this case, if anything."""
     kind = problem_type(type_id)
     if data.kind not in kind.description.own_data:
         return f"a response that holds {kind.description.own_data[0]}"
     stream = Stream("own data", type_id, case)
     settings = Settings(
         case=case,
-        difficulty=slot.difficulty,
+        difficulty=level,
         style="choice",
-        level=kind.levels[slot.difficulty],
+        level=kind.levels[level],
         conventions=quiz.conventions,
         data=data,
         problem=stream,
