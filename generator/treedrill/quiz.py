@@ -16,6 +16,8 @@ from treedrill.validation import validated
 
 MAX_PROBLEMS = 500
 MAX_VERSIONS = 5000
+# Versions × problems: the whole record is held in memory.
+MAX_DRAWN = 50_000
 DEFAULT_QUIZ = "lessons"
 Text = Annotated[str, Meta(max_length=300)]
 

@@ -6,7 +6,7 @@ from itertools import count
 
 from treedrill.deal import Deal
 from treedrill.errors import InputError, unknown
-from treedrill.quiz import MAX_VERSIONS
+from treedrill.quiz import MAX_DRAWN, MAX_VERSIONS
 from treedrill.record import Version
 
 
@@ -25,6 +25,12 @@ def class_set(
         raise InputError(f"--versions {versions} is too few for {len(students)} students.")
     if max(len(papers), versions or 0) > MAX_VERSIONS:
         raise InputError(f"A quiz may have at most {MAX_VERSIONS:,} versions.")
+    problems = sum(entry.count for entry in blank.quiz.problem)
+    if (total := max(len(papers), versions or 0)) * problems > MAX_DRAWN:
+        raise InputError(
+            f"{total:,} versions of {problems:,} problems make {total * problems:,}, and a quiz "
+            f"may hold {MAX_DRAWN:,} in all. Make fewer, or share them among several folders."
+        )
     for number in range(1, (versions or int(not papers)) + 1):
         papers.setdefault(number, replace(blank, version=number))
     return dict(sorted(papers.items()))
