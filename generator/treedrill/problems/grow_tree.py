@@ -112,10 +112,12 @@ def _planted(rng: Stream, level: Level, suits: str, crossed: bool) -> Sample:
     top = scenario.response.size - 1
     noise = top // 3
     first = rng.integer(2, top - noise - 2)
+    # At full strength, a crossed effect gives a gain with more digits than its mistakes have.
+    crossing = max(first, top - noise - first)
     responses = []
     for point in points:
         a, b = ((p >= e) == (v.trend > 0) for p, e, v in zip(point, edges, variables, strict=True))
-        lift = (top - noise) * (a != b) if crossed else first * a + (top - noise - first) * b
+        lift = crossing * (a != b) if crossed else first * a + (top - noise - first) * b
         responses.append(lift + rng.integer(0, noise))
     predictors = tuple(map(column, variables, zip(*points, strict=True)))
     response = column(scenario.response, responses)

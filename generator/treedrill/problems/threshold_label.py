@@ -116,6 +116,8 @@ def solve(given: Given) -> Solution:
         # A prediction outside the range of the responses is ruled out at sight.
         if value is None or not least <= approximate(value) <= most:
             continue
+        if (name, given.ask) == ("nearest-row", "predictions"):
+            continue
         if all(abs(approximate(value - v)) > 0.03 for v in seconds.values()):
             seconds[name] = value
     if given.ask == "report":
@@ -141,4 +143,7 @@ def _pairs(name: str, firsts: dict[str, Exact], seconds: dict[str, Exact]) -> Ch
         faults = [fault for fault in (first, second) if fault]
         name_of_pair, mistake = "+".join(faults) or "right", next(iter(faults), None)
         options.append(Option(name_of_pair, (a, b, faults), not faults, mistake))
+    if name == "predictions" and (mean := seconds.get("node-mean")) is not None:
+        # Were a leaf's mean in every pair, the pair with both would have most in common.
+        options.append(Option("node-mean-twice", (mean, mean, ["node-mean"]), False, "node-mean"))
     return Choice(name, options)
