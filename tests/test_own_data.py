@@ -5,6 +5,7 @@ import html
 import io
 import json
 import math
+import pickle
 import random
 import re
 import zipfile
@@ -198,6 +199,15 @@ def test_versions_are_added_by_two_workers_and_outlive_the_file(run, tmp_path):
     for name in ("record.json", "key.csv", "papers/04.html", "solutions/03.html"):
         assert len({(tmp_path / f / name).read_bytes() for f in ("whole", "added", "again")}) == 1
     assert "s.csv" in words(tmp_path / "again/papers/04.html")
+
+
+def test_drawing_leaves_the_data_unchanged_for_the_thread_that_pickles_it(tmp_path):
+    source = DataSource(write(tmp_path / "s.csv", stores()), "Sales")
+    quiz = Quiz(data=source, problem=(Entry(type="sse-split", case="plain"),))
+    data = own_data(quiz, print)
+    before = pickle.dumps(data)
+    draw_paper(Deal(quiz, "own", 1, data=data))
+    assert pickle.dumps(data) == before
 
 
 @pytest.mark.parametrize("command", ["quiz", "practice"])

@@ -1,8 +1,7 @@
 """A hand-sized table, as givens hold it, and a course's own data to sample one from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import Self
 
 from msgspec.structs import replace
@@ -75,25 +74,23 @@ class OwnData:
     """A data file's complete rows. `name` is the file's, without its folder.
 
     `unsuited` holds each (type, case, difficulty) for which these rows give no fair problem.
+    A numeric response is one class in `rows_by_class`. `distinct` counts each predictor's values.
     """
 
     name: str
     predictors: tuple[Column, ...]
     response: Column
     unsuited: frozenset[tuple[str, str, str]] = frozenset()
+    rows_by_class: list[list[int]] = field(init=False, repr=False)
+    distinct: list[int] = field(init=False, repr=False)
 
-    @cached_property
-    def rows_by_class(self) -> list[list[int]]:
-        """Each class's rows; for a numeric response, all the rows as one class."""
+    def __post_init__(self) -> None:
+        # Not lazily: another thread pickles this for the workers while draws are being made.
         found: dict[str, list[int]] = {}
         for row, label in enumerate(self.response.labels or [""] * len(self.response.values)):
             found.setdefault(label, []).append(row)
-        return list(found.values())
-
-    @cached_property
-    def distinct(self) -> list[int]:
-        """The number of different values of each predictor."""
-        return [len(set(column.cells)) for column in self.predictors]
+        object.__setattr__(self, "rows_by_class", list(found.values()))
+        object.__setattr__(self, "distinct", [len(set(c.cells)) for c in self.predictors])
 
     @property
     def kind(self) -> str:
