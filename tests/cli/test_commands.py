@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -122,3 +123,12 @@ def test_the_starter_quiz_works_and_is_never_overwritten(run):
     run("quiz", "week1.toml", "--format", "json", "--out", "q")
     assert len(json.loads(Path("q/record.json").read_bytes())["versions"][0]["problems"]) == 6
     assert "already exists" in run("new", "quiz", "week1", code=2)
+
+
+def test_a_pdf_run_ends_quietly_and_leaves_no_temporary_file(tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    command = [sys.executable, "-m", "treedrill", "practice", "--seed", "7", "--format", "pdf"]
+    environment = os.environ | dict.fromkeys(("TMPDIR", "TEMP"), str(scratch))
+    ran = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, check=True)
+    assert ran.stderr == b""
+    assert not list(scratch.iterdir())

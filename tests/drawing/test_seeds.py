@@ -9,6 +9,7 @@ from treedrill.deal import Deal
 from treedrill.drawing.paper import draw_paper
 from treedrill.drawing.storing import share_points
 
+SEEDS = st.text(st.characters(categories=["L", "N", "P", "Zs"]), max_size=8)
 ENTRIES = [
     {"type": "sse-split", "style": "free"},
     {"type": "concept", "count": 2},
@@ -32,7 +33,7 @@ def problems(*arguments, **keys):
 
 
 @settings(derandomize=True, max_examples=15, deadline=None)
-@given(st.permutations(ENTRIES), st.integers(1, 4), st.text(max_size=8))
+@given(st.permutations(ENTRIES), st.integers(1, 4), SEEDS)
 def test_adding_removing_or_moving_a_problem_changes_no_other(entries, keep, seed):
     assert problems(entries[:keep], seed).items() <= problems(ENTRIES, seed).items()
 

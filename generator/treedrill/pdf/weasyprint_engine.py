@@ -113,9 +113,12 @@ def _shared() -> tuple[Any, Any, list[Any]]:
                 return URLFetcherResponse(url, files[url].read_bytes())
             return super().fetch(url, headers)
 
-    fetcher, fonts = Fetcher(allowed_protocols={"data"}), FontConfiguration()
-    # It copies fonts to a temporary folder, and Python may exit without finalising it.
-    atexit.register(fonts.__del__)
+    class Fonts(FontConfiguration):  # type: ignore[misc]
+        def __del__(self) -> None:
+            """Left to `atexit`: Python finalises this too late, or never, to remove its files."""
+
+    fetcher, fonts = Fetcher(allowed_protocols={"data"}), Fonts()
+    atexit.register(FontConfiguration.__del__, fonts)
     faces = "".join(face.rule(f"font:{face.name}") for face in FACES)
     sheets = [CSS(string=faces, font_config=fonts, url_fetcher=fetcher)]
     for name in ("page.css", "weasyprint.css", "custom.css"):
