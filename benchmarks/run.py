@@ -79,7 +79,7 @@ def class_sets(peer: list[str], repeat: int) -> Iterator[list[str]]:
     yield [
         "Work",
         *ours,
-        *([*(f"Peer {name.lower()}" for name in ours), "Times as fast"] * bool(peer)),
+        *([*(f"Peer: {name}" for name in ours), "Times as fast"] * bool(peer)),
     ]
     theirs: dict[tuple[str, int], Cost] = {}
     for name, (options, form, versions) in CLASS_SETS.items():

@@ -9,7 +9,6 @@ import sympy
 from treedrill.trees.exact import Exact, over_common_denominator, ratio
 
 Criterion = Literal["sse", "gini", "entropy", "error"]
-Log = Literal["2", "e"]
 Counts = Sequence[int]
 
 

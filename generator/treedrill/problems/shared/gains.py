@@ -6,7 +6,6 @@ from functools import cached_property
 
 from treedrill.authoring import Column, Mistakes, Number, Sample
 from treedrill.problems.shared.impurities import (
-    CARRIED,
     PLACES,
     CountedSplit,
     Measure,
@@ -16,7 +15,7 @@ from treedrill.problems.shared.impurities import (
 )
 from treedrill.problems.shared.impurity_mistakes import as_mistakes, worked, wrong_weights
 from treedrill.trees.categories import gain_ratio
-from treedrill.trees.exact import Exact, approximate, rounded
+from treedrill.trees.exact import Exact, approximate
 
 
 @dataclass(frozen=True)
@@ -39,10 +38,6 @@ class Attribute:
     @cached_property
     def ratio(self) -> Exact:
         return gain_ratio(self.split.counts)
-
-    @cached_property
-    def carried_ratio(self) -> Exact:
-        return rounded(self.split.carried_decrease / self.sizes.carried, CARRIED)
 
     def estimate(self, by_ratio: bool) -> float:
         gain = approximate(self.split.parent.impurity) - approximate(self.split.score)
