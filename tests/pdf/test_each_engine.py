@@ -138,3 +138,19 @@ def test_typst_gives_formulas_alt_text_and_headings_no_gap_in_level():
     found = list(tags(pdf(page(body), "typst")))
     assert {tag["/Alt"] for tag in found if tag["/S"] == "/Formula"} == {"x ≤ 1/2", "√y"}
     assert "/H1" in {tag["/S"] for tag in found}
+
+
+def test_the_rules_that_weasyprint_is_spared_change_no_byte(tmp_path):
+    lists = page('<ul><li>a</li></ul><ol type="I"><li>b<br/>c</li><li>d</li></ol>')
+    lean = pdf(lists, "weasyprint")
+    use_banks([tmp_path])
+    try:
+        assert pdf(lists, "weasyprint") == lean
+    finally:
+        use_banks([])
+
+
+def test_a_banks_style_can_make_a_footnote(styles):
+    (styles / "custom.css").write_text("em { float: footnote }")
+    (text,) = texts(pdf(page("<p>Text<em>Aside</em></p>"), "weasyprint"))
+    assert re.search(r"Text\s*1.*1\.\s*Aside", text, re.DOTALL)

@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import copy
 import gc
 import io
 import logging
@@ -15,7 +16,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from treedrill.bank import per_bank
+from treedrill.bank import per_bank, template_folders
 from treedrill.errors import InputError
 from treedrill.maths import to_print
 from treedrill.pages import Page
@@ -35,6 +36,8 @@ _INSTALL_PANGO_ON_LINUX = (
 )
 _FIGURE = re.compile(r'<svg( style="[^"]*")?([^>]*?\saria-label="([^"]*)".*?</svg>)', re.DOTALL)
 _LABEL = re.compile(r'<li><span class="label">([^<]*)</span>(?=(.*?)</li>)', re.DOTALL)
+# Its place in a rule of cssselect2's matcher.
+_PSEUDO_ELEMENT = 3
 
 
 @cache
@@ -53,13 +56,11 @@ def require() -> None:
 
 
 def write(page: Page) -> bytes:
-    import weasyprint
-
     body = _FIGURE.sub(_image, to_print(fitted(page.body, page.layout)))
     body = _LABEL.sub(_tabbed, body)
     fetcher, fonts, sheets = _shared()
     with _no_complaint(page.title), _collector_paused():
-        html = weasyprint.HTML(string=document(page, Markup(body)), url_fetcher=fetcher)
+        html = _html_class()(string=document(page, Markup(body)), url_fetcher=fetcher)
         return _written(html, font_config=fonts, stylesheets=sheets, pdf_variant="pdf/ua-1")
 
 
@@ -96,6 +97,31 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+@per_bank
+def _html_class() -> Any:
+    """WeasyPrint styles a marker and five kinds of footnote for every element, in case of need."""
+    import weasyprint
+
+    class Lean(weasyprint.HTML):  # type: ignore[misc]
+        def _ua_stylesheets(self, forms: bool = False) -> list[Any]:
+            return [_without_idle_rules(sheet) for sheet in super()._ua_stylesheets(forms)]
+
+    # A bank's styles may have that need.
+    return weasyprint.HTML if template_folders()[:-1] else Lean
+
+
+@cache
+def _without_idle_rules(sheet: Any) -> Any:
+    lean = copy.copy(sheet)
+    lean.matcher = matcher = copy.copy(sheet.matcher)
+    rules = matcher.other_selectors
+    matcher.other_selectors = [rule for rule in rules if rule[_PSEUDO_ELEMENT] is None]
+    by_name = matcher.lower_local_name_selectors
+    markers = [rule for rule in rules if rule[_PSEUDO_ELEMENT] == "marker"]
+    matcher.lower_local_name_selectors = by_name | {"li": [*by_name["li"], *markers]}
+    return lean
 
 
 @per_bank
