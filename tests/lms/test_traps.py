@@ -9,6 +9,7 @@ import msgspec
 import pytest
 from lxml import etree, html
 from markupsafe import Markup, escape
+from PIL import Image, ImageOps
 
 from tests.lms.readers import READERS
 from treedrill import record
@@ -139,3 +140,15 @@ def test_a_script_that_our_font_lacks_is_left_to_the_browser(tmp_path):
     assert image_file(svg.format("Muñoz"), tmp_path, raster=True).endswith(".png")
     name = image_file(svg.format("価格"), tmp_path, raster=True)
     assert etree.parse(tmp_path / name).getroot()[0].text == "価格"
+
+
+def test_a_png_shows_its_label_on_white_at_one_and_a_half_times_the_size(tmp_path):
+    svg = (
+        '<svg xmlns="http://www.w3.org/2000/svg" width="80" height="20" font-size="14" '
+        'font-family="STIX Two Text, serif"><text x="40" y="15">a"#\\b</text></svg>'
+    )
+    with Image.open(tmp_path / image_file(svg, tmp_path, raster=True)) as image:
+        assert image.size == (120, 30)
+        assert image.convert("RGBA").getpixel((0, 0)) == (255, 255, 255, 255)
+        left, _, right, _ = ImageOps.invert(image.convert("L")).getbbox()
+    assert 58 <= left < 64 and right > 95

@@ -15,6 +15,7 @@ from treedrill.figures.lettering import text_width
 from treedrill.figures.shapes import SMALL_TEXT
 from treedrill.figures.widths import REGULAR
 from treedrill.pages.fonts import FACES
+from treedrill.pdf.typst_engine import png
 from treedrill.saving import save
 
 # Pixels to each of the figure's units. The time to draw it grows with their square.
@@ -31,35 +32,21 @@ def image_file(svg: str, folder: Path, *, raster: bool) -> str:
     raster = raster and _has_glyphs(svg)
     name = f"figure-{sha256(svg.encode()).hexdigest()[:16]}.{'png' if raster else 'svg'}"
     if not (folder / name).exists():
-        save(folder / name, _png(svg) if raster else _for_any_font(svg))
+        save(folder / name, png(svg, _ZOOM) if raster else _for_any_font(svg))
     return name
-
-
-def _fonts() -> list[str]:
-    return [str(face.path("ttf")) for face in FACES[:2]]
 
 
 def _has_glyphs(svg: str) -> bool:
     unusual = set(svg) - REGULAR.keys()
-    return not unusual or unusual <= _characters(_fonts()[0])
+    return not unusual or unusual <= _characters(FACES[0].path("ttf"))
 
 
 @cache
-def _characters(font: str) -> set[str]:
+def _characters(font: Path) -> set[str]:
     from fontTools.ttLib import TTFont
 
     with TTFont(font) as opened:
         return set(map(chr, opened.getBestCmap()))
-
-
-def _png(svg: str) -> bytes:
-    from resvg_py import svg_to_bytes
-
-    return bytes(
-        svg_to_bytes(
-            svg, background="white", zoom=_ZOOM, font_files=_fonts(), skip_system_fonts=True
-        )
-    )
 
 
 def _for_any_font(svg: str) -> str:

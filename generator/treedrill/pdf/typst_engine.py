@@ -71,6 +71,14 @@ def write(page: Page) -> bytes:
     raise missing_glyph(page.title, _ESCAPE.sub(lambda code: chr(int(code[1], 16)), missing[1]))
 
 
+def png(svg: str, zoom: float) -> bytes:
+    """A figure on white, with `zoom` pixels to each of its units."""
+    source = f"#set page(width: auto, height: auto, margin: 0pt)\n#image(bytes({string(svg)}))"
+    written = _compiler(False).compile(source.encode(), format="png", ppi=96 * zoom)
+    assert isinstance(written, bytes)
+    return written
+
+
 def _forget(system_fonts: bool) -> None:
     """Typst keeps what it has laid out until ten more documents have gone by."""
     for _ in range(11):
