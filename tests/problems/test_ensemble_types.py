@@ -113,3 +113,14 @@ def test_a_boosting_round_is_far_from_running_out_of_draws(case, difficulty):
     quiz = Quiz(difficulty=difficulty, problem=(Entry(type="boosting-round", case=case),))
     draws = [draw_paper(Deal(quiz, "draws", version)).draws for version in range(1, 21)]
     assert sum(draws) < 20 * len(draws)
+
+
+@pytest.mark.parametrize("case", ["regression", "classification"])
+@pytest.mark.parametrize("difficulty", ["easy", "hard"])
+def test_a_bagged_tree_predicts_within_the_responses_of_its_sample(case, difficulty):
+    quiz = Quiz(difficulty=difficulty, problem=(Entry(type="out-of-bag", case=case),))
+    for version in range(1, 21):
+        given = draw_paper(Deal(quiz, "range", version)).scripts[0].givens
+        for tree, sample in enumerate(given.samples):
+            seen = [given.y[row] for row in sample]
+            assert all(min(seen) <= row[tree] <= max(seen) for row in given.predictions)

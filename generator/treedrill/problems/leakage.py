@@ -75,10 +75,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     kinds += [kind for kind in ("known", "late", "future") if kind not in kinds]
     kinds += [rng.choice(["known", "known", "late", "future"]) for _ in range(count)]
     del kinds[count:]
-    names = rng.sample(story.totals if spans else story.either, count if spans else count - 1)
-    # Among single events, there is one whose very name ties it to one side of the prediction.
-    telling = None if spans else rng.choice([k for k in range(count) if kinds[k] != "late"])
-    features = []
+    times = []
     for place, kind in enumerate(kinds):
         close, lag = place < 3, rng.integer(0, 5)
         gap = rng.integer(1, 3) if close else rng.integer(4, 6)
@@ -91,9 +88,18 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             end, lag = now + 2, rng.integer(0, 1)
         else:
             end = now + rng.integer(4, window - 2)
-        pool = story.before if kind == "known" else story.after
-        name = rng.choice(pool) if place == telling else names.pop()
-        features.append(Feature(name, end - spans * rng.integer(3, 8), end, lag))
+        times.append((end - spans * rng.integer(3, 8), end, lag))
+    names = rng.sample(story.totals if spans else story.either, count if spans else count - 1)
+    if not spans:
+        # One event's very name ties it to the start of the story, or to after the prediction.
+        first = times.index(min(times))
+        able = [
+            k for k, kind in enumerate(kinds) if kind == "future" or (k, kind) == (first, "known")
+        ]
+        require(able, "an event that opens the story or follows the prediction")
+        telling = rng.choice(able)
+        names.insert(telling, rng.choice(story.before if telling == first else story.after))
+    features = [Feature(name, *when) for name, when in zip(names, times, strict=True)]
     extract = Extract(now + window + rng.integer(15, 40), rng.integer(2, 6)) if spans else None
     words = story.story, story.noun, story.nouns, story.event, story.moment, story.unit
     lags = spans or settings.level.lags

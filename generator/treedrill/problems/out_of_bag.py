@@ -21,6 +21,8 @@ from treedrill.authoring import (
 from treedrill.trees.ensembles import out_of_bag_chance, out_of_bag_trees
 from treedrill.trees.exact import Exact, mean, ratio, total
 
+Trees = Sequence[Sequence[int]]
+
 
 class Level(BaseLevel, frozen=True):
     """`sizes`, `ensembles` and `asks` are for the case `left-out`, which has no table."""
@@ -78,10 +80,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         samples.append(tuple(sorted(seen + [rng.choice(seen) for _ in range(rows - len(seen))])))
     variable = scenario.response
     y, predictions = [], []
-    for out in unseen:
-        truth, *guesses = (
-            _codes(rng, trees, out) if labelled else _places(rng, trees, out, variable.size)
-        )
+    for truth, *guesses in (
+        [_codes(rng, trees, out) for out in unseen]
+        if labelled
+        else _places(rng, samples, unseen, variable.size)
+    ):
         value = Rational if labelled else variable.value
         y.append(value(truth))
         predictions.append(tuple(map(value, guesses)))
@@ -100,6 +103,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     )
     if labelled:
         require(2 <= sum(y) <= rows - 2, "rows of both classes")
+        require(all(len({y[row] for row in s}) == 2 for s in samples), "both classes in a sample")
         require(1 <= len(_missed(given, _unseen(given))) <= rows / 2, "a few wrong predictions")
     return given
 
@@ -113,14 +117,26 @@ def _codes(rng: Stream, trees: int, out: Sequence[int]) -> list[int]:
     return [truth, *(truth ^ slip for slip in wrong)]
 
 
-def _places(rng: Stream, trees: int, out: Sequence[int], size: int) -> list[int]:
-    """A row's response, then each tree's prediction: closer if the tree has seen the row."""
-    truth = rng.integer(4, size - 5)
-    misses = [rng.integer(-4, 4) if tree in out else rng.integer(-2, 2) for tree in range(trees)]
-    if len(out) == 3:
-        rest = misses[out[1]] + misses[out[2]]
-        misses[out[0]] = rng.choice([miss for miss in range(-4, 5) if (miss + rest) % 3 == 0])
-    return [truth, *(truth + miss for miss in misses)]
+def _places(rng: Stream, samples: Trees, unseen: Trees, size: int) -> list[list[int]]:
+    """Each row's response, then each tree's prediction: closer if the tree has seen the row."""
+    truths = [rng.integer(1, size - 2) for _ in unseen]
+    seen = [[truths[row] for row in sample] for sample in samples]
+    table = []
+    for truth, out in zip(truths, unseen, strict=True):
+        pools = []
+        for tree, values in enumerate(seen):
+            # A leaf's mean cannot leave the range of the responses that its tree was grown on.
+            possible = range(min(values), max(values) + 1)
+            nearest = sorted(possible, key=lambda place: abs(place - truth))
+            pools.append([p for p in nearest if abs(p - nearest[0]) <= (4 if tree in out else 2)])
+        guesses = [rng.choice(pool) for pool in pools]
+        if len(out) == 3:
+            rest = guesses[out[1]] + guesses[out[2]]
+            whole = [place for place in pools[out[0]] if (place + rest) % 3 == 0]
+            require(whole, "whole means")
+            guesses[out[0]] = rng.choice(whole)
+        table.append([truth, *guesses])
+    return table
 
 
 def solve(given: Given) -> Solution:
@@ -144,7 +160,6 @@ def solve(given: Given) -> Solution:
     return Solution(free, named(parts, given.ask), values | {"out": out, "used": used}, work=work)
 
 
-Trees = Sequence[Sequence[int]]
 Parts = tuple[list[Number | Choice], dict[str, object]]
 
 

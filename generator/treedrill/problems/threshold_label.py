@@ -57,7 +57,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(gap.labels_differ, "two labels that marking can tell apart")
 
     # A measurement can be read one place more finely than the table's; a count or a score cannot.
-    measured = sample.predictors[0].unit and family != "exponential"
+    measured = sample.predictors[0].unit not in ("", "points") and family != "exponential"
     grid = lcm(*(value.q for value in sample.x)) * (10 if measured else 1)
     inside = range(int(gap.below * grid) + 1, int(gap.above * grid))
     first, last = sorted(
