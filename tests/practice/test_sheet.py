@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 import webbrowser
@@ -107,3 +108,17 @@ def test_open_shows_the_page(run, monkeypatch):
 def test_bad_options_write_nothing(run, options, message):
     assert message in run("practice", *options.split(), "--out", "a", code=2)
     assert not Path("a").exists()
+
+
+def test_a_practice_sheet_never_shows_an_exams_own_numbers(run):
+    Path("exam.toml").write_text(
+        '[[problem]]\ntype = "node-impurity"\ncase = "gini"\ngivens = { counts = [613, 417] }\n'
+        '[[problem]]\ntype = "sse-split"\nsame = true\n'
+    )
+    givens = {}
+    for command in ("quiz", "practice"):
+        run(command, "exam.toml", "--seed", "s", "--format", "json", "--out", command)
+        (version,) = json.loads(Path(command, "record.json").read_bytes())["versions"]
+        givens[command] = [problem["givens"] for problem in version["problems"]]
+    assert givens["quiz"][0]["counts"] == [613, 417] != givens["practice"][0]["counts"]
+    assert givens["quiz"][1] != givens["practice"][1]

@@ -4,6 +4,8 @@ import shlex
 import pytest
 
 from tests.practice.student import Sheet, key, mistaken
+from treedrill.deal import Deal
+from treedrill.drawing.paper import draw_paper
 from treedrill.quiz import quiz_from
 
 
@@ -284,7 +286,7 @@ def test_later_progress_is_left_alone_and_damaged_progress_replaced(visit, small
     assert (student.page.evaluate("Object.values(localStorage)[0]") == value) == kept
 
 
-def test_a_threshold_moves_on_both_scales_together(visit, tmp_path):
+def test_a_threshold_moves_on_both_scales_together(visit, tmp_path, monkeypatch):
     """The first lesson's example: x = 1, 4, 9, 16 and y = 0, 4, 8, 8, under a square root."""
     sample = {
         "predictors": [{"name": "x", "values": [1, 4, 9, 16]}],
@@ -292,6 +294,10 @@ def test_a_threshold_moves_on_both_scales_together(visit, tmp_path):
     }
     givens = {"sample": sample, "transform": "sqrt(x)"}
     quiz = quiz_from({"problem": [{"type": "rescaled-split", "style": "free", "givens": givens}]})
+    # Only a quiz keeps pinned givens.
+    monkeypatch.setattr(
+        "treedrill.practice.sheet.draw_paper", lambda deal: draw_paper(Deal(quiz, deal.seed, 1))
+    )
     student = visit(Sheet(tmp_path, quiz, pool=0))
     student.press("Show the solution")
     readings = student.page.locator(".reading")

@@ -84,7 +84,8 @@ def draw_slots(deal: Deal) -> dict[str, Drawn]:
 
     order = sorted(slots(deal.quiz), key=lambda slot: (slot.turn, slot.family))
     fixed: dict[str, Drawn] = {}
-    for slot in order if not deal.makeup else ():
+    # A make-up paper or a practice sheet with the exam's own numbers would give them away.
+    for slot in order if not (deal.makeup or deal.practice) else ():
         taken = frozenset().union(*(other.script.givens.marks() for other in fixed.values()))
         if slot.entry.givens:
             fixed[slot.name] = _pinned(deal, slot)

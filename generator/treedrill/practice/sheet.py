@@ -55,6 +55,8 @@ def make_practice(
     command = shlex.join([*words, "--seed", seed])
     heading = Heading(quiz.title, quiz.course, quiz.instructions)
     layout = Layout(quiz.paper, large_print, quiz.answer_grid)
+    if any(entry.givens for entry in quiz.problem):
+        tell("A practice sheet shows its answers, so it has other numbers than the quiz's givens.")
     data = None
     if quiz.data:
         from treedrill.own_data import own_data
