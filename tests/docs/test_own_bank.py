@@ -32,7 +32,7 @@ def test_the_tutorial(run):
     paper = "".join(texts(Path("week3/papers/02.pdf").read_bytes()))
     assert squeezed("Department of Statistics") in paper
     assert squeezed("Week 3") in paper
-    assert "What does the leaf" in read("online/moodle.xml")
+    assert "What does the leaf" in read("week3-online/moodle.xml")
 
     options = ("--type", "sse-split", "--style", "free", "--count", 1, "--format", "html")
     run("quiz", *options, "--bank", "course", "--out", "ours")
@@ -147,7 +147,7 @@ def test_a_record_loads_no_code(run, planted):
     assert "{{ 6 * 7 }} {% include" in read("k/papers/01.html")
 
     for change, message in [
-        (lambda problem: problem.update(type="planted", bank="."), "unknown problem type"),
+        (lambda problem: problem.update(type="planted", bank="."), "is not bundled"),
         (lambda problem: problem["givens"].update(threshold=PLANT), "expected a number"),
         (lambda problem: problem["parts"][0]["answer"].update(exact=PLANT), "was edited"),
     ]:

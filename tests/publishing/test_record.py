@@ -173,3 +173,38 @@ def test_many_papers_are_merged_apart_into_the_same_file(run, monkeypatch):
     monkeypatch.setattr("treedrill.publishing.folder._MANY_PAPERS", 1)
     run(*QUIZ, *options, "--jobs", 2, "--out", "apart")
     assert files("here") == files("apart")
+
+
+def test_answers_typed_into_the_blank_sheet_are_kept(run):
+    run(*HTML, "--out", "q")
+    run(*HTML, "--versions", 2, "--out", "q")
+    sheet = Path("q/responses-blank.csv")
+    assert len(sheet.read_text().splitlines()) == 3
+    sheet.write_text(typed := sheet.read_text().replace(",,\n", ",A,C\n", 1))
+    for versions in (3, 4):
+        run(*HTML, "--versions", versions, "--out", "q")
+    assert sheet.read_text() == typed
+    assert sorted(path.name for path in Path("q").glob("resp*")) == [
+        "responses-blank-2.csv",
+        "responses-blank.csv",
+    ]
+    assert len(Path("q/responses-blank-2.csv").read_text().splitlines()) == 5
+
+
+def test_a_student_whom_only_leaves_out_is_named(run):
+    Path("class.csv").write_text("name\nStudent A\nStudent B\n")
+    assert "Student B (version 2)" in run(*HTML, "--roster", "class.csv", "--only", 1, "--out", "q")
+    assert "without" not in run(*HTML, "--roster", "class.csv", "--only", 2, "--out", "q")
+
+
+def test_a_roster_in_a_mistyped_folder_says_which_quiz_it_starts(run):
+    Path("class.csv").write_text("name\nStudent A\n")
+    late = ("quiz", "--roster", "class.csv", "--format", "json", "--out", "midtrem")
+    assert "starts the quiz 'lessons'" in run(*late)
+    assert "starts" not in run(*late)
+
+
+def test_a_record_of_a_banks_type_asks_for_the_bank(run):
+    run("new", "type", "leaf-mean")
+    run("quiz", "--bank", "bank", "--type", "leaf-mean", "--format", "json", "--out", "q")
+    assert "--bank DIR" in run("key", "q", "--format", "html", code=2)

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from treedrill.cli import options
 from treedrill.publishing.folder import RECORD, record_in
 from treedrill.publishing.runs import FORMATS, make_key, make_quiz
-from treedrill.quiz import MAX_VERSIONS, quiz_from
+from treedrill.quiz import DEFAULT_QUIZ, MAX_VERSIONS, quiz_from
 from treedrill.selection import selected
 from treedrill.workers import cores
 
@@ -68,6 +68,8 @@ def quiz_command(
         quiz = quiz_from(there.quiz | asdict(there.heading), str(out / RECORD))
     else:
         quiz = selected(source, **selection)
+        if out and roster and not source and not any(selection.values()):
+            click.echo(f"{out} holds no quiz to add to, so this starts the quiz '{DEFAULT_QUIZ}'.")
     students = []
     if roster:
         from treedrill.reading.roster import read_roster

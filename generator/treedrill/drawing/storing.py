@@ -9,7 +9,7 @@ from treedrill import record
 from treedrill.authoring import Choice, Explain, Givens, Number, Part, Redraw
 from treedrill.authoring.givens import plain, typed
 from treedrill.authoring.types import problem_type
-from treedrill.catalogue import describe
+from treedrill.catalogue import describe, type_files
 from treedrill.drawing.choices import Offered
 from treedrill.drawing.problem import Drawn
 from treedrill.drawing.wrong import named_mistakes, tolerance
@@ -110,6 +110,11 @@ def _choice(label: str, choice: Offered, part: str, script: Script) -> record.Ch
 
 
 def stored_givens(stored: record.Problem, place: str) -> Givens:
+    if stored.type not in type_files():
+        raise InputError(
+            f"{place}: its type '{stored.type}' is not bundled. "
+            "Give the bank that the quiz was made with, as --bank DIR."
+        )
     return typed(stored.givens, problem_type(stored.type).given, f"{place}, givens")
 
 

@@ -1,8 +1,10 @@
 """Fills a quiz folder. Files are made aside and moved in at the end, the record first."""
 
 import dataclasses
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -86,7 +88,8 @@ def _write_summaries(record: Record, printing: Printing, aside: Path, out: Path,
     from treedrill.pages import key_page
 
     save(aside / "key.csv", key_table(record.versions))
-    save(aside / "responses-blank.csv", blank_responses(record))
+    blank = blank_responses(record)
+    save(aside / _free_name(blank, out), blank)
     if "html" in printing.formats:
         page = key_page(record.versions, printing.heading, printing.layout)
         save(aside / "key.html", document(page, "html", printing.engine))
@@ -100,6 +103,20 @@ def _write_summaries(record: Record, printing: Printing, aside: Path, out: Path,
             run_apart(_merge_papers, papers, aside)
         else:
             _merge_papers(papers, aside)
+
+
+def _free_name(blank: bytes, out: Path) -> str:
+    """A name for the blank sheet of responses, under which nobody's typing is lost."""
+
+    def rows(sheet: bytes) -> set[bytes]:
+        return {row.rstrip(b",") for row in sheet.removeprefix(BOM_UTF8).splitlines()[1:]}
+
+    names = (f"responses-blank{f'-{n}' * (n > 1)}.csv" for n in count(1))
+    return next(
+        name
+        for name in names
+        if not (out / name).exists() or rows((out / name).read_bytes()) <= rows(blank)
+    )
 
 
 def _merge_papers(papers: Sequence[tuple[str, Path]], folder: Path) -> None:

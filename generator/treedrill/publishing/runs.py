@@ -53,6 +53,7 @@ def make_quiz(
     source = str(folder / RECORD)
     blank = Deal(quiz, seed, 0)
     tasks: list[Deal | Version]
+    waiting: list[Deal] = []
     if makeup is not None:
         if not stored:
             raise InputError(
@@ -63,16 +64,23 @@ def make_quiz(
         if only and versions is None and not students:
             versions = max(only)
         papers = class_set(blank, stored, versions, students)
-        tasks = [papers[number] for number in select(papers, only, "--only")]
-    if not any(isinstance(task, Deal) for task in tasks):
-        tell(f"{source} already holds these versions, so they are printed as they were.")
-    elif quiz.data:
+        tasks = [papers.pop(number) for number in select(papers, only, "--only")]
+        waiting = [deal for deal in papers.values() if isinstance(deal, Deal) and deal.student]
+    all_stored = not any(isinstance(task, Deal) for task in tasks)
+    if quiz.data and not all_stored:
         from treedrill.own_data import own_data
 
         data = own_data(quiz, tell)
         tasks = [replace(task, data=data) if isinstance(task, Deal) else task for task in tasks]
     printing = Printing(record.heading, record.layout, _formats(formats), engine, source)
-    return publish(record, tasks, printing, folder, jobs)
+    written = publish(record, tasks, printing, folder, jobs)
+    if all_stored:
+        tell(f"{source} already holds these versions, so they are printed as they were.")
+    if waiting:
+        names = ", ".join(f"{deal.student} (version {deal.version})" for deal in waiting[:5])
+        more = f" and {len(waiting) - 5:,} more" if len(waiting) > 5 else ""
+        tell(f"Still without a paper, since --only leaves them out: {names}{more}.")
+    return written
 
 
 def make_key(
