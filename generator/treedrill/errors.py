@@ -12,7 +12,10 @@ class InputError(Exception):
 def unknown(what: str, name: str, known: Iterable[str], place: str = "") -> InputError:
     """The error for a name that is not among the known ones, with the nearest that is."""
     names = {option.casefold(): option for option in known}
-    if nearest := get_close_matches(name.casefold(), names, n=1, cutoff=0.5):
+    typed = name.casefold()
+    holding = [option for option in names if typed in re.split(r"[\W_]+", option)]
+    near = get_close_matches(typed, names, n=1, cutoff=0.8)
+    if nearest := near or holding or get_close_matches(typed, names, n=1, cutoff=0.5):
         hint = f"Did you mean '{names[nearest[0]]}'?"
     elif names:
         shown = list(names.values())

@@ -1,6 +1,7 @@
 import pytest
 from sympy import Rational as R
 
+from treedrill.errors import InputError
 from treedrill.solving import as_json, limits
 from treedrill.solving.dataset import load_dataset
 from treedrill.solving.report import notes
@@ -135,3 +136,17 @@ def test_json_joins_its_batches(solve, monkeypatch):
     nodes = (tree, *tree["children"])
     thresholds = [[split["threshold"]["value"] for split in n["candidates"]] for n in nodes]
     assert thresholds == [[0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5], [0.5, 1.5, 2.5], [4.5, 5.5, 6.5]]
+
+
+@pytest.mark.parametrize("day", ["2024-01-0{}", "{}/1/24", "0{}.01.2024", "2024-01-0{}T09:30:00"])
+def test_dates_are_no_default_predictor(load, day):
+    table = "when,age,cost " + " ".join(f"{day.format(n % 3 + 1)},{n},{n * n}" for n in range(6))
+    data = load("cost", table=table)
+    assert list(data.table.predictors) == ["age"]
+    assert "as dates: when." in notes(data)[0]
+    assert list(load("cost", ["when"], table=table).table.predictors) == ["when"]
+
+
+def test_a_word_of_a_heading_is_a_better_guess_than_a_rhyme(load):
+    with pytest.raises(InputError, match="Did you mean 'play_tennis'"):
+        load("play", table="Day,play_tennis 1,yes 2,no")

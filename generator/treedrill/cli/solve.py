@@ -41,7 +41,7 @@ def _choice(name: str, text: str, *choices: str) -> _Option:
     "--predictors",
     multiple=True,
     metavar="A,B",
-    help="Ties go to the first.  [default: all other columns but identifiers]",
+    help="Ties go to the first.  [default: all other columns but identifiers and dates]",
 )
 @click.option(
     "--criterion",

@@ -130,7 +130,7 @@ def _cell_ems(cell: str) -> tuple[float, float]:
     """The width of a cell's widest word or formula, and of all of it on one line."""
     if "<" not in cell:
         text = unescape(cell)
-        return max(map(_text_ems, text.split()), default=0), _text_ems(text.strip()) + _SPARE_EMS
+        return max(map(_text_ems, re.split("[ \n]", text))), _text_ems(text.strip()) + _SPARE_EMS
     formulas = [slashed(parse(unescape(tex))) for _, tex in TEX.findall(cell)]
     whole = (row for row in formulas if not bare_numbers(row))
     widths = [width(piece) for row in whole for piece in pieces(row, SENTENCE_EMS)]

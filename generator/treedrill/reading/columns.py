@@ -18,6 +18,9 @@ _MISSING_NUMBER = _MISSING | {"-", "–", "—", "."}
 _LONGEST_MISSING = max(map(len, _MISSING_NUMBER))
 _OPEN_CLASS = re.compile(r"[0-9]+ ?(\+|or more)|[<>≤≥]=? ?[0-9]+")
 _FRACTION = re.compile(r"(-?[0-9]{1,20})/([1-9][0-9]{0,19})")
+_DATE = re.compile(
+    r"([0-9]{4}([-/])[0-9]{1,2}\2[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\3([0-9]{2}){1,2})([ T].*)?"
+)
 _IDENTIFIER = re.compile(
     r"(.*[ _.-])?(id|name|e-?mail)|(row|obs|case|record|student|customer|policy|serial)"
     r"[ _.]?(id|names?|no\.?|number)?|#|no\.?|index|observation|unnamed: 0|\.\.\.1"
@@ -79,6 +82,11 @@ class Column:
         if len(self.cells) <= 4 or not self.cells[0][:1].isalpha():
             return False
         return len({cell.rstrip("0123456789") for cell in self.cells}) == 1
+
+    @cached_property
+    def is_dates(self) -> bool:
+        dates = (_DATE.fullmatch(cell) for cell in self.distinct if not is_missing(cell))
+        return bool(next(dates, None)) and all(dates)
 
     def values(self) -> list[Fraction | None] | list[str | None]:
         """`numbers()` if the column is numeric, else `labels()`."""

@@ -38,6 +38,7 @@ class Dataset:
     decimals: int | None
     identifiers: tuple[str, ...]
     empty: tuple[str, ...]
+    dates: tuple[str, ...]
     missing: Mapping[str, Sequence[int]]
     dropped: int
     reader_notes: tuple[str, ...]
@@ -78,7 +79,7 @@ def load_dataset(
     """Read a table file ("-" is standard input). Any fault in it is an InputError.
 
     response: a column, or a condition such as `High=Sales>8`.
-    predictors: by default, all other columns but identifiers and mostly empty ones.
+    predictors: by default, all other columns but identifiers, dates and mostly empty ones.
     transforms: such as `Salary=log(Salary)`, for a predictor or the response.
     classes: whether the response must be read as classes, or as numbers; by default, as it looks.
     decimals: the places to which an irrational response is rounded.
@@ -89,7 +90,9 @@ def load_dataset(
     others = [column for column in sheet.columns if column is not target.column]
     identifiers = [] if predictors else [column for column in others if column.is_identifier]
     empty = [] if predictors else [column for column in others if _is_empty(column)]
-    left_out = {column.index for column in identifiers + empty}
+    rest = [] if predictors else [column for column in others if column not in identifiers + empty]
+    dates = [column for column in rest if column.is_dates]
+    left_out = {column.index for column in identifiers + empty + dates}
     names = predictors or [column.name for column in others if column.index not in left_out]
     chosen = _predictors(sheet, names, target)
     used = [*chosen, target.column]
@@ -130,6 +133,7 @@ def load_dataset(
         decimals=decimals if inexact else None,
         identifiers=tuple(column.name for column in identifiers),
         empty=tuple(column.name for column in empty),
+        dates=tuple(column.name for column in dates),
         missing={name: [sheet.rows[at] for at in found] for name, found in gaps.items() if found},
         dropped=len(dropped),
         reader_notes=tuple(note.removeprefix(f"{sheet.source}: ") for note in sheet.notes),
