@@ -8,6 +8,7 @@ from treedrill import record
 from treedrill.maths import to_text
 from treedrill.pages import Page, key_page, paper_page, practice_page, solutions_page, web
 from treedrill.pages.fitting import choice_columns
+from treedrill.pages.key import printed_number
 from treedrill.record import Layout
 
 
@@ -95,3 +96,10 @@ def test_a_web_page_embeds_only_the_fonts_that_it_uses():
 
 def test_a_footer_cannot_leave_its_style_sheet():
     assert web(Page("t", '"}</style><script>', Layout(), Markup())).count("</style>") == 1
+
+
+def test_a_percentage_in_the_key_has_no_bare_fraction():
+    number = record.Number("81/4", 20.25)
+    marking = {"answer": number, "accepted": [number], "tolerance": 0.1, "mistakes": []}
+    part = record.NumberPart(id="1", name="share", points=1, places=1, percent=True, **marking)
+    assert printed_number(number, part) == "20.3%"

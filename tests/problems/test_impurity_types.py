@@ -65,12 +65,12 @@ def test_elements_of_statistical_learning_section_9_2_3():
 
 
 def test_a_verdict_quotes_true_scores_and_not_those_of_rounded_steps():
-    # Split A's Gini impurity is 9 × 4/9 = 4, which the steps reach as 9 × 0.4444 = 3.9996.
+    # Split P's Gini impurity is 9 × 4/9 = 4, which the steps reach as 9 × 0.4444 = 3.9996.
     givens = {"a": [[0, 11], [6, 3]], "b": [[6, 5], [0, 9]]}
     entry = Entry(type="compare-splits", case="agree", givens=givens)
     quiz = Quiz(style="free", conventions=read_conventions("weights=counts"), problem=(entry,))
     (problem,) = draw_paper(Deal(quiz, "published", 1)).worded().problems
-    assert "A scores 4 and B scores 5.45," in printed(problem)
+    assert "P scores 4 and Q scores 5.45," in printed(problem)
 
 
 def test_mitchells_tennis_table():

@@ -134,9 +134,9 @@ def _code_fault(form: _Form, at: int, record: Record) -> str:
     numbered = [paper.code for paper in record.versions if str(paper.version) == typed.lstrip("0")]
     if numbered:
         return f"{place}: give the whole code. That of paper {typed} is {numbered[0]}.{printed}"
-    return (
-        f"{unknown('code', typed[:60], (paper.code for paper in record.versions), place)}{printed}"
-    )
+    if own:
+        return f"{place}: unknown code '{typed[:60]}'.{printed}"
+    return str(unknown("code", typed[:60], (paper.code for paper in record.versions), place))
 
 
 def _answers(

@@ -89,7 +89,7 @@ def printed_number(number: Number, part: NumberPart) -> str:
         rounded = value.quantize(Decimal(1).scaleb(-part.places))
         if rounded == value:
             text = f"{value.normalize():f}"
-        elif re.fullmatch(r"-?\d{1,4}/\d{1,3}", number.exact):
+        elif not part.percent and re.fullmatch(r"-?\d{1,4}/\d{1,3}", number.exact):
             text = f"{number.exact}\u00a0≈\u00a0{rounded:f}"
         else:
             text = f"{rounded:f}"
