@@ -117,10 +117,16 @@ def test_a_boosting_round_is_far_from_running_out_of_draws(case, difficulty):
 
 @pytest.mark.parametrize("case", ["regression", "classification"])
 @pytest.mark.parametrize("difficulty", ["easy", "hard"])
-def test_a_bagged_tree_predicts_within_the_responses_of_its_sample(case, difficulty):
+def test_a_bagged_tree_predicts_what_a_leaf_of_its_sample_could(case, difficulty):
     quiz = Quiz(difficulty=difficulty, problem=(Entry(type="out-of-bag", case=case),))
     for version in range(1, 21):
         given = draw_paper(Deal(quiz, "range", version)).scripts[0].givens
         for tree, sample in enumerate(given.samples):
             seen = [given.y[row] for row in sample]
-            assert all(min(seen) <= row[tree] <= max(seen) for row in given.predictions)
+            predicted = [row[tree] for row in given.predictions]
+            if case == "classification":
+                assert set(predicted) <= set(seen)
+                continue
+            for value in set(predicted):
+                leaf = [given.y[row] for row in sample if predicted[row] == value]
+                assert leaf and sum(leaf) == value * len(leaf)

@@ -1,6 +1,7 @@
 """Out-of-bag predictions and error from listed bootstrap samples, and the share left out."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from sympy import Rational, exp
 
@@ -22,6 +23,7 @@ from treedrill.trees.ensembles import out_of_bag_chance, out_of_bag_trees
 from treedrill.trees.exact import Exact, mean, ratio, total
 
 Trees = Sequence[Sequence[int]]
+_SPREAD = 13
 
 
 class Level(BaseLevel, frozen=True):
@@ -118,25 +120,31 @@ def _codes(rng: Stream, trees: int, out: Sequence[int]) -> list[int]:
 
 
 def _places(rng: Stream, samples: Trees, unseen: Trees, size: int) -> list[list[int]]:
-    """Each row's response, then each tree's prediction: closer if the tree has seen the row."""
-    truths = [rng.integer(1, size - 2) for _ in unseen]
-    seen = [[truths[row] for row in sample] for sample in samples]
+    """Each row's response, then each tree's prediction: the mean of one of that tree's leaves."""
+    low = rng.integer(0, max(0, size - _SPREAD))
+    truths = [rng.integer(low, min(low + _SPREAD, size) - 1) for _ in unseen]
+    fitted = [_leaf_means(rng, sample, truths) for sample in samples]
     table = []
-    for truth, out in zip(truths, unseen, strict=True):
-        pools = []
-        for tree, values in enumerate(seen):
-            # A leaf's mean cannot leave the range of the responses that its tree was grown on.
-            possible = range(min(values), max(values) + 1)
-            nearest = sorted(possible, key=lambda place: abs(place - truth))
-            pools.append([p for p in nearest if abs(p - nearest[0]) <= (4 if tree in out else 2)])
-        guesses = [rng.choice(pool) for pool in pools]
-        if len(out) == 3:
-            rest = guesses[out[1]] + guesses[out[2]]
-            whole = [place for place in pools[out[0]] if (place + rest) % 3 == 0]
-            require(whole, "whole means")
-            guesses[out[0]] = rng.choice(whole)
-        table.append([truth, *guesses])
+    for row, (truth, out) in enumerate(zip(truths, unseen, strict=True)):
+        # A row that a tree has not seen falls in a leaf of rows much like it.
+        near = [sorted(set(fitted[t].values()), key=lambda m: (abs(m - truth), m))[:2] for t in out]
+        tidy = [means for means in product(*near) if len(out) < 3 or sum(means) % 3 == 0]
+        require(tidy, "whole means")
+        guesses = dict(zip(out, rng.choice(tidy), strict=True))
+        table.append([truth, *(guesses.get(t, fit.get(row, 0)) for t, fit in enumerate(fitted))])
     return table
+
+
+def _leaf_means(rng: Stream, sample: Sequence[int], truths: Sequence[int]) -> dict[int, int]:
+    """Each sampled row's prediction. Like rows may share a leaf, if its mean is whole."""
+    rows = sorted(set(sample), key=lambda row: (truths[row], row))
+    means: dict[int, int] = {}
+    while rows:
+        pair = [truths[row] for row in sample if row in rows[:2]]
+        shared = len(set(sample)) > 2 and sum(pair) % len(pair) == 0 and rng.chance(0.8)
+        leaf, rows = rows[: 1 + shared], rows[1 + shared :]
+        means |= dict.fromkeys(leaf, sum(pair) // len(pair) if shared else truths[leaf[0]])
+    return means
 
 
 def solve(given: Given) -> Solution:
