@@ -10,7 +10,7 @@ from sympy import exp, log, sqrt
 
 from tests.trees.test_splits import quick
 from treedrill.trees.criteria import entropy
-from treedrill.trees.exact import approximate, compare, mean, ordered, ranks, rounded
+from treedrill.trees.exact import Power, approximate, compare, mean, ordered, ranks, rounded
 from treedrill.trees.expression import parse_number
 
 TINY = R(1, 10**80)
@@ -30,6 +30,11 @@ TINY = R(1, 10**80)
 def test_ties_in_disguise_and_their_nearest_neighbours(a, b):
     assert [compare(a, b + step) for step in (-TINY, 0, TINY)] == [1, 0, -1]
     assert ranks([b + TINY, a, b, b - TINY]) == [2, 1, 1, 0]
+
+
+def test_a_power_is_evaluated_to_the_digits_asked_for():
+    assert str(Power(2, R(1, 2)).evalf(40)) == "1.414213562373095048801688724209698078570"
+    assert float(Power(log(1 + TINY), R(1, 2))) == pytest.approx(1e-40, rel=1e-14, abs=0)
 
 
 def test_approximation_survives_cancellation():

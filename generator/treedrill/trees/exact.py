@@ -30,8 +30,12 @@ class Power(sympy.Function):  # type: ignore[misc]
     is_positive = True
 
     def _eval_evalf(self, precision: int) -> Exact:
-        low, _ = _enclose(self, max(precision, _PRECISIONS[-1]))._mpi_
-        return sympy.Float(low, precision=precision)
+        # The quick interval will do unless the base or the exponent loses digits.
+        for bits in _PRECISIONS:
+            interval = _enclose(self, bits + precision)
+            if interval.delta * 2**precision < interval.a:
+                break
+        return sympy.Float(interval._mpi_[0], precision=precision)
 
     def _sympystr(self, printer: Any) -> str:
         base, exponent = (printer.doprint(argument) for argument in self.args)
