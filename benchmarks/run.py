@@ -4,6 +4,7 @@
     python benchmarks/run.py --peer "Rscript run.R"     the same, beside a peer
     python benchmarks/run.py --suite wide               every command
     python benchmarks/run.py --suite scale              100 and 1,000 versions
+    python benchmarks/run.py --suite rows               solve on 10,000 and 100,000 rows
 
 The peer's command gets three more arguments: a format, the number of versions and a folder.
 """
@@ -18,7 +19,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -99,44 +101,77 @@ def scale(peer: list[str], repeat: int) -> Iterator[list[str]]:
     yield ["Options", "100 versions (s)", "1,000 versions (s)", "Growth", "Peak (MB)"]
     for options in dict.fromkeys(options for options, _, _ in CLASS_SETS.values()):
         few, many = (middle([timed(quiz(options, n)) for _ in range(repeat)]) for n in (100, 1000))
-        growth = f"{many.wall / few.wall:.1f}"
-        yield [f"`{options}`", f"{few.wall:.1f}", f"{many.wall:.1f}", growth, many.cells()[2]]
+        yield growth(options, few, many)
 
 
 def wide(peer: list[str], repeat: int) -> Iterator[list[str]]:
     yield ["Command", "Wall (s)", "CPU (s)", "Peak (MB)"]
     with tempfile.TemporaryDirectory() as name:
         inputs = Path(name)
-        write_inputs(inputs)
+        apart(write_inputs, inputs)
         for line in (
             "--help",
             "list",
             "practice",
             "practice --engine typst",
+            "practice --format html",
             "practice --count 300 --format html",
             "quiz --versions 30 --format json",
             "quiz --versions 30 --data @1000.csv --response y --format html",
             "key @record.json --only 17 --engine typst",
             "grade @record.json @responses.csv",
+            "grade @record.json @responses.csv --format pdf --engine typst",
+            "new quiz midterm",
             "check sse-split",
             "check --draws 200",
             "solve @1000.csv --response y --depth 3",
             "solve @1000.csv --response y --depth 3 --format pdf",
             "solve @100000.csv --response y --depth 3",
-            "solve @100000.csv --response High=y>50 --criterion entropy --depth 3",
+            "solve @100000.csv --response y --depth 3 --format json",
+            "solve @100000.csv --response y --depth 3 --transform a=sqrt(a)",
         ):
             words = [str(inputs / w[1:]) if w[0] == "@" else w for w in line.split()]
             cost = middle([timed([*TREEDRILL, *words]) for _ in range(repeat)])
             yield [f"`{line.replace('@', '')}`", *cost.cells()]
 
 
-def write_inputs(folder: Path) -> None:
-    """Tables of 1,000 and 100,000 rows, and a record and responses for 1,000 students."""
+def rows(peer: list[str], repeat: int) -> Iterator[list[str]]:
+    yield ["Criterion", "10,000 rows (s)", "100,000 rows (s)", "Growth", "Peak (MB)"]
+    with tempfile.TemporaryDirectory() as name:
+        apart(write_tables, Path(name))
+        for criterion in ("sse", "gini", "entropy", "error"):
+            response = "y" if criterion == "sse" else "High=y>50"
+            options = ["--response", response, "--criterion", criterion, "--depth", "3"]
+            commands = ([*TREEDRILL, "solve", f"{name}/{n}.csv", *options] for n in (10**4, 10**5))
+            yield growth(criterion, *(middle([timed(c) for _ in range(repeat)]) for c in commands))
+
+
+def growth(name: str, few: Cost, many: Cost) -> list[str]:
+    times = (few.wall, many.wall, many.wall / few.wall)
+    return [f"`{name}`", *(f"{time:.1f}" for time in times), many.cells()[2]]
+
+
+def apart(write: Callable[[Path], None], folder: Path) -> None:
+    """In another process, since a child's peak memory starts from its parent's."""
+    with ProcessPoolExecutor(1) as pool:
+        pool.submit(write, folder).result()
+
+
+def write_tables(folder: Path) -> None:
+    """Three predictors, whose values nearly all differ, and a response."""
     rng = random.Random(1)
-    for rows in (1000, 100_000):
-        xs = ([round(rng.uniform(0, 100), 2) for _ in range(3)] for _ in range(rows))
+    for count in (1000, 10_000, 100_000):
+        xs = (
+            [round(rng.uniform(0, 100), len(str(count)) - 2) for _ in "abc"] for _ in range(count)
+        )
         table = ([*x, round(x[0] / 2 + 30 * (x[1] > 40) + rng.gauss(0, 9), 1)] for x in xs)
-        write_csv(folder / f"{rows}.csv", [["a", "b", "c", "y"], *table])
+        write_csv(folder / f"{count}.csv", [["a", "b", "c", "y"], *table])
+
+
+def write_inputs(folder: Path) -> None:
+    """The tables, and a record and responses for 1,000 students."""
+    write_tables(folder)
+    rng = random.Random(1)
     timed(quiz(f"--format json --out {folder}", 1000))
     versions = json.loads((folder / "record.json").read_bytes())["versions"]
     answers = (
@@ -151,7 +186,7 @@ def write_csv(path: Path, rows: Sequence[Sequence[object]]) -> None:
 
 
 def main() -> None:
-    suites = {"class-sets": class_sets, "wide": wide, "scale": scale}
+    suites = {"class-sets": class_sets, "wide": wide, "scale": scale, "rows": rows}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
