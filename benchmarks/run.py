@@ -100,7 +100,10 @@ def class_sets(peer: list[str], repeat: int) -> Iterator[list[str]]:
 def scale(peer: list[str], repeat: int) -> Iterator[list[str]]:
     yield ["Options", "100 versions (s)", "1,000 versions (s)", "Growth", "Peak (MB)"]
     for options in dict.fromkeys(options for options, _, _ in CLASS_SETS.values()):
-        few, many = (middle([timed(quiz(options, n)) for _ in range(repeat)]) for n in (100, 1000))
+        # Short runs go on both sides of a long one, since the machine's speed drifts meanwhile.
+        sizes = [100, 100, 1000, 100, 100] * repeat
+        costs = [(size, timed(quiz(options, size))) for size in sizes]
+        few, many = (middle([cost for size, cost in costs if size == n]) for n in (100, 1000))
         yield growth(options, few, many)
 
 
