@@ -62,13 +62,14 @@ def quiz_command(
       treedrill quiz --makeup "Student 17" --out midterm
       treedrill quiz srm --versions 20 --format moodle,canvas
     """
-    there = record_in(out) if out and not source and not any(selection.values()) else None
+    named = source or any(selection.values())
+    there = record_in(out) if out and not named else None
     if there and out:
         # The heading may have been corrected since the quiz was first stored.
         quiz = quiz_from(there.quiz | asdict(there.heading), str(out / RECORD))
     else:
         quiz = selected(source, **selection)
-        if out and roster and not source and not any(selection.values()):
+        if out and roster and not named:
             click.echo(f"{out} holds no quiz to add to, so this starts the quiz '{DEFAULT_QUIZ}'.")
     students = []
     if roster:

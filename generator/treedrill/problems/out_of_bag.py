@@ -131,7 +131,8 @@ def _places(rng: Stream, samples: Trees, unseen: Trees, size: int) -> list[list[
         tidy = [means for means in product(*near) if len(out) < 3 or sum(means) % 3 == 0]
         require(tidy, "whole means")
         guesses = dict(zip(out, rng.choice(tidy), strict=True))
-        table.append([truth, *(guesses.get(t, fit.get(row, 0)) for t, fit in enumerate(fitted))])
+        predicted = [guesses[t] if t in out else fit[row] for t, fit in enumerate(fitted)]
+        table.append([truth, *predicted])
     return table
 
 

@@ -87,11 +87,10 @@ def load_dataset(
     """
     sheet = read_sheet(path, [*response_names(response), *predictors])
     target = read_response(sheet, response)
-    others = [column for column in sheet.columns if column is not target.column]
-    identifiers = [] if predictors else [column for column in others if column.is_identifier]
-    empty = [] if predictors else [column for column in others if _is_empty(column)]
-    rest = [] if predictors else [column for column in others if column not in identifiers + empty]
-    dates = [column for column in rest if column.is_dates]
+    others = [] if predictors else [c for c in sheet.columns if c is not target.column]
+    identifiers = [column for column in others if column.is_identifier]
+    empty = [column for column in others if _is_empty(column)]
+    dates = [c for c in others if c.is_dates and not c.is_identifier and not _is_empty(c)]
     left_out = {column.index for column in identifiers + empty + dates}
     names = predictors or [column.name for column in others if column.index not in left_out]
     chosen = _predictors(sheet, names, target)
