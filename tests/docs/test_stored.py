@@ -8,7 +8,7 @@ import pytest
 
 from tests.docs.manual import save
 
-FORMATS = sorted((Path(__file__).parent / "stored").glob("format-*"))
+FORMATS = sorted((Path(__file__).parent / "stored").glob("format-?"))
 pytestmark = pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
 
 
