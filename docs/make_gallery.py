@@ -13,19 +13,19 @@ from markupsafe import Markup
 from PIL import Image, ImageOps
 from pypdf import PdfReader
 
-from treedrill.catalogue import describe, type_files
-from treedrill.deal import Deal
-from treedrill.drawing.paper import draw_paper
-from treedrill.folders import TEMPLATES
+from treedrill.bank.bundled import TEMPLATES
+from treedrill.bank.catalogue import describe, type_files
+from treedrill.dealing.deal import Deal
+from treedrill.dealing.paper import draw_paper
+from treedrill.files.saving import save
 from treedrill.maths.typst import string
 from treedrill.pages import Page, paper_page, solutions_page
 from treedrill.pages.fitting import fitted, line_ems
 from treedrill.pages.page import style
 from treedrill.pdf import pdf
 from treedrill.pdf.typst_source import typst_body
-from treedrill.quiz import quiz_from
+from treedrill.quizzes.quiz import quiz_from
 from treedrill.record import Heading, Layout
-from treedrill.saving import save
 from treedrill.wording.worded import WordedPaper
 
 SEED = "gallery"

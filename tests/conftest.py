@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.chromium import launched
-from treedrill.bank import use_banks
+from treedrill.bank.search import use_banks
 from treedrill.cli import cli
 
 

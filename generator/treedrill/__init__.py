@@ -7,15 +7,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from treedrill.bank import use_banks as use_banks
+    from treedrill.bank.search import use_banks as use_banks
     from treedrill.errors import InputError as InputError
     from treedrill.grading.folder import write_grades as write_grades
     from treedrill.grading.grades import grade as grade
     from treedrill.practice.sheet import make_practice as make_practice
     from treedrill.publishing.runs import make_key as make_key
     from treedrill.publishing.runs import make_quiz as make_quiz
-    from treedrill.quiz import load_quiz as load_quiz
-    from treedrill.quiz import quiz_from as quiz_from
+    from treedrill.quizzes.quiz import load_quiz as load_quiz
+    from treedrill.quizzes.quiz import quiz_from as quiz_from
     from treedrill.record import read_record as read_record
 
 __version__ = "0.1.0"
@@ -23,13 +23,13 @@ __version__ = "0.1.0"
 _HOMES = {
     "InputError": "errors",
     "grade": "grading.grades",
-    "load_quiz": "quiz",
+    "load_quiz": "quizzes.quiz",
     "make_key": "publishing.runs",
     "make_practice": "practice.sheet",
     "make_quiz": "publishing.runs",
-    "quiz_from": "quiz",
+    "quiz_from": "quizzes.quiz",
     "read_record": "record",
-    "use_banks": "bank",
+    "use_banks": "bank.search",
     "write_grades": "grading.folder",
 }
 

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from treedrill.bank import blaming_banks, named_banks, use_banks
+from treedrill.bank.search import blaming_banks, named_banks, use_banks
 
 T = TypeVar("T")
 R = TypeVar("R")

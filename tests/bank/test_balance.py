@@ -6,11 +6,11 @@ from statistics import mean
 
 import pytest
 
-from treedrill.bank import bank_files
-from treedrill.catalogue import DIFFICULTIES, describe
-from treedrill.drawing.guessing import chances, seen
-from treedrill.problems.shared.stock import MIXED, Concept, Statement, stock
-from treedrill.toml_files import read_toml
+from treedrill.authoring.written import MIXED, Concept, Statement, stock
+from treedrill.bank.catalogue import DIFFICULTIES, describe
+from treedrill.bank.search import bank_files
+from treedrill.dealing.guessing import chances, seen
+from treedrill.files.toml import read_toml
 
 TOPICS = describe("concept").cases
 CELLS = list(product(TOPICS, DIFFICULTIES))

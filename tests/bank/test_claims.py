@@ -4,7 +4,7 @@ import pytest
 
 from tests.bank import ensemble_claims, split_claims, tree_claims  # noqa: F401
 from tests.bank.claims import CLAIMS
-from treedrill.problems.shared.stock import MIXED, Statement, stock
+from treedrill.authoring.written import MIXED, Statement, stock
 
 
 @pytest.mark.parametrize("name", CLAIMS)

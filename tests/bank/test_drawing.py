@@ -5,12 +5,12 @@ from itertools import combinations
 
 import pytest
 
-from treedrill.bank import use_banks
-from treedrill.deal import Deal
-from treedrill.drawing.paper import draw_paper, restore_paper
+from treedrill.authoring.written import MIXED, Concept, Statement, stock
+from treedrill.bank.search import use_banks
+from treedrill.dealing.deal import Deal
+from treedrill.dealing.paper import draw_paper, restore_paper
 from treedrill.errors import InputError
-from treedrill.problems.shared.stock import MIXED, Concept, Statement, stock
-from treedrill.quiz import Entry, Quiz
+from treedrill.quizzes.quiz import Entry, Quiz
 
 STATEMENT = """
 [[statement]]

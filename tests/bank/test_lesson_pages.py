@@ -2,7 +2,7 @@ import pytest
 from lxml import etree
 
 from tests.problems.arithmetic import read_arithmetic
-from treedrill.catalogue import describe
+from treedrill.bank.catalogue import describe
 from treedrill.maths import to_print, to_web
 from treedrill.wording.environment import environment
 

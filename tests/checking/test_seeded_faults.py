@@ -10,10 +10,10 @@ import pytest
 from tests.problems.arithmetic import read_arithmetic
 from tests.problems.oracle import disagreements
 from tests.problems.test_every_type import printed
-from treedrill.bank import use_banks
+from treedrill.bank.bundled import PROBLEM_BANK, TEMPLATES
+from treedrill.bank.search import use_banks
 from treedrill.checking.trial import plans
-from treedrill.drawing import choices, paper, problem, storing, wrong
-from treedrill.folders import PROBLEM_BANK, TEMPLATES
+from treedrill.dealing import choices, paper, problem, storing, wrong
 from treedrill.problems.shared import impurities
 from treedrill.trees.criteria import impurity
 

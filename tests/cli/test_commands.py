@@ -10,7 +10,7 @@ import pytest
 
 from treedrill.cli import cli
 from treedrill.maths import to_text
-from treedrill.quiz import ready_quizzes
+from treedrill.quizzes.quiz import ready_quizzes
 
 COMMANDS = cli.list_commands(None)
 

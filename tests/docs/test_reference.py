@@ -11,11 +11,11 @@ import pytest
 import treedrill
 from tests.docs.manual import ROOT, blocks, follow, save, text
 from treedrill import record
-from treedrill.catalogue import describe, type_files
+from treedrill.bank.catalogue import describe, type_files
+from treedrill.bank.conventions import Conventions
 from treedrill.cli import cli
-from treedrill.conventions import Conventions
 from treedrill.publishing.key_table import COLUMNS, DETAILS
-from treedrill.quiz import DataSource, Entry, Quiz, load_quiz, ready_quizzes, slots
+from treedrill.quizzes.quiz import DataSource, Entry, Quiz, load_quiz, ready_quizzes, slots
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 

@@ -10,10 +10,10 @@ from lxml import etree, html
 
 from tests.lms.readers import READERS
 from treedrill import record
-from treedrill.catalogue import type_files
+from treedrill.bank.catalogue import type_files
 from treedrill.marking import mark
 from treedrill.publishing.runs import make_quiz
-from treedrill.quiz import quiz_from
+from treedrill.quizzes.quiz import quiz_from
 
 SEED, STUDENT = "hidden-seed-4417", "Student Seventeen"
 each_system = pytest.mark.parametrize("system", READERS)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tests.lms.readers import READERS
 from treedrill.lms.pools import Variant, Written, make_pools
 from treedrill.publishing.runs import make_key, make_quiz
-from treedrill.quiz import quiz_from
+from treedrill.quizzes.quiz import quiz_from
 from treedrill.record import read_record
 
 FILES = ("moodle.xml", "canvas.zip", "qti21.zip")

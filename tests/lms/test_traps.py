@@ -13,13 +13,13 @@ from PIL import Image, ImageOps
 
 from tests.lms.readers import READERS
 from treedrill import record
-from treedrill.deal import Deal
-from treedrill.drawing.paper import draw_paper
+from treedrill.dealing.deal import Deal
+from treedrill.dealing.paper import draw_paper
 from treedrill.errors import InputError
 from treedrill.lms.export import join_items, write_items
 from treedrill.lms.images import image_file
 from treedrill.lms.mathjax import formula
-from treedrill.quiz import quiz_from
+from treedrill.quizzes.quiz import quiz_from
 
 NAMES = [r"<b>\(x\)#$&_{}", "{1:SA:=a}", "$$y$$ ~ {#1 \\"]
 each_system = pytest.mark.parametrize("system", READERS)

@@ -8,11 +8,11 @@ from markupsafe import Markup
 
 from tests.pages import sample
 from tests.pdf.reading import tags, texts
-from treedrill.bank import use_banks
+from treedrill.bank.bundled import TEMPLATES
+from treedrill.bank.search import use_banks
 from treedrill.errors import InputError
 from treedrill.figures.shapes import Label
 from treedrill.figures.svg import Figure
-from treedrill.folders import TEMPLATES
 from treedrill.pages import Page, web
 from treedrill.pdf import pdf, require_engine, weasyprint_engine
 from treedrill.pdf.labels import joined_labels

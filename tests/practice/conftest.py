@@ -4,9 +4,9 @@ import pytest
 
 from tests.chromium import missing
 from tests.practice.student import Sheet, Student
-from treedrill.catalogue import type_files
-from treedrill.quiz import quiz_from
-from treedrill.selection import selected
+from treedrill.bank.catalogue import type_files
+from treedrill.quizzes.quiz import quiz_from
+from treedrill.quizzes.selection import selected
 
 AXE = Path(__file__).parents[2] / ".ci/node_modules/axe-core/axe.min.js"
 

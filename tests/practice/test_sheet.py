@@ -10,13 +10,13 @@ from lxml import html
 from pypdf import PdfReader
 
 from tests.practice.student import Sheet
-from treedrill.catalogue import describe
-from treedrill.deal import Deal
-from treedrill.drawing.paper import draw_paper
+from treedrill.authoring.written import Concept, stock
+from treedrill.bank.catalogue import describe
+from treedrill.dealing.deal import Deal
+from treedrill.dealing.paper import draw_paper
 from treedrill.practice.plain import plainer
 from treedrill.practice.spares import Stock, draw_spares
-from treedrill.problems.shared.stock import Concept, stock
-from treedrill.quiz import load_quiz, quiz_from
+from treedrill.quizzes.quiz import load_quiz, quiz_from
 
 
 def with_spares(problems, pool):

@@ -4,9 +4,9 @@ import shlex
 import pytest
 
 from tests.practice.student import Sheet, key, mistaken
-from treedrill.deal import Deal
-from treedrill.drawing.paper import draw_paper
-from treedrill.quiz import quiz_from
+from treedrill.dealing.deal import Deal
+from treedrill.dealing.paper import draw_paper
+from treedrill.quizzes.quiz import quiz_from
 
 
 def parts(sheet, number):

@@ -4,12 +4,12 @@ import pytest
 from sympy import Rational
 
 from treedrill.authoring import Column, Sample, Sweep
-from treedrill.conventions import Conventions
-from treedrill.deal import Deal
-from treedrill.drawing.paper import draw_paper
+from treedrill.bank.conventions import Conventions
+from treedrill.dealing.deal import Deal
+from treedrill.dealing.paper import draw_paper
+from treedrill.expressions.transforms import parse_transform
 from treedrill.practice.theorem import plots
-from treedrill.quiz import quiz_from
-from treedrill.trees.transforms import parse_transform
+from treedrill.quizzes.quiz import quiz_from
 
 SWEPT = "sse-split rescaled-split threshold-label non-monotone class-split response-scale"
 

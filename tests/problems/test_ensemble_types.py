@@ -13,10 +13,10 @@ from treedrill.authoring import Choice, Column
 from treedrill.authoring.columns import OwnData
 from treedrill.authoring.givens import typed
 from treedrill.checking.proofreading import proofread
-from treedrill.deal import Deal
-from treedrill.drawing.paper import draw_paper
+from treedrill.dealing.deal import Deal
+from treedrill.dealing.paper import draw_paper
 from treedrill.problems import bagging_vote, boosted_prediction
-from treedrill.quiz import Entry, Quiz, read_conventions
+from treedrill.quizzes.quiz import Entry, Quiz, read_conventions
 
 
 def solved(module, **givens):

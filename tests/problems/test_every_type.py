@@ -6,9 +6,9 @@ import pytest
 
 from tests.problems.arithmetic import read_arithmetic
 from tests.problems.oracle import disagreements
-from treedrill.catalogue import describe, type_files
+from treedrill.bank.catalogue import describe, type_files
 from treedrill.checking.trial import plans
-from treedrill.drawing.paper import draw_paper
+from treedrill.dealing.paper import draw_paper
 
 DRAWS = int(os.environ.get("TREEDRILL_DRAWS", "120"))
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from treedrill.catalogue import type_files
+from treedrill.bank.catalogue import type_files
 from treedrill.checking.trial import plans
-from treedrill.drawing.paper import draw_paper
+from treedrill.dealing.paper import draw_paper
 
 GOLDEN = Path(__file__).with_name("golden.json")
 

@@ -9,12 +9,12 @@ from tests.problems.arithmetic import read_arithmetic
 from tests.problems.oracle import disagreements
 from tests.problems.test_every_type import printed
 from treedrill.authoring.columns import Column, OwnData
-from treedrill.catalogue import describe
+from treedrill.bank.catalogue import describe
 from treedrill.checking.proofreading import proofread
-from treedrill.deal import Deal
-from treedrill.drawing.paper import draw_paper
+from treedrill.dealing.deal import Deal
+from treedrill.dealing.paper import draw_paper
 from treedrill.errors import InputError
-from treedrill.quiz import Entry, Quiz, read_conventions
+from treedrill.quizzes.quiz import Entry, Quiz, read_conventions
 
 
 def answers(type_id, case, conventions="ml", **givens):

@@ -10,7 +10,7 @@ from treedrill.authoring import Choice, Number, Redraw
 from treedrill.authoring.givens import typed
 from treedrill.authoring.types import problem_type
 from treedrill.checking.trial import plans
-from treedrill.drawing.paper import draw_paper
+from treedrill.dealing.paper import draw_paper
 from treedrill.wording.script import Script
 
 

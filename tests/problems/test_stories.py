@@ -1,9 +1,9 @@
 """The numbers of a problem must be possible in its story."""
 
-from treedrill.deal import Deal
-from treedrill.drawing.paper import draw_paper
+from treedrill.dealing.deal import Deal
+from treedrill.dealing.paper import draw_paper
 from treedrill.problems.shared.deployments import deployments
-from treedrill.quiz import Entry, Quiz
+from treedrill.quizzes.quiz import Entry, Quiz
 
 
 def drawn(count, **entry):

@@ -20,10 +20,10 @@ from treedrill.authoring.givens import typed
 from treedrill.authoring.types import problem_type
 from treedrill.checking.proofreading import proofread
 from treedrill.checking.trial import plans
-from treedrill.deal import Deal
-from treedrill.drawing.paper import draw_paper
+from treedrill.dealing.deal import Deal
+from treedrill.dealing.paper import draw_paper
 from treedrill.maths import to_text
-from treedrill.quiz import Entry, Quiz
+from treedrill.quizzes.quiz import Entry, Quiz
 
 TYPES = ["rescaled-split", "candidate-splits", "threshold-label", "non-monotone", "response-scale"]
 

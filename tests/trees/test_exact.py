@@ -9,9 +9,9 @@ from sympy import Rational as R
 from sympy import exp, log, sqrt
 
 from tests.trees.test_splits import quick
+from treedrill.expressions.parser import parse_number
 from treedrill.trees.criteria import entropy
 from treedrill.trees.exact import Power, approximate, compare, mean, ordered, ranks, rounded
-from treedrill.trees.expression import parse_number
 
 TINY = R(1, 10**80)
 

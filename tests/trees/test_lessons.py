@@ -8,12 +8,12 @@ import pytest
 from sympy import Rational as R
 from sympy import sqrt
 
+from treedrill.expressions.transforms import order_effect, parse_transform
 from treedrill.trees.criteria import decrease, gini, sse, weighted
 from treedrill.trees.exact import compare, mean, rounded
 from treedrill.trees.growing import grow
 from treedrill.trees.splits import scan
 from treedrill.trees.table import Table
-from treedrill.trees.transforms import order_effect, parse_transform
 
 
 def numbers(text):

@@ -3,6 +3,7 @@
 from pytest import approx
 from sympy import Rational as R
 
+from treedrill.expressions.transforms import parse_transform
 from treedrill.trees.categories import gain_ratio, information_gain, scan_categories
 from treedrill.trees.criteria import deviance, entropy, gini, impurity, weighted
 from treedrill.trees.ensembles import boosted_prediction, combine, votes_above
@@ -18,7 +19,6 @@ from treedrill.trees.pruning import (
 from treedrill.trees.rules import Rule
 from treedrill.trees.splits import scan
 from treedrill.trees.table import Table
-from treedrill.trees.transforms import parse_transform
 from treedrill.trees.tree import branch, fill, leaf
 
 

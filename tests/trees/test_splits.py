@@ -10,13 +10,13 @@ from sympy import Rational as R
 from sympy import sqrt
 
 from tests.trees import oracle
+from treedrill.expressions.parser import parse_number
+from treedrill.expressions.transforms import order_effect, parse_transform
 from treedrill.trees.categories import TooManyLevelsError, scan_categories
 from treedrill.trees.exact import approximate, compare
-from treedrill.trees.expression import parse_number
 from treedrill.trees.growing import grow
 from treedrill.trees.splits import scan
 from treedrill.trees.table import Table
-from treedrill.trees.transforms import order_effect, parse_transform
 
 quick = settings(derandomize=True, deadline=None, max_examples=120, database=None)
 criteria = st.sampled_from(["sse", "gini", "entropy", "error"])

@@ -8,8 +8,8 @@ import msgspec
 from msgspec import Struct
 from sympy import Rational
 
-from treedrill.conventions import Conventions
-from treedrill.validation import validated
+from treedrill.bank.conventions import Conventions
+from treedrill.files.validation import validated
 
 T = TypeVar("T")
 _RATIONAL = re.compile(r"-?\d{1,40}(\.\d{1,40}|/[1-9]\d{0,39})?")

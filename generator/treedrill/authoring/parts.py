@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from treedrill.authoring.columns import Sample
+from treedrill.expressions.transforms import Transform
 from treedrill.trees.criteria import Criterion
 from treedrill.trees.exact import Exact, approximate
-from treedrill.trees.transforms import Transform
 
 # A mistake's name, and the value or values that it leads to; None where it leads to none.
 Mistakes = Mapping[str, Exact | Sequence[Exact] | None]

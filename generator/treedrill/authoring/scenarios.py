@@ -6,8 +6,8 @@ from msgspec import Meta
 from sympy import Rational
 
 from treedrill.authoring.givens import Data, typed
-from treedrill.bank import bank_files, per_bank
-from treedrill.toml_files import read_toml
+from treedrill.bank.search import bank_files, per_bank
+from treedrill.files.toml import read_toml
 
 
 class Conversion(Data, frozen=True):

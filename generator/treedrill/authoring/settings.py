@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 from treedrill.authoring.columns import OwnData
 from treedrill.authoring.givens import Data
 from treedrill.authoring.stream import Stream
-from treedrill.catalogue import Difficulty, Style
-from treedrill.conventions import Conventions
+from treedrill.bank.catalogue import Difficulty, Style
+from treedrill.bank.conventions import Conventions
 
 T = TypeVar("T")
 

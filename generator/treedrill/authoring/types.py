@@ -13,8 +13,8 @@ from treedrill.authoring.givens import Givens, typed
 from treedrill.authoring.parts import Solution
 from treedrill.authoring.settings import BaseLevel, Settings
 from treedrill.authoring.stream import Stream
-from treedrill.bank import bank_files, per_bank
-from treedrill.catalogue import DIFFICULTIES, Description, describe, type_files
+from treedrill.bank.catalogue import DIFFICULTIES, Description, describe, type_files
+from treedrill.bank.search import bank_files, per_bank
 from treedrill.errors import InputError
 
 

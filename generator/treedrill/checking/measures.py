@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from treedrill.catalogue import DIFFICULTIES, Description
+from treedrill.bank.catalogue import DIFFICULTIES, Description
 from treedrill.checking.trial import Trial
 
 K = TypeVar("K")

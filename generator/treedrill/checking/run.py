@@ -5,8 +5,8 @@ from shlex import quote
 
 from msgspec import Struct
 
-from treedrill.bank import named_banks
-from treedrill.catalogue import describe
+from treedrill.bank.catalogue import describe
+from treedrill.bank.search import named_banks
 from treedrill.checking import measures
 from treedrill.checking.measures import Figures, figures, grouped
 from treedrill.checking.trial import Trial, plans, run_trial

@@ -13,16 +13,16 @@ import msgspec
 
 from treedrill import record
 from treedrill.authoring import Number
-from treedrill.bank import named_banks
-from treedrill.catalogue import DIFFICULTIES, Difficulty, Style, describe
+from treedrill.bank.catalogue import DIFFICULTIES, Difficulty, Style, describe
+from treedrill.bank.search import named_banks
 from treedrill.checking.keys import key_faults
 from treedrill.checking.proofreading import proofread
-from treedrill.deal import Deal
-from treedrill.drawing.guessing import chances, seen
-from treedrill.drawing.paper import Paper, draw_paper
-from treedrill.drawing.problem import denominator
-from treedrill.drawing.storing import solve_again
-from treedrill.quiz import Entry, Quiz, read_conventions
+from treedrill.dealing.deal import Deal
+from treedrill.dealing.guessing import chances, seen
+from treedrill.dealing.paper import Paper, draw_paper
+from treedrill.dealing.problem import denominator
+from treedrill.dealing.storing import solve_again
+from treedrill.quizzes.quiz import Entry, Quiz, read_conventions
 from treedrill.trees.exact import approximate, exact
 
 # Draws take turns through these, so that each setting of each convention is tried.

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from treedrill.catalogue import describe, type_files
+from treedrill.bank.catalogue import describe, type_files
 from treedrill.cli import options
-from treedrill.saving import fresh_folder, save
+from treedrill.files.saving import fresh_folder, save
 from treedrill.workers import cores
 
 if TYPE_CHECKING:

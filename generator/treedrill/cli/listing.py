@@ -4,9 +4,9 @@ import json
 
 import click
 
-from treedrill.catalogue import describe, topics, type_files
+from treedrill.bank.catalogue import describe, topics, type_files
 from treedrill.cli import options
-from treedrill.quiz import load_quiz, ready_quizzes
+from treedrill.quizzes.quiz import load_quiz, ready_quizzes
 
 
 @click.command("list")

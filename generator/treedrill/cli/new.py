@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
+from treedrill.bank.bundled import TEMPLATES
 from treedrill.cli import options
 from treedrill.errors import InputError
-from treedrill.folders import TEMPLATES
-from treedrill.saving import save
+from treedrill.files.saving import save
 
 
 @click.command("new")

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 import click
 
-from treedrill.bank import named_banks, use_banks
-from treedrill.catalogue import DIFFICULTIES, STYLES
+from treedrill.bank.catalogue import DIFFICULTIES, STYLES
+from treedrill.bank.search import named_banks, use_banks
 from treedrill.errors import unknown
-from treedrill.quiz import MAX_PROBLEMS, MAX_VERSIONS
+from treedrill.quizzes.quiz import MAX_PROBLEMS, MAX_VERSIONS
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -6,10 +6,10 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from treedrill.bank import blaming_banks
+from treedrill.bank.search import blaming_banks
 from treedrill.cli import options
 from treedrill.errors import InputError
-from treedrill.selection import selected
+from treedrill.quizzes.selection import selected
 
 
 @click.command("practice")

@@ -9,8 +9,8 @@ from msgspec.structs import asdict, replace
 from treedrill.cli import options
 from treedrill.publishing.folder import RECORD, record_in
 from treedrill.publishing.runs import FORMATS, make_key, make_quiz
-from treedrill.quiz import DEFAULT_QUIZ, MAX_VERSIONS, quiz_from
-from treedrill.selection import selected
+from treedrill.quizzes.quiz import DEFAULT_QUIZ, MAX_VERSIONS, quiz_from
+from treedrill.quizzes.selection import selected
 from treedrill.workers import cores
 
 _printing = options.together(

@@ -12,10 +12,10 @@ from typing import Any
 import click
 
 from treedrill.cli import options
+from treedrill.datasets import limits
 from treedrill.errors import InputError
+from treedrill.files.saving import fresh_folder, save
 from treedrill.record import Layout
-from treedrill.saving import fresh_folder, save
-from treedrill.solving import limits
 
 _Option = Callable[[Callable[..., None]], Callable[..., None]]
 
@@ -102,8 +102,8 @@ def solve_command(
       treedrill solve tennis.csv --response play --criterion entropy \\
           --categorical multiway --depth 2 --format pdf
     """
+    from treedrill.datasets.dataset import load_dataset
     from treedrill.solving.as_json import pack
-    from treedrill.solving.dataset import load_dataset
     from treedrill.solving.outputs import SUFFIXES, contents
     from treedrill.solving.report import notes
     from treedrill.solving.solution import Settings, refuse_too_much, solve

@@ -2,8 +2,8 @@
 
 import re
 
+from treedrill.files.saving import csv_bytes
 from treedrill.record import Record
-from treedrill.saving import csv_bytes
 
 
 def part_ids(record: Record) -> list[str]:

@@ -8,12 +8,12 @@ from itertools import count
 from pathlib import Path
 
 from treedrill.errors import InputError, unknown
+from treedrill.files.saving import fresh_folder, move_in, save, unfinished
 from treedrill.grading.grades import Grades
 from treedrill.grading.scoring import Script
 from treedrill.grading.tables import grades_json, scores_csv
 from treedrill.reading import read_sheet
 from treedrill.record import Heading, Layout
-from treedrill.saving import fresh_folder, move_in, save, unfinished
 
 FORMATS = ("html", "pdf", "json")
 SCORES = "scores.csv"
@@ -84,8 +84,8 @@ def file_stems(students: Iterable[str]) -> list[str]:
 
 
 def _write_pages(grades: Grades, folder: Path, suffixes: list[str], engine: str, jobs: int) -> None:
-    from treedrill.documents import document
     from treedrill.grading.documents import report_page
+    from treedrill.pdf.documents import document
     from treedrill.workers import run_all
 
     report = report_page(grades)
@@ -105,8 +105,8 @@ def _write_pages(grades: Grades, folder: Path, suffixes: list[str], engine: str,
 def _write_sheet(
     heading: Heading, layout: Layout, suffixes: list[str], engine: str, sheet: tuple[Path, Script]
 ) -> None:
-    from treedrill.documents import document
     from treedrill.grading.documents import feedback_page
+    from treedrill.pdf.documents import document
 
     stem, script = sheet
     page = feedback_page(script, heading, layout)

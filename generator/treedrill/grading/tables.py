@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import msgspec
 
+from treedrill.files.saving import csv_bytes
 from treedrill.grading.grades import Grades
 from treedrill.grading.scoring import Answer, Script, decimals
-from treedrill.saving import csv_bytes
 
 
 def scores_csv(grades: Grades) -> bytes:

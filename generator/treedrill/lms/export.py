@@ -6,12 +6,12 @@ from shutil import rmtree
 
 import msgspec
 
-from treedrill.drawing.paper import Paper
+from treedrill.dealing.paper import Paper
+from treedrill.files.saving import save
 from treedrill.lms import canvas, moodle, qti21
 from treedrill.lms.items import Item, identifier
 from treedrill.lms.pools import Variant, Written, make_pools
 from treedrill.record import Heading
-from treedrill.saving import save
 from treedrill.wording.worded import WordedPaper
 
 _SYSTEMS = {"moodle": moodle, "canvas": canvas, "qti21": qti21}

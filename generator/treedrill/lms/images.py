@@ -14,9 +14,9 @@ from unicodedata import normalize
 from treedrill.figures.lettering import text_width
 from treedrill.figures.shapes import SMALL_TEXT
 from treedrill.figures.widths import REGULAR
+from treedrill.files.saving import save
 from treedrill.pages.fonts import FACES
 from treedrill.pdf.typst_engine import png
-from treedrill.saving import save
 
 # Pixels to each of the figure's units. The time to draw it grows with their square.
 _ZOOM = 1.5

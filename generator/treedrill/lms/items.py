@@ -8,7 +8,7 @@ from math import ceil
 from typing import Any
 
 from treedrill import record
-from treedrill.bank import per_bank
+from treedrill.bank.search import per_bank
 from treedrill.marking import Interval
 from treedrill.wording.environment import environment
 from treedrill.wording.worded import WordedPart, WordedProblem

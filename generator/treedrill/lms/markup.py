@@ -7,7 +7,7 @@ from functools import lru_cache
 from html import unescape
 from pathlib import Path
 
-from treedrill.bank import per_bank
+from treedrill.bank.search import per_bank
 from treedrill.lms.images import image_file
 from treedrill.lms.items import words
 from treedrill.lms.mathjax import formula

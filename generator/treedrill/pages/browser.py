@@ -3,7 +3,7 @@
 import re
 from base64 import b64encode
 
-from treedrill.bank import per_bank
+from treedrill.bank.search import per_bank
 from treedrill.maths import to_web
 from treedrill.pages.fitting import fitted
 from treedrill.pages.fonts import FACES, Face

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from treedrill.bank import template_folders
+from treedrill.bank.search import template_folders
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import re
 from typing import TYPE_CHECKING
 
-from treedrill.bank import per_bank, template_folders
+from treedrill.bank.bundled import TEMPLATES
+from treedrill.bank.search import per_bank, template_folders
 from treedrill.errors import InputError
-from treedrill.folders import TEMPLATES
 from treedrill.maths.typst import string
 from treedrill.pages import Page
 from treedrill.pages.fitting import fitted, line_ems

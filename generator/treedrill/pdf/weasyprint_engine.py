@@ -16,7 +16,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from treedrill.bank import per_bank, template_folders
+from treedrill.bank.search import per_bank, template_folders
 from treedrill.errors import InputError
 from treedrill.maths import to_print
 from treedrill.pages import Page

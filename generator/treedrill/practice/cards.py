@@ -9,7 +9,7 @@ import msgspec
 from markupsafe import Markup
 
 from treedrill import record
-from treedrill.drawing.paper import Paper
+from treedrill.dealing.paper import Paper
 from treedrill.marking import Interval, intervals
 from treedrill.practice.rendering import render
 from treedrill.practice.spares import bank_case

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from treedrill.bank import template_folders
-from treedrill.catalogue import topics
+from treedrill.bank.catalogue import topics
+from treedrill.bank.search import template_folders
 from treedrill.maths import to_text
 from treedrill.practice.rendering import render
 from treedrill.practice.spares import Stock
-from treedrill.quiz import Entry, check_entry
+from treedrill.quizzes.quiz import Entry, check_entry
 from treedrill.wording.environment import environment
 
 

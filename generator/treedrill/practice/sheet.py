@@ -8,20 +8,20 @@ from pathlib import Path
 import msgspec
 from markupsafe import Markup
 
-from treedrill.bank import named_banks
-from treedrill.deal import Deal
-from treedrill.documents import document
-from treedrill.drawing.paper import Paper, draw_paper
+from treedrill.bank.search import named_banks
+from treedrill.dealing.deal import Deal
+from treedrill.dealing.paper import Paper, draw_paper
 from treedrill.errors import InputError, unknown
+from treedrill.files.saving import fresh_folder, move_in, save, unfinished
 from treedrill.pages import practice_page
+from treedrill.pdf.documents import document
 from treedrill.practice.cards import all_cards
 from treedrill.practice.lessons import Lesson, lessons
 from treedrill.practice.page import interactive_page
 from treedrill.practice.spares import Stock, draw_spares, pool_size
 from treedrill.publishing.folder import RECORD
-from treedrill.quiz import Quiz, slots
+from treedrill.quizzes.quiz import Quiz, slots
 from treedrill.record import Heading, Layout, Record, record_bytes
-from treedrill.saving import fresh_folder, move_in, save, unfinished
 
 FORMATS = ("pdf", "html", "json")
 
@@ -59,7 +59,7 @@ def make_practice(
         tell("A practice sheet shows its answers, so it has other numbers than the quiz's givens.")
     data = None
     if quiz.data:
-        from treedrill.own_data import own_data
+        from treedrill.dealing.own_data import own_data
 
         data = own_data(quiz, tell)
     deal = Deal(quiz, seed, 1, data=data, practice=True)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from treedrill import record
-from treedrill.catalogue import describe
-from treedrill.deal import Deal
-from treedrill.drawing.paper import NoFairProblem, Paper, draw_paper
+from treedrill.bank.catalogue import describe
+from treedrill.dealing.deal import Deal
+from treedrill.dealing.paper import NoFairProblem, Paper, draw_paper
 from treedrill.errors import InputError
-from treedrill.quiz import Entry, slots
+from treedrill.quizzes.quiz import Entry, slots
 
 MAX_POOL = 50
 MAX_SPARES = 2000

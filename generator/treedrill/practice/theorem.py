@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from treedrill.authoring import Sweep
-from treedrill.conventions import Conventions
+from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.impurities import measure, tally
 from treedrill.problems.shared.scans import divisor
 from treedrill.trees.exact import Exact, approximate, compare, mean, ordered

@@ -19,7 +19,7 @@ from treedrill.authoring import (
     named,
     require,
 )
-from treedrill.conventions import Conventions
+from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.reweighting import reweighting, stumps
 from treedrill.problems.shared.scans import score_splits
 from treedrill.trees.ensembles import adaboost_round, boosting_round

@@ -21,6 +21,7 @@ from treedrill.authoring import (
     named,
     require,
 )
+from treedrill.expressions.transforms import order_effect
 from treedrill.problems.shared.impurities import (
     Impurity,
     draw_criterion,
@@ -32,7 +33,6 @@ from treedrill.problems.shared.impurity_mistakes import score_part, worked, wron
 from treedrill.problems.shared.scales import clear_best, draw_rescaled, plus, transformed
 from treedrill.trees.exact import Exact, approximate, ranks, rounded
 from treedrill.trees.splits import scan
-from treedrill.trees.transforms import order_effect
 
 
 class Level(BaseLevel, frozen=True):

@@ -10,7 +10,7 @@ from treedrill.authoring import (
     Stream,
     require,
 )
-from treedrill.problems.shared.stock import Concept, in_turn
+from treedrill.authoring.written import Concept, in_turn
 
 
 class Given(Givens, frozen=True):

@@ -21,13 +21,13 @@ from treedrill.authoring import (
     require,
 )
 from treedrill.authoring.samples import column
-from treedrill.conventions import Conventions
+from treedrill.bank.conventions import Conventions
+from treedrill.expressions.transforms import Transform, order_effect, parse_transform
 from treedrill.problems.shared.scans import Group, Scored, divisor, score_mistakes
 from treedrill.trees.exact import Exact, mean, total
 from treedrill.trees.growing import grow, scan_table
 from treedrill.trees.splits import Split
 from treedrill.trees.table import Table
-from treedrill.trees.transforms import Transform, order_effect, parse_transform
 from treedrill.trees.tree import Node
 
 _TRANSFORMS = {"square": "x^2", "sqrt": "sqrt(x)", "log": "log(x)"}

@@ -20,11 +20,11 @@ from treedrill.authoring import (
     draw_sample,
     require,
 )
+from treedrill.expressions.transforms import order_effect
 from treedrill.problems.shared import scales
 from treedrill.problems.shared.scans import Group, Scored, score_splits
 from treedrill.trees.exact import highest, mean, ordered, ranks
 from treedrill.trees.splits import Split, scan
-from treedrill.trees.transforms import order_effect
 
 Partition = frozenset[frozenset[int]]
 _DIVISORS = frozenset(k for k in range(1, 61) if 60 % k == 0)

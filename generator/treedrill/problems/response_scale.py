@@ -19,11 +19,11 @@ from treedrill.authoring import (
     draw_sample,
     require,
 )
+from treedrill.expressions.transforms import Transform
 from treedrill.problems.shared import scales
 from treedrill.problems.shared.scans import Group, score_mistakes, score_splits
 from treedrill.trees.exact import Exact, highest, rounded
 from treedrill.trees.splits import scan
-from treedrill.trees.transforms import Transform
 
 # Responses on which each curve gives whole numbers.
 _TIDY = {"sqrt(y)": (1, 4, 9, 16, 25), "log2(y)": (1, 2, 4, 8, 16), "y^2": tuple(range(1, 10))}

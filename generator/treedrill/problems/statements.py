@@ -18,7 +18,7 @@ from treedrill.authoring import (
     Solution,
     Stream,
 )
-from treedrill.problems.shared.stock import MIXED, Statement, in_turn
+from treedrill.authoring.written import MIXED, Statement, in_turn
 
 NUMERALS = ("I", "II", "III")
 PAIRS: list[tuple[str, ...]] = [(), *combinations(NUMERALS, 2)]

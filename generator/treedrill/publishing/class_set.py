@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import count
 
-from treedrill.deal import Deal
+from treedrill.dealing.deal import Deal
 from treedrill.errors import InputError, unknown
-from treedrill.quiz import MAX_DRAWN, MAX_VERSIONS
+from treedrill.quizzes.quiz import MAX_DRAWN, MAX_VERSIONS
 from treedrill.record import Version
 
 
@@ -45,7 +45,7 @@ def select(papers: Collection[int], only: Collection[int] | None, place: str) ->
 
 def makeup_deal(blank: Deal, stored: Sequence[Version], whom: str, source: str) -> Deal:
     """A new version for the student with this name, version number or code."""
-    from treedrill.drawing.storing import stored_givens
+    from treedrill.dealing.storing import stored_givens
 
     def marks(versions: Sequence[Version]) -> frozenset[str]:
         problems = (problem for version in versions for problem in version.problems)

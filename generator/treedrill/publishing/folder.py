@@ -10,12 +10,12 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from treedrill.deal import Deal
+from treedrill.dealing.deal import Deal
 from treedrill.errors import InputError
+from treedrill.files.saving import move_in, save, unfinished
 from treedrill.publishing.key_table import key_table
 from treedrill.publishing.version import Printing, file_name, make_version
 from treedrill.record import Record, Version, read_record, record_bytes
-from treedrill.saving import move_in, save, unfinished
 from treedrill.workers import run_all, run_apart
 
 RECORD = "record.json"
@@ -83,9 +83,9 @@ def _canonical(data: object) -> bytes:
 
 
 def _write_summaries(record: Record, printing: Printing, aside: Path, out: Path, jobs: int) -> None:
-    from treedrill.documents import document
     from treedrill.grading.blank import blank_responses
     from treedrill.pages import key_page
+    from treedrill.pdf.documents import document
 
     save(aside / "key.csv", key_table(record.versions))
     blank = blank_responses(record)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
 from treedrill import record
-from treedrill.saving import csv_bytes
+from treedrill.files.saving import csv_bytes
 
 COLUMNS = ("version", "code", "student", "part", "type", "case", "points", "answer")
 DETAILS = ("also_right", "tolerance", "exact", "choice_text")

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import msgspec
 
-from treedrill.deal import Deal
+from treedrill.dealing.deal import Deal
 from treedrill.errors import InputError, unknown
+from treedrill.files.saving import fresh_folder
 from treedrill.publishing.class_set import class_set, makeup_deal, select
 from treedrill.publishing.folder import RECORD, publish, record_in
 from treedrill.publishing.version import Printing
-from treedrill.quiz import Quiz
+from treedrill.quizzes.quiz import Quiz
 from treedrill.record import Heading, Layout, Record, Version, read_record
-from treedrill.saving import fresh_folder
 
 FORMATS = ("pdf", "html", "json", "moodle", "canvas", "qti21")
 
@@ -68,7 +68,7 @@ def make_quiz(
         waiting = [deal for deal in papers.values() if isinstance(deal, Deal) and deal.student]
     all_stored = not any(isinstance(task, Deal) for task in tasks)
     if quiz.data and not all_stored:
-        from treedrill.own_data import own_data
+        from treedrill.dealing.own_data import own_data
 
         data = own_data(quiz, tell)
         tasks = [replace(task, data=data) if isinstance(task, Deal) else task for task in tasks]

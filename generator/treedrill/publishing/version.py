@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from treedrill import lms, record
-from treedrill.deal import Deal
-from treedrill.saving import save
+from treedrill.dealing.deal import Deal
+from treedrill.files.saving import save
 
 
 @dataclass(frozen=True)
@@ -30,13 +30,13 @@ def file_name(version: int, suffix: str) -> str:
 def make_version(printing: Printing, folder: Path, task: Deal | record.Version) -> record.Version:
     """Draw a version or bring it back, and write its paper, its solutions and its LMS items."""
     # Imported here, so that every process loads sympy at the same time.
-    from treedrill.drawing.paper import draw_paper, restore_paper
+    from treedrill.dealing.paper import draw_paper, restore_paper
 
     paper = draw_paper(task) if isinstance(task, Deal) else restore_paper(task, printing.source)
     if printing.formats == ("json",):
         return paper.stored
-    from treedrill.documents import document
     from treedrill.pages import paper_page, solutions_page
+    from treedrill.pdf.documents import document
 
     worded = paper.worded()
     if printing.exports:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from treedrill.documents import document
+from treedrill.pdf.documents import document
 from treedrill.record import Layout
 from treedrill.solving.as_json import as_json
 from treedrill.solving.report import notes, report

@@ -2,36 +2,19 @@
 
 from markupsafe import Markup
 
+from treedrill.datasets import precision
+from treedrill.datasets.notes import notes
+from treedrill.expressions.transforms import order_effect
 from treedrill.maths import to_text
 from treedrill.pages import Page
 from treedrill.record import Layout
-from treedrill.solving import precision, software
-from treedrill.solving.dataset import Dataset
+from treedrill.solving import software
 from treedrill.solving.scans import MOST_PREDICTORS
 from treedrill.solving.solution import Solution
 from treedrill.solving.working import cut_in_order, workings
 from treedrill.trees.categories import MAX_SUBSET_LEVELS
 from treedrill.trees.pruning import risk
-from treedrill.trees.transforms import order_effect
 from treedrill.wording.environment import environment
-
-_FEWEST_TO_DOUBT = 8
-
-
-def notes(data: Dataset) -> list[str]:
-    """Sentences on all that was left out, derived or rounded on the way from the file."""
-    table = data.table
-    all_different = [
-        name
-        for name, column in table.predictors.items()
-        if table.is_categorical(name) and len(set(column)) == len(table) >= _FEWEST_TO_DOUBT
-    ]
-    merged = 0
-    if data.decimals is not None:
-        before = set(map(data.transforms[data.response], set(data.originals[data.response])))
-        merged = len(before) - len(set(table.response))
-    html = _render("notes", data=data, all_different=all_different, merged=merged)
-    return to_text(html).splitlines()
 
 
 def report(solution: Solution, layout: Layout, *, pictures: bool = True) -> Page:

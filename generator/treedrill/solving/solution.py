@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from treedrill.datasets import limits
+from treedrill.datasets.dataset import Dataset, Shape
 from treedrill.errors import InputError
-from treedrill.solving import limits
-from treedrill.solving.dataset import Dataset, Shape
 from treedrill.solving.scans import Scan, digest
 from treedrill.trees.categories import MAX_SUBSET_LEVELS, Categorical, TooManyLevelsError
 from treedrill.trees.criteria import Criterion

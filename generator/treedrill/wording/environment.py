@@ -9,8 +9,8 @@ from jinja2.runtime import Context, Macro
 from markupsafe import Markup
 
 from treedrill import figures
-from treedrill.bank import per_bank, template_folders
-from treedrill.folders import TEMPLATES
+from treedrill.bank.bundled import TEMPLATES
+from treedrill.bank.search import per_bank, template_folders
 from treedrill.wording import grammar, numbers
 
 _JINJA = r"\{\{(?!\{).*?\}\}|\{%.*?%\}|\{#.*?#\}"

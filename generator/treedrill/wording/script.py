@@ -8,8 +8,8 @@ from typing import Any
 from markupsafe import Markup
 
 from treedrill.authoring import Givens, Option, Part, Solution
-from treedrill.bank import per_bank
-from treedrill.conventions import Conventions
+from treedrill.bank.conventions import Conventions
+from treedrill.bank.search import per_bank
 from treedrill.wording.environment import environment
 from treedrill.wording.numbers import Tex
 from treedrill.wording.worded import Step

@@ -6,8 +6,8 @@ from msgspec import Meta
 
 from treedrill.authoring import Data
 from treedrill.authoring.givens import typed
-from treedrill.bank import bank_files, per_bank
-from treedrill.toml_files import read_toml
+from treedrill.bank.search import bank_files, per_bank
+from treedrill.files.toml import read_toml
 
 
 class Deployment(Data, frozen=True):

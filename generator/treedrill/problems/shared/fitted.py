@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sympy import Rational
 
 from treedrill.authoring import Data, Redraw, Stream, pick_scenario, require
-from treedrill.conventions import Conventions
+from treedrill.bank.conventions import Conventions
 from treedrill.trees.criteria import gini
 from treedrill.trees.exact import exact, total
 from treedrill.trees.tree import Node, Path

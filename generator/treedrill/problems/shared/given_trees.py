@@ -8,7 +8,7 @@ from typing import Any
 from sympy import Rational
 
 from treedrill.authoring import Data, Stream, require
-from treedrill.conventions import Conventions
+from treedrill.bank.conventions import Conventions
 from treedrill.trees.rules import Relation, Rule
 from treedrill.trees.table import Row
 from treedrill.trees.tree import Node, Path, branch, leaf

@@ -7,7 +7,7 @@ from math import gcd
 from typing import Literal
 
 from treedrill.authoring import Data, Stream, pick_scenario, require
-from treedrill.conventions import Conventions
+from treedrill.bank.conventions import Conventions
 from treedrill.trees.criteria import Counts, Criterion, impurity, weighted, weighted_fraction
 from treedrill.trees.exact import Exact, ratio, rounded, total
 

@@ -22,10 +22,15 @@ from treedrill.authoring import (
     require,
 )
 from treedrill.authoring.samples import variable_of
+from treedrill.expressions.transforms import (
+    ExpressionError,
+    Transform,
+    order_effect,
+    parse_transform,
+)
 from treedrill.problems.shared.scans import Scored, score_mistakes
 from treedrill.trees.exact import Exact, approximate, mean, ordered
 from treedrill.trees.splits import Split
-from treedrill.trees.transforms import ExpressionError, Transform, order_effect, parse_transform
 
 CURVED = ("sqrt", "square", "cube", "exponential", "log")
 INCREASING = ("affine", *CURVED)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from treedrill.authoring import Mistakes
-from treedrill.conventions import Conventions
+from treedrill.bank.conventions import Conventions
 from treedrill.trees.criteria import sse
 from treedrill.trees.exact import Exact, mean, rounded, total
 from treedrill.trees.splits import Split, scan

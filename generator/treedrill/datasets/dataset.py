@@ -6,15 +6,15 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from treedrill.datasets import limits
+from treedrill.datasets.derived import Response, read_response, read_transforms, response_names
 from treedrill.errors import InputError
+from treedrill.expressions.transforms import ExpressionError, Transform
 from treedrill.reading import Column, Sheet, read_sheet
 from treedrill.reading.cells import quoted, tidy
-from treedrill.solving import limits
-from treedrill.solving.derived import Response, read_response, read_transforms, response_names
 from treedrill.trees.exact import Exact, over_common_denominator, ratio, rounded
 from treedrill.trees.rules import Rule
 from treedrill.trees.table import Cell, Table
-from treedrill.trees.transforms import ExpressionError, Transform
 
 
 @dataclass(frozen=True)

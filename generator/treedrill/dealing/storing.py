@@ -9,10 +9,10 @@ from treedrill import record
 from treedrill.authoring import Choice, Explain, Givens, Number, Part, Redraw
 from treedrill.authoring.givens import plain, typed
 from treedrill.authoring.types import problem_type
-from treedrill.catalogue import describe, type_files
-from treedrill.drawing.choices import Offered
-from treedrill.drawing.problem import Drawn
-from treedrill.drawing.wrong import named_mistakes, tolerance
+from treedrill.bank.catalogue import describe, type_files
+from treedrill.dealing.choices import Offered
+from treedrill.dealing.problem import Drawn
+from treedrill.dealing.wrong import named_mistakes, tolerance
 from treedrill.errors import InputError
 from treedrill.maths import to_text
 from treedrill.trees.exact import Exact, approximate, exact

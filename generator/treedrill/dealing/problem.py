@@ -12,8 +12,8 @@ from treedrill.authoring import Choice, Givens, Number, Option, Redraw, Settings
 from treedrill.authoring.givens import plain, typed
 from treedrill.authoring.parts import Part
 from treedrill.authoring.types import ProblemType
-from treedrill.drawing.choices import Aim, Offer, offer_numbers, offer_options
-from treedrill.drawing.wrong import tolerance
+from treedrill.dealing.choices import Aim, Offer, offer_numbers, offer_options
+from treedrill.dealing.wrong import tolerance
 from treedrill.maths import to_text
 from treedrill.trees.exact import exact
 from treedrill.wording.numbers import is_exact

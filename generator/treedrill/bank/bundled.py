@@ -5,7 +5,7 @@ from pathlib import Path
 
 def bundled(name: str) -> Path:
     """A data folder: inside the package in a wheel, at the repository's root in a checkout."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return package / name if (package / name).is_dir() else package.parents[1] / name
 
 

@@ -22,14 +22,14 @@ from tests.pdf.reading import texts
 from tests.problems.arithmetic import read_arithmetic
 from tests.problems.oracle import disagreements
 from tests.problems.test_every_type import printed
-from treedrill.catalogue import describe, type_files
+from treedrill.bank.catalogue import describe, type_files
 from treedrill.checking.proofreading import proofread
 from treedrill.cli import cli
-from treedrill.deal import Deal
-from treedrill.drawing.paper import draw_paper
+from treedrill.dealing.deal import Deal
+from treedrill.dealing.own_data import own_data
+from treedrill.dealing.paper import draw_paper
 from treedrill.maths import to_text
-from treedrill.own_data import own_data
-from treedrill.quiz import DataSource, Entry, Quiz
+from treedrill.quizzes.quiz import DataSource, Entry, Quiz
 
 AWKWARD = r"<b>\(x\)#$&_{}"
 RESPONSES = {"numbers": "Sales", "classes": "High=Sales>8"}

@@ -9,10 +9,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TypeVar
 
+from treedrill.bank.bundled import PROBLEM_BANK, TEMPLATES
 from treedrill.errors import InputError
-from treedrill.folders import PROBLEM_BANK, TEMPLATES
-from treedrill.toml_files import read_toml
-from treedrill.validation import validated
+from treedrill.files.toml import read_toml
+from treedrill.files.validation import validated
 
 T = TypeVar("T")
 

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from treedrill.bank import bank_files
-from treedrill.catalogue import Difficulty, Style, describe, topics, type_files
-from treedrill.conventions import READY, Conventions
+from treedrill.bank.catalogue import Difficulty, Style, describe, topics, type_files
+from treedrill.bank.conventions import READY, Conventions
+from treedrill.bank.search import bank_files
 from treedrill.errors import InputError, require_text, unknown
-from treedrill.toml_files import read_toml
-from treedrill.validation import validated
+from treedrill.files.toml import read_toml
+from treedrill.files.validation import validated
 
 MAX_PROBLEMS = 500
 MAX_VERSIONS = 5000

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from treedrill.bank import bank_files, load, per_bank
+from treedrill.bank.search import bank_files, load, per_bank
 from treedrill.errors import unknown
 
 Difficulty = Literal["easy", "medium", "hard"]

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from treedrill.errors import InputError, unknown
+from treedrill.expressions.parser import parse_number
+from treedrill.expressions.transforms import ExpressionError, Transform, parse_transform
 from treedrill.reading import Column, Sheet
 from treedrill.reading.cells import fold, quoted, tidy
-from treedrill.trees.expression import parse_number
 from treedrill.trees.rules import Relation, Rule
-from treedrill.trees.transforms import ExpressionError, Transform, parse_transform
 
 _SIGN = "<=|>=|==|!=|[<>≤≥≠]"
 _CONDITION = re.compile(

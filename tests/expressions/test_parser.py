@@ -8,10 +8,15 @@ from sympy import Rational as R
 from sympy import cbrt, exp, log, sqrt
 
 from tests.trees.test_splits import quick
+from treedrill.expressions.parser import parse_number
+from treedrill.expressions.transforms import (
+    DomainError,
+    ExpressionError,
+    TooLargeError,
+    parse_transform,
+)
 from treedrill.trees.ensembles import out_of_bag_chance
 from treedrill.trees.exact import approximate, compare
-from treedrill.trees.expression import parse_number
-from treedrill.trees.transforms import DomainError, ExpressionError, TooLargeError, parse_transform
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import sympy
 
+from treedrill.expressions.formula import FUNCTIONS, Formula, evaluate
 from treedrill.trees.arithmetic import (
     MAX_DIGITS,
     ExpressionError,
@@ -20,7 +21,6 @@ from treedrill.trees.arithmetic import (
     in_range,
 )
 from treedrill.trees.exact import Exact, ratio
-from treedrill.trees.formula import FUNCTIONS, Formula, evaluate
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 40

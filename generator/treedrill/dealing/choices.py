@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from treedrill.authoring import Choice, Number, Option, Redraw, Stream
-from treedrill.drawing.guessing import Seen, chances, seen
-from treedrill.drawing.wrong import Wrong, named_mistakes, slips
+from treedrill.dealing.guessing import Seen, chances, seen
+from treedrill.dealing.wrong import Wrong, named_mistakes, slips
 from treedrill.trees.exact import Exact, approximate, exact
 from treedrill.wording import numbers
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from treedrill.errors import require_text
-from treedrill.quiz import Quiz
+from treedrill.quizzes.quiz import Quiz
 
 if TYPE_CHECKING:
     from treedrill.authoring.columns import OwnData

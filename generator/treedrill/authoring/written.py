@@ -6,10 +6,10 @@ from typing import Annotated, Any, TypeVar
 from msgspec import Meta, defstruct
 
 from treedrill.authoring import BaseLevel, Data, Settings
-from treedrill.bank import bank_files, load, per_bank
-from treedrill.catalogue import DIFFICULTIES, Difficulty, describe
+from treedrill.bank.bundled import PROBLEM_BANK
+from treedrill.bank.catalogue import DIFFICULTIES, Difficulty, describe
+from treedrill.bank.search import bank_files, load, per_bank
 from treedrill.errors import InputError, unknown
-from treedrill.folders import PROBLEM_BANK
 
 MIXED = "mixed"
 Text = Annotated[str, Meta(max_length=1000)]

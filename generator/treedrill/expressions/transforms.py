@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
+from treedrill.expressions.formula import Formula, evaluate, latex, uses_variable
+from treedrill.expressions.parser import parse
 from treedrill.trees.arithmetic import DomainError, ExpressionError, TooLargeError
 from treedrill.trees.exact import Exact, exact, ranks
-from treedrill.trees.expression import parse
-from treedrill.trees.formula import Formula, evaluate, latex, uses_variable
 
 __all__ = [
     "DomainError",

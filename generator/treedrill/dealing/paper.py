@@ -11,12 +11,12 @@ from treedrill import record
 from treedrill.authoring import Redraw, Settings, Stream
 from treedrill.authoring.givens import typed
 from treedrill.authoring.types import problem_type
-from treedrill.catalogue import Style, describe, topics
-from treedrill.deal import Deal
-from treedrill.drawing.problem import MAX_DRAWS, Drawn, NoDraw, draw_problem, pinned_problem
-from treedrill.drawing.storing import solve_again, store
+from treedrill.bank.catalogue import Style, describe, topics
+from treedrill.dealing.deal import Deal
+from treedrill.dealing.problem import MAX_DRAWS, Drawn, NoDraw, draw_problem, pinned_problem
+from treedrill.dealing.storing import solve_again, store
 from treedrill.errors import InputError
-from treedrill.quiz import Slot, slots
+from treedrill.quizzes.quiz import Slot, slots
 from treedrill.wording.problem import word_problem
 from treedrill.wording.script import Script
 from treedrill.wording.worded import WordedPaper

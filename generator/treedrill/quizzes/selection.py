@@ -5,9 +5,9 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from treedrill.catalogue import Difficulty, Style
+from treedrill.bank.catalogue import Difficulty, Style
 from treedrill.errors import InputError
-from treedrill.quiz import (
+from treedrill.quizzes.quiz import (
     DEFAULT_QUIZ,
     DataSource,
     Entry,

@@ -11,12 +11,12 @@ from sympy import Rational
 from treedrill.authoring import Settings, Stream
 from treedrill.authoring.columns import Column, OwnData
 from treedrill.authoring.types import problem_type
-from treedrill.catalogue import Difficulty, describe, topics
-from treedrill.drawing.problem import MAX_DRAWS, NoDraw, draw_problem
+from treedrill.bank.catalogue import Difficulty, describe, topics
+from treedrill.datasets.dataset import Dataset, load_dataset
+from treedrill.datasets.notes import notes
+from treedrill.dealing.problem import MAX_DRAWS, NoDraw, draw_problem
 from treedrill.errors import InputError
-from treedrill.quiz import DataSource, Quiz, slots
-from treedrill.solving.dataset import Dataset, load_dataset
-from treedrill.solving.report import notes
+from treedrill.quizzes.quiz import DataSource, Quiz, slots
 from treedrill.trees.exact import Exact, approximate, rounded
 from treedrill.wording.script import shared
 

@@ -1,0 +1,1 @@
+"""Where types, templates and data are found, and what they offer."""

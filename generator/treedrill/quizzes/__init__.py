@@ -1,0 +1,1 @@
+"""A quiz, as its file or a command line gives it."""
