@@ -1,12 +1,13 @@
 import pytest
 
 from treedrill.errors import InputError
+from treedrill.reading import Reading
 from treedrill.reading.roster import read_roster
 
 
 def read(tmp_path, text, encoding="utf-8"):
     (tmp_path / "roster.csv").write_text(text, encoding)
-    return read_roster(tmp_path / "roster.csv")
+    return read_roster(tmp_path / "roster.csv").names
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
@@ -64,3 +65,56 @@ def test_namesakes_are_told_apart(tmp_path):
 def test_refusals(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, text)
+
+
+EXPORTS = {
+    "canvas": "Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (11)\n,,,,,Manual Posting\n"
+    "    Points Possible,,,,,10.00\nAna Muñoz,91,07,am,A,7\nBo Li,92,08,bl,A,8\n"
+    '"Student, Test",93,,4f2a,A,\n',
+    "canvas, two names": "LastName,FirstName,ID,SIS User ID\n    Points Possible,,,\n"
+    "Muñoz,Ana,91,07\nLi,Bo,92,08\nStudent,Test,93,\n",
+    "moodle": "Last name,First name,ID number,Grade/10.00\nMuñoz,Ana,07,7\nLi,Bo,08,8\n"
+    "Group average,,,7.5\nOverall average,,,7.5\n",
+    "moodle in French": "Nom de famille,Prénom,Numéro d’identification,Note\nMuñoz,Ana,07,7\n"
+    "Li,Bo,08,8\nMoyenne globale,,,7.5\n",
+    "blackboard": "Last Name\tFirst Name\tUsername\tStudent ID\nMuñoz\tAna\tam\t07\n"
+    "Oak_PreviewUser\tJo\tjo_previewuser\t\nLi\tBo\tbl\t08\n",
+    "brightspace": "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n"
+    "#07,#am,Muñoz,Ana,#\n#08,#bl,Li,Bo,#\n",
+    "gradescope": "Full Name,SID,Role\nJo Oak,,Instructor\nAna Muñoz,07,Student\nAl Ash,3,TA\n"
+    "Bo Li,08,Student\n",
+    "classroom": "Last Name,First Name,Student ID,Quiz\nDate,,,4 Jan\nPoints,,,10\n"
+    "Muñoz,Ana,07,7\nLi,Bo,08,8\n",
+    "brackets": "Family name,Given name(s),Student no.\nMuñoz,Ana,07\nLi,Bo,08\n",
+}
+
+
+@pytest.mark.parametrize("export", EXPORTS)
+def test_an_export_gives_its_students_and_no_one_else(tmp_path, export):
+    (tmp_path / "r.csv").write_text(EXPORTS[export], "utf-8")
+    students = read_roster(tmp_path / "r.csv").students
+    assert [(s.name, s.id) for s in students] == [("Ana Muñoz", "07"), ("Bo Li", "08")]
+
+
+def test_addresses_are_found_under_any_heading(tmp_path):
+    (tmp_path / "r.csv").write_text("Nom;Courriel\nBo Li;bo@x.org\n")
+    assert read_roster(tmp_path / "r.csv").students[0].email == "bo@x.org"
+
+
+def test_whoever_is_left_out_is_named_and_can_be_kept(tmp_path):
+    (tmp_path / "r.csv").write_text(EXPORTS["gradescope"], "utf-8")
+    (note,) = read_roster(tmp_path / "r.csv").notes
+    assert "'Al Ash' (row 4, TA)" in note and "--all-rows" in note
+    assert len(read_roster(tmp_path / "r.csv", Reading(all_rows=True)).students) == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("José Núñez", "mac-roman"), ("Иван Ли", "windows-1251"), ("李明", "GBK")],
+)
+def test_a_guessed_code_page_is_shown_and_can_be_corrected(tmp_path, name, encoding):
+    (tmp_path / "r.csv").write_text(f"name\n{name}\n", encoding)
+    guessed = read_roster(tmp_path / "r.csv")
+    assert guessed.names[0] in guessed.notes[0] and "--encoding" in guessed.notes[0]
+    told = read_roster(tmp_path / "r.csv", Reading(encoding=encoding))
+    assert (told.names, told.notes) == ([name], ())

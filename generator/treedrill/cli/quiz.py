@@ -7,10 +7,12 @@ import click
 from msgspec.structs import asdict, replace
 
 from treedrill.cli import options
+from treedrill.cli.reading import reading_options
 from treedrill.publishing.folder import RECORD, record_in
 from treedrill.publishing.runs import FORMATS, make_key, make_quiz
 from treedrill.quizzes.quiz import DEFAULT_QUIZ, MAX_VERSIONS, quiz_from
 from treedrill.quizzes.selection import selected
+from treedrill.reading import Reading
 from treedrill.workers import cores
 
 _printing = options.together(
@@ -34,6 +36,7 @@ _printing = options.together(
 @click.option("--roster", metavar="FILE", help="A table of names: one named paper for each.")
 @click.option("--makeup", metavar="WHO", help="Add a make-up paper for this student or version.")
 @_printing
+@reading_options
 def quiz_command(
     source: str | None,
     seed: str | None,
@@ -48,6 +51,7 @@ def quiz_command(
     answer_grid: bool,
     jobs: int | None,
     out: Path | None,
+    reading: Reading,
     **selection: Any,
 ) -> None:
     """Make a class set: papers, solutions, key and record.
@@ -75,7 +79,10 @@ def quiz_command(
     if roster:
         from treedrill.reading.roster import read_roster
 
-        students = read_roster(Path(roster))
+        listed = read_roster(Path(roster), reading)
+        students = listed.names
+        for note in listed.notes:
+            click.echo(note)
     written = make_quiz(
         replace(quiz, paper=paper or quiz.paper, answer_grid=answer_grid or quiz.answer_grid),
         out,

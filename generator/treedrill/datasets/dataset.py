@@ -10,7 +10,7 @@ from treedrill.datasets import limits
 from treedrill.datasets.derived import Response, read_response, read_transforms, response_names
 from treedrill.errors import InputError
 from treedrill.expressions.transforms import ExpressionError, Transform
-from treedrill.reading import Column, Sheet, read_sheet
+from treedrill.reading import AS_FOUND, Column, Reading, Sheet, read_sheet
 from treedrill.reading.cells import quoted, tidy
 from treedrill.trees.exact import Exact, over_common_denominator, ratio, rounded
 from treedrill.trees.rules import Rule
@@ -72,6 +72,7 @@ def load_dataset(
     predictors: Sequence[str] = (),
     transforms: Sequence[str] = (),
     *,
+    reading: Reading = AS_FOUND,
     classes: bool | None = None,
     decimals: int = limits.USUAL_DECIMALS,
     admit: Callable[[Shape], None] | None = None,
@@ -85,7 +86,7 @@ def load_dataset(
     decimals: the places to which an irrational response is rounded.
     admit: may refuse the table for its size, before the slow work begins.
     """
-    sheet = read_sheet(path, [*response_names(response), *predictors])
+    sheet = read_sheet(path, [*response_names(response), *predictors], reading=reading)
     target = read_response(sheet, response)
     others = [] if predictors else [c for c in sheet.columns if c is not target.column]
     identifiers = [column for column in others if column.is_identifier]

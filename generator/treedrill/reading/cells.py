@@ -17,12 +17,16 @@ class StoredDate(str):
 
 @dataclass(frozen=True)
 class Grid:
-    """`rows[i]` is row i + 1 of the file. A workbook has a `tab`, and no `separator`."""
+    """`rows[i]` is row i + 1 of the file. A workbook has a `tab`, and no `separator`.
+
+    `notes` state what was guessed in reading it.
+    """
 
     source: str
     rows: list[list[str]]
     separator: str = ""
     tab: str = ""
+    notes: tuple[str, ...] = ()
 
 
 def tidy(text: str) -> str:

@@ -1,5 +1,6 @@
 """Text files whose cells are separated by tabs, semicolons, bars or commas."""
 
+import codecs
 import csv
 import io
 import math
@@ -11,24 +12,18 @@ from itertools import islice
 from charset_normalizer import from_bytes
 
 from treedrill.errors import InputError
-from treedrill.reading.cells import Grid, tidy
+from treedrill.reading.cells import Grid, quoted, tidy
 from treedrill.reading.limits import check_size
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_USUAL_CODE_PAGE = "cp1252"
+_CODE_PAGES = "Common ones are mac-roman, cp1250, cp1251, gbk and shift-jis"
 # The comma comes last because it also occurs inside numbers and names.
 _SEPARATORS = "\t;|,"
 _SAMPLE = 200_000
 
 
-def read_delimited(source: str, content: bytes) -> Grid:
-    # A table is no prose, so it is not judged by looks: that reads UTF-8's − as Windows' âˆ’.
-    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
-    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
-    if decoded is None:
-        raise InputError(
-            f"{source}: not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or xlsx."
-        )
-    text = str(decoded)
+def read_delimited(source: str, content: bytes, encoding: str) -> Grid:
+    text, guessed = _decode(source, content, encoding)
     check_size(source, rows=max(text.count("\n"), text.count("\r")))
     # Excel's separator line and a code fence are emptied, so that rows keep their numbers.
     text = re.sub(r'\A(?:"?sep=."?|```\w*)(?=[\r\n])', "", text).rstrip("\r\n\x1a")
@@ -41,7 +36,35 @@ def read_delimited(source: str, content: bytes) -> Grid:
     check_size(source, len(rows), max(map(len, rows), default=0))
     if separator == "," and text.count(",") == text.count(", "):
         separator = ", "
-    return Grid(source, [[tidy(cell) for cell in row] for row in rows], separator)
+    cells = [[tidy(cell) for cell in row] for row in rows]
+    return Grid(source, cells, separator, notes=_as_read(source, cells) if guessed else ())
+
+
+def _decode(source: str, content: bytes, encoding: str) -> tuple[str, bool]:
+    """The text, and whether its code page is a guess."""
+    try:
+        page = codecs.lookup(encoding or _USUAL_CODE_PAGE).name.replace("-", "_")
+    except LookupError:
+        raise InputError(f"--encoding: unknown name {quoted(encoding)}. {_CODE_PAGES}.") from None
+    order = ["utf_8", "utf_16", page]
+    # A table is no prose, so it is not judged by looks: that reads UTF-8's − as Windows' âˆ’.
+    readings = from_bytes(content, cp_isolation=order, threshold=math.inf)
+    decoded = min(readings, key=lambda reading: order.index(reading.encoding), default=None)
+    if decoded is None:
+        raise InputError(
+            f"{source}: not text in UTF-8, UTF-16 or {encoding or 'Windows-1252'}. Save it as CSV "
+            f"UTF-8, or name its code page with --encoding. {_CODE_PAGES}."
+        )
+    return str(decoded), not encoding and decoded.encoding == page
+
+
+def _as_read(source: str, rows: list[list[str]]) -> tuple[str, ...]:
+    foreign = ((at, cell) for at, row in enumerate(rows, 1) for cell in row if not cell.isascii())
+    return tuple(
+        f"{source}: not Unicode, so it is read as Windows-1252, and row {at} has {quoted(cell)}. "
+        f"If that is misspelled, add --encoding. {_CODE_PAGES}."
+        for at, cell in islice(foreign, 1)
+    )
 
 
 def _agreement(sample: str, separator: str) -> int:

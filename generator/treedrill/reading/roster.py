@@ -1,88 +1,79 @@
-"""A class list: the names to print on the papers."""
+"""A class list: the students who get a paper."""
 
 import re
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 
 from treedrill.errors import InputError
 from treedrill.reading.cells import Grid, fold, quoted
-from treedrill.reading.columns import Column
-from treedrill.reading.header import filled, find_header, matches
+from treedrill.reading.header import filled, find_header, matches, top_rows
+from treedrill.reading.options import AS_FOUND, Reading
 from treedrill.reading.sheet import Sheet, read_grid, sheet_under
+from treedrill.reading.students import HEADINGS, Student, heading_key, not_students, students_in
 
-# Folded headings, the most telling first.
-_FULL: tuple[str, ...]
-_IDS: tuple[str, ...]
-_FULL = ("studentname", "fullname", "name", "names", "student", "students", "displayname")
-_FULL += ("sortablename", "pupil", "learner", "candidate", "participant", "nombre", "nom")
-_FIRST = ("firstname", "first", "givenname", "givennames", "forename", "vorname", "prénom")
-_LAST = ("lastname", "last", "surname", "familyname", "nachname", "apellido", "apellidos")
-_IDS = ("studentid", "studentnumber", "idnumber", "id", "sisuserid", "sid", "netid", "username")
-_IDS += ("email", "emailaddress", "sisloginid")
-_HEADINGS = {*_FULL, *_FIRST, *_LAST, *_IDS}
 _TITLE = re.compile(
     r"\d|:|\b(roster|class|list|section|course|group|who|people|persons?|members?|attendees?"
     r"|students?|pupils?|learners?|candidates?|participants?|names?)\b",
     re.IGNORECASE,
 )
-# A Canvas gradebook has these rows among its students.
-_NOT_STUDENTS = {"Points Possible", "Student, Test"}
 
 
-def read_roster(path: Path | str) -> list[str]:
-    """The students in the file's order, no two alike."""
-    grid = read_grid(path, _HEADINGS)
-    header = find_header(grid, _HEADINGS)
-    if not _is_header(grid, header):
-        return _distinct(grid.source, _bare_list(grid), [])
-    sheet = sheet_under(grid, header)
-    names = {}
-    listed = student_names(sheet, or_ids=len(sheet.columns) == 1)
-    for row, name in zip(sheet.rows, listed, strict=True):
-        if not name:
-            raise InputError(f"{sheet.source}, row {row}: the student has no name.")
-        if name not in _NOT_STUDENTS:
-            names[row] = name
-    ids = [dict(zip(sheet.rows, column.cells, strict=True)) for column in _found(sheet, _IDS)]
-    return _distinct(sheet.source, names, ids)
+@dataclass(frozen=True)
+class Roster:
+    """The students in the file's order. `notes` say what was guessed or left out."""
+
+    students: tuple[Student, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def names(self) -> list[str]:
+        """No two alike: namesakes have their id or email in brackets."""
+        counts = Counter(student.name.casefold() for student in self.students)
+        return [
+            f"{s.name} ({s.id or s.email})" if counts[s.name.casefold()] > 1 else s.name
+            for s in self.students
+        ]
 
 
-def _is_header(grid: Grid, at: int) -> bool:
+def read_roster(path: Path | str, reading: Reading = AS_FOUND) -> Roster:
+    """No two of its students have the same id, and namesakes differ in id or email."""
+    grid = read_grid(path, HEADINGS, reading)
+    cells = (cell for row in top_rows(grid).values() for cell in row)
+    headings = {fold(cell) for cell in cells if heading_key(cell) in HEADINGS}
+    header = find_header(grid, headings)
+    if not reading.header and not _is_header(grid, header, headings):
+        students = {row: Student(name) for row, name in _bare_list(grid).items()}
+        return _roster(grid.source, students, grid.notes)
+    sheet = sheet_under(grid, header, reading)
+    listed = students_in(sheet, or_ids=len(sheet.columns) == 1)
+    others = {} if reading.all_rows else not_students(sheet, listed)
+    students = {sheet.rows[at]: student for at, student in enumerate(listed) if at not in others}
+    return _roster(sheet.source, students, sheet.notes + _left_out(sheet, listed, others))
+
+
+def student_names(sheet: Sheet, *, or_ids: bool) -> list[str]:
+    return [student.name for student in students_in(sheet, or_ids=or_ids)]
+
+
+def _left_out(sheet: Sheet, listed: list[Student], others: dict[int, str]) -> tuple[str, ...]:
+    named = [
+        f"{quoted(listed[at].name)} (row {sheet.rows[at]}, {reason})"
+        for at, reason in others.items()
+        if listed[at].name
+    ]
+    if not named:
+        return ()
+    return (f"{sheet.source}: no paper for {', '.join(named)}. To keep them, add --all-rows.",)
+
+
+def _is_header(grid: Grid, at: int, headings: set[str]) -> bool:
     row = grid.rows[at]
-    found = matches(row, _HEADINGS)
     # In a bare list of "Surname, Given name" lines, someone may be called Last.
     among_names = (
         grid.separator == ", " and at > 0 and filled(grid.rows[at - 1]) == filled(row) == 2
     )
-    return found > among_names
-
-
-def student_names(sheet: Sheet, *, or_ids: bool) -> list[str]:
-    """Each row's name, from one column or from first and last names; with `or_ids`, or its id."""
-    full, first, last = (_found(sheet, headings) for headings in (_FULL, _FIRST, _LAST))
-    # Beside a column of first names or of surnames, "Name" holds the other half.
-    half = [column for column in full if fold(column.name) in ("name", "nom", "nombre")]
-    if (first or last) and (first or half) and (last or half):
-        pairs = zip((first or half)[0].cells, (last or half)[0].cells, strict=True)
-        return [_joined(given, family) for given, family in pairs]
-    if columns := full or first or last or (_found(sheet, _IDS) if or_ids else []):
-        return [str(cell) for cell in columns[0].cells]
-    raise InputError(
-        f"{sheet.source}: no column of names. Head one 'student' or 'name', or two "
-        "'first name' and 'last name'."
-    )
-
-
-def _joined(given: str, family: str) -> str:
-    """Both halves, unless one of them is the full name already."""
-    for whole, half in ((given, family), (family, given)):
-        if f" {half} " in f" {whole.replace(',', '')} " and whole != half:
-            return str(whole)
-    return f"{given} {family}".strip()
-
-
-def _found(sheet: Sheet, headings: tuple[str, ...]) -> list[Column]:
-    return [column for heading in headings if (column := sheet.find(heading))]
+    return matches(row, headings) > among_names
 
 
 def _bare_list(grid: Grid) -> dict[int, str]:
@@ -116,19 +107,23 @@ def _stands_out(first: str, others: list[str]) -> bool:
     )
 
 
-def _distinct(source: str, names: dict[int, str], ids: list[dict[int, str]]) -> list[str]:
-    counts = Counter(name.casefold() for name in names.values())
-    students = dict(names)
-    for shared in (name for name, count in counts.items() if count > 1):
-        rows = [row for row, name in names.items() if name.casefold() == shared]
-        marks = next((column for column in ids if all(column[row] for row in rows)), None)
-        if marks is None or len({marks[row] for row in rows}) < len(rows):
-            raise InputError(
-                f"{source}, rows {' and '.join(map(str, rows))}: {quoted(names[rows[0]])} is "
-                "listed more than once. Remove the repeat, or tell them apart in an 'id' or "
-                "'email' column."
-            )
-        students |= {row: f"{names[row]} ({marks[row]})" for row in rows}
+def _roster(source: str, students: dict[int, Student], notes: tuple[str, ...]) -> Roster:
     if not students:
         raise InputError(f"{source}: the roster has no students.")
-    return list(students.values())
+    first_rows: dict[tuple[str, ...], int] = {}
+    names = Counter(student.name.casefold() for student in students.values())
+    for row, student in students.items():
+        if not student.name:
+            raise InputError(f"{source}, row {row}: the student has no name.")
+        name, mark = student.name.casefold(), (student.id or student.email).casefold()
+        if names[name] > 1 and (not mark or first_rows.setdefault((name, mark), row) != row):
+            rows = [str(at) for at, other in students.items() if other.name.casefold() == name]
+            raise InputError(
+                f"{source}, rows {' and '.join(rows)}: {quoted(student.name)} is listed more than "
+                "once. Remove the repeat, or tell them apart in an 'id' or 'email' column."
+            )
+        if student.id and (first := first_rows.setdefault((mark,), row)) != row:
+            raise InputError(
+                f"{source}, rows {first} and {row}: two students have the id {quoted(student.id)}."
+            )
+    return Roster(tuple(students.values()), notes)

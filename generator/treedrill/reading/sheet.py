@@ -14,8 +14,14 @@ from treedrill.reading.cells import Grid, column_letters, fold, quoted
 from treedrill.reading.columns import Column
 from treedrill.reading.header import filled, find_header, matches, top_rows
 from treedrill.reading.numerals import looks_numeric, marks_shown
+from treedrill.reading.options import AS_FOUND, Reading
 
-_TOTALS = {"total", "totals", "grandtotal"}
+_SUMMARY = re.compile(
+    r"(grand|sub|overall|class|group|column)?(totals?|sum|average|avg|mean|median|count|min(imum)?"
+    r"|max(imum)?|sd|stdev|stddev|standarddeviation|variance)(score)?"
+    r"|summe|gesamt|mittelwert|durchschnitt|moyenne|somme|promedio|media|média|totale|totaal"
+    r"|итого|всего|среднее|合计|总计|合計|平均|합계|평균"
+)
 
 
 @dataclass(frozen=True)
@@ -49,21 +55,27 @@ class Sheet:
         raise unknown("column", name, (column.name for column in self.columns), self.source)
 
 
-def read_sheet(path: Path | str, expect: Iterable[str] = (), *, numbered: bool = False) -> Sheet:
+def read_sheet(
+    path: Path | str,
+    expect: Iterable[str] = (),
+    *,
+    numbered: bool = False,
+    reading: Reading = AS_FOUND,
+) -> Sheet:
     """Read CSV, TSV or xlsx; "-" is standard input.
 
     `expect` holds column names that the caller will ask for: they help to find the header row,
     and the sheet of a workbook. With `numbered`, a heading may be a number.
     """
     expected = {fold(name) for name in expect}
-    grid = read_grid(path, expected)
+    grid = read_grid(path, expected, reading)
     header = find_header(grid, expected)
-    if not numbered:
+    if not numbered and not reading.header:
         _refuse_data_as_header(grid, header)
-    return sheet_under(grid, header)
+    return sheet_under(grid, header, reading)
 
 
-def read_grid(path: Path | str, expected: Collection[str]) -> Grid:
+def read_grid(path: Path | str, expected: Collection[str], reading: Reading) -> Grid:
     source = "standard input" if str(path) == "-" else str(path)
     try:
         with nullcontext(sys.stdin.buffer) if str(path) == "-" else Path(path).open("rb") as file:
@@ -85,7 +97,7 @@ def read_grid(path: Path | str, expected: Collection[str]) -> Grid:
     else:
         from treedrill.reading.delimited import read_delimited
 
-        grids = [read_delimited(source, content)]
+        grids = [read_delimited(source, content, reading.encoding)]
     return _the_table(source, [grid for grid in grids if top_rows(grid)], expected)
 
 
@@ -120,14 +132,14 @@ def _refuse_data_as_header(grid: Grid, header: int) -> None:
         )
 
 
-def sheet_under(grid: Grid, header: int) -> Sheet:
+def sheet_under(grid: Grid, header: int, reading: Reading) -> Sheet:
     names = grid.rows[header]
     body = {
         number: row
         for number, row in enumerate(grid.rows[header + 1 :], start=header + 2)
         if any(row) and row != names
     }
-    notes = _drop_totals(grid.source, body)
+    notes = grid.notes + (() if reading.all_rows else _drop_totals(grid.source, body))
     if not body:
         raise InputError(f"{grid.source}: there are no rows under the header in row {header + 1}.")
     named_width = max(index for index, name in enumerate(names) if name) + 1
@@ -163,12 +175,17 @@ def sheet_under(grid: Grid, header: int) -> Sheet:
     return Sheet(grid.source, columns, rows, short, notes)
 
 
+def is_summary_label(cell: str) -> bool:
+    """Whether the cell says Total, Average or the like."""
+    return bool(_SUMMARY.fullmatch(fold(cell)))
+
+
 def _drop_totals(source: str, body: dict[int, list[str]]) -> tuple[str, ...]:
     if len(body) < 2:
         return ()
     *above, last = body
     label = next(filter(None, body[last]))
-    if fold(label) not in _TOTALS or any(label in body[number] for number in above):
+    if not is_summary_label(label) or any(label in body[number] for number in above):
         return ()
     del body[last]
     return (f"{source}: row {last} holds totals, and is left out.",)
