@@ -10,7 +10,7 @@ from treedrill.cli import options
 from treedrill.cli.reading import reading_options
 from treedrill.publishing.folder import RECORD, record_in
 from treedrill.publishing.runs import FORMATS, make_key, make_quiz
-from treedrill.quizzes.quiz import DEFAULT_QUIZ, MAX_VERSIONS, quiz_from
+from treedrill.quizzes.quiz import DEFAULT_QUIZ, MAX_VERSIONS, Quiz, quiz_from
 from treedrill.quizzes.selection import selected
 from treedrill.reading import Reading
 from treedrill.workers import cores
@@ -72,14 +72,14 @@ def quiz_command(
         # The heading may have been corrected since the quiz was first stored.
         quiz = quiz_from(there.quiz | asdict(there.heading), str(out / RECORD))
     else:
-        quiz = selected(source, **selection)
+        quiz = selected(source, reading=reading, **selection)
         if out and roster and not named:
             click.echo(f"{out} holds no quiz to add to, so this starts the quiz '{DEFAULT_QUIZ}'.")
     students = []
     if roster:
         from treedrill.reading.roster import read_roster
 
-        listed = read_roster(Path(roster), reading)
+        listed = read_roster(Path(roster), _for_roster(reading, quiz))
         students = listed.names
         for note in listed.notes:
             click.echo(note)
@@ -97,6 +97,11 @@ def quiz_command(
         jobs=jobs or cores(),
     )
     options.report(written)
+
+
+def _for_roster(reading: Reading, quiz: Quiz) -> Reading:
+    """Beside a data file, the options that fit only one file are the data's."""
+    return Reading(encoding=reading.encoding) if quiz.data and quiz.data.reading else reading
 
 
 @click.command("key")

@@ -17,6 +17,7 @@ from treedrill.datasets.notes import notes
 from treedrill.dealing.problem import MAX_DRAWS, NoDraw, draw_problem
 from treedrill.errors import InputError
 from treedrill.quizzes.quiz import DataSource, Quiz, slots
+from treedrill.reading import AS_FOUND
 from treedrill.trees.exact import Exact, approximate, rounded
 from treedrill.wording.script import shared
 
@@ -36,7 +37,12 @@ def own_data(quiz: Quiz, tell: Callable[[str], object]) -> OwnData | None:
     if (source := quiz.data) is None:
         return None
     found = load_dataset(
-        source.file, source.response, source.predictors, source.transform, decimals=12
+        source.file,
+        source.response,
+        source.predictors,
+        source.transform,
+        reading=source.reading or AS_FOUND,
+        decimals=12,
     )
     data = _hand_sized(found, source)
     said = notes(dataclasses.replace(found, decimals=None))

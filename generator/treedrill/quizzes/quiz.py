@@ -13,6 +13,7 @@ from treedrill.bank.search import bank_files
 from treedrill.errors import InputError, require_text, unknown
 from treedrill.files.toml import read_toml
 from treedrill.files.validation import validated
+from treedrill.reading.options import Reading
 
 MAX_PROBLEMS = 500
 MAX_VERSIONS = 5000
@@ -43,6 +44,8 @@ class DataSource(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=
     response: str
     predictors: tuple[str, ...] = ()
     transform: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    reading: Reading | None = None
 
 
 class Quiz(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):

@@ -17,6 +17,7 @@ from treedrill.quizzes.quiz import (
     load_quiz,
     read_conventions,
 )
+from treedrill.reading.options import AS_FOUND, Reading
 
 # Problems on a sheet of named types or topics, unless --count says otherwise.
 USUAL_COUNT = 4
@@ -34,6 +35,7 @@ def selected(
     response: str | None = None,
     predictors: str | None = None,
     transform: Sequence[str] = (),
+    reading: Reading = AS_FOUND,
 ) -> Quiz:
     """Named types (`ID` or `ID:CASE`) and topics replace the quiz's problems."""
     quiz = Quiz() if not source and (types or topics) else load_quiz(source or DEFAULT_QUIZ)
@@ -58,10 +60,14 @@ def selected(
             response or base.response,
             tuple(predictors.split(",")) if predictors else base.predictors,
             tuple(transform) or base.transform,
+            base.categories,
+            base.reading,
         )
         if not table.file or not table.response:
             raise InputError("Your own data needs both --data FILE and --response COL.")
         quiz = replace(quiz, data=table)
+    if quiz.data and reading != AS_FOUND:
+        quiz = replace(quiz, data=replace(quiz.data, reading=reading))
     if conventions:
         quiz = replace(quiz, conventions=read_conventions(conventions))
     if difficulty:
