@@ -38,6 +38,8 @@ class Settings(Generic[L]):
     paper: Stream
     used: frozenset[str]
     backwards: bool
+    # A written bank has one part for practice sheets and another for quizzes.
+    practice: bool = False
 
     def steady(self, name: str) -> Stream:
         """A stream that is the same after a redraw, so that redraws cannot bias what it decides."""

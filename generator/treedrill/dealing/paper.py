@@ -123,6 +123,7 @@ def _draw(deal: Deal, slot: Slot, redraw: int, used: frozenset[str], same: bool 
                 paper=_stream(deal, "type", type_id, same=same),
                 used=avoid,
                 backwards=not slot.entry.case,
+                practice=deal.practice,
             )
             # A named case has no other to fall back on, and real rows seldom suit some cases.
             tries = MAX_DRAWS * (5 if real and slot.entry.case else 1)
