@@ -4,11 +4,19 @@ from collections.abc import Sequence
 
 from treedrill.authoring.columns import Column, OwnData, Sample
 from treedrill.authoring.givens import require
-from treedrill.authoring.samples import pick_scenario, real_pool, real_sample
+from treedrill.authoring.samples import (
+    direction,
+    pick_scenario,
+    real_pool,
+    real_sample,
+    response_heights,
+)
 from treedrill.authoring.settings import BaseLevel, Settings
 from treedrill.authoring.stream import Stream
 
 _MOST_LEVELS = 4
+# The share of rows whose class goes against their level.
+_NOISE = 0.22
 
 
 def draw_categories(
@@ -22,20 +30,28 @@ def draw_categories(
     if settings.data:
         return _real_rows(rng, settings.data, rows, len(levels))
     scenario, _ = pick_scenario(rng)
-    spare, columns = list(scenario.categories), []
+    spare, chosen, columns = list(scenario.categories), [], []
     for count in levels:
         fit = [category for category in spare if len(category.levels) == count]
         require(fit, f"a scenario with a category of {count} levels")
         category = rng.choice(fit)
         spare.remove(category)
+        chosen.append(category)
         sizes = rng.composition(rows, count, least=min(2, (rows - 1) // count))
         cells = [level for level, n in zip(category.levels, sizes, strict=True) for _ in range(n)]
         columns.append(Column(category.name, labels=tuple(rng.shuffled(cells))))
-    side = {level: k % 2 for k, level in enumerate(rng.shuffled(columns[0].classes))}
-    classes = rng.shuffled(scenario.outcome.levels[:2])
-    labels = tuple(classes[side[level] != rng.chance(0.22)] for level in columns[0].labels)
+    rising = sorted(rng.shuffled(chosen[0].levels), key=chosen[0].effect)
+    prone = rising[(len(rising) + rng.integer(0, 1)) // 2 :]
+    event, other = scenario.outcome.levels[:2]
+    labels = tuple(
+        event if (level in prone) != rng.chance(_NOISE) else other for level in columns[0].labels
+    )
     require(len(set(labels)) == 2, "rows of both classes")
     response = Column(scenario.outcome.name, labels=labels)
+    heights = response_heights(scenario, response)
+    for category, column in zip(chosen, columns, strict=True):
+        effects = [category.effect(level) for level in column.labels]
+        require(direction(effects, heights) >= 0, "effects that suit the story")
     return Sample(tuple(columns), response, scenario.story, scenario.noun, scenario.nouns)
 
 

@@ -39,38 +39,67 @@ def draw_sample(
     chosen = sorted(distinct + [rng.choice(distinct) for _ in range(tied)])
     edge = distinct[cut if cut is not None else rng.integer(1, len(distinct) - 1)]
     high = [(place >= edge) == (first.trend > 0) for place in chosen]
+    response = _classes(rng, scenario, high) if labelled else _numbers(rng, scenario, high)
+    heights = response_heights(scenario, response)
+    require(first.trend * direction(chosen, heights) > 0, "a trend that suits the story")
     columns = [column(first, chosen)]
     for other in variables[1:]:
-        columns.append(column(other, [rng.integer(0, other.size - 1) for _ in range(rows)]))
-    response = _classes(rng, scenario, high) if labelled else _numbers(rng, scenario, high)
+        spots = [rng.integer(0, other.size - 1) for _ in range(rows)]
+        if other.trend * direction(spots, heights) < 0:
+            spots = [other.size - 1 - spot for spot in spots]
+        columns.append(column(other, spots))
     return Sample(tuple(columns), response, scenario.story, scenario.noun, scenario.nouns)
 
 
 def pick_scenario(
-    rng: Stream, predictors: int = 1, suits: str = ""
+    rng: Stream, predictors: int = 1, suits: str = "", rows: int | None = None
 ) -> tuple[Scenario, list[Variable]]:
-    """A scenario and some of its predictors, the first of which suits the transform named."""
-    scenario, first = rng.choice(
-        [
-            (scenario, variable)
-            for scenario in scenarios()
-            for variable in scenario.predictors
-            if len(scenario.predictors) >= predictors
-            and (
-                not suits or suits in variable.suits or (suits == "affine" and variable.conversions)
-            )
-        ]
-    )
+    """A scenario and some of its predictors, the first of which suits the transform named.
+
+    `rows` is the size of the whole data set, where the problem states one.
+    """
+    fitting = [
+        (scenario, variable)
+        for scenario in scenarios()
+        if len(scenario.predictors) >= predictors
+        and (rows is None or scenario.rows[0] <= rows <= scenario.rows[1])
+        for variable in scenario.predictors
+        if not suits or suits in variable.suits or (suits == "affine" and variable.conversions)
+    ]
+    require(fitting, "a scenario that suits it")
+    scenario, first = rng.choice(fitting)
     others = [variable for variable in scenario.predictors if variable is not first]
     return scenario, [first, *rng.sample(others, predictors - 1)]
 
 
+def scenario_of(sample: Sample) -> Scenario | None:
+    """The scenario of a made-up sample. For `draw` alone, as a record outlives its scenario."""
+    for scenario in scenarios():
+        names = [each.name for each in (*scenario.predictors, *scenario.categories)]
+        if scenario.story == sample.story and sample.predictors[0].name in names:
+            return scenario
+    return None
+
+
 def variable_of(sample: Sample) -> Variable | None:
     """The scenario's description of a made-up sample's first predictor."""
-    for scenario in scenarios():
-        if scenario.story == sample.story:
-            return next(v for v in scenario.predictors if v.name == sample.predictors[0].name)
-    return None
+    scenario = scenario_of(sample)
+    variables = scenario.predictors if scenario else ()
+    return next((v for v in variables if v.name == sample.predictors[0].name), None)
+
+
+def response_heights(scenario: Scenario, response: Column) -> list[int]:
+    """A made-up response as whole numbers: places in its range, or 1 for the event and 0 if not."""
+    if response.labels:
+        return [int(label == scenario.outcome.levels[0]) for label in response.labels]
+    low, step = scenario.response.low, scenario.response.step
+    return [int((value - low) / step) for value in response.values]
+
+
+def direction(x: Sequence[int], y: Sequence[int]) -> int:
+    """The sign of the covariance: 1 if `y` tends to rise with `x`, and -1 if it tends to fall."""
+    scaled = len(x) * sum(a * b for a, b in zip(x, y, strict=True)) - sum(x) * sum(y)
+    return (scaled > 0) - (scaled < 0)
 
 
 def column(variable: Variable, places: Sequence[int]) -> Column:

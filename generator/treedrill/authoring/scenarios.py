@@ -22,6 +22,7 @@ class Variable(Data, frozen=True):
 
     `suits` names the transforms that a practitioner might apply. `trend` is 1 if the response
     (or the share of the first class) tends to rise with the variable, and -1 if it falls.
+    `whole` is for a variable that has a unit and yet takes only whole values, such as days.
     """
 
     name: str
@@ -32,10 +33,19 @@ class Variable(Data, frozen=True):
     trend: int = 1
     suits: tuple[str, ...] = ()
     conversions: tuple[Conversion, ...] = ()
+    whole: bool = False
 
     def __post_init__(self) -> None:
         if self.step <= 0 or not 9 <= (self.high - self.low) / self.step <= 1000:
             raise ValueError("low, high and step must give from 10 to 1,000 values")
+        if self.whole and (self.low.q, self.step.q) != (1, 1):
+            raise ValueError("a whole variable needs whole numbers for low and step")
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether a value between two whole numbers would be absurd, as for a count or a score."""
+        counted = self.unit in ("", "points") and (self.low.q, self.step.q) == (1, 1)
+        return self.whole or counted
 
     @property
     def size(self) -> int:
@@ -46,12 +56,25 @@ class Variable(Data, frozen=True):
 
 
 class Category(Data, frozen=True):
+    """A level with a larger entry in `effects` goes with a higher response, and with the event."""
+
     name: str
     levels: Annotated[tuple[str, ...], Meta(min_length=2)]
+    effects: tuple[int, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.effects and len(self.effects) != len(self.levels):
+            raise ValueError("effects must have one number for each level")
+
+    def effect(self, level: str) -> int:
+        return self.effects[self.levels.index(level)] if self.effects else 0
 
 
 class Scenario(Data, frozen=True):
-    """`outcome` has two classes, the event of interest first; `grade` has four."""
+    """`outcome` has two classes, the event of interest first; `grade` has four.
+
+    `rows` holds the least and the greatest size of a whole data set that the story can bear.
+    """
 
     story: str
     noun: str
@@ -61,6 +84,25 @@ class Scenario(Data, frozen=True):
     predictors: Annotated[tuple[Variable, ...], Meta(min_length=1)]
     grade: Category | None = None
     categories: tuple[Category, ...] = ()
+    rows: tuple[int, int] = (1, 1_000_000)
+    event: str = ""
+    actor: str = "the analyst"
+    action_on_event: str = ""
+    action_on_high: str = ""
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.rows[0] <= self.rows[1]:
+            raise ValueError("rows must be two positive numbers, the smaller first")
+
+    @property
+    def event_phrase(self) -> str:
+        """Completes "the loan is likely to …"."""
+        return self.event or f"be in the class “{self.outcome.levels[0]}”"
+
+    def action(self, labelled: bool) -> str:
+        """Completes "the lender will …", on predicting the event or else a high response."""
+        action = self.action_on_event if labelled else self.action_on_high
+        return action or f"flag the {self.noun} for review"
 
 
 @per_bank
