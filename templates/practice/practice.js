@@ -120,6 +120,9 @@ function numerals(text) {
 }
 
 function readings(text) {
+  if (/^-?\d*[.,](\d{3} )+\d{1,3}$/.test(text)) {
+    return [decimal(text.replaceAll(" ", "").replace(",", "."))];
+  }
   const mixed = text.match(/^([-+]?) ?(\d+) (\d+) ?\/ ?(\d+)$/);
   if (mixed) {
     const [whole, top, bottom] = mixed.slice(2).map(BigInt);
@@ -131,6 +134,24 @@ function readings(text) {
   need(!/^(\([$€£]?[\d.,]+\)|\d+([-/.])\d+\2\d+([ t].*)?)$/.test(text));
   const commas = text.includes("log") ? text : text.replace(/(\d),(?=\d)(?!\d{3}(?!\d))/g, "$1.");
   return [expression(commas)];
+}
+
+/** What the text may also mean: 1.177 as 1177, and 45/80 or 0.92 as a percentage. */
+function otherForms(text, percent) {
+  if (percent && !text.endsWith("%")) {
+    return readings(text).filter(([a, b]) => size(a) <= b).map(([a, b]) => [100n * a, b]);
+  }
+  return /^-?[1-9]\d{0,2}\.\d{3}$/.test(text) ? [decimal(text.replace(".", ""))] : [];
+}
+
+// A name before the number, as in SSE = 4, ln(x) < 1.5 or home value ≤ 30.
+const LEAD_IN = /^'?([√\p{L}_][\p{L}\p{N}_()^]*( [\p{L}_][\p{L}\p{N}_]*)* ?([<>]=?|[=≈≤≥])|[=≈~])? ?/u;
+
+function markChoice(rule, text) {
+  const letters = [...text.replace(/\b(and|or)\b|[ ,;/&+.:()[\]]/g, "").toUpperCase()].sort();
+  need(letters.length && letters.every((each, k) => each in rule.choices && each !== letters[k + 1]));
+  if (letters.join("") === rule.answer) return { verdict: "right" };
+  return { verdict: "wrong", mistake: rule.choices[letters.join("")] };
 }
 
 function markValue(rule, value) {
@@ -149,19 +170,15 @@ function mark(rule, typed) {
     .replace(/\s+/g, " ").trim().toLowerCase();
   if (/^(-{0,2}|n\/?a|blank)$/.test(text)) return { verdict: "blank" };
   try {
-    if (rule.kind === "choice") {
-      const letter = text.match(/^[([]? ?([a-z]) ?[)\]]?[.:]?$/)?.[1].toUpperCase();
-      need(letter in rule.choices);
-      if (letter === rule.answer) return { verdict: "right" };
-      return { verdict: "wrong", mistake: rule.choices[letter] };
-    }
-    const bare = text.replace(/^'?(\p{L}[\p{L}\p{N}_]* ?(?=[=≈]))?[=≈~]? ?/u, "");
+    if (rule.kind === "choice") return markChoice(rule, text);
+    const bare = text.replace(LEAD_IN, "");
     const scale = [1n, bare.endsWith("%") && !rule.percent ? 100n : 1n];
-    const meant = readings(bare.replace(/ ?%$/, ""))
-      .map((value) => markValue(rule, times(value, scale)))
+    const known = (values) => values
+      .map((value) => markValue(rule, value))
       .filter(({ verdict, mistake }) => verdict === "right" || mistake);
+    const meant = known(readings(bare.replace(/ ?%$/, "")).map((value) => times(value, scale)));
     need(meant.every(({ mistake }) => mistake === meant[0].mistake));
-    return meant[0] ?? { verdict: "wrong" };
+    return meant[0] ?? known(otherForms(bare, rule.percent))[0] ?? { verdict: "wrong" };
   } catch (error) {
     if (error instanceof RangeError) return { verdict: "unreadable" };
     throw error;

@@ -155,6 +155,8 @@ def test_the_oracle_and_the_arithmetic_test_catch_swapped_weights(monkeypatch):
         return sum(n * impurity(criterion, counts, log) for n, counts in pairs) / sum(sizes)
 
     monkeypatch.setattr(impurities, "weighted", swapped)
+    # Left as it is, the declared working would stop the draw before the oracle saw it.
+    monkeypatch.setattr("treedrill.dealing.tolerance._drift", lambda part, working: 0.0)
     problems = free_problems("weighted-impurity", "gini")
     assert any(disagreements(drawn.stored) for drawn in problems)
     assert any(read_arithmetic(printed(drawn))[1] for drawn in problems)

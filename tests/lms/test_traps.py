@@ -38,11 +38,11 @@ def exported(folder, system, change, title="Quiz", instructions=""):
     return READERS[system](folder)
 
 
-def with_key(*exact, places=2, **more):
+def with_key(*exact, places=2, tolerance=0.01):
     numbers = [record.Number(text, float(text)) for text in exact]
-    key = {"answer": numbers[0], "accepted": numbers, "places": places, "mistakes": [], **more}
+    key = {"answer": numbers[0], "accepted": numbers, "places": places, "mistakes": []}
     return lambda part: replace(
-        part, stored=msgspec.structs.replace(part.stored, **key), mistakes=()
+        part, stored=msgspec.structs.replace(part.stored, tolerance=tolerance, **key), mistakes=()
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 from treedrill.authoring.columns import Sample
 from treedrill.expressions.transforms import Transform
@@ -12,6 +12,19 @@ from treedrill.trees.exact import Exact, approximate
 
 # A mistake's name, and the value or values that it leads to; None where it leads to none.
 Mistakes = Mapping[str, Exact | Sequence[Exact] | None]
+
+
+class Rounding(Protocol):
+    """Marks a step that a student may round: to the places asked for, or to `places` if more."""
+
+    def __call__(self, value: Exact | float, places: int = 0, /) -> float: ...
+
+
+# The answer worked out again in floats, as in `lambda r: r(left.sse) + r(right.sse)`.
+Working = Callable[[Rounding], float]
+# For an earlier part's name, what is right after each wrong answer to it: a table from its
+# numbers or option ids, or a function of its number. A function may take several parts' numbers.
+Follows = Mapping[Any, Mapping[Any, Any] | Callable[..., Exact]]
 
 
 class Later(Mapping[str, Any]):
@@ -41,6 +54,8 @@ class Number:
     `mistakes` lists the likeliest first. `ties` are other right answers. A wrong choice is a
     mistake, or else a slip: one of `among` if the answer comes from a closed set, or a made-up
     value. Either way it lies from `low` to `high`. With `percent`, all of these are percentages.
+
+    An answer that takes more than one inexact step needs its `working`, which sets the tolerance.
     """
 
     name: str
@@ -54,6 +69,9 @@ class Number:
     percent: bool = False
     weight: int = 1
     room: int = 3
+    percentage_points: bool = False
+    working: Working | None = None
+    follows: Follows = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -79,6 +97,7 @@ class Choice:
     fixed: bool = False
     weight: int = 1
     room: int = 0
+    follows: Follows = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

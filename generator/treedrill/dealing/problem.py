@@ -13,7 +13,7 @@ from treedrill.authoring.givens import plain, typed
 from treedrill.authoring.parts import Part
 from treedrill.authoring.types import ProblemType
 from treedrill.dealing.choices import Aim, Offer, offer_numbers, offer_options
-from treedrill.dealing.wrong import tolerance
+from treedrill.dealing.tolerance import tolerance
 from treedrill.maths import to_text
 from treedrill.trees.exact import exact
 from treedrill.wording.numbers import is_exact

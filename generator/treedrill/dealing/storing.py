@@ -12,7 +12,8 @@ from treedrill.authoring.types import problem_type
 from treedrill.bank.catalogue import describe, type_files
 from treedrill.dealing.choices import Offered
 from treedrill.dealing.problem import Drawn
-from treedrill.dealing.wrong import named_mistakes, tolerance
+from treedrill.dealing.tolerance import tolerance
+from treedrill.dealing.wrong import named_mistakes
 from treedrill.errors import InputError
 from treedrill.maths import to_text
 from treedrill.trees.exact import Exact, approximate, exact

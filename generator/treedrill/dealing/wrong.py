@@ -16,14 +16,6 @@ class Wrong(NamedTuple):
     mistake: str | None
 
 
-def tolerance(part: Number, set_in_quiz: float | None) -> float:
-    """One unit of the last place asked for. A quiz's own never fails a rightly rounded answer."""
-    if part.places == 0:
-        return 0.0
-    unit = float(f"1e-{part.places}")
-    return unit if set_in_quiz is None else max(set_in_quiz, unit / 2)
-
-
 def named_mistakes(part: Number, margin: float, *, plausible: bool = False) -> list[Wrong]:
     """The mistakes that marking can tell from the answer and from each other.
 

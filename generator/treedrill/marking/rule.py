@@ -6,11 +6,19 @@ from fractions import Fraction
 from typing import Literal
 
 from treedrill import record
-from treedrill.marking.typed import Unreadable, is_blank, read_letter, read_number
+from treedrill.marking.typed import (
+    Unreadable,
+    is_blank,
+    other_forms,
+    read_letter,
+    read_letters,
+    read_number,
+)
 
 _RATIONAL = re.compile(r"-?[0-9]{1,200}(?:/[1-9][0-9]{0,200}|\.[0-9]{1,200})?")
 # An irrational number is known here only as a float, to this share of its size.
 _FLOAT_ERROR = Fraction(1, 10**10)
+SEVERAL_CHOICES = "More than one choice was marked."
 
 
 @dataclass(frozen=True)
@@ -44,21 +52,28 @@ class Mark:
 
 def intervals(part: record.NumberPart) -> Intervals:
     """The accepted answers and the named mistakes, each ± the part's tolerance."""
-    # The tolerance is a short decimal, which the record stores as the nearest float.
-    tolerance = Fraction(f"{part.tolerance:.12g}")
     return Intervals(
-        tuple(_around(number, tolerance) for number in part.accepted),
-        tuple((mistake, _around(mistake.number, tolerance)) for mistake in part.mistakes),
+        tuple(around(number, part) for number in part.accepted),
+        tuple((mistake, around(mistake.number, part)) for mistake in part.mistakes),
     )
 
 
-def _around(number: record.Number, tolerance: Fraction) -> Interval:
+def around(number: record.Number, part: record.NumberPart) -> Interval:
+    """A number that needs rounding always takes in its rounded form, whatever the tolerance."""
+    # The tolerance is a short decimal, which the record stores as the nearest float.
+    tolerance, unit = Fraction(f"{part.tolerance:.12g}"), Fraction(1, 10**part.places)
     if _RATIONAL.fullmatch(number.exact):
         value = Fraction(number.exact)
     else:
         value = Fraction(repr(number.value))
         tolerance = max(tolerance, abs(value) * _FLOAT_ERROR)
+    if part.places and value % unit:
+        tolerance = max(tolerance, unit / 2)
     return Interval(value - tolerance, value + tolerance)
+
+
+def in_percent(part: record.NumberPart) -> bool:
+    return part.percent
 
 
 def mark(part: record.ChoicePart | record.NumberPart, typed: str) -> Mark:
@@ -82,6 +97,9 @@ def chosen(part: record.ChoicePart, typed: str) -> record.Choice:
 
 
 def _mark_choice(part: record.ChoicePart, typed: str) -> Mark:
+    letters = read_letters(typed)
+    if len(letters) > 1 and letters <= {choice.label for choice in part.choices}:
+        return Mark("wrong", feedback=SEVERAL_CHOICES)
     choice = chosen(part, typed)
     if choice.label == part.answer:
         return Mark("right")
@@ -91,11 +109,14 @@ def _mark_choice(part: record.ChoicePart, typed: str) -> Mark:
 def _mark_number(part: record.NumberPart, typed: str) -> Mark:
     """Of the two readings of 1,234, one that lies in an interval is the one that was meant."""
     bounds = intervals(part)
-    marks = {_mark_value(bounds, value) for value in read_number(typed, part.percent)}
+    marks = {_mark_value(bounds, value) for value in read_number(typed, in_percent(part))}
     marks.discard(Mark("wrong"))
+    if not marks:
+        forms = (_mark_value(bounds, value) for value in other_forms(typed, in_percent(part)))
+        return next((found for found in forms if found != Mark("wrong")), Mark("wrong"))
     if len(marks) > 1:
         raise Unreadable("could be a decimal or have a thousands comma. Type it without the comma")
-    return marks.pop() if marks else Mark("wrong")
+    return marks.pop()
 
 
 def _mark_value(bounds: Intervals, value: Fraction) -> Mark:

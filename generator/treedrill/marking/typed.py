@@ -11,8 +11,12 @@ MAX_LENGTH = 200
 
 _BLANK = {"", "-", "--", "na", "n/a", "blank"}
 _SIGNS = str.maketrans("−–—⁄", "---/")
+# A name before the number, as in SSE = 4, ln(x) < 1.5 or home value ≤ 30.
+_NAME = r"(?:√|[^\W\d])[\w()^]*(?: [^\W\d]\w*)* ?(?:[<>]=?|[=≈≤≥])"
 # An apostrophe keeps a spreadsheet from making a date of 1/3.
-_LEAD_IN = re.compile(r"^'?(?:[^\W\d]\w* ?(?=[=≈]))?[=≈~]? ?")
+_LEAD_IN = re.compile(rf"^'?(?:{_NAME}|[=≈~])? ?")
+_SPACED_DECIMALS = re.compile(r"-?[0-9]*[.,](?:[0-9]{3} )+[0-9]{1,3}")
+_POINTED_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
 _NUMERAL = re.compile(r"[-+]? ?[$€£]?-?[0-9.,' ]+(?:[eE][-+]?[0-9]+)?(?: ?€)?")
 _RATIO = re.compile(r"([-+]?) ?(?:([0-9]+) )?([0-9]+) ?/ ?([0-9]+)")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|mär|mai|okt|dez)[a-z]*\.?"
@@ -36,6 +40,13 @@ def read_letter(typed: str) -> str | None:
     return found[1].upper() if found else None
 
 
+def read_letters(typed: str) -> set[str]:
+    """The capital letters in `ac`, `A, C` or `(A) and (C)`; none if there is anything else."""
+    letters = re.sub(r"\b(?:AND|OR)\b|[ ,;/&+.()\[\]]", "", _plain(typed).upper())
+    plain = re.fullmatch("[A-Z]+", letters) and len(set(letters)) == len(letters)
+    return set(letters) if plain else set()
+
+
 def read_number(typed: str, percent: bool = False) -> list[Fraction]:
     """The values that the text can mean: one, or two for a number like `1,234`.
 
@@ -46,6 +57,14 @@ def read_number(typed: str, percent: bool = False) -> list[Fraction]:
     text = _LEAD_IN.sub("", _plain(typed))
     scale = Fraction(1, 100) if text.endswith("%") and not percent else 1
     return [value * scale for value in _values(text.removesuffix("%").rstrip())]
+
+
+def other_forms(typed: str, percent: bool) -> list[Fraction]:
+    """What the text may also mean: 1.177 as 1177, and 45/80 or 0.92 as a percentage."""
+    text = _LEAD_IN.sub("", _plain(typed))
+    if percent and not text.endswith("%"):
+        return [100 * share for share in read_number(typed) if abs(share) <= 1]
+    return [Fraction(text.replace(".", ""))] if _POINTED_THOUSANDS.fullmatch(text) else []
 
 
 def _plain(typed: str) -> str:
@@ -63,6 +82,8 @@ def _plain_letter(letter: str) -> str:
 
 
 def _values(text: str) -> list[Fraction]:
+    if _SPACED_DECIMALS.fullmatch(text):
+        return [Fraction(text.replace(" ", "").replace(",", "."))]
     if ratio := _RATIO.fullmatch(text):
         return [_ratio(*ratio.groups())]
     if _NUMERAL.fullmatch(text) and (values := _decimals(text)):

@@ -10,6 +10,7 @@ from treedrill.authoring import (
     Column,
     Givens,
     Number,
+    Rounding,
     Sample,
     Settings,
     Solution,
@@ -156,6 +157,10 @@ def _regression(given: Given) -> tuple[list[Number], dict[str, object]]:
             found["wrong-start"] = other + rate * (own + start - other)
         return found | ({"step-subtracted": old - rate * own} if old else {})
 
+    def new_fit(r: Rounding, row: int) -> float:
+        step = r(leaf(best.split.children, row, residuals))
+        return r(r(fitted[row]) + r(float(rate) * step))
+
     after = result.next_residuals[given.other]
     wrong = {name: y[given.other] - fit for name, fit in fits(given.other).items()}
     parts = [
@@ -169,9 +174,19 @@ def _regression(given: Given) -> tuple[list[Number], dict[str, object]]:
             room=7,
         ),
         Number(
-            "prediction", result.fitted[given.row], fits(given.row), low=0 if min(y) >= 0 else None
+            "prediction",
+            result.fitted[given.row],
+            fits(given.row),
+            low=0 if min(y) >= 0 else None,
+            working=lambda r: new_fit(r, given.row),
         ),
-        Number("residual", after, wrong | {"sign-reversed": -after}, low=None),
+        Number(
+            "residual",
+            after,
+            wrong | {"sign-reversed": -after},
+            low=None,
+            working=lambda r: float(y[given.other]) - new_fit(r, given.other),
+        ),
     ]
     squares = [total(r**2 for r in column) for column in (residuals, result.next_residuals)]
     values = {"fitted": fitted, "round": result, "candidates": candidates, "best": best}

@@ -102,7 +102,10 @@ def solve(given: Given) -> Solution:
             "observed-value": g(gap.below) if new else gap.below,
         }
         places = scales.places(g) if new else 2
-        return Number(name, getattr(gap, label), mistakes, places, low=None, room=2)
+        working = gap.new_working if new else None
+        return Number(
+            name, getattr(gap, label), mistakes, places, low=None, room=2, working=working
+        )
 
     counts: Mistakes = {
         **{name: len(found) for name, found in wrong.items()},

@@ -172,6 +172,7 @@ def solve(given: Given) -> Solution:
             low=None,
             weight=2,
             room=5,
+            working=lambda r: (r(first.below) + r(first.above)) / 2,
         ),
         score_part(
             "best-score",

@@ -205,7 +205,13 @@ def _rule_parts(
             "two-errors": least + 2 * spread,
             "error-alone": spread,
         }
-        first = Number("limit", least + spread, limits, room=4)
+        first = Number(
+            "limit",
+            least + spread,
+            limits,
+            room=4,
+            working=lambda r: r(least) + r(r(r(variance) ** 0.5) / r(k**0.5)),
+        )
     else:
         limits = {"subtracted": least - spread, "two-errors": least + 2 * spread}
         first = Number("limit", least + spread, limits, room=1)

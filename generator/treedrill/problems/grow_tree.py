@@ -11,6 +11,7 @@ from treedrill.authoring import (
     Givens,
     Number,
     Part,
+    Rounding,
     Sample,
     Settings,
     Solution,
@@ -24,6 +25,7 @@ from treedrill.authoring.samples import column
 from treedrill.bank.conventions import Conventions
 from treedrill.expressions.transforms import Transform, order_effect, parse_transform
 from treedrill.problems.shared.scans import Group, Scored, divisor, score_mistakes
+from treedrill.problems.shared.working import sse_steps
 from treedrill.trees.exact import Exact, mean, total
 from treedrill.trees.growing import grow, scan_table
 from treedrill.trees.splits import Split
@@ -156,8 +158,8 @@ def solve(given: Given) -> Solution:
     best = next(candidate for candidate in scans[0] if candidate.best)
     error = _error(tree)
     parts: list[Part] = [
-        Number("root-score", best.score, score_mistakes(best), room=6),
-        _tree_error(tree, scans, per),
+        Number("root-score", best.score, score_mistakes(best), room=6, working=best.working),
+        _tree_error(table, tree, scans, per),
     ]
     values = {"tree": tree, "scans": scans, "best": best, "error": error, "per": per}
     values["parent"] = Group(tuple(table.response))
@@ -189,8 +191,17 @@ def solve(given: Given) -> Solution:
             "one-side-counted": [(error - _error(half)) / per for half in halves],
             "sum-for-mean" if per > 1 else "divided-by-rows": (error - other) / (len(table) // per),
         }
-        parts[:1] = []
-        parts += [Number("gain", (error - other) / per, mistakes, room=6), Explain("why", room=3)]
+
+        def working(r: Rounding) -> float:
+            sides = zip(map(table.take, forced.split.children), halves, strict=True)
+            second = sum(_error_steps(r, rows, half) for rows, half in sides)
+            return r(_error_steps(r, table, tree) / per) - r(second / per)
+
+        follows = {"error": lambda greedy: greedy - other / per}
+        gain = Number(
+            "gain", (error - other) / per, mistakes, room=6, working=working, follows=follows
+        )
+        parts = [*parts[1:], gain, Explain("why", room=3)]
         forced_scans = [
             _scored(table, scan_table(table, rows=rows), conventions)
             for rows in forced.split.children
@@ -209,7 +220,11 @@ def solve(given: Given) -> Solution:
     )
 
 
-def _tree_error(tree: Node, scans: list[list[Scored]], per: int) -> Number:
+def _error_steps(r: Rounding, table: Table, tree: Node) -> float:
+    return sse_steps(r, *(table.responses(leaf.rows) for leaf in tree.leaves().values()))
+
+
+def _tree_error(table: Table, tree: Node, scans: list[list[Scored]], per: int) -> Number:
     error, leaves = _error(tree), tree.leaves().values()
     sides = [_error(child) for child in tree.children]
     totals = {
@@ -228,7 +243,14 @@ def _tree_error(tree: Node, scans: list[list[Scored]], per: int) -> Number:
         "leaf-averages": total(node.impurity / node.n for node in leaves),
         "sum-for-mean" if per > 1 else "divided-by-rows": error / (tree.n // per),
     }
-    return Number("error", error / per, mistakes, weight=2, room=8)
+    return Number(
+        "error",
+        error / per,
+        mistakes,
+        weight=2,
+        room=8,
+        working=lambda r: _error_steps(r, table, tree) / per,
+    )
 
 
 def _prediction(table: Table, tree: Node, row: dict[str, Rational]) -> Number:
@@ -257,4 +279,11 @@ def _threshold(split: Split, g: Transform, x: Sequence[Exact]) -> Number:
         "not-halved": low + high,
         "half-the-gap": (high - low) / 2,
     }
-    return Number("threshold", mean((low, high)), mistakes, low=None, room=2)
+    return Number(
+        "threshold",
+        mean((low, high)),
+        mistakes,
+        low=None,
+        room=2,
+        working=lambda r: (r(low) + r(high)) / 2,
+    )

@@ -185,7 +185,15 @@ def _baseline(given: Given, whole: Counts) -> list[Part]:
     }
     return [
         _rate("baseline", baseline, mistakes),
-        Number("gain", whole.accuracy - baseline, gains, low=None, room=2),
+        Number(
+            "gain",
+            whole.accuracy - baseline,
+            gains,
+            low=None,
+            room=2,
+            percentage_points=True,
+            working=lambda r: r(whole.accuracy) - r(baseline),
+        ),
         _recall(given, whole),
         Explain("report"),
     ]
@@ -208,8 +216,23 @@ def _comparison(given: Given, new: Counts, old: Counts) -> list[Part]:
         "miss-rate": 100 - new.recall,
     }
     return [
-        Number("accuracy-gained", new.accuracy - old.accuracy, gains, room=2),
-        Number("recall-lost", old.recall - new.recall, losses, places=1, high=100),
+        Number(
+            "accuracy-gained",
+            new.accuracy - old.accuracy,
+            gains,
+            room=2,
+            percentage_points=True,
+            working=lambda r: r(new.accuracy) - r(old.accuracy),
+        ),
+        Number(
+            "recall-lost",
+            old.recall - new.recall,
+            losses,
+            places=1,
+            high=100,
+            percentage_points=True,
+            working=lambda r: r(old.recall) - r(new.recall),
+        ),
         Explain("choice"),
     ]
 

@@ -10,6 +10,7 @@ from treedrill.authoring import (
     Number,
     Option,
     Redraw,
+    Rounding,
     Settings,
     Solution,
     Stream,
@@ -207,6 +208,15 @@ def solve(given: Given) -> Solution:
         "one-split-only": [100 * single / whole for single in singles],
     }
     places = 3 if given.classes and scale == 1 else 1
+
+    def decreases(r: Rounding, splits: list[Step]) -> float:
+        each = (r(s.before, places) - sum(r(cost, places) for cost in s.after) for s in splits)
+        return r(sum(each) / len(trees), places)
+
+    def share(r: Rounding) -> float:
+        target = decreases(r, own)
+        return 100 * target / (target + decreases(r, [s for s in steps if s not in own]))
+
     parts: list[Number | Choice] = [
         Number(
             "importance",
@@ -215,8 +225,18 @@ def solve(given: Given) -> Solution:
             places,
             weight=2,
             room=5,
+            working=lambda r: decreases(r, own),
         ),
-        Number("share", 100 * answer / whole, percents | shares, 1, high=100, percent=True, room=5),
+        Number(
+            "share",
+            100 * answer / whole,
+            percents | shares,
+            1,
+            high=100,
+            percent=True,
+            room=5,
+            working=share,
+        ),
     ]
     # Between two predictors, the share already says which matters more.
     if len(given.predictors) > 2:

@@ -13,6 +13,7 @@ from treedrill.authoring import (
     Column,
     Givens,
     Number,
+    Rounding,
     Sample,
     Settings,
     Solution,
@@ -33,6 +34,7 @@ from treedrill.problems.shared.given_trees import (
     wrong_turns,
 )
 from treedrill.problems.shared.scans import Group, divisor
+from treedrill.problems.shared.working import impurity_steps, sse_steps, weighted_steps
 from treedrill.trees.criteria import Criterion, impurity
 from treedrill.trees.exact import Exact, mean, ratio, rounded, total
 from treedrill.trees.rules import Relation, Rule
@@ -197,7 +199,14 @@ def _squared_error(table: Table, tree: Node, misread: Node, per: int) -> Number:
         **{name: [value / per for value in values] for name, values in totals.items()},
         "sum-for-mean" if per > 1 else "divided-by-rows": answer if per > 1 else answer / tree.n,
     }
-    return Number("squared-error", answer / per, mistakes, weight=2, room=6)
+    return Number(
+        "squared-error",
+        answer / per,
+        mistakes,
+        weight=2,
+        room=6,
+        working=lambda r: sse_steps(r, *(group.values for group in groups)) / per,
+    )
 
 
 def _impurities(
@@ -233,6 +242,13 @@ def _impurities(
         "impurity-removed": None if given.summed else overall([tree]) - answer,
         "leaf-left-out": [overall([n for n in leaves if n is not m]) for m in leaves if m.impurity],
     }
+
+    def working(r: Rounding) -> float:
+        counts = [node.counts for node in leaves if node.n]
+        if given.summed:
+            return sum(impurity_steps(r, criterion, each, log) for each in counts)
+        return weighted_steps(r, criterion, counts, log, tree.n if by_share else 1)
+
     own, errors = tree.at(path), sum(node.errors for node in leaves)
     return [
         Number(
@@ -240,8 +256,9 @@ def _impurities(
             own.impurity,
             {name: v and v / weight(own) for name, v in confusions([own]).items()},
             places=3,
+            working=lambda r: impurity_steps(r, criterion, own.counts, log),
         ),
-        Number("impurity", answer, mistakes, places=3, weight=2, room=5),
+        Number("impurity", answer, mistakes, places=3, weight=2, room=5, working=working),
         Number(
             "errors",
             Rational(errors),

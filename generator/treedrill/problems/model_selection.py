@@ -123,6 +123,8 @@ def _solve_trials(trials: Trials) -> tuple[list[Part], dict[str, object]]:
             },
             places=1,
             room=2,
+            percentage_points=True,
+            working=lambda r: r(validation[flexible]) - r(training[flexible]),
         ),
         Number(
             "setting",

@@ -148,6 +148,7 @@ def solve(given: Given) -> Solution:
         },
         weight=2,
         room=6,
+        working=best.working,
     )
     parts: list[Choice | Number | Explain] = [
         Choice("order", order, fixed=True),

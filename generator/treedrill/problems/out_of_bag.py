@@ -11,6 +11,7 @@ from treedrill.authoring import (
     Givens,
     Number,
     Option,
+    Rounding,
     Settings,
     Solution,
     Stream,
@@ -209,9 +210,15 @@ def _numbers(given: Given, used: list[list[Exact]], others: dict[str, list[list[
         "divided-by-trees": squares / given.trees,
         "one-row-fewer": squares / max(rows - 1, 1),
     }
+
+    def working(r: Rounding) -> float:
+        return (
+            sum(r((float(y) - r(fit)) ** 2) for y, fit in zip(given.y, fitted, strict=True)) / rows
+        )
+
     parts: list[Number | Choice] = [
         Number("prediction", fitted[given.row], prediction),
-        Number("mse", squares / rows, mse, weight=2, room=6),
+        Number("mse", squares / rows, mse, weight=2, room=6, working=working),
     ]
     return parts, {"fitted": fitted, "errors": errors, "mse": squares / rows}
 
@@ -260,10 +267,16 @@ def _left_out(given: Given) -> Solution:
     distinct = {name: n * (1 - chance) for name, chance in chances.items()}
     distinct["share-of-draws"] = draws * (1 - out)
     expected = {name: trees * chance for name, chance in chances.items()}
+
+    def chance(r: Rounding) -> float:
+        return r(r(1 - 1 / n, 4) ** draws, 4)
+
     parts = [
-        Number("chance", out, chances, places=4, high=1),
-        Number("distinct", n * (1 - out), distinct, high=draws),
-        Number("trees", trees * out, expected, high=trees),
+        Number("chance", out, chances, places=4, high=1, working=chance),
+        Number(
+            "distinct", n * (1 - out), distinct, high=draws, working=lambda r: n * (1 - chance(r))
+        ),
+        Number("trees", trees * out, expected, high=trees, working=lambda r: trees * chance(r)),
     ]
     if given.ask == "covered":
         require(trees <= 8 and n <= 15 and draws <= 15, "at most 8 trees and 15 rows")
@@ -272,6 +285,13 @@ def _left_out(given: Given) -> Solution:
         covered["chances-added"] = trees * out
         covered |= {name: 1 - (1 - chances[name]) ** trees for name in ("one-draw", "full-sample")}
         covered["exactly-one"] = trees * out * (1 - out) ** (trees - 1)
-        parts[2] = Number("covered", 1 - (1 - out) ** trees, covered, places=4, high=1)
+        parts[2] = Number(
+            "covered",
+            1 - (1 - out) ** trees,
+            covered,
+            places=4,
+            high=1,
+            working=lambda r: 1 - (1 - chance(r)) ** trees,
+        )
     values = {"chance": out, "draws": draws, "answers": {part.name: part.answer for part in parts}}
     return Solution(parts, named(parts, given.ask), values | {"limit": exp(-ratio(draws, n))})

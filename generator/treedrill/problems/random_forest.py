@@ -1,6 +1,6 @@
 """A forest's random subsets of predictors, and the variance of an average of correlated trees."""
 
-from math import comb, isqrt
+from math import comb, isqrt, prod
 
 from sympy import Rational, ceiling, floor
 
@@ -9,6 +9,7 @@ from treedrill.authoring import (
     Data,
     Givens,
     Number,
+    Rounding,
     Settings,
     Solution,
     Stream,
@@ -137,12 +138,25 @@ def _chances(given: Given, subsets: Subsets) -> tuple[list[Number], dict[str, ob
         wrong = {name: chance for name, chance in wrong.items() if chance <= 1}
         every = {name: wrong[name] ** splits for name in list(wrong)[1:]}
         every |= {"same-subset": 1 - none, "some-for-every": 1 - none**splits}
+
+        def any_strong(r: Rounding) -> float:
+            return 1 - r(prod(r((p - m - k) / (p - k)) for k in range(strong)))
+
         parts = [
             Number("one", one, shares, 3, high=1, room=1),
-            Number("any", 1 - none, wrong, 3, high=1),
+            Number("any", 1 - none, wrong, 3, high=1, working=any_strong),
         ]
         if given.ask == "every":
-            parts.append(Number("every", (1 - none) ** splits, every, 3, high=1))
+            parts.append(
+                Number(
+                    "every",
+                    (1 - none) ** splits,
+                    every,
+                    3,
+                    high=1,
+                    working=lambda r: any_strong(r) ** splits,
+                )
+            )
         return parts, {"m": m, "one": one, "none_strong": none, "counts": counts}
 
     sizes = {"other-rule": other, "rounded-up": m + 1}
@@ -156,11 +170,23 @@ def _chances(given: Given, subsets: Subsets) -> tuple[list[Number], dict[str, ob
         path[name] = 1 - q**splits
         repeated[name] = path[name] - splits * (1 - q) * q ** (splits - 1)
     path["every-for-some"], repeated["none-forgotten"] = one**splits, 1 - once
+
+    def twice(r: Rounding) -> float:
+        q = r(1 - one)
+        return 1 - r(q**splits) - r(splits * (1 - q) * r(q ** (splits - 1)))
+
     parts = [
         Number("m", m, sizes, places=0, high=p, room=1),
-        Number("roots", given.trees * (1 - one), roots, 1, high=given.trees),
-        Number("path", 1 - never, path, 3, high=1),
-        Number("repeated", 1 - never - once, repeated, 3, high=1),
+        Number(
+            "roots",
+            given.trees * (1 - one),
+            roots,
+            1,
+            high=given.trees,
+            working=lambda r: given.trees * r(1 - one, 3),
+        ),
+        Number("path", 1 - never, path, 3, high=1, working=lambda r: 1 - r(1 - one) ** splits),
+        Number("repeated", 1 - never - once, repeated, 3, high=1, working=twice),
     ]
     count = 1 + [part.name for part in parts].index(given.ask)
     return parts[: max(count, 2)], {"m": m, "counts": counts}
@@ -195,7 +221,7 @@ def _variances(given: Given, forest: Ensemble) -> tuple[list[Number], dict[str, 
         "not-averaged": sigma,
     }
     parts = [
-        Number("variance", _variance(forest), wrong),
+        Number("variance", _variance(forest), wrong, working=lambda r: r(limit) + r(own / trees)),
         Number("limit", limit, {"independent": 0, "terms-swapped": own}, room=2),
     ]
     values: dict[str, object] = {"limit": limit, "own": own}

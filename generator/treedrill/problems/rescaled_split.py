@@ -94,7 +94,7 @@ def solve(given: Given) -> Solution:
             mapped = scales.believable(lambda: g(candidate.score), candidate.score)
             return {"score-transformed": mapped, **others, **score_mistakes(candidate)}
 
-        return Number(name, candidate.score, Later(mistakes), room=1)
+        return Number(name, candidate.score, Later(mistakes), room=1, working=candidate.working)
 
     parts: list[Number | Explain] = [
         Number(
@@ -128,6 +128,7 @@ def solve(given: Given) -> Solution:
             ties=[gap.new for gap in winners[1:]],
             low=0 if approximate(gaps[0].new) > 0 else None,
             room=2,
+            working=won.new_working,
         ),
         score(
             "best-score",

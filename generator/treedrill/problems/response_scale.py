@@ -102,10 +102,16 @@ def solve(given: Given) -> Solution:
             "score-transformed": scales.believable(lambda: g(s), best.score),
         }
     worst = after[highest(c.score for c in after)[0]]
-    score = Number("new-score", best.score, {**slips, **scales.commonest_mistakes(best)}, weight=2)
+    score = Number(
+        "new-score",
+        best.score,
+        {**slips, **scales.commonest_mistakes(best)},
+        weight=2,
+        working=(lambda r: float(a**2) * r(old.working(r))) if affine else best.working,
+    )
     thresholds = {"old-split-kept": old.threshold, "largest-score": worst.threshold}
     parts: list[Number | Explain] = [
-        Number("old-score", s, score_mistakes(old), room=6 if affine else 3),
+        Number("old-score", s, score_mistakes(old), room=6 if affine else 3, working=old.working),
         Number("new-threshold", best.threshold, thresholds, low=None, room=2 if affine else 6),
         score,
         Explain("why", weight=2),

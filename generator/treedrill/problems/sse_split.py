@@ -20,6 +20,7 @@ from treedrill.authoring import (
 )
 from treedrill.problems.shared.scans import Group, divisor, score_mistakes, score_splits
 from treedrill.problems.shared.ties import with_tied_best
+from treedrill.problems.shared.working import sse_steps
 from treedrill.trees.criteria import sse
 from treedrill.trees.exact import highest, lowest, total
 from treedrill.trees.splits import scan
@@ -114,6 +115,7 @@ def solve(given: Given) -> Solution:
                     "absolute-deviations": total(abs(value - parent.mean) for value in y) / per,
                 }
             ),
+            working=lambda r: sse_steps(r, y) / per,
         ),
         Number(
             "score",
@@ -125,6 +127,7 @@ def solve(given: Given) -> Solution:
                     "row-on-wrong-side": [candidate.score for candidate in neighbours],
                 }
             ),
+            working=chosen.working,
         ),
         Number(
             "best-threshold",
@@ -163,6 +166,8 @@ def solve(given: Given) -> Solution:
                 }
             ),
             room=1,
+            working=best.working,
+            follows={"best-threshold": {c.threshold: c.score for c in every}},
         ),
     ]
     values = {"parent": parent, "candidates": candidates, "winners": winners, "best": best}

@@ -104,6 +104,7 @@ def solve(given: Given) -> Solution:
             {"midpoint-mapped": gap.mapped, "old-threshold-kept": gap.old},
             places,
             room=2 if given.told else 6,
+            working=gap.new_working,
         ),
         Number("mapped", gap.mapped, {"midpoint-for-mapped": gap.new}, places, room=1),
         Number("new-prediction", new.mean, slips, weight=2, room=2),

@@ -1,5 +1,6 @@
 """A split's weighted impurity and its decrease, and what that number cannot show."""
 
+from dataclasses import replace
 from typing import Literal
 
 from treedrill.authoring import (
@@ -100,7 +101,10 @@ def solve(given: Given) -> Solution:
     require(not split.parent.pure, "a parent with more than one class")
     parts: list[Part] = [
         score_part("weighted", split),
-        decrease_part("decrease", split),
+        replace(
+            decrease_part("decrease", split),
+            follows={"weighted": lambda score: split.parent.impurity * split.scale - score},
+        ),
         Explain(given.explain),
     ]
     return Solution(

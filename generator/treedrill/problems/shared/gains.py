@@ -13,7 +13,13 @@ from treedrill.problems.shared.impurities import (
     require_steps,
     tally,
 )
-from treedrill.problems.shared.impurity_mistakes import as_mistakes, worked, wrong_weights
+from treedrill.problems.shared.impurity_mistakes import (
+    as_mistakes,
+    decrease_steps,
+    node_steps,
+    worked,
+    wrong_weights,
+)
 from treedrill.trees.categories import gain_ratio
 from treedrill.trees.exact import Exact, approximate
 
@@ -82,4 +88,12 @@ def ratio_part(name: str, attribute: Attribute, first: Mistakes | None = None) -
         "parent-over-information": parent / spread,
     }
     every = {**(first or {}), **as_mistakes(mistakes)}
-    return Number(name, attribute.ratio, every, PLACES, low=split.parent.carried / 200, room=2)
+    return Number(
+        name,
+        attribute.ratio,
+        every,
+        PLACES,
+        low=split.parent.carried / 200,
+        room=2,
+        working=lambda r: decrease_steps(r, split) / node_steps(r, attribute.sizes),
+    )

@@ -9,8 +9,10 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
-from treedrill.authoring import Mistakes, Number
+from treedrill.authoring import Mistakes, Number, Rounding
+from treedrill.authoring.parts import Working
 from treedrill.problems.shared.impurities import PLACES, CountedSplit, Node
+from treedrill.problems.shared.working import impurity_steps, weighted_steps
 from treedrill.trees.exact import Exact, approximate, ratio
 
 Worked = Fraction | float
@@ -143,27 +145,52 @@ def decrease_mistakes(split: CountedSplit) -> dict[str, Exact]:
     )
 
 
+def node_steps(r: Rounding, node: Node) -> float:
+    return impurity_steps(r, node.measure.criterion, node.counts, node.measure.log)
+
+
+def score_steps(r: Rounding, split: CountedSplit) -> float:
+    rows = split.parent.n // split.scale
+    return weighted_steps(r, split.measure.criterion, split.counts, split.measure.log, rows)
+
+
+def decrease_steps(r: Rounding, split: CountedSplit) -> float:
+    return r(split.scale * node_steps(r, split.parent)) - score_steps(r, split)
+
+
 def node_part(name: str, node: Node, first: Mistakes | None = None) -> Number:
     """The part that asks for a node's impurity."""
     mistakes = {**(first or {}), **as_mistakes(wrong_impurities(node))}
     high = 2 * len(node.counts) - 1 if node.measure.criterion == "entropy" else 1
-    return Number(name, node.impurity, mistakes, places=PLACES, high=high, room=2)
+    return Number(
+        name,
+        node.impurity,
+        mistakes,
+        places=PLACES,
+        high=high,
+        room=2,
+        working=lambda r: node_steps(r, node),
+    )
 
 
 def score_part(
     name: str, split: CountedSplit, first: Mistakes | None = None, room: int = 3
 ) -> Number:
     """The part that asks for a split's weighted impurity."""
-    part = _split_part(name, split, split.score, {**(first or {}), **score_mistakes(split)})
+    mistakes = {**(first or {}), **score_mistakes(split)}
+    part = _split_part(name, split, split.score, mistakes, lambda r: score_steps(r, split))
     return replace(part, room=room)
 
 
 def decrease_part(name: str, split: CountedSplit, first: Mistakes | None = None) -> Number:
     """The part that asks how far a split lowers the impurity."""
-    return _split_part(name, split, split.decrease, {**(first or {}), **decrease_mistakes(split)})
+    mistakes = {**(first or {}), **decrease_mistakes(split)}
+    return _split_part(name, split, split.decrease, mistakes, lambda r: decrease_steps(r, split))
 
 
-def _split_part(name: str, split: CountedSplit, answer: Exact, mistakes: Mistakes) -> Number:
+def _split_part(
+    name: str, split: CountedSplit, answer: Exact, mistakes: Mistakes, working: Working
+) -> Number:
     high = split.scale * (len(split.parent.counts) if split.measure.criterion == "entropy" else 1)
     low = ratio(split.scale, 200)
-    return Number(name, answer, mistakes, split.measure.places, low=low, high=high)
+    return Number(name, answer, mistakes, split.measure.places, low=low, high=high, working=working)

@@ -1,12 +1,13 @@
 """One round of AdaBoost.M1 on a table with one predictor and two classes."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from sympy import sqrt
 
-from treedrill.authoring import Number, Sample, require
+from treedrill.authoring import Number, Rounding, Sample, require
 from treedrill.trees.arithmetic import logarithm
 from treedrill.trees.ensembles import adaboost_round
 from treedrill.trees.exact import Exact, exact, lowest, mean, ordered, ratio, total
@@ -71,10 +72,27 @@ def reweighting(
         "half-shared-equally": ratio(1, 2)
         / (len(best.wrong) if missed else sample.rows - len(best.wrong)),
     }
+
+    def new_weight(r: Rounding) -> float:
+        factor = r(math.exp(r(math.log(r(odds)))))
+        each = [r(float(w) * (factor if k in best.wrong else 1)) for k, w in enumerate(weights)]
+        return each[row] / sum(each)
+
     parts = [
         Number("error", error, {"weights-ignored": unweighted, "accuracy": 1 - error}, high=1),
-        Number("alpha", result.alpha, alphas, places=3, room=2),
-        Number("weight", result.weights[row], new, places=3, high=1, weight=2, room=5),
+        Number(
+            "alpha", result.alpha, alphas, places=3, room=2, working=lambda r: math.log(r(odds))
+        ),
+        Number(
+            "weight",
+            result.weights[row],
+            new,
+            places=3,
+            high=1,
+            weight=2,
+            room=5,
+            working=new_weight,
+        ),
     ]
     raised = [weight * (odds if k in best.wrong else 1) for k, weight in enumerate(weights)]
     values = {"candidates": candidates, "stump": best, "round": result, "odds": odds}

@@ -15,6 +15,7 @@ from treedrill.authoring import (
     Mistakes,
     Option,
     Redraw,
+    Rounding,
     Sample,
     Settings,
     Stream,
@@ -88,6 +89,9 @@ class Gap:
     def mapped(self) -> Exact:
         """g of the midpoint on the x scale."""
         return self.g(self.old)
+
+    def new_working(self, r: Rounding) -> float:
+        return (r(self.g(self.below)) + r(self.g(self.above))) / 2
 
     @property
     def labels_differ(self) -> bool:

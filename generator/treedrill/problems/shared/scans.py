@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from treedrill.authoring import Mistakes
+from treedrill.authoring import Mistakes, Rounding
 from treedrill.bank.conventions import Conventions
+from treedrill.problems.shared.working import sse_steps
 from treedrill.trees.criteria import sse
 from treedrill.trees.exact import Exact, mean, rounded, total
 from treedrill.trees.splits import Split, scan
@@ -67,6 +68,9 @@ class Scored:
     @cached_property
     def score(self) -> Exact:
         return self.total / self.divisor if self.divisor > 1 else self.total
+
+    def working(self, r: Rounding) -> float:
+        return sse_steps(r, self.left.values, self.right.values) / self.divisor
 
 
 def divisor(rows: int, conventions: Conventions) -> int:

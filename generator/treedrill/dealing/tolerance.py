@@ -1,0 +1,68 @@
+"""How far a typed number may be from its answer: as far as sound working goes, and no farther."""
+
+import math
+from itertools import count
+
+from treedrill.authoring import Number
+from treedrill.authoring.parts import Working
+from treedrill.trees.exact import Exact, approximate
+from treedrill.wording.numbers import is_exact
+
+# A tolerance is rounded up at this many decimals beyond those asked for.
+_FINER = 2
+# A float within this many units of a half, or of a whole unit, is taken to be on it.
+_FLOAT_ERROR = 1e-7
+
+
+def tolerance(part: Number, set_in_quiz: float | None) -> float:
+    """0 if nothing needs rounding; else half a unit of the last place, or the working's drift.
+
+    A quiz's own tolerance can widen this. It never fails sound working, nor applies to a count.
+    """
+    if part.places == 0:
+        return 0.0
+    unit = 10.0**-part.places
+    rounds = not all(is_exact(value, part.places) for value in (part.answer, *part.ties))
+    drift = _drift(part, part.working) if part.working else 0.0
+    needed = max(drift, unit / 2) if rounds else drift
+    places = part.places + _FINER
+    return max(math.ceil(needed * 10**places - _FLOAT_ERROR) / 10**places, set_in_quiz or 0.0)
+
+
+def _drift(part: Number, working: Working) -> float:
+    """The farthest from the answer that a student ends, who rounds all of the steps or some."""
+    answer = approximate(part.answer)
+    unrounded, steps = _carry(working, part.places, frozenset())
+    if not math.isclose(unrounded, answer, rel_tol=1e-9, abs_tol=1e-9):
+        raise ValueError(f"the working of part '{part.name}' gives {unrounded}, not {answer}")
+    every = frozenset(range(steps))
+    # One who carries another decimal can still land on the other side of a half.
+    ends = [_carry(working, part.places, every, more=1)[0]]
+    for direction in (-1, 1):
+        for chosen in (frozenset(), every):
+            end = _carry(working, part.places, chosen)[0]
+            # All 2^steps choices are too many. Errors nearly add, so each step is settled alone.
+            for step in range(steps):
+                other = _carry(working, part.places, chosen ^ {step})[0]
+                if (other - end) * direction > 0:
+                    chosen, end = chosen ^ {step}, other
+            ends.append(end)
+    return max(abs(_round(end, part.places) - answer) for end in ends)
+
+
+def _carry(
+    working: Working, asked: int, chosen: frozenset[int], more: int = 0
+) -> tuple[float, int]:
+    """The working's result with the `chosen` steps rounded, and the number of its steps."""
+    counter = count()
+
+    def step(value: Exact | float, places: int = 0) -> float:
+        near = value if isinstance(value, float) else approximate(value)
+        return _round(near, max(asked, places) + more) if next(counter) in chosen else near
+
+    return float(working(step)), next(counter)
+
+
+def _round(value: float, places: int) -> float:
+    units = math.floor(abs(value) * 10**places + 0.5 + _FLOAT_ERROR)
+    return math.copysign(units / 10.0**places, value)

@@ -1,0 +1,47 @@
+"""The steps that many types share, as a student takes them. `r` marks each rounded step."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from treedrill.authoring import Rounding
+from treedrill.trees.criteria import Counts, Criterion
+from treedrill.trees.exact import Exact, approximate
+
+# A node's impurity is asked to this many places, so it keeps them when a count multiplies it.
+_IMPURITY_PLACES = 3
+
+
+def sse_steps(r: Rounding, *nodes: Iterable[Exact]) -> float:
+    """The total SSE of nodes that hold these responses: each mean, each square and each sum."""
+    total = 0.0
+    for node in nodes:
+        values = list(map(approximate, node))
+        mean = r(sum(values) / len(values))
+        total += r(sum(r((y - mean) ** 2) for y in values))
+    return total
+
+
+def impurity_steps(r: Rounding, criterion: Criterion, counts: Counts, log: str = "2") -> float:
+    """One node's impurity: each share, each logarithm and each term."""
+
+    def step(value: float) -> float:
+        return r(value, _IMPURITY_PLACES)
+
+    shares = [count / sum(counts) for count in counts if count]
+    if criterion == "error":
+        return 1 - step(max(shares))
+    if criterion == "gini":
+        return step(1 - sum(step(step(p) ** 2) for p in shares))
+    base = 2 if log == "2" else math.e
+    return step(sum(step(-step(p) * step(math.log(step(p) or p, base))) for p in shares))
+
+
+def weighted_steps(
+    r: Rounding, criterion: Criterion, nodes: Sequence[Counts], log: str, rows: int
+) -> float:
+    """Σ (n / rows) × impurity. With `rows` 1, the weights are counts."""
+    terms = (
+        r(r(sum(counts) / rows, _IMPURITY_PLACES) * impurity_steps(r, criterion, counts, log))
+        for counts in nodes
+    )
+    return r(sum(terms))
