@@ -1,14 +1,24 @@
-"""`record.json`: all that was printed on each paper, and its key."""
+"""`record.json`: all that was printed on each paper, and its key.
 
+A new field needs a default that is true of the records made before it.
+"""
+
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from treedrill.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
+RECORD = "record.json"
+ALTERED = (
+    "Undo the edit, or restore the record from a copy. To count another answer as right, "
+    "use treedrill grade --accept."
+)
 
 
 class Number(Struct, frozen=True):
@@ -31,17 +41,39 @@ class NamedNumber(Struct, frozen=True):
     feedback: str = ""
 
 
+class FollowCase(Struct, frozen=True):
+    """Each is a number, or a choice's label."""
+
+    earlier: Number | str
+    answer: Number | str
+
+
+class Follow(Struct, frozen=True, omit_defaults=True):
+    """What is right after a wrong answer to the parts named in `after`.
+
+    That is the value of `formula`, such as "3/8 - {weighted}", or else one of the `cases`.
+    """
+
+    after: list[str]
+    formula: str = ""
+    cases: list[FollowCase] = []
+
+
 class BasePart(Struct, frozen=True, tag_field="kind", kw_only=True):
     """`id` is the part's place on one paper ("3a"); `name` is the same on every paper."""
 
     id: str
     name: str
     points: int | float
+    follows: list[Follow] = []
 
 
 class ChoicePart(BasePart, frozen=True, tag="choice", kw_only=True):
+    """With `select_all`, `answer` holds every right letter, as "AC"."""
+
     answer: str
     choices: list[Choice]
+    select_all: bool = False
 
 
 class NumberPart(BasePart, frozen=True, tag="number", kw_only=True):
@@ -53,6 +85,7 @@ class NumberPart(BasePart, frozen=True, tag="number", kw_only=True):
     mistakes: list[NamedNumber]
     places: int
     percent: bool = False
+    percentage_points: bool = False
 
 
 class TextPart(BasePart, frozen=True, tag="text", kw_only=True):
@@ -77,11 +110,23 @@ class Problem(Struct, frozen=True, kw_only=True):
 
 
 class Version(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """`student` is the name on a paper that was made for one student alone."""
+
     version: int
     code: str
     student: str = ""
     makeup: bool = False
+    large_print: bool = False
     problems: list[Problem]
+
+
+class Student(Struct, frozen=True, omit_defaults=True):
+    """In a record, no two have one `name`. `versions` are those given to them, a make-up last."""
+
+    name: str
+    id: str = ""
+    email: str = ""
+    versions: tuple[int, ...] = ()
 
 
 class Heading(Struct, frozen=True):
@@ -97,13 +142,19 @@ class Layout(Struct, frozen=True):
 
 
 class Record(Struct, frozen=True, kw_only=True):
-    """`quiz` is the quiz as it was set, from which a later run can add versions."""
+    """`quiz` is the quiz as it was set, from which a later run can add versions.
+
+    `format` is that of the file that was read. A `partial` record is an extract from another.
+    A student keeps their place in `students` for good.
+    """
 
     format: int = FORMAT
     seed: str
+    partial: bool = False
     heading: Heading
     layout: Layout
     quiz: dict[str, Any]
+    students: list[Student] = []
     versions: list[Version]
 
 
@@ -111,20 +162,88 @@ class _Stamp(Struct):
     format: int
 
 
+class _SealedVersion(Struct):
+    version: int
+    code: str
+    problems: list[Raw]
+
+
+class _Sealed(Struct):
+    """What the seals cover: all that decides a mark or a draw, but no name or heading."""
+
+    seed: str
+    partial: bool
+    quiz: dict[str, Any]
+    versions: list[_SealedVersion]
+    seals: dict[str, str] = {}
+
+
 def read_record(path: Path | str) -> Record:
+    """The record in a file or folder, whatever its format. One whose seals are broken is refused.
+
+    Format 1 has no seals: `dealing.records.open_record` checks it by solving it again.
+    """
+    path = Path(path, RECORD) if Path(path).is_dir() else Path(path)
     try:
-        text = Path(path).read_text(encoding="utf-8-sig")
-        if (found := msgspec.json.decode(text, type=_Stamp).format) != FORMAT:
+        text = path.read_text(encoding="utf-8-sig")
+        if not 1 <= (found := msgspec.json.decode(text, type=_Stamp).format) <= FORMAT:
             raise InputError(
-                f"{path}: the record has format {found}, and this release reads format {FORMAT}. "
-                "Upgrade treedrill."
+                f"{path}: the record has format {found}, and this release reads formats up to "
+                f"{FORMAT}. Upgrade treedrill."
             )
-        return msgspec.json.decode(text, type=Record)
+        record = msgspec.json.decode(text, type=Record)
+        if found == 1:
+            return _with_students(record)
+        _check_seals(msgspec.json.decode(text, type=_Sealed), path)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"{path}: not a treedrill record: {error}.") from error
+    held = {version.version for version in record.versions}
+    for student in record.students:
+        if not student.versions or not held.issuperset(student.versions):
+            raise InputError(f"{path}: {student.name} has no version that the record holds.")
+    return record
 
 
 def record_bytes(record: Record) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(record), indent=1) + b"\n"
+    """The record in today's format, sealed."""
+    content = msgspec.json.encode(replace(record, format=FORMAT))
+    fields: dict[str, object] = {**msgspec.json.decode(content, type=dict[str, Raw])}
+    fields["seals"] = _seals(msgspec.json.decode(content, type=_Sealed))
+    return msgspec.json.format(msgspec.json.encode(fields), indent=1) + b"\n"
+
+
+def _with_students(record: Record) -> Record:
+    """Format 1 knew a student only as the name on a paper."""
+    given: dict[str, list[int]] = {}
+    for version in record.versions:
+        if version.student:
+            given.setdefault(version.student, []).append(version.version)
+    students = [Student(name, versions=tuple(numbers)) for name, numbers in given.items()]
+    return replace(record, students=students)
+
+
+def _seals(sealed: _Sealed) -> dict[str, str]:
+    """A checksum of each problem as the file has it, so that a later field disturbs none."""
+    papers = [(version.version, version.code) for version in sealed.versions]
+    seals = {"quiz": _checksum([sealed.seed, sealed.partial, sealed.quiz, papers])}
+    for version in sealed.versions:
+        sums = (_checksum(msgspec.json.decode(problem)) for problem in version.problems)
+        seals[str(version.version)] = " ".join(sums)
+    return seals
+
+
+def _checksum(data: object) -> str:
+    return sha256(msgspec.json.encode(data, order="sorted")).hexdigest()[:8]
+
+
+def _check_seals(sealed: _Sealed, path: Path) -> None:
+    for name, seal in _seals(sealed).items():
+        if seal == (stored := sealed.seals.get(name, "")):
+            continue
+        if name == "quiz":
+            raise InputError(f"{path}: its seed, quiz or list of versions was edited. {ALTERED}")
+        pairs = enumerate(zip(seal.split(), stored.split(), strict=False), 1)
+        problem = next((f", problem {n}" for n, (now, then) in pairs if now != then), "")
+        raise InputError(f"{path}, version {name}{problem}: this was edited. {ALTERED}")

@@ -29,10 +29,10 @@ def test_only_and_key_give_the_version_of_the_full_run(run):
     run(*HTML, "--seed", "s", "--versions", 20, "--out", "all")
     run(*HTML, "--seed", "s", "--only", 17, "--out", "one")
     run("key", "all/record.json", "--only", 17, "--format", "html", "--out", "again")
-    assert files("one") == files("again")
+    assert record("one")["versions"] == record("again")["versions"]
     assert record("one")["versions"] == [record("all")["versions"][16]]
     for name in ("papers/17.html", "solutions/17.html"):
-        assert files("one")[name] == files("all")[name]
+        assert files("one")[name] == files("all")[name] == files("again")[name]
 
 
 def test_bytes_do_not_depend_on_the_hash_seed_or_the_workers(tmp_path):
@@ -50,7 +50,7 @@ def test_bytes_do_not_depend_on_the_hash_seed_or_the_workers(tmp_path):
 
 def test_json_writes_only_the_record_with_a_long_seed(run):
     run(*QUIZ, "--format", "json")
-    assert list(files("output/quiz-1")) == ["record.json"]
+    assert [name for name in files("output/quiz-1") if name[0] != "."] == ["record.json"]
     assert len(record("output/quiz-1")["seed"]) >= 20
 
 
@@ -159,7 +159,7 @@ def test_an_interrupted_run_leaves_the_folder_as_it_was(run, stop):
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        while process.poll() is None and not list(Path("q").glob(".*/papers/09.html")):
+        while process.poll() is None and not list(Path("q").glob(".*/files/papers/09.html")):
             time.sleep(0.02)
         os.killpg(process.pid, stop)
         assert b"Traceback" not in process.communicate()[1]

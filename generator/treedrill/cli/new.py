@@ -8,7 +8,7 @@ import click
 from treedrill.bank.bundled import TEMPLATES
 from treedrill.cli import options
 from treedrill.errors import InputError
-from treedrill.files.saving import save
+from treedrill.files.folder import write_starters
 
 
 @click.command("new")
@@ -42,9 +42,6 @@ def new_command(kind: str, name: str | None, out: Path | None) -> None:
             bank / "templates" / "problems" / f"{name}.html": "type.html",
         }
         then = f"treedrill check {name} --bank {bank}"
-    for path in files:
-        if path.exists():
-            raise InputError(f"{path}: this file already exists. Choose another name.")
-    starters = TEMPLATES / "starters"
-    options.report([save(path, (starters / name).read_bytes()) for path, name in files.items()])
+    starters = {path: (TEMPLATES / "starters" / name).read_bytes() for path, name in files.items()}
+    options.report(write_starters(starters))
     click.echo(f"Next: {then}")

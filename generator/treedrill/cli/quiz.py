@@ -4,15 +4,16 @@ from pathlib import Path
 from typing import Any
 
 import click
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from treedrill.cli import options
 from treedrill.cli.reading import reading_options
-from treedrill.publishing.folder import RECORD, record_in
+from treedrill.dealing.records import stored_quiz
 from treedrill.publishing.runs import FORMATS, make_key, make_quiz
-from treedrill.quizzes.quiz import DEFAULT_QUIZ, MAX_VERSIONS, Quiz, quiz_from
+from treedrill.quizzes.quiz import DEFAULT_QUIZ, MAX_VERSIONS, Quiz
 from treedrill.quizzes.selection import selected
 from treedrill.reading import Reading
+from treedrill.record import RECORD, Student, read_record
 from treedrill.workers import cores
 
 _printing = options.together(
@@ -20,12 +21,23 @@ _printing = options.together(
     options.formats("pdf", *FORMATS),
     options.engine,
     options.paper,
-    options.large_print,
+    click.option(
+        "--large-print/--no-large-print",
+        default=None,
+        help="Set the pages in large type. The folder remembers it, for each version.",
+    ),
     click.option("--answer-grid", is_flag=True, help="Add a grid for the answers to each paper."),
     options.jobs,
     options.bank,
     options.out,
 )
+
+
+def _renamings(ctx: click.Context, param: click.Parameter, pairs: list[str]) -> dict[str, str]:
+    names = {old.strip(): new.strip() for old, _, new in (pair.partition("=") for pair in pairs)}
+    if not all(names.values()):
+        raise click.BadParameter("give the old name and the new, as 'Jon Lee=John Lee'.")
+    return names
 
 
 @click.command("quiz")
@@ -35,6 +47,13 @@ _printing = options.together(
 @click.option("--versions", type=click.IntRange(1, MAX_VERSIONS), metavar="N", help="[default: 1]")
 @click.option("--roster", metavar="FILE", help="A table of names: one named paper for each.")
 @click.option("--makeup", metavar="WHO", help="Add a make-up paper for this student or version.")
+@click.option(
+    "--rename",
+    multiple=True,
+    metavar="OLD=NEW",
+    callback=_renamings,
+    help="Correct the name of a student who has no id. Repeatable.",
+)
 @_printing
 @reading_options
 def quiz_command(
@@ -43,11 +62,12 @@ def quiz_command(
     versions: int | None,
     roster: str | None,
     makeup: str | None,
+    rename: dict[str, str],
     only: set[int] | None,
     formats: tuple[str, ...],
     engine: str,
     paper: str | None,
-    large_print: bool,
+    large_print: bool | None,
     answer_grid: bool,
     jobs: int | None,
     out: Path | None,
@@ -67,10 +87,9 @@ def quiz_command(
       treedrill quiz srm --versions 20 --format moodle,canvas
     """
     named = source or any(selection.values())
-    there = record_in(out) if out and not named else None
+    there = read_record(out) if out and not named and (out / RECORD).exists() else None
     if there and out:
-        # The heading may have been corrected since the quiz was first stored.
-        quiz = quiz_from(there.quiz | asdict(there.heading), str(out / RECORD))
+        quiz = stored_quiz(there, str(out / RECORD))
     else:
         quiz = selected(source, reading=reading, **selection)
         if out and roster and not named:
@@ -89,6 +108,7 @@ def quiz_command(
         seed=seed,
         versions=versions,
         students=students,
+        rename=rename,
         only=only,
         makeup=makeup,
         formats=formats,
@@ -112,6 +132,7 @@ def key_command(
     only: set[int] | None,
     formats: tuple[str, ...],
     engine: str,
+    large_print: bool | None,
     jobs: int | None,
     out: Path | None,
     **layout: object,
@@ -124,13 +145,14 @@ def key_command(
       treedrill key quiz1/record.json --only 4 --large-print
       treedrill key quiz1/record.json --format canvas
     """
+    changes = {name: value for name, value in layout.items() if value}
     written = make_key(
         record / RECORD if record.is_dir() else record,
         out,
         only=only,
         formats=formats,
         engine=engine,
-        layout={name: value for name, value in layout.items() if value},
+        layout=changes if large_print is None else changes | {"large_print": large_print},
         jobs=jobs or cores(),
     )
     options.report(written)

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 class Deal:
     """A practice sheet's streams are apart from every quiz version's, whatever the seed.
 
-    A make-up paper has no problem with a mark in `avoid`, and none in `avoid_if_able` unless
-    a finite bank has run out.
+    A make-up paper `replaces` a version. A paper has no problem with a mark in `avoid`, and none
+    in `avoid_if_able` unless a finite bank has run out.
     """
 
     quiz: Quiz
@@ -24,9 +24,13 @@ class Deal:
     student: str = ""
     data: "OwnData | None" = None
     practice: bool = False
-    makeup: bool = False
+    replaces: int = 0
     avoid: frozenset[str] = frozenset()
     avoid_if_able: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
         require_text(self.seed, "the seed")
+
+    @property
+    def makeup(self) -> bool:
+        return bool(self.replaces)

@@ -167,6 +167,9 @@ def _suits(deal: Deal, type_id: str, case: str, slot: Slot) -> bool:
 
 def _stream(deal: Deal, *names: str | int, same: bool = False) -> Stream:
     paper = "everybody" if same else deal.version
+    if deal.makeup:
+        # Apart from any version of that number which a copy of the folder may have issued.
+        paper = f"{paper} for {deal.replaces}"
     return Stream(deal.seed, "practice" if deal.practice else "quiz", paper, *names)
 
 

@@ -132,7 +132,7 @@ def solve_again(stored: record.Problem, place: str) -> Script:
         if not _agrees(part, parts.get(part.name)):
             raise InputError(
                 f"{place}, part {part.id}: solving the stored givens does not give the stored "
-                "answer. The record was edited, or the key that was printed is wrong."
+                f"answer. The record was edited, or needs its --bank. {record.ALTERED}"
             )
     return script
 

@@ -1,20 +1,23 @@
 """The two runs that fill a quiz folder: making a quiz, and bringing one back from its record."""
 
+import dataclasses
 import secrets
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
 from treedrill.dealing.deal import Deal
+from treedrill.dealing.records import new_record, open_record
 from treedrill.errors import InputError, unknown
-from treedrill.files.saving import fresh_folder
-from treedrill.publishing.class_set import class_set, makeup_deal, select
-from treedrill.publishing.folder import RECORD, publish, record_in
-from treedrill.publishing.version import Printing
+from treedrill.files.folder import writing
+from treedrill.publishing.class_set import class_set, makeup_set, select
+from treedrill.publishing.enrolling import enrol, names_in_a_line
+from treedrill.publishing.folder import Order, publish
+from treedrill.publishing.joining import extract, joined, with_large_print, with_students
+from treedrill.publishing.shelf import Shelf
 from treedrill.quizzes.quiz import Quiz
-from treedrill.record import Heading, Layout, Record, Version, read_record
+from treedrill.record import Student
 
 FORMATS = ("pdf", "html", "json", "moodle", "canvas", "qti21")
 
@@ -25,12 +28,13 @@ def make_quiz(
     *,
     seed: str | None = None,
     versions: int | None = None,
-    students: Sequence[str] = (),
+    students: Sequence[str | Student] = (),
+    rename: Mapping[str, str] | None = None,
     only: Collection[int] | None = None,
     makeup: str | None = None,
     formats: Sequence[str] = ("pdf",),
     engine: str = "weasyprint",
-    large_print: bool = False,
+    large_print: bool | None = None,
     jobs: int = 1,
     tell: Callable[[str], object] = print,
 ) -> list[Path]:
@@ -38,48 +42,70 @@ def make_quiz(
 
     `tell` hears of what the instructor should know, such as rows dropped from a data file.
     """
-    folder = Path(out) if out else fresh_folder("quiz")
-    there = record_in(folder)
-    if seed is None:
-        seed = there.seed if there else secrets.token_hex(12)
-    stored = there.versions if there else []
-    record = Record(
-        seed=seed,
-        heading=Heading(quiz.title, quiz.course, quiz.instructions),
-        layout=Layout(quiz.paper, large_print, quiz.answer_grid),
-        quiz=msgspec.to_builtins(quiz),
-        versions=[],
-    )
-    source = str(folder / RECORD)
-    blank = Deal(quiz, seed, 0)
-    tasks: list[Deal | Version]
-    waiting: list[Deal] = []
-    if makeup is not None:
-        if not stored:
+    formats = _formats(formats)
+    roster = [Student(each) if isinstance(each, str) else each for each in students]
+    if makeup is not None and (roster or versions or only):
+        raise InputError("--makeup adds one paper: leave out --roster, --versions and --only.")
+    with writing(out, "quiz", tell) as folder:
+        shelf = Shelf(folder)
+        there, source = shelf.record, shelf.source
+        if seed is None:
+            seed = there.seed if there else secrets.token_hex(12)
+        record = new_record(quiz, seed, large_print=bool(there and there.layout.large_print))
+        shelf.require_same_quiz(record)
+        if there:
+            record = replace(there, heading=record.heading, layout=record.layout, quiz=record.quiz)
+        else:
+            shelf.require_keys(record)
+        enrolment = enrol(record.students, roster, rename or {})
+        record = with_students(record, enrolment.students)
+        held = {version.version for version in record.versions}
+        blank = Deal(quiz, seed, 0)
+        if makeup is not None:
+            if not held:
+                raise InputError(
+                    f"{source}: a make-up paper needs the quiz's record. Give its folder as --out."
+                )
+            planned = makeup_set(blank, record, makeup, source)
+            only = planned.deals.keys()
+        else:
+            if only and versions is None and not roster:
+                versions = max(only)
+            planned = class_set(blank, record.versions, versions, record.students)
+        chosen = select(held | planned.deals.keys(), only, "--only")
+        deals = {number: planned.deals[number] for number in chosen if number not in held}
+        if deals and record.partial:
             raise InputError(
-                f"{source}: a make-up paper needs the quiz's record. Give its folder as --out."
+                f"{source}: this record holds only some of the quiz's versions, so no paper can "
+                "be added to it. Give the folder with the whole record as --out."
             )
-        tasks = [makeup_deal(blank, stored, makeup, source)]
-    else:
-        if only and versions is None and not students:
-            versions = max(only)
-        papers = class_set(blank, stored, versions, students)
-        tasks = [papers.pop(number) for number in select(papers, only, "--only")]
-        waiting = [deal for deal in papers.values() if isinstance(deal, Deal) and deal.student]
-    all_stored = not any(isinstance(task, Deal) for task in tasks)
-    if quiz.data and not all_stored:
-        from treedrill.dealing.own_data import own_data
+        if quiz.data and deals:
+            from treedrill.dealing.own_data import own_data
 
-        data = own_data(quiz, tell)
-        tasks = [replace(task, data=data) if isinstance(task, Deal) else task for task in tasks]
-    printing = Printing(record.heading, record.layout, _formats(formats), engine, source)
-    written = publish(record, tasks, printing, folder, jobs)
-    if all_stored:
+            data = own_data(quiz, tell)
+            deals = {n: dataclasses.replace(deal, data=data) for n, deal in deals.items()}
+        issued = held | deals.keys()
+        seated = [each for each in planned.students if each.versions[0] in issued]
+        record = with_large_print(replace(record, students=seated), only, large_print)
+        needed = {version.version for version in record.versions if version.large_print}
+        large = [
+            number
+            for number, deal in deals.items()
+            if (deal.replaces in needed if large_print is None else large_print and only)
+        ]
+        order = Order(deals, held.intersection(chosen), formats, engine, jobs, source, large)
+        written = publish(shelf, record, order, tell)
+    if not deals:
         tell(f"{source} already holds these versions, so they are printed as they were.")
-    if waiting:
-        names = ", ".join(f"{deal.student} (version {deal.version})" for deal in waiting[:5])
-        more = f" and {len(waiting) - 5:,} more" if len(waiting) > 5 else ""
-        tell(f"Still without a paper, since --only leaves them out: {names}{more}.")
+    waiting = [each for each in planned.students if each.versions[0] not in issued]
+    for what, names in {
+        "Added": _with_versions(seated[len(there.students) :] if there else []),
+        "Renamed": enrolment.renamed,
+        "No longer listed, though their papers stay in the record": enrolment.unlisted,
+        "Still without a paper, since --only leaves them out": _with_versions(waiting),
+    }.items():
+        if names:
+            tell(f"{what}: {names_in_a_line(names)}.")
     return written
 
 
@@ -92,15 +118,28 @@ def make_key(
     engine: str = "weasyprint",
     layout: dict[str, object] | None = None,
     jobs: int = 1,
+    tell: Callable[[str], object] = print,
 ) -> list[Path]:
     """Write papers, solutions and key again. `layout` overrides the record's."""
-    stored = read_record(Path(record))
-    if not (versions := {version.version: version for version in stored.versions}):
-        raise InputError(f"{record}: the record holds no version.")
-    tasks = [versions[number] for number in select(versions, only, str(record))]
-    looks = msgspec.structs.replace(stored.layout, **layout or {})
-    printing = Printing(stored.heading, looks, _formats(formats), engine, str(record))
-    return publish(stored, tasks, printing, Path(out) if out else fresh_folder("key"), jobs)
+    formats, looks = _formats(formats), dict(layout or {})
+    large_print = bool(looks.pop("large_print")) if "large_print" in looks else None
+    with writing(out, "quiz", tell, name="key") as folder:
+        stored = open_record(record)
+        chosen = select([version.version for version in stored.versions], only, str(record))
+        shelf = Shelf(folder)
+        shelf.require_same_quiz(stored)
+        if shelf.record:
+            whole = joined(shelf.record, stored, chosen, shelf.source)
+        else:
+            whole = extract(stored, {*chosen, *shelf.memo.printed})
+        whole = with_large_print(whole, only, large_print)
+        whole = replace(whole, layout=replace(whole.layout, **looks))
+        shelf.require_keys(whole)
+        return publish(shelf, whole, Order({}, chosen, formats, engine, jobs, str(record)), tell)
+
+
+def _with_versions(students: Sequence[Student]) -> list[str]:
+    return [f"{student.name} (version {student.versions[0]})" for student in students]
 
 
 def _formats(formats: Sequence[str]) -> tuple[str, ...]:

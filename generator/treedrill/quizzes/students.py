@@ -1,0 +1,79 @@
+"""Who is who. A student is their id, or else their email, or else their name."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from treedrill.record import Student
+
+
+class Roll:
+    """The students of a record, to be found by their places in its list."""
+
+    def __init__(self, students: Sequence[Student]) -> None:
+        self.students = students
+        self._places: dict[tuple[object, str], list[int]] = defaultdict(list)
+        for place, student in enumerate(students):
+            for key in (id_key, email_key, name_key, loose_name_key):
+                self._places[key, key(student)].append(place)
+
+    def find(self, person: Student) -> list[int]:
+        """Who this may be: nobody, one student, or namesakes whom nothing tells apart."""
+        return self.by_id(person) or [
+            place for place in self.by_name(person) if not differ(person, self.students[place])
+        ]
+
+    def by_id(self, person: Student) -> list[int]:
+        """The student with this id, or else with this email unless several share it."""
+        by_email = self._with(email_key, person)
+        return self._with(id_key, person) or (by_email if len(by_email) == 1 else [])
+
+    def by_name(self, person: Student) -> list[int]:
+        found = self._with(name_key, person) or self._with(loose_name_key, person)
+        if found:
+            # Namesakes are printed as "Bo Li (1042)".
+            exact = [at for at in found if _fold(self.students[at].name) == _fold(person.name)]
+            return exact if exact and bare_name(person) != person.name else found
+        printed = _fold(person.name)
+        return [at for at, student in enumerate(self.students) if _fold(student.name) == printed]
+
+    def _with(self, key: Callable[[Student], str], person: Student) -> list[int]:
+        return self._places.get((key, key(person)), []) if key(person) else []
+
+
+def differ(one: Student, other: Student) -> bool:
+    """Whether their ids, or failing those their emails, show them to be two people."""
+    for key in (id_key, email_key):
+        if key(one) and key(other):
+            return key(one) != key(other)
+    return False
+
+
+def id_key(student: Student) -> str:
+    # A spreadsheet drops a number's leading zeros.
+    return re.sub(r"^0+(?=\d+$)", "", _fold(student.id))
+
+
+def email_key(student: Student) -> str:
+    return _fold(student.email)
+
+
+def name_key(student: Student) -> str:
+    return _fold(bare_name(student))
+
+
+def loose_name_key(student: Student) -> str:
+    """The same whatever the accents, the punctuation and the order of the words."""
+    letters = unicodedata.normalize("NFKD", name_key(student))
+    plain = re.sub("[\u0300-\u036f'’]", "", letters)
+    return " ".join(sorted(re.sub(r"[-.,]", " ", plain).split()))
+
+
+def bare_name(student: Student) -> str:
+    """The name without the id or email that tells namesakes apart."""
+    return student.name.removesuffix(f" ({student.id})").removesuffix(f" ({student.email})")
+
+
+def _fold(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
