@@ -126,6 +126,7 @@ class Student(Struct, frozen=True, omit_defaults=True):
     name: str
     id: str = ""
     email: str = ""
+    other_ids: tuple[str, ...] = ()
     versions: tuple[int, ...] = ()
 
 

@@ -9,7 +9,7 @@ import click
 
 from treedrill.bank.catalogue import describe, type_files
 from treedrill.cli import options
-from treedrill.files.saving import fresh_folder, save
+from treedrill.files.folder import write_files
 from treedrill.workers import cores
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def check_command(
 
     report = check_types(type_ids, draws, seed, jobs or cores(), whole=not types)
     _print(report, detailed=len(type_ids) == 1)
-    _write(report, formats, out or fresh_folder("check"))
+    _write(report, formats, out, [type_ids, draws, seed])
     sys.exit(bool(report.failures))
 
 
@@ -82,15 +82,16 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     click.echo()
 
 
-def _write(report: "Report", formats: Sequence[str], out: Path) -> None:
-    written = []
+def _write(report: "Report", formats: Sequence[str], out: Path | None, asked: object) -> None:
+    files: dict[str, bytes | str] = {}
     if "json" in formats:
         import msgspec
 
-        written.append(save(out / "check.json", msgspec.json.format(msgspec.json.encode(report))))
+        files["check.json"] = msgspec.json.format(msgspec.json.encode(report))
     if "html" in formats:
         from treedrill.checking.page import report_page
         from treedrill.pages import web
 
-        written.append(save(out / "check.html", web(report_page(report))))
-    options.report(written)
+        files["check.html"] = web(report_page(report))
+    if files:
+        options.report(write_files(out, "check", files, edition=asked))

@@ -117,6 +117,7 @@ selection = together(
     click.option("--data", metavar="FILE", help="Draw the tables from the rows of this file."),
     click.option("--response", metavar="COL", help="Its response: a column, or 'High=Sales>8'."),
     click.option("--predictors", metavar="A,B", help="Its predictors.  [default: all others]"),
+    click.option("--categories", metavar="A,B", help="Its columns whose numbers are only codes."),
     click.option(
         "--transform", multiple=True, metavar="EXPR", help="Such as 'y=log(y)'. Repeatable."
     ),

@@ -99,7 +99,7 @@ def quiz_command(
         from treedrill.reading.roster import read_roster
 
         listed = read_roster(Path(roster), _for_roster(reading, quiz))
-        students = listed.names
+        students = [Student(s.name, s.id, s.email, s.ids[1:]) for s in listed.students]
         for note in listed.notes:
             click.echo(note)
     written = make_quiz(

@@ -14,7 +14,7 @@ import click
 from treedrill.cli import options
 from treedrill.datasets import limits
 from treedrill.errors import InputError
-from treedrill.files.saving import fresh_folder, save
+from treedrill.files.folder import write_files
 from treedrill.record import Layout
 
 _Option = Callable[[Callable[..., None]], Callable[..., None]]
@@ -136,11 +136,13 @@ def solve_command(
     if to_terminal:
         click.echo(made[formats[0]], nl=False)
         return
-    folder = out or fresh_folder("solve")
-    files = {folder / f"solution.{SUFFIXES[name]}": content for name, content in made.items()}
-    if any(path.resolve() == Path(table).resolve() for path in files):
+    files = {f"solution.{SUFFIXES[name]}": content for name, content in made.items()}
+    if out and any((out / name).resolve() == Path(table).resolve() for name in files):
         raise InputError(f"{table}: the solution would replace the table. Choose another --out.")
-    options.report([save(path, content) for path, content in files.items()])
+    work = ([Path(table).name, response], "the solution for another table or response")
+    changed = Path(table).stat().st_mtime_ns if Path(table).is_file() else 0
+    edition = [changed, repr([settings, names, transforms, decimals])]
+    options.report(write_files(out, "solve", files, work=work, edition=edition))
 
 
 @contextmanager

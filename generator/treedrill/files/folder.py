@@ -221,7 +221,6 @@ def write_files(
     *,
     work: tuple[object, str] = ("", ""),
     edition: object = None,
-    inherit: Iterable[str] = (),
 ) -> list[Path]:
     """Write a few files that belong together. `work` holds the arguments of `Folder.claim`.
 
@@ -229,7 +228,6 @@ def write_files(
     """
     with writing(out, kind) as folder:
         folder.claim(*work)
-        folder.inherit(inherit)
         outdated = folder.earlier if folder.memo != digest(edition) else []
         folder.memo = digest(edition)
         for name, content in files.items():

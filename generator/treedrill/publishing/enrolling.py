@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from msgspec.structs import replace
 
 from treedrill.errors import InputError, require_text, unknown
-from treedrill.quizzes.students import Roll, bare_name, differ, id_key, loose_name_key, name_key
+from treedrill.quizzes.students import Roll, bare_name, differ, loose_name_key, name_key
 from treedrill.record import Student
 
 # How alike two names are, from 0 to 1: one mistyped, and those of two people.
@@ -43,10 +43,10 @@ def enrol(
         old, new = students[place], roster[row]
         # Neither letter case nor a namesake's leaving is a reason to print a paper again.
         same = name_key(new) in (name_key(old), name_key(_printed_with_mark(old, new)))
-        ids = {"id": old.id if id_key(new) in ("", id_key(old)) else new.id}
-        students[place] = replace(
-            old, name=old.name if same else new.name, email=new.email or old.email, **ids
-        )
+        old = replace(old, name=old.name if same else new.name, email=new.email or old.email)
+        if new.id and (not old.id or differ(old, new)):
+            old = replace(old, id=new.id, other_ids=new.other_ids)
+        students[place] = old
     students = _told_apart([*students, *added], known)
     pairs = zip(known, students, strict=False)
     renamed = [f"{old.name} to {new.name}" for old, new in pairs if old.name != new.name]

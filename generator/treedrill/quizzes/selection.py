@@ -35,6 +35,7 @@ def selected(
     response: str | None = None,
     predictors: str | None = None,
     transform: Sequence[str] = (),
+    categories: str | None = None,
     reading: Reading = AS_FOUND,
 ) -> Quiz:
     """Named types (`ID` or `ID:CASE`) and topics replace the quiz's problems."""
@@ -53,14 +54,14 @@ def selected(
         each, extra = divmod(count, len(entries))
         shares = [each + (place < extra) for place in range(len(entries))]
         entries = [replace(e, count=n) for e, n in zip(entries, shares, strict=True) if n]
-    if data or response or predictors or transform:
+    if data or response or predictors or transform or categories:
         base = quiz.data or DataSource("", "")
         table = DataSource(
             data or base.file,
             response or base.response,
             tuple(predictors.split(",")) if predictors else base.predictors,
             tuple(transform) or base.transform,
-            base.categories,
+            tuple(categories.split(",")) if categories else base.categories,
             base.reading,
         )
         if not table.file or not table.response:

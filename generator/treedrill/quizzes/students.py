@@ -17,6 +17,8 @@ class Roll:
         for place, student in enumerate(students):
             for key in (id_key, email_key, name_key, loose_name_key):
                 self._places[key, key(student)].append(place)
+            for each in _ids(student):
+                self._places[_ids, each].append(place)
 
     def find(self, person: Student) -> list[int]:
         """Who this may be: nobody, one student, or namesakes whom nothing tells apart."""
@@ -25,9 +27,10 @@ class Roll:
         ]
 
     def by_id(self, person: Student) -> list[int]:
-        """The student with this id, or else with this email unless several share it."""
-        by_email = self._with(email_key, person)
-        return self._with(id_key, person) or (by_email if len(by_email) == 1 else [])
+        """The one student with this id, or else this email, or else any of these ids."""
+        by_any = {place for each in _ids(person) for place in self._places.get((_ids, each), [])}
+        signs = (self._with(id_key, person), self._with(email_key, person), list(by_any))
+        return next((places for places in signs if len(places) == 1), [])
 
     def by_name(self, person: Student) -> list[int]:
         found = self._with(name_key, person) or self._with(loose_name_key, person)
@@ -44,10 +47,13 @@ class Roll:
 
 def differ(one: Student, other: Student) -> bool:
     """Whether their ids, or failing those their emails, show them to be two people."""
-    for key in (id_key, email_key):
-        if key(one) and key(other):
-            return key(one) != key(other)
-    return False
+    if one.id and other.id:
+        return _ids(one).isdisjoint(_ids(other))
+    return bool(one.email and other.email) and email_key(one) != email_key(other)
+
+
+def _ids(student: Student) -> set[str]:
+    return {id_key(Student("", each)) for each in (student.id, *student.other_ids) if each}
 
 
 def id_key(student: Student) -> str:
