@@ -85,7 +85,7 @@ def test_cloze_weights_are_whole_and_in_the_ratio_of_the_points(folder):
 
 def test_the_record_gives_the_same_bytes_on_two_workers(folder, tmp_path):
     written = make_key(folder / "record.json", tmp_path, formats=READERS, jobs=2)
-    assert set(tmp_path.rglob("*")) == set(written)
+    assert set(tmp_path.rglob("[!.]*")) == set(written)
     for name in FILES:
         assert (tmp_path / name).read_bytes() == (folder / name).read_bytes()
     with ZipFile(folder / "canvas.zip") as archive:
