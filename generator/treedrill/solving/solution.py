@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from treedrill.datasets import limits
 from treedrill.datasets.dataset import Dataset, Shape
@@ -46,7 +46,8 @@ def solve(
     """With `pack`, each scan keeps all its candidates in that form."""
     scans: dict[Path, Scan] = {}
 
-    def keep(path: Path, candidates: Sequence[Split]) -> None:
+    def keep(path: Path, found: Any) -> None:
+        candidates = list(found)
         scans[path] = digest(candidates, pack(candidates) if pack else ())
 
     try:

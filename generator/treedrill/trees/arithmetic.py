@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import sympy
 
-from treedrill.trees.exact import Exact, Power, approximate, compare, ratio
+from treedrill.trees.exact import Exact, Power, approximate, compare, natural_log, ratio
 
 # Every value, intermediate ones included, is 0 or lies between 10^-100 and 10^100 in size,
 # and no numerator or denominator in it has more than 200 digits.
@@ -121,13 +121,7 @@ def logarithm(value: Exact, base: Exact = sympy.E) -> Exact:
         near = Fraction(approximate(quotient)).limit_denominator(12)
         simple = ratio(near.numerator, near.denominator)
         return simple if compare(quotient, simple) == 0 else quotient
-    if compare(value, 1) == 0:
-        return sympy.S.Zero
-    if value is sympy.E or isinstance(value, sympy.exp):
-        return value.as_base_exp()[1]
-    if value.is_Rational and value.p == 1:
-        return -sympy.log(value.q, evaluate=False)
-    return sympy.log(value, evaluate=False)
+    return natural_log(value)
 
 
 def absolute(value: Exact) -> Exact:

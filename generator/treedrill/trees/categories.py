@@ -4,11 +4,10 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, combinations
 from typing import Any, Literal
 
-from treedrill.trees.arithmetic import divide
 from treedrill.trees.criteria import Counts, Criterion, decrease, entropy
-from treedrill.trees.exact import Exact, exact, ranks, ratio
-from treedrill.trees.scoring import Scorer, SquaredError, Tally, scorer_for
-from treedrill.trees.splits import Candidate, Split, scored
+from treedrill.trees.exact import Exact, exact, highest, ranks, ratio
+from treedrill.trees.scoring import Scorer, SquaredError, Tally, scorer_for, tally_at
+from treedrill.trees.splits import Candidate, Scan, Split, Sweep
 
 Categorical = Literal["binary", "multiway"]
 Groups = tuple[tuple[str, ...], ...]
@@ -37,7 +36,8 @@ def scan_categories(
     or class share. One of those is the best of all groupings, for a number or two classes.
     """
     scorer = scorer_for(y, criterion, log)
-    return scored(groupings(predictor, x, range(len(x)), scorer, min_leaf, categorical), scorer)
+    sweep = groupings(predictor, x, range(len(x)), scorer, min_leaf, categorical)
+    return list(Scan([sweep], scorer))
 
 
 def groupings(
@@ -47,17 +47,21 @@ def groupings(
     scorer: Scorer,
     min_leaf: int,
     categorical: Categorical,
-) -> list[Candidate]:
-    """The admissible groupings of the levels that occur among some rows."""
+    known: Sequence[str] = (),
+) -> Sweep:
+    """The admissible groupings of the levels that occur among some rows.
+
+    A multiway split also has a child, with no rows, for each other `known` level.
+    """
     members: dict[str, list[int]] = {}
     for row in rows:
         members.setdefault(x[row], []).append(row)
     levels = sorted(members)
-    tallies = {level: scorer.running(members[level])[-1] for level in levels}
+    tallies = {level: tally_at(scorer.running(members[level]), -1) for level in levels}
     if len(levels) < 2:
-        return []
-    if categorical == "multiway":
-        partitions: list[Groups] = [tuple((level,) for level in levels)]
+        partitions: list[Groups] = []
+    elif categorical == "multiway":
+        partitions = [tuple((level,) for level in sorted({*levels, *known}))]
     elif len(levels) <= MAX_SUBSET_LEVELS:
         partitions = [
             _two_groups(levels, {levels[0], *others})
@@ -69,15 +73,19 @@ def groupings(
         partitions = [_two_groups(levels, set(rising[:k])) for k in range(1, len(levels))]
 
     def candidate(groups: Groups) -> Candidate:
-        sizes = tuple(sum(len(members[level]) for level in group) for group in groups)
-        sums = tuple(
-            tuple(map(sum, zip(*(tallies[level] for level in group), strict=True)))
-            for group in groups
-        )
-        runs = [members[level] for level in chain(*groups)]
+        sizes = tuple(sum(len(members.get(level, ())) for level in group) for group in groups)
+        held = [group for group, size in zip(groups, sizes, strict=True) if size]
+        sums = tuple(_pooled(tallies[level] for level in group) for group in held)
+        runs = [members[level] for level in chain(*held)]
         return Candidate(predictor, None, None, groups, sizes, sums, runs)
 
-    return [found for found in map(candidate, partitions) if min(found.sizes) >= min_leaf]
+    found = [c for c in map(candidate, partitions) if min(filter(None, c.sizes)) >= min_leaf]
+    slack = scorer.slack(_pooled(tallies.values())) if found else 0
+    return Sweep([scorer.estimate(each.tallies) for each in found], slack, found.__getitem__)
+
+
+def _pooled(tallies: Iterable[Tally]) -> Tally:
+    return tuple(map(sum, zip(*tallies, strict=True)))
 
 
 def _two_groups(levels: Sequence[str], chosen: set[str]) -> Groups:
@@ -115,4 +123,11 @@ def split_information(children_counts: Sequence[Counts], log: str = "2") -> Exac
 
 def gain_ratio(children_counts: Sequence[Counts]) -> Exact:
     """Information gain / split information, which is the same in every base."""
-    return divide(information_gain(children_counts), split_information(children_counts))
+    if (spread := split_information(children_counts)) == 0:
+        raise ZeroDivisionError("a split with one child has no gain ratio")
+    return information_gain(children_counts) / spread
+
+
+def highest_gain_ratio(splits: list[Split]) -> list[int]:
+    """The positions of the splits of a classification node that have it."""
+    return highest(gain_ratio(split.tallies) for split in splits)

@@ -1,20 +1,23 @@
 """How mixed a node is: squared error for numbers; Gini, entropy and error rate for class counts."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache, cmp_to_key, lru_cache
 from typing import Literal
 
 import sympy
 
-from treedrill.trees.exact import Exact, over_common_denominator, ratio
+from treedrill.trees.exact import Exact, as_sequence, over_common_denominator, ratio
 
 Criterion = Literal["sse", "gini", "entropy", "error"]
 Counts = Sequence[int]
 
+# The order in which sympy keeps the terms of a sum and the factors of a product.
+_SYMPY_ORDER = cmp_to_key(sympy.Basic.compare)
+
 
 def sse(values: Iterable[Exact | int]) -> Exact:
     """Σ (y − ȳ)², which is Σ y² − (Σ y)² / n."""
-    values = list(values)
+    values = as_sequence(values)
     n = len(values)
     if scaled := over_common_denominator(values):
         ys, unit = scaled
@@ -93,9 +96,9 @@ def _information(children: tuple[tuple[int, ...], ...], top: int, bottom: int, l
         _multiple(ratio(weight * top, bottom), _logarithm(prime, log))
         for prime, weight in weights.items()
     ]
-    # Add(*terms) would give the same expression, several times more slowly.
-    terms.sort(key=sympy.core.basic._args_sortkey)
-    return sympy.Add._from_args([constant, *terms] if constant else terms, is_commutative=True)
+    # Evaluating would give the same expression, several times more slowly.
+    terms.sort(key=_SYMPY_ORDER)
+    return sympy.Add(*([constant, *terms] if constant else terms), evaluate=False)
 
 
 def weighted_entropy_text(children: Sequence[Counts], log: str) -> str:
@@ -123,7 +126,7 @@ def _prime_weights(children: Sequence[Counts]) -> dict[int, int]:
 def _multiple(coefficient: Exact, unit: Exact) -> Exact:
     if coefficient == 1:
         return unit
-    return sympy.Mul._from_args((coefficient, *sympy.Mul.make_args(unit)), is_commutative=True)
+    return sympy.Mul(coefficient, *sympy.Mul.make_args(unit), evaluate=False)
 
 
 @cache
@@ -137,4 +140,4 @@ def _logarithm(prime: int, log: str) -> Exact:
     if log == "e":
         return natural
     factors = [natural, sympy.Pow(_logarithm(2, "e"), -1, evaluate=False)]
-    return sympy.Mul._from_args(sorted(factors, key=sympy.core.basic._args_sortkey), True)
+    return sympy.Mul(*sorted(factors, key=_SYMPY_ORDER), evaluate=False)

@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import comb
 
-from treedrill.trees.arithmetic import logarithm
-from treedrill.trees.exact import Exact, compare, exact, mean, ratio, total
+from treedrill.trees.exact import natural_log, Exact, compare, exact, mean, ratio, total
 from treedrill.trees.growing import OnThreshold, grow
 from treedrill.trees.pruning import Cost, leaf_risk
 from treedrill.trees.table import Cell, Row, Table
@@ -129,4 +128,4 @@ def adaboost_round(weights: Sequence[Exact | int], wrong: Collection[int]) -> Re
     odds = (1 - error) / error
     raised = [weight * (odds if row in wrong else 1) for row, weight in enumerate(weights)]
     scale = total(raised)
-    return Reweighting(error, logarithm(odds), tuple(weight / scale for weight in raised))
+    return Reweighting(error, natural_log(odds), tuple(weight / scale for weight in raised))

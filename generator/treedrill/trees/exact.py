@@ -5,15 +5,16 @@ logarithms, so rationals are worked as integers and the rest as floats or, if cl
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache, cmp_to_key, lru_cache, reduce
 from itertools import pairwise
 from operator import mul
 from typing import Any, TypeAlias
 
 import sympy
+from mpmath import mpf
 from mpmath.ctx_iv import MPIntervalContext
-from mpmath.libmp import to_float, to_rational
 
 Exact: TypeAlias = sympy.Expr
 
@@ -35,15 +36,46 @@ class Power(sympy.Function):  # type: ignore[misc]
             interval = _enclose(self, bits + precision)
             if interval.delta * 2**precision < interval.a:
                 break
-        return sympy.Float(interval._mpi_[0], precision=precision)
+        return sympy.Float(mpf(interval.a, prec=precision), precision=precision)
 
     def _sympystr(self, printer: Any) -> str:
         base, exponent = (printer.doprint(argument) for argument in self.args)
         return f"(({base})**({exponent}))"
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
-        written = printer._print(sympy.Pow(*self.args, evaluate=False))
+        written = printer.doprint(sympy.Pow(*self.args, evaluate=False))
         return rf"\left({written}\right)^{{{exp}}}" if exp else str(written)
+
+
+@dataclass(frozen=True)
+class Scaled(Sequence[Exact]):
+    """Rationals as integers over one denominator. A sympy number is made only when one is read."""
+
+    numerators: list[int]
+    denominator: int
+
+    def __len__(self) -> int:
+        return len(self.numerators)
+
+    def __getitem__(self, at: Any) -> Exact:
+        if isinstance(at, slice):
+            return Scaled(self.numerators[at], self.denominator)
+        return ratio(self.numerators[at], self.denominator)
+
+    def __iter__(self) -> Iterator[Exact]:
+        made = {top: ratio(top, self.denominator) for top in set(self.numerators)}
+        return map(made.__getitem__, self.numerators)
+
+
+def as_sequence(values: Iterable[Any]) -> Sequence[Any]:
+    return values if isinstance(values, Scaled) else list(values)
+
+
+def picked(values: Sequence[Any], rows: Iterable[int]) -> Sequence[Any]:
+    """The values in those rows."""
+    if isinstance(values, Scaled):
+        return Scaled([values.numerators[row] for row in rows], values.denominator)
+    return [values[row] for row in rows]
 
 
 def exact(value: Exact | int) -> Exact:
@@ -65,6 +97,8 @@ def over_common_denominator(values: Iterable[Exact | int]) -> tuple[list[int], i
 
     None if one is irrational, or if that denominator is unwieldy, as for a long column of 1/x.
     """
+    if isinstance(values, Scaled):
+        return values.numerators, values.denominator
     try:
         pairs = [(value.numerator, value.denominator) for value in values]
     except AttributeError:
@@ -100,7 +134,8 @@ def _approximate_irrational(value: Exact) -> float:
     if isinstance(value, sympy.exp):
         return math.exp(parts[0])
     for bits in _PRECISIONS:
-        low, high = map(to_float, _enclose(value, bits)._mpi_)
+        interval = _enclose(value, bits)
+        low, high = float(interval.a), float(interval.b)
         if math.isclose(low, high, rel_tol=1e-15):
             break
     return float(low + high) / 2 + 0.0
@@ -161,6 +196,17 @@ def compare(a: Exact | int, b: Exact | int) -> int:
     return 0
 
 
+def natural_log(value: Exact) -> Exact:
+    """Of a positive value, left as it is written: sympy would spend long on simplifying it."""
+    if compare(value, 1) == 0:
+        return sympy.S.Zero
+    if value is sympy.E or isinstance(value, sympy.exp):
+        return value.as_base_exp()[1]
+    if value.is_Rational and value.p == 1:
+        return -sympy.log(value.q, evaluate=False)
+    return sympy.log(value, evaluate=False)
+
+
 def rounded(value: Exact | int, places: int) -> Exact:
     """The rational nearest the value with that many decimals; a half goes away from zero."""
     value = exact(value)
@@ -173,7 +219,9 @@ def rounded(value: Exact | int, places: int) -> Exact:
             top, bottom = estimate.as_integer_ratio()
         else:
             # The end farther from zero, so that a half in disguise also goes that way.
-            top, bottom = to_rational(_enclose(value, _PRECISIONS[-1])._mpi_[estimate > 0])
+            bottom = 2 ** _PRECISIONS[-1]
+            far = int((abs(_enclose(value, _PRECISIONS[-1])) * bottom).b) + 1
+            top = far if estimate > 0 else -far
     up, down = 10 ** max(places, 0), 10 ** max(-places, 0)
     units = (2 * abs(top) * up + bottom * down) // (2 * bottom * down)
     return ratio((units if top > 0 else -units) * down, up)
@@ -181,7 +229,7 @@ def rounded(value: Exact | int, places: int) -> Exact:
 
 def total(values: Iterable[Exact | int]) -> Exact:
     """Σ values."""
-    values = list(values)
+    values = as_sequence(values)
     if scaled := over_common_denominator(values):
         return ratio(sum(scaled[0]), scaled[1])
     return sympy.Add(*values)
@@ -189,7 +237,7 @@ def total(values: Iterable[Exact | int]) -> Exact:
 
 def mean(values: Iterable[Exact | int]) -> Exact:
     """Σ values / n."""
-    values = list(values)
+    values = as_sequence(values)
     if scaled := over_common_denominator(values):
         return ratio(sum(scaled[0]), scaled[1] * len(values))
     return sympy.Add(*values) / len(values)
@@ -213,6 +261,12 @@ def ranks(values: Sequence[Exact | int]) -> list[int]:
     for before, value in pairwise(rising):
         place[value] = place[before] + order(value, before)
     return [place[value] for value in values]
+
+
+def sort_keys(values: Sequence[Exact | int]) -> list[int]:
+    """Integers that are ordered, and tied, as the values are."""
+    scaled = over_common_denominator(values)
+    return scaled[0] if scaled else ranks(values)
 
 
 def ordered(values: Iterable[Exact | int]) -> list[Exact]:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from treedrill.trees.categories import Categorical, groupings
+from treedrill.trees.categories import Categorical, groupings, highest_gain_ratio
 from treedrill.trees.criteria import Criterion
-from treedrill.trees.exact import Exact, compare, highest, lowest, ranks
+from treedrill.trees.exact import Exact, compare, exact, highest, lowest, sort_keys
 from treedrill.trees.rules import Rule
 from treedrill.trees.scoring import scorer_for
-from treedrill.trees.splits import Candidate, Split, gaps, scored
+from treedrill.trees.splits import Scan, Split, Sweep, gaps
 from treedrill.trees.table import Table
 from treedrill.trees.tree import Node, Path, summarise
 
@@ -23,23 +23,28 @@ class _Scanner:
         self, table: Table, criterion: Criterion, log: str, min_leaf: int, categorical: Categorical
     ) -> None:
         self._columns = table.predictors
-        self._places = {
-            name: ranks(column)
+        self._keys = {
+            name: sort_keys(column)
             for name, column in table.predictors.items()
             if not table.is_categorical(name)
+        }
+        self._levels = {
+            name: list(set(x)) for name, x in table.predictors.items() if name not in self._keys
         }
         self._scorer = scorer_for(table.response, criterion, log)
         self._min_leaf = min_leaf
         self._categorical = categorical
 
-    def __call__(self, rows: Sequence[int]) -> list[Split]:
-        found: list[Candidate] = []
-        for name, x in self._columns.items():
-            if name in self._places:
-                found += gaps(name, x, self._places[name], rows, self._scorer, self._min_leaf)
-            else:
-                found += groupings(name, x, rows, self._scorer, self._min_leaf, self._categorical)
-        return scored(found, self._scorer)
+    def __call__(self, rows: Sequence[int], by_gain_ratio: bool = False) -> Scan:
+        sweeps = (self._sweep(name, rows) for name in self._columns)
+        return Scan(sweeps, self._scorer, highest_gain_ratio if by_gain_ratio else None)
+
+    def _sweep(self, name: str, rows: Sequence[int]) -> Sweep:
+        x = self._columns[name]
+        if name in self._keys:
+            return gaps(name, x, self._keys[name], rows, self._scorer, self._min_leaf)
+        known = self._levels[name]
+        return groupings(name, x, rows, self._scorer, self._min_leaf, self._categorical, known)
 
 
 def scan_table(
@@ -56,7 +61,7 @@ def scan_table(
     `best` marks the winners over all the predictors.
     """
     scanner = _Scanner(table, criterion, log, min_leaf, categorical)
-    return scanner(range(len(table)) if rows is None else rows)
+    return list(scanner(range(len(table)) if rows is None else rows))
 
 
 def rules_of(split: Split, on_threshold: OnThreshold = "left") -> tuple[Rule, ...]:
@@ -78,7 +83,8 @@ def grow(
     log: str = "2",
     categorical: Categorical = "binary",
     on_threshold: OnThreshold = "left",
-    hand_over: Callable[[Path, Sequence[Split]], None] | None = None,
+    by_gain_ratio: bool = False,
+    hand_over: Callable[[Path, Scan], None] | None = None,
 ) -> Node:
     """The greedy tree. A tie goes to the first predictor, then to the lowest threshold.
 
@@ -86,6 +92,8 @@ def grow(
     admissible split. A split that gains nothing is still made, since the next one may gain.
     With `leaves`, the leaf whose split lowers the whole tree's impurity most is split first;
     a multiway split that would make too many leaves is passed over.
+    `by_gain_ratio` takes each predictor's best split, and of those the highest gain ratio.
+    A branch that no row takes predicts as its parent does.
     With `hand_over`, each node's candidates go there and are not kept, which saves memory.
     """
     scanner = _Scanner(table, criterion, log, min_leaf, categorical)
@@ -94,18 +102,25 @@ def grow(
     waiting: dict[Path, Node] = {}
     gains: dict[Path, Exact] = {}
 
+    def child(parent: Node, rows: Sequence[int]) -> Node:
+        if rows:
+            return summarise(table, rows, criterion, log)
+        counts = (0,) * len(parent.counts)
+        return Node(prediction=parent.prediction, counts=counts, impurity=exact(0))
+
     def consider(path: Path, node: Node) -> None:
         if len(path) == depth or node.n < min_split or compare(node.impurity, 0) == 0:
             return
-        candidates = tuple(scanner(node.rows))
-        if split := next((candidate for candidate in candidates if candidate.best), None):
+        candidates = scanner(node.rows, by_gain_ratio)
+        if candidates.winners:
+            split = candidates.split(candidates.winners[0])
             if hand_over:
                 hand_over(path, candidates)
             waiting[path] = replace(
                 node,
                 rules=rules_of(split, on_threshold),
-                children=tuple(summarise(table, rows, criterion, log) for rows in split.children),
-                candidates=() if hand_over else candidates,
+                children=tuple(child(node, rows) for rows in split.children),
+                candidates=() if hand_over else tuple(candidates),
                 split=split,
             )
             if leaves is not None:
@@ -122,8 +137,8 @@ def grow(
         tree = tree.with_node(path, replace(node, step=step))
         if size == leaves:
             break
-        for k, child in enumerate(node.children):
-            consider((*path, k), child)
+        for k, below in enumerate(node.children):
+            consider((*path, k), below)
     return tree
 
 

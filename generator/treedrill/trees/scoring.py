@@ -1,27 +1,37 @@
 """Scores of partitions from running sums, so that a scan costs no more than its sort."""
 
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
-from operator import sub
+from functools import cached_property
+from itertools import accumulate
+from operator import add, sub
 from typing import Any, Protocol
 
 import sympy
 
 from treedrill.trees import criteria
 from treedrill.trees.criteria import Criterion
-from treedrill.trees.exact import Exact, approximate, lowest, over_common_denominator, ratio
+from treedrill.trees.exact import Exact, approximate, over_common_denominator, ratio
 
 # All that a criterion needs to know of some rows: (n, Σy, Σy²), or the count of each class.
 # The tally of a union is the sum of the tallies.
 Tally = tuple[Any, ...]
+# For each entry of a tally, its value over the first 0, 1, 2, ... of some rows.
+Running = list[Sequence[Any]]
+
+# A sweep's floats are within about 1e-12 of the truth, on the scale of the node's impurity.
+_SLACK = 1e-9
 
 
 class Scorer(Protocol):
     """A criterion, bound to the responses of one table."""
 
-    def running(self, rows: Iterable[int]) -> list[Tally]:
-        """The tallies of the first row, the first two rows, and so on."""
+    def running(self, rows: Sequence[int]) -> Running:
+        """The running tallies of the rows, in their order."""
+
+    def sweep(self, running: Running, cuts: Sequence[int]) -> list[float]:
+        """For each k of `cuts`, roughly the score of parting the first k rows from the rest."""
 
     def score(self, children: Sequence[Tally]) -> Exact:
         """The exact score of a partition; of a single child, its impurity."""
@@ -32,8 +42,8 @@ class Scorer(Protocol):
     def estimate(self, children: Sequence[Tally]) -> float:
         """The score as a float, without building it."""
 
-    def slack(self, estimate: float) -> float:
-        """How far above the lowest estimate a winner's own estimate may lie."""
+    def slack(self, whole: Tally) -> float:
+        """How far above a node's lowest float a winner's may lie; 0 if the floats decide."""
 
 
 class SquaredError:
@@ -45,14 +55,17 @@ class SquaredError:
         self._y: Sequence[Any] = scaled[0] if scaled else y
         self._unit = scaled[1] if scaled else 1
 
-    def running(self, rows: Iterable[int]) -> list[Tally]:
-        tallies: list[Tally] = []
-        total = squares = 0
-        for n, row in enumerate(rows, 1):
-            y = self._y[row]
-            total, squares = total + y, squares + y * y
-            tallies.append((n, total, squares))
-        return tallies
+    def running(self, rows: Sequence[int]) -> Running:
+        y = [self._y[row] for row in rows]
+        return [range(len(y) + 1), _sums(y), _sums([value * value for value in y])]
+
+    def sweep(self, running: Running, cuts: Sequence[int]) -> list[float]:
+        if not self._rational:
+            return [self.estimate(sides(running, k)) for k in cuts]
+        n, total, _ = whole = tally_at(running, -1)
+        before, sums, unit = self.estimate([whole]), running[1], n * self._unit
+        # A split saves n d² / (k (n − k)), where d sums the first k rows' deviations from the mean.
+        return [before - n * ((sums[k] * n - total * k) / unit) ** 2 / (k * (n - k)) for k in cuts]
 
     def _fraction(self, children: Sequence[Tally]) -> tuple[Any, int]:
         top, bottom = 0, 1
@@ -73,9 +86,8 @@ class SquaredError:
         top, bottom = self._fraction(children)
         return float(top / bottom)
 
-    def slack(self, estimate: float) -> float:
-        # Division of integers is correctly rounded, so it never reverses an order.
-        return 0 if self._rational else 1e-9 * estimate
+    def slack(self, whole: Tally) -> float:
+        return _SLACK * self.estimate([whole]) + 1e-300
 
 
 class ClassImpurity:
@@ -88,13 +100,36 @@ class ClassImpurity:
         self._criterion = criterion
         self._log = log
 
-    def running(self, rows: Iterable[int]) -> list[Tally]:
-        tallies: list[Tally] = []
-        counts = [0] * self._classes
-        for row in rows:
-            counts[self._y[row]] += 1
-            tallies.append(tuple(counts))
-        return tallies
+    def running(self, rows: Sequence[int]) -> Running:
+        y = [self._y[row] for row in rows]
+        return [_sums([label == code for label in y]) for code in range(self._classes)]
+
+    def sweep(self, running: Running, cuts: Sequence[int]) -> list[float]:
+        n = sum(tally_at(running, -1))
+        left = [[counts[k] for k in cuts] for counts in running if counts[-1]]
+        totals = (counts[-1] for counts in running if counts[-1])
+        right = [[total - c for c in counts] for total, counts in zip(totals, left, strict=True)]
+        costs = map(add, self._costs(cuts, left), self._costs([n - k for k in cuts], right))
+        return [cost / n for cost in costs]
+
+    def _costs(self, sizes: Sequence[int], classes: list[list[int]]) -> Sequence[float]:
+        """Rows × impurity for many nodes at once, from each class's count in each."""
+        if self._criterion == "error":
+            return list(map(sub, sizes, map(max, zip(*classes, strict=True))))
+        term = self._terms.__getitem__
+        sums = map(sum, zip(*(map(term, counts) for counts in classes), strict=True))
+        if self._criterion == "gini":
+            return [size - squares / size for size, squares in zip(sizes, sums, strict=True)]
+        return list(map(sub, map(term, sizes), sums))
+
+    @cached_property
+    def _terms(self) -> Sequence[float]:
+        """c² or c log c, for every count that can occur."""
+        counts = range(len(self._y) + 1)
+        if self._criterion == "gini":
+            return [c * c for c in counts]
+        log = math.log2 if self._log == "2" else math.log
+        return [c * log(c or 1) for c in counts]
 
     def score(self, children: Sequence[Tally]) -> Exact:
         return criteria.weighted(self._criterion, children, self._log)
@@ -115,8 +150,9 @@ class ClassImpurity:
             information += sum([c * math.log(size / c) for c in counts if c])
         return information / n / (math.log(2) if self._log == "2" else 1)
 
-    def slack(self, estimate: float) -> float:
-        return 1e-13 if self._criterion == "entropy" else 0
+    def slack(self, whole: Tally) -> float:
+        # An error rate is a whole number over the node's rows, so its floats keep order and ties.
+        return 0 if self._criterion == "error" else _SLACK
 
 
 def scorer_for(y: Sequence[Any], criterion: Criterion, log: str) -> Scorer:
@@ -124,18 +160,15 @@ def scorer_for(y: Sequence[Any], criterion: Criterion, log: str) -> Scorer:
     return SquaredError(y) if criterion == "sse" else ClassImpurity(y, criterion, log)
 
 
-def remainder(whole: Tally, part: Tally) -> Tally:
-    """The tally of the rows that are not in the part."""
-    return tuple(map(sub, whole, part))
+def tally_at(running: Running, k: int) -> Tally:
+    """The tally of the first k rows; at -1, of them all."""
+    return tuple([entry[k] for entry in running])
 
 
-def winners(
-    scorer: Scorer, partitions: Sequence[Sequence[Tally]], estimates: list[float]
-) -> set[int]:
-    """The positions of the lowest score: floats screen, and exact values settle the close ones."""
-    least = min(estimates, default=0.0)
-    bound = least + scorer.slack(least)
-    close = [i for i, estimate in enumerate(estimates) if estimate <= bound]
-    if len(close) == 1:
-        return set(close)
-    return {close[k] for k in lowest(scorer.score(partitions[i]) for i in close)}
+def sides(running: Running, k: int) -> tuple[Tally, Tally]:
+    """The tallies of the first k rows and of the rest."""
+    return tally_at(running, k), tuple([entry[-1] - entry[k] for entry in running])
+
+
+def _sums(values: Sequence[Any]) -> list[Any]:
+    return list(accumulate(values, initial=0))

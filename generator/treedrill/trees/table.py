@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from treedrill.trees.exact import Exact
+from treedrill.trees.exact import Exact, picked
 
 # A cell is an exact number, or text: a category's level or a class label.
 Cell = Exact | int | str
@@ -54,8 +54,8 @@ class Table:
 
     def take(self, rows: Sequence[int]) -> "Table":
         """The table of those rows, which may repeat, as in a bootstrap sample."""
-        columns = {name: [column[i] for i in rows] for name, column in self.predictors.items()}
-        return replace(self, predictors=columns, response=self.responses(rows))
+        columns = {name: picked(column, rows) for name, column in self.predictors.items()}
+        return replace(self, predictors=columns, response=picked(self.response, rows))
 
     def transformed(self, predictor: str, transform: Callable[[Exact], Exact]) -> "Table":
         """The table with one predictor on a new scale, under its old name."""

@@ -13,7 +13,7 @@ from typing import Any
 
 from treedrill.trees import criteria
 from treedrill.trees.criteria import Criterion
-from treedrill.trees.exact import Exact, mean
+from treedrill.trees.exact import Exact, mean, picked
 from treedrill.trees.rules import Rule, simplified
 from treedrill.trees.splits import Split
 from treedrill.trees.table import Row, Table
@@ -127,7 +127,7 @@ def summarise(table: Table, rows: Sequence[int], criterion: Criterion, log: str 
     if not rows:
         return node
     if criterion == "sse":
-        y = table.responses(rows)
+        y = picked(table.response, rows)
         return replace(node, prediction=mean(y), impurity=criteria.sse(y))
     counts = table.counts(rows)
     return replace(

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from treedrill.trees.arithmetic import power
+import sympy
+
 from treedrill.trees.criteria import sse
 from treedrill.trees.exact import Exact, compare, lowest, mean, ratio
 from treedrill.trees.table import Cell, Table
@@ -44,7 +45,7 @@ def fold_errors(
 def standard_error(errors: Sequence[Exact | int]) -> Exact:
     """s / √k for the mean of k fold errors, where s² divides by k − 1."""
     k = len(errors)
-    return power(sse(errors) * ratio(1, k * (k - 1)), ratio(1, 2))
+    return sympy.sqrt(sse(errors) * ratio(1, k * (k - 1)))
 
 
 def one_standard_error(
