@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import sympy
 
-from treedrill.trees.arithmetic import absolute, bounded, divide, logarithm, power
+from treedrill.expressions.arithmetic import absolute, bounded, divide, logarithm, power
 from treedrill.trees.exact import Exact, ratio
 
 

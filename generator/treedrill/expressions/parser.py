@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 import sympy
 
-from treedrill.expressions.formula import FUNCTIONS, Formula, evaluate
-from treedrill.trees.arithmetic import (
+from treedrill.expressions.arithmetic import (
     MAX_DIGITS,
     ExpressionError,
     TooLargeError,
     bounded,
     in_range,
 )
+from treedrill.expressions.formula import FUNCTIONS, Formula, evaluate
 from treedrill.trees.exact import Exact, ratio
 
 MAX_LENGTH = 2000

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
+from treedrill.expressions.arithmetic import DomainError, ExpressionError, TooLargeError
 from treedrill.expressions.formula import Formula, evaluate, latex, uses_variable
 from treedrill.expressions.parser import parse
-from treedrill.trees.arithmetic import DomainError, ExpressionError, TooLargeError
 from treedrill.trees.exact import Exact, exact, ranks
 
 __all__ = [

@@ -116,8 +116,8 @@ def _decimals(text: str) -> list[Fraction]:
 
 
 def _expression(text: str) -> Fraction:
+    from treedrill.expressions.arithmetic import ExpressionError
     from treedrill.expressions.parser import parse_number
-    from treedrill.trees.arithmetic import ExpressionError
     from treedrill.trees.exact import approximate
 
     # In log(8,2) the comma sets off the base, and in 1,234/2 it has two meanings.

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import comb
 
-from treedrill.trees.exact import natural_log, Exact, compare, exact, mean, ratio, total
+from treedrill.trees.exact import Exact, compare, exact, mean, natural_log, ratio, total
 from treedrill.trees.growing import OnThreshold, grow
 from treedrill.trees.pruning import Cost, leaf_risk
 from treedrill.trees.table import Cell, Row, Table

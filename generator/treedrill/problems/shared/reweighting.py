@@ -8,7 +8,7 @@ from itertools import pairwise
 from sympy import sqrt
 
 from treedrill.authoring import Number, Rounding, Sample, require
-from treedrill.trees.arithmetic import logarithm
+from treedrill.expressions.arithmetic import logarithm
 from treedrill.trees.ensembles import adaboost_round
 from treedrill.trees.exact import Exact, exact, lowest, mean, ordered, ratio, total
 
