@@ -9,6 +9,7 @@ from typing import Any
 from lxml import etree
 
 from treedrill import record
+from treedrill.document import Fragment
 from treedrill.errors import InputError
 from treedrill.lms.items import (
     Item,
@@ -16,9 +17,10 @@ from treedrill.lms.items import (
     decimal,
     identifier,
     one_for_each_part,
+    say,
     words,
 )
-from treedrill.lms.markup import Converter, xml_text
+from treedrill.lms.markup import Styled, xml_text
 from treedrill.lms.package import document, fragment, maker, manifest, resource, write_zip
 from treedrill.lms.pools import PLACE, Pool, images_of, spliced
 from treedrill.marking import intervals
@@ -40,18 +42,18 @@ _ADDRESS = 200
 
 
 def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
-    (part,), converter = item.parts, Converter(folder, _IMAGES)
-    text = converter.html(words().question(item))
-    _check_fits(item, len(text) + _ADDRESS * len(converter.images))
-    feedback = {"general_fb": words().solution(item) + words().mistakes(part)}
+    (part,), writer = item.parts, Styled(folder, _IMAGES)
+    text = writer.write(say("question", item))
+    _check_fits(item, len(text) + _ADDRESS * len(writer.images))
+    feedback = {"general_fb": Fragment([*say("solution", item), *say("mistakes", part)])}
     conditions = [_showing("general_fb", E.other())]
     if item.essay:
         kind, response = "essay_question", _box()
     elif part.choices:
-        kind, response = "multiple_choice_question", _choices(part, converter)
+        kind, response = "multiple_choice_question", _choices(part, writer)
         for n, choice in enumerate(part.choices):
             if choice.feedback:
-                feedback[f"{_label(n)}_fb"] = words().labelled(choice.label, choice.feedback)
+                feedback[f"{_label(n)}_fb"] = say("labelled", choice.label, choice.feedback)
                 conditions.append(_showing(f"{_label(n)}_fb", _test("varequal", _label(n))))
         right = next(n for n, choice in enumerate(part.choices) if choice.right)
         conditions.append(_scoring(_test("varequal", _label(right))))
@@ -69,13 +71,13 @@ def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
         E.presentation(_material(text), response),
         E.resprocessing(E.outcomes(score), *conditions),
         *(
-            E.itemfeedback(E.flow_mat(_material(converter.html(neutral))), ident=name)
+            E.itemfeedback(E.flow_mat(_material(writer.write(neutral))), ident=name)
             for name, neutral in feedback.items()
         ),
         title=item.title,
     )
     element.set("ident", ident := identifier(fragment(element)))
-    return ident, fragment(element), converter.images
+    return ident, fragment(element), writer.images
 
 
 def _check_fits(item: Item, length: int) -> None:
@@ -107,10 +109,10 @@ def _label(position: int) -> str:
     return str(1001 + position)
 
 
-def _choices(part: WordedPart, converter: Converter) -> Any:
+def _choices(part: WordedPart, writer: Styled) -> Any:
     labels = (
         E.response_label(
-            _material(converter.html(words().labelled(choice.label, choice.html))),
+            _material(writer.write(say("labelled", choice.label, choice.html))),
             ident=_label(n),
         )
         for n, choice in enumerate(part.choices)
@@ -150,7 +152,7 @@ def write(path: Path, heading: record.Heading, pools: Sequence[Pool], folder: Pa
     outline = _QTI.questestinterop(_QTI.assessment(root, ident=ident, title=title))
     settings = _QUIZ.quiz(
         _QUIZ.title(title),
-        _QUIZ.description(Converter(folder, _IMAGES).html(words().instructions(heading))),
+        _QUIZ.description(Styled(folder, _IMAGES).write(say("instructions", heading))),
         _QUIZ.shuffle_answers("false"),
         _QUIZ.quiz_type("assignment"),
         _QUIZ.points_possible(decimal(sum(pool.points for pool in pools))),

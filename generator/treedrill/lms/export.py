@@ -37,7 +37,9 @@ def write_items(paper: Paper, worded: WordedPaper, formats: Sequence[str], aside
 
 def _asks(item: Item) -> str:
     """The same for two items that differ only in their wrong choices, or in the choices' order."""
-    return identifier(item.problem.stem, *(part.prompt + part.answer for part in item.parts))
+    return identifier(
+        str(item.problem.stem), *(f"{part.prompt}{part.answer}" for part in item.parts)
+    )
 
 
 def join_items(

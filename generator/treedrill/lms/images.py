@@ -7,10 +7,11 @@ only for the figures that a question needs in a QTI 2.1 player, of which nothing
 import re
 from functools import cache
 from hashlib import sha256
-from html import unescape
 from pathlib import Path
 from unicodedata import normalize
 
+from treedrill.document import Diagram, Element, Picture
+from treedrill.document.html import Html, escaped
 from treedrill.figures.lettering import text_width
 from treedrill.figures.shapes import SMALL_TEXT
 from treedrill.figures.widths import REGULAR
@@ -20,20 +21,28 @@ from treedrill.pdf.typst_engine import png
 
 # Pixels to each of the figure's units. The time to draw it grows with their square.
 _ZOOM = 1.5
-_ALT = re.compile(r' role="img" aria-label="[^"]*"')
-_LABEL = re.compile("<text([^>]*)>([^<]*)</text>")
+_ANY_SERIF = "STIX Two Text, Times New Roman, Times, serif"
 _ITALIC = re.compile("[ℎ\U0001d434-\U0001d467\U0001d6fc-\U0001d714]")
 
 
-def image_file(svg: str, folder: Path, *, raster: bool) -> str:
+def image_file(figure: Diagram | Picture, folder: Path, *, raster: bool) -> str:
     """Write the figure in `folder`, unless it is there, and return its file's name."""
-    svg = _ALT.sub("", svg)
-    # For a script that the bundled font lacks, the student's browser finds a font.
-    raster = raster and _has_glyphs(svg)
-    name = f"figure-{sha256(svg.encode()).hexdigest()[:16]}.{'png' if raster else 'svg'}"
-    if not (folder / name).exists():
-        save(folder / name, png(svg, _ZOOM) if raster else _for_any_font(svg))
-    return name
+    if isinstance(figure, Picture):
+        data, suffix = figure.data, figure.suffix
+    else:
+        # The alt text goes on the `img`, so figures that differ only in that share a file.
+        kept = {k: v for k, v in figure.svg.attributes.items() if k not in ("role", "aria-label")}
+        svg = Element("svg", figure.svg.children, kept)
+        # For a script that the bundled font lacks, the student's browser finds a font.
+        if raster and _has_glyphs(source := Html().element(svg)):
+            data, suffix = source.encode(), "png"
+        else:
+            data, suffix = _AnyFont().element(svg).encode(), "svg"
+    path = folder / f"figure-{sha256(data).hexdigest()[:16]}.{suffix}"
+    if not path.exists():
+        drawn = isinstance(figure, Diagram) and suffix == "png"
+        save(path, png(data.decode(), _ZOOM) if drawn else data)
+    return path.name
 
 
 def _has_glyphs(svg: str) -> bool:
@@ -49,20 +58,23 @@ def _characters(font: Path) -> set[str]:
         return set(map(chr, opened.getBestCmap()))
 
 
-def _for_any_font(svg: str) -> str:
+class _AnyFont(Html):
     """An image can load no font, so its text is set in the reader's, and fitted to our widths."""
-    svg = svg.replace("STIX Two Text, serif", "STIX Two Text, Times New Roman, Times, serif", 1)
-    return _LABEL.sub(_fitted, svg)
 
+    def element(self, element: Element) -> str:
+        attributes = dict(element.attributes)
+        if attributes.get("font-family") == "STIX Two Text, serif":
+            attributes["font-family"] = _ANY_SERIF
+        match element:
+            case Element("text", [str(text)]) if len(text) > 2 and set(text) <= REGULAR.keys():
+                size = float(attributes.get("font-size", SMALL_TEXT))
+                width = text_width(text, size, attributes.get("font-weight") == "bold")
+                attributes |= {"textLength": f"{width:.1f}", "lengthAdjust": "spacingAndGlyphs"}
+        return self.tagged(element.tag, attributes, self.write(element.children))
 
-def _fitted(label: re.Match[str]) -> str:
-    attributes, text = label[1], unescape(label[2])
-    if len(text) > 2 and set(text) <= REGULAR.keys():
-        size = re.search('font-size="([^"]*)"', attributes)
-        width = text_width(text, float(size[1]) if size else SMALL_TEXT, '"bold"' in attributes)
-        attributes += f' textLength="{width:.1f}" lengthAdjust="spacingAndGlyphs"'
-    # Few fonts have Unicode's italic letters.
-    italic = _ITALIC.sub(
-        lambda found: f'<tspan font-style="italic">{normalize("NFKC", found[0])}</tspan>', label[2]
-    )
-    return f"<text{attributes}>{italic}</text>"
+    def text(self, text: str) -> str:
+        """Few fonts have Unicode's italic letters."""
+        return _ITALIC.sub(
+            lambda found: f'<tspan font-style="italic">{normalize("NFKC", found[0])}</tspan>',
+            escaped(text),
+        )

@@ -9,6 +9,7 @@ from typing import Any
 
 from treedrill import record
 from treedrill.bank.search import per_bank
+from treedrill.document import Fragment, compose
 from treedrill.marking import Interval
 from treedrill.wording.environment import environment
 from treedrill.wording.worded import WordedPart, WordedProblem
@@ -45,6 +46,11 @@ class Item:
 def words() -> Any:
     """The macros of `templates/lms/item.html`."""
     return environment().get_template("lms/item.html").module
+
+
+def say(macro: str, *arguments: object) -> Fragment:
+    """What one of those macros prints."""
+    return compose(getattr(words(), macro), *arguments)
 
 
 def one_for_each_part(version: int, problem: WordedProblem) -> list[Item]:

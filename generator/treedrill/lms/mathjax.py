@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from html import unescape
 
 from treedrill.maths.parser import parse
 from treedrill.maths.plain import bare_numbers
@@ -30,10 +29,10 @@ _LINE = 60
 
 @lru_cache(maxsize=8192)
 def formula(tex: str, display: bool) -> str:
-    """HTML for the escaped `tex`. Canvas loads MathJax for `\\(` only, so displays use it too."""
+    """HTML for `tex`. Canvas loads MathJax for `\\(` only, so displays use it too."""
     if not display and _ONLY_NUMBERS.fullmatch(tex) and (text := bare_numbers(parse(tex))):
         return text
-    tex = _TEXT.sub(_text, unescape(tex))
+    tex = _TEXT.sub(_text, tex)
     pieces = [rf"\displaystyle {piece}" for piece in _pieces(tex)] if display else [tex]
     html = "\u200b".join(rf"\({piece}\)" for piece in pieces)
     html = html.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

@@ -10,8 +10,9 @@ from typing import Any
 from lxml import etree
 
 from treedrill import record
-from treedrill.lms.items import FIELD, Item, centre_and_margin, decimal, essays_apart, words
-from treedrill.lms.markup import Converter, xml_text
+from treedrill.document import Fragment
+from treedrill.lms.items import FIELD, Item, centre_and_margin, decimal, essays_apart, say, words
+from treedrill.lms.markup import Styled, xml_text
 from treedrill.lms.package import document, fragment, maker
 from treedrill.lms.pools import PLACE, Pool, spliced
 from treedrill.marking import intervals
@@ -25,17 +26,17 @@ _LONGEST_NAME = 255
 
 
 def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
-    def field(name: str, neutral: str, **attributes: str) -> Any:
-        converter = Converter(folder, _IMAGES)
-        return _field(name, converter.html(neutral), converter, **attributes)
+    def field(name: str, neutral: Fragment, **attributes: str) -> Any:
+        writer = Styled(folder, _IMAGES)
+        return _field(name, writer.write(neutral), writer, **attributes)
 
-    part, converter = item.parts[0], Converter(folder, _IMAGES)
+    part, writer = item.parts[0], Styled(folder, _IMAGES)
     cloze = len(item.parts) > 1
-    neutral = words().cloze(item) if cloze else words().question(item)
-    text = converter.html(neutral)
+    neutral = say("cloze", item) if cloze else say("question", item)
+    text = writer.write(neutral)
     details = []
     if cloze:
-        kind, text = "cloze", _with_fields(text, item.parts, converter)
+        kind, text = "cloze", _with_fields(text, item.parts, writer)
     elif item.essay:
         kind = "essay"
         details = [
@@ -45,7 +46,7 @@ def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
             E.responsefieldlines("10"),
             E.attachments("1"),
             E.attachmentsrequired("0"),
-            field("graderinfo", words().answer(part)),
+            field("graderinfo", say("answer", part)),
         ]
     elif part.choices:
         kind = "multichoice"
@@ -62,8 +63,8 @@ def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
         details += [E.answer(E.text("*"), E.tolerance("0"), fraction="0"), E.showunits("3")]
     question = E.question(
         E.name(E.text(item.title)),
-        _field("questiontext", text, converter),
-        field("generalfeedback", words().solution(item)),
+        _field("questiontext", text, writer),
+        field("generalfeedback", say("solution", item)),
         E.defaultgrade(decimal(item.points)),
         *details,
         type=kind,
@@ -71,49 +72,51 @@ def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
     return item.title, fragment(question), []
 
 
-def _field(name: str, html: str, converter: Converter, **attributes: str) -> Any:
+def _field(name: str, html: str, writer: Styled, **attributes: str) -> Any:
     """Moodle keeps an image only for the field that it stands beside."""
     files = (
         E.file(
-            b64encode((converter.folder / image).read_bytes()).decode(),
+            b64encode((writer.folder / image).read_bytes()).decode(),
             name=image,
             path="/",
             encoding="base64",
         )
-        for image in converter.images
+        for image in writer.images
     )
     return E(name, E.text(html), *files, format="html", **attributes)
 
 
-def _numbers(part: WordedPart) -> list[tuple[str, str, str, str]]:
+def _numbers(part: WordedPart) -> list[tuple[str, str, str, Fragment]]:
     """Percentage, centre, margin and feedback. The first match counts, as in `grade`."""
     assert isinstance(part.stored, record.NumberPart)
     bounds = intervals(part.stored)
-    return [("100", *centre_and_margin(interval), "") for interval in bounds.accepted] + [
+    return [("100", *centre_and_margin(interval), Fragment()) for interval in bounds.accepted] + [
         ("0", *centre_and_margin(interval), mistake.feedback)
         for (_, interval), mistake in zip(bounds.mistakes, part.mistakes, strict=True)
     ]
 
 
-def _with_fields(text: str, parts: Sequence[WordedPart], converter: Converter) -> str:
+def _with_fields(text: str, parts: Sequence[WordedPart], writer: Styled) -> str:
     """Weights are whole numbers, in the ratio of the points."""
     points = [Fraction(str(part.stored.points)) for part in parts]
     scale = lcm(*(each.denominator for each in points))
     head, *tails = text.split(FIELD)
-    answers: list[tuple[bool, str, str]]
+    answers: list[tuple[bool, Fragment, Fragment]]
     for part, each, tail in zip(parts, points, tails, strict=True):
         if part.choices:
             kind = "MULTICHOICE_V"
             answers = [
-                (choice.right, words().cloze_choice(part, choice), choice.feedback)
+                (choice.right, say("cloze_choice", part, choice), choice.feedback)
                 for choice in part.choices
             ]
         else:
             kind = "NUMERICAL"
-            answers = [(share == "100", f"{c}:{m}", why) for share, c, m, why in _numbers(part)]
+            answers = [
+                (share == "100", Fragment([f"{c}:{m}"]), why) for share, c, m, why in _numbers(part)
+            ]
         alternatives = "~".join(
             ("=" if right else "%0%")
-            + "#".join(_escaped(converter.html(html)) for html in (answer, why) if html)
+            + "#".join(_escaped(writer.write(html)) for html in (answer, why) if html)
             for right, answer, why in answers
         )
         head += f"{{{each * scale}:{kind}:{alternatives}}}{tail}"

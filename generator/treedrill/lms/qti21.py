@@ -8,8 +8,17 @@ from typing import Any
 from lxml import etree
 
 from treedrill import record
-from treedrill.lms.items import Item, centre_and_margin, decimal, essays_apart, identifier, words
-from treedrill.lms.markup import Converter, xml_text
+from treedrill.document import Fragment
+from treedrill.lms.items import (
+    Item,
+    centre_and_margin,
+    decimal,
+    essays_apart,
+    identifier,
+    say,
+    words,
+)
+from treedrill.lms.markup import Xhtml, xml_text
 from treedrill.lms.package import document, maker, manifest, resource, write_zip
 from treedrill.lms.pools import Pool, images_of
 from treedrill.marking import Interval, intervals
@@ -26,22 +35,25 @@ E = maker(_NAMESPACE)
 
 
 def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
-    converter = Converter(folder, "")
-    body = _content(converter.xhtml(words().interactive(item), raster=True))
+    writer = Xhtml(folder)
+    writer.raster = True
+    body = _content(writer.write(say("interactive", item)))
     declarations, rules, feedback = [], [], {}
+    lettered = len(item.parts) > 1
     places = body.findall(f".//{{{_NAMESPACE}}}field")
     for part, place in zip(item.parts, places, strict=True):
-        name = f"RESPONSE_{part.letter.upper()}" if len(item.parts) > 1 else "RESPONSE"
+        name = f"RESPONSE_{part.letter.upper()}" if lettered else "RESPONSE"
         declarations.append(_declaration(part, name))
-        place.getparent().replace(place, _interaction(part, name, converter))
+        place.getparent().replace(place, _interaction(part, name, writer))
         branches = [(test, _add(part.stored.points)) for test in _right(part, name)]
         for n, (test, why) in enumerate(_wrong(part, name), 1):
-            feedback[f"{name}_{n}"] = words().labelled(part.letter * (len(item.parts) > 1), why)
+            feedback[f"{name}_{n}"] = say("labelled", part.letter if lettered else "", why)
             branches.append((test, _show(f"{name}_{n}")))
         if branches:
             others = (E.responseElseIf(*branch) for branch in branches[1:])
             rules.append(E.responseCondition(E.responseIf(*branches[0]), *others))
-    feedback["WORKING"] = words().solution(item)
+    feedback["WORKING"] = say("solution", item)
+    writer.raster = False
     start = [] if item.essay else [E.setOutcomeValue(_float(0), identifier="SCORE")]
     element = E.assessmentItem(
         *declarations,
@@ -52,7 +64,7 @@ def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
         E.responseProcessing(*start, *rules, _show("WORKING")),
         *(
             E.modalFeedback(
-                _content(converter.xhtml(neutral)),
+                _content(writer.write(neutral)),
                 outcomeIdentifier="FEEDBACK",
                 identifier=name,
                 showHide="show",
@@ -64,7 +76,7 @@ def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
         timeDependent="false",
     )
     element.set("identifier", ident := identifier(document(element)))
-    return ident, document(element), converter.images
+    return ident, document(element), writer.images
 
 
 def _content(xhtml: str) -> Any:
@@ -82,14 +94,14 @@ def _declaration(part: WordedPart, name: str) -> Any:
     return E.responseDeclaration(right, identifier=name, cardinality="single", baseType=kind)
 
 
-def _interaction(part: WordedPart, name: str, converter: Converter) -> Any:
+def _interaction(part: WordedPart, name: str, writer: Xhtml) -> Any:
     if isinstance(part.stored, record.TextPart):
         return E.extendedTextInteraction(responseIdentifier=name, expectedLines="10")
     if isinstance(part.stored, record.NumberPart):
         return E.p(E.textEntryInteraction(responseIdentifier=name, expectedLength="12"))
     choices = (
         E.simpleChoice(
-            _content(converter.xhtml(words().labelled(choice.label, choice.html), raster=True)),
+            _content(writer.write(say("labelled", choice.label, choice.html))),
             identifier=f"{name}_{choice.label}",
         )
         for choice in part.choices
@@ -103,7 +115,7 @@ def _right(part: WordedPart, name: str) -> list[Any]:
     return [_chosen(name, choice.label) for choice in part.choices if choice.right]
 
 
-def _wrong(part: WordedPart, name: str) -> Iterator[tuple[Any, str]]:
+def _wrong(part: WordedPart, name: str) -> Iterator[tuple[Any, Fragment]]:
     if isinstance(part.stored, record.NumberPart):
         bounds = intervals(part.stored).mistakes
         for (_, interval), mistake in zip(bounds, part.mistakes, strict=True):
@@ -159,7 +171,7 @@ def write(path: Path, heading: record.Heading, pools: Sequence[Pool], folder: Pa
     title, written = xml_text(heading.title), [item for pool in pools for item in pool.items]
     ident = identifier(title, *(item.ident for item in written))
     sections = [_section(pool, f"{ident}-{n}") for n, pool in enumerate(pools, 1)]
-    if instructions := Converter(folder, "").xhtml(words().instructions(heading)):
+    if instructions := Xhtml(folder).write(say("instructions", heading)):
         sections[0].insert(1, E.rubricBlock(_content(instructions), view="candidate"))
     total = E.sum(E.testVariables(variableIdentifier="SCORE", weightIdentifier="WEIGHT"))
     test = E.assessmentTest(

@@ -1,8 +1,10 @@
 """The LaTeX subset of the templates: one parser, and a writer for each output."""
 
-from treedrill.maths.formula import MathsError
-from treedrill.maths.plain import to_text
-from treedrill.maths.printed import to_print
-from treedrill.maths.web import mathml, to_web
+from typing import Any
 
-__all__ = ["MathsError", "mathml", "to_print", "to_text", "to_web"]
+
+def to_text(content: Any) -> str:
+    """Moved to `treedrill.document`; this goes once its last importer has followed."""
+    from treedrill import document
+
+    return document.to_text(content)

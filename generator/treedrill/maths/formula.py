@@ -44,7 +44,7 @@ class Accent:
 
 @dataclass(frozen=True, slots=True)
 class Scripts:
-    base: "Node"
+    base: "Term"
     sub: "Row"
     sup: "Row"
 
@@ -58,13 +58,13 @@ class Fenced:
     right: str
 
 
-Node = Atom | Fraction | Root | Accent | Scripts | Fenced
-Row = tuple[Node, ...]
+Term = Atom | Fraction | Root | Accent | Scripts | Fenced
+Row = tuple[Term, ...]
 
 SPACE_EMS = {"\u2009": 0.167, "\u2005": 0.278, "\u2003": 1.0, "\u2003\u2003": 2.0}
 
 
-def kind(node: Node | None) -> str:
+def kind(node: Term | None) -> str:
     """An atom's kind, seen through its scripts; `compound` for any other node, `edge` for none."""
     if isinstance(node, Atom):
         return node.kind
@@ -92,7 +92,7 @@ def tall(row: Row) -> bool:
     return False
 
 
-def thin_space_between(before: Node | None, after: Node | None) -> bool:
+def thin_space_between(before: Term | None, after: Term | None) -> bool:
     """TeX's thin space round an operator's name: 2 ln x, but ln(x)."""
     operators, operands = ("function", "large"), ("number", "letter", "word", "text", "compound")
     if kind(before) in operators:

@@ -12,10 +12,10 @@ from treedrill.maths.formula import (
     Fraction,
     Kind,
     MathsError,
-    Node,
     Root,
     Row,
     Scripts,
+    Term,
     kind,
     lone_letter,
 )
@@ -83,7 +83,7 @@ def parse(tex: str) -> Row:
 
 def _row(tokens: list[str], end: str) -> Row:
     """The nodes up to `end`. `tokens` is a stack, with the next token last."""
-    nodes: list[Node] = []
+    nodes: list[Term] = []
     opened: list[int] = []
     while (token := tokens.pop() if tokens else "") != end:
         if not token:
@@ -109,7 +109,7 @@ def _row(tokens: list[str], end: str) -> Row:
     return tuple(nodes)
 
 
-def _close(nodes: list[Node], opened: list[int], right: str) -> None:
+def _close(nodes: list[Term], opened: list[int], right: str) -> None:
     """Any closer ends any opener, since an interval may be half open."""
     if not opened:
         raise _Fault(f"'{right}' closes nothing")
@@ -118,7 +118,7 @@ def _close(nodes: list[Node], opened: list[int], right: str) -> None:
     nodes[start:] = [Fenced(left.text, tuple(body), right)]
 
 
-def _signed(node: Node, before: list[Node]) -> Node:
+def _signed(node: Term, before: list[Term]) -> Term:
     if isinstance(node, Atom) and node.kind == "binary" and node.text in "+−±":
         previous = next((other for other in reversed(before) if kind(other) != "space"), None)
         if kind(previous) in _BEFORE_A_SIGN:
@@ -126,7 +126,7 @@ def _signed(node: Node, before: list[Node]) -> Node:
     return node
 
 
-def _node(token: str, tokens: list[str]) -> Node:
+def _node(token: str, tokens: list[str]) -> Term:
     if token in _ATOMS:
         return _ATOMS[token]
     if token[0] in "0123456789":
@@ -182,7 +182,7 @@ def _argument(command: str, tokens: list[str]) -> Row:
     return row
 
 
-def _scripted(base: Node, mark: str, tokens: list[str]) -> Scripts:
+def _scripted(base: Term, mark: str, tokens: list[str]) -> Scripts:
     scripts = base if isinstance(base, Scripts) else Scripts(base, (), ())
     if scripts.sup if mark == "^" else scripts.sub:
         raise _Fault(f"there is a double '{mark}'")

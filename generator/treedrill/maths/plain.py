@@ -1,19 +1,17 @@
-"""Formulas and neutral HTML as plain text, for records, alt text and the terminal."""
+"""Formulas as plain text, for records, alt text and the terminal."""
 
-import re
 import unicodedata
 from functools import lru_cache
-from html import unescape
 from string import ascii_lowercase, ascii_uppercase
 
 from treedrill.maths.formula import (
     Accent,
     Atom,
     Fenced,
-    Node,
     Root,
     Row,
     Scripts,
+    Term,
     kind,
     lone_letter,
     thin_space_between,
@@ -21,7 +19,6 @@ from treedrill.maths.formula import (
 from treedrill.maths.parser import parse
 from treedrill.maths.slashes import SLASH, binds, slashed
 
-TEX = re.compile(r'<tex( display="block")?>([^<]*)</tex>')
 MARKS = {"bar": "\u0304", "hat": "\u0302"}
 
 ITALIC = {
@@ -35,41 +32,11 @@ ITALIC = {
 RAISED = dict(zip("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", strict=True))
 LOWERED = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
 _IN_A_LIST = ("number", "sign", "punctuation")
-_MARKUP = re.compile(
-    rf"{TEX.pattern}|(<svg\b[^>]*>).*?</svg>|<pre\b[^>]*>(.*?)</pre>|(<[^>]*>)", re.DOTALL
-)
-_ALT = re.compile(r"""aria-label=(?:"([^"]*)"|'([^']*)')""")
-_LINE_END = re.compile(r"</?(?:p|li|tr|br|h[1-3]|figure|figcaption|table|ul|ol|div|section)\b")
-# Stand-ins that outlast the collapsing of white space; XML allows none of them in text.
-_NEW_LINE, _NEW_CELL, _KEPT_SPACE = "\x01", "\x02", "\x03"
-
-
-def to_text(html: str) -> str:
-    """Neutral HTML as readable text: a line for each block, and a figure as its alt text."""
-    if "<" not in html:
-        return " ".join(unescape(str(html)).split())
-    text = " ".join(_MARKUP.sub(_replacement, html).split())
-    lines = (line.strip(f" {_NEW_CELL}") for line in text.split(_NEW_LINE))
-    text = re.sub(f" ?{_NEW_CELL} ?", " | ", "\n".join(filter(None, lines)))
-    return unescape(text.replace(_KEPT_SPACE, " "))
-
-
-def _replacement(found: re.Match[str]) -> str:
-    block, tex, svg, pre, tag = found.groups()
-    if tag:
-        return _NEW_CELL if tag in ("</td>", "</th>") else _NEW_LINE if _LINE_END.match(tag) else ""
-    if tex is not None:
-        return f"{_NEW_LINE}{_escaped(tex)}{_NEW_LINE}" if block else _escaped(tex)
-    if svg:
-        alt = _ALT.search(svg)
-        return alt[1] or alt[2] or "" if alt else ""
-    lines = re.sub("<[^>]*>", "", pre).replace(" ", _KEPT_SPACE).split("\n")
-    return _NEW_LINE.join(["", *lines, ""])
 
 
 @lru_cache(maxsize=8192)
-def _escaped(tex: str) -> str:
-    return plain(parse(unescape(tex))).replace("&", "&amp;")
+def formula_text(tex: str) -> str:
+    return plain(parse(tex))
 
 
 def plain(row: Row) -> str:
@@ -105,7 +72,7 @@ def _in_small_figures(text: str) -> bool:
     return text[-1] in RAISED.values() or text[-1] in LOWERED.values()
 
 
-def _node(node: Node) -> str:
+def _node(node: Term) -> str:
     if isinstance(node, Atom):
         if node.kind in ("binary", "relation"):
             return f" {node.text.replace('⋅', '·')} "

@@ -3,64 +3,69 @@
 The bundled text font holds the signs and italic letters, so most formulas are bare text.
 """
 
-import re
 from functools import lru_cache
-from html import escape, unescape
+from html import escape
 from typing import Literal
-
-from markupsafe import Markup
 
 from treedrill.maths.formula import (
     Accent,
     Atom,
     Fenced,
     Fraction,
-    Node,
     Root,
     Row,
     Scripts,
+    Term,
     kind,
     lone_letter,
     tall,
     thin_space_between,
 )
 from treedrill.maths.parser import parse
-from treedrill.maths.plain import ITALIC, LOWERED, MARKS, RAISED, TEX, bare_numbers
+from treedrill.maths.plain import ITALIC, LOWERED, MARKS, RAISED, bare_numbers
 from treedrill.maths.slashes import slashed
 from treedrill.maths.wrapping import PAGE_EMS, SENTENCE_EMS, pieces, width
 
 _Size = Literal["display", "text", "script"]
 _FIXED, _THIN = "\u00a0", "\u202f"
-_BLOCK = re.compile('class="(?:fraction|large|stacked|tall-radicand)"')
-
-
-def to_print(html: str) -> Markup:
-    """Neutral HTML with its formulas set for the print style sheet."""
-    return Markup(TEX.sub(lambda found: _formula(*found.groups()), html))
 
 
 @lru_cache(maxsize=8192)
-def _formula(block: str | None, tex: str) -> str:
-    row = parse(unescape(tex))
+def printed_formula(tex: str, block: bool) -> str:
+    """The formula as the print style sheet sets it, in pieces between which a line may break."""
+    row = parse(tex)
     if not block and (numbers := bare_numbers(row)):
         return numbers
-    if block:
-        texts = [_row(piece, "display") for piece in pieces(row, PAGE_EMS)]
-    else:
-        texts = [_row(piece) for piece in pieces(slashed(row), SENTENCE_EMS)]
-    if len(texts) > 1 or not block:
+    cut = pieces(row, PAGE_EMS) if block else pieces(slashed(row), SENTENCE_EMS)
+    html = ""
+    for place, piece in enumerate(cut):
+        text = _row(piece, "display" if block else "text")
+        # The space beside the operator between two pieces becomes one that can break.
+        if place and text.startswith(_FIXED):
+            html, text = f"{html} ", text[1:]
+        elif place:
+            html += " " if kind(cut[place - 1][-1]) == "punctuation" else "\u200b"
+        if place < len(cut) - 1 and kind(piece[-1]) == "punctuation":
+            text = text.removesuffix(_FIXED)
         # A line may always break beside an inline block, unless a span forbids it.
-        texts = [
-            f'<span class="whole">{text}</span>' if _BLOCK.search(text) else text for text in texts
-        ]
-    return f'<div class="display">{_breakable(texts)}</div>' if block else _breakable(texts)
+        boxed = (len(cut) > 1 or not block) and _has_box(piece, block)
+        html += f'<span class="whole">{text}</span>' if boxed else text
+    return f'<div class="display">{html}</div>' if block else html
 
 
-def _breakable(texts: list[str]) -> str:
-    """Join pieces, with the space before each one's operator made a place to break the line."""
-    whole = '<span class="whole">'
-    joined = "\0".join(texts).replace(f"\0{whole}{_FIXED}", f" {whole}")
-    return joined.replace(f"\0{_FIXED}", " ").replace(f"{_FIXED}\0", " ").replace("\0", "\u200b")
+def _has_box(row: Row, block: bool) -> bool:
+    """Whether anything in it may be set as an inline block."""
+    for node in row:
+        match node:
+            case Fraction():
+                return True
+            case Scripts(_, sub, sup) if (sub and sup) or (block and kind(node) == "large"):
+                return True
+            case Scripts(base, sub, sup) if _has_box((base, *sub, *sup), block):
+                return True
+            case Root(body) | Accent(body) | Fenced(_, body) if _has_box(body, block):
+                return True
+    return False
 
 
 def _row(row: Row, size: _Size = "text") -> str:
@@ -70,7 +75,7 @@ def _row(row: Row, size: _Size = "text") -> str:
     )
 
 
-def _node(node: Node, size: _Size) -> str:
+def _node(node: Term, size: _Size) -> str:
     match node:
         case Atom("letter", text):
             return text.translate(ITALIC)

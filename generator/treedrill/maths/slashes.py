@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from treedrill.maths.formula import Accent, Atom, Fenced, Fraction, Node, Root, Row, Scripts, kind
+from treedrill.maths.formula import Accent, Atom, Fenced, Fraction, Root, Row, Scripts, Term, kind
 
 SLASH = Atom("symbol", "/")
 _LOOSE = {"edge", "sign", "relation", "punctuation", "gap"}
@@ -13,7 +13,7 @@ def slashed(row: Row) -> Row:
     """`row` with no stacked fraction at any depth."""
     if _is_flat(row):
         return row
-    nodes: list[Node] = []
+    nodes: list[Term] = []
     row = ungrouped(row)
     for place, node in enumerate(row):
         if not isinstance(node, Fraction):
@@ -54,7 +54,7 @@ def bracketed(row: Row) -> Fenced:
     return Fenced("(", row, ")")
 
 
-def binds(neighbours: Iterable[Node]) -> bool:
+def binds(neighbours: Iterable[Term]) -> bool:
     """Whether the nearest of `neighbours` would seem to belong to a quotient beside it."""
     match next((node for node in neighbours if kind(node) != "space"), None):
         case Atom("binary", text):
@@ -77,13 +77,13 @@ def _quotient(fraction: Fraction) -> Row:
     )
 
 
-def _is_factor(node: Node) -> bool:
+def _is_factor(node: Term) -> bool:
     if isinstance(node, Atom) and node.kind == "text":
         return not any(character in node.text for character in " /+-−")
     return kind(node) in ("number", "letter", "word", "text", "compound")
 
 
-def _inside(node: Node) -> Node:
+def _inside(node: Term) -> Term:
     match node:
         case Root(body) | Accent(body) | Fenced(_, body):
             return replace(node, body=slashed(body))

@@ -9,10 +9,10 @@ from treedrill.maths.formula import (
     Atom,
     Fenced,
     Fraction,
-    Node,
     Root,
     Row,
     Scripts,
+    Term,
     kind,
     lone_letter,
     tall,
@@ -79,7 +79,7 @@ def _row(row: Row) -> str:
     return "".join(map(_placed, (None, *row), row)) or '""'
 
 
-def _placed(before: Node | None, node: Node) -> str:
+def _placed(before: Term | None, node: Term) -> str:
     """A sign that Typst spaces rightly by itself is quicker without its class."""
     if isinstance(node, Atom) and node.kind in _CLASSES:
         after_operand = node.kind == "binary" and kind(before) in ("number", "letter", "compound")
@@ -92,7 +92,7 @@ def _escape(character: str) -> str:
     return f"\\u{{{ord(character):x}}}"
 
 
-def _node(node: Node) -> str:
+def _node(node: Term) -> str:
     match node:
         case Atom("letter" | "large" | "punctuation", text):
             return _escape(text)

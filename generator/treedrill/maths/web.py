@@ -1,10 +1,7 @@
 """Formulas as MathML Core, for browsers."""
 
-import re
 from functools import lru_cache
-from html import escape, unescape
-
-from markupsafe import Markup
+from html import escape
 
 from treedrill.maths.formula import (
     SPACE_EMS,
@@ -13,21 +10,20 @@ from treedrill.maths.formula import (
     Fenced,
     Fraction,
     Kind,
-    Node,
     Root,
     Row,
     Scripts,
+    Term,
     kind,
     lone_letter,
     tall,
     thin_space_between,
 )
 from treedrill.maths.parser import parse
-from treedrill.maths.plain import TEX, bare_numbers
+from treedrill.maths.plain import bare_numbers
 from treedrill.maths.slashes import slashed
 from treedrill.maths.wrapping import PHONE_EMS, clauses
 
-_TEX_IN_PUNCTUATION = re.compile(rf"(\(?){TEX.pattern}([.,:?!)]*)")
 _SPACED = ("binary", "relation")
 _ATOMS = {
     "number": "<mn>{}</mn>",
@@ -46,21 +42,18 @@ _ATOMS = {
 }
 
 
-def mathml(tex: str, display: bool = False) -> Markup:
+@lru_cache(maxsize=8192)
+def mathml(tex: str, display: bool = False) -> str:
     """One formula as one `math` element, in MathML's namespace."""
     block = ' display="block"' if display else ""
     namespace = "http://www.w3.org/1998/Math/MathML"
-    return Markup(f'<math xmlns="{namespace}"{block}>{_row(parse(tex))}</math>')
-
-
-def to_web(html: str) -> Markup:
-    """Neutral HTML with its formulas as MathML, the long ones in pieces that wrap."""
-    return Markup(_TEX_IN_PUNCTUATION.sub(lambda found: _formula(*found.groups()), html))
+    return f'<math xmlns="{namespace}"{block}>{_row(parse(tex))}</math>'
 
 
 @lru_cache(maxsize=8192)
-def _formula(before: str, block: str | None, tex: str, after: str) -> str:
-    row = parse(unescape(tex))
+def web_formula(tex: str, block: bool, before: str = "", after: str = "") -> str:
+    """MathML with the punctuation beside it. A long formula is in pieces that wrap."""
+    row = parse(tex)
     if not block and (numbers := bare_numbers(row)):
         return before + numbers + after
     cut = clauses(row, PHONE_EMS)
@@ -109,7 +102,7 @@ def _atom(of: Kind, text: str) -> str:
     return _ATOMS[of].format(escape(text, quote=False).replace(" ", "\u00a0"))
 
 
-def _node(node: Node) -> str:
+def _node(node: Term) -> str:
     match node:
         case Atom():
             return _atom(node.kind, node.text)

@@ -9,10 +9,10 @@ from treedrill.maths.formula import (
     Atom,
     Fenced,
     Fraction,
-    Node,
     Root,
     Row,
     Scripts,
+    Term,
     kind,
 )
 from treedrill.maths.slashes import slashed, ungrouped
@@ -38,7 +38,7 @@ def _atom_width(of: str, text: str) -> float:
     return _OPERATOR_EMS.get(of) or SPACE_EMS.get(text) or letters
 
 
-def _width(node: Node) -> float:
+def _width(node: Term) -> float:
     match node:
         case Atom():
             return _atom_width(node.kind, node.text)
@@ -104,14 +104,14 @@ def _pieces(row: Row, limit: float) -> list[Row]:
     return _pieces((*row[:place], *opened, *row[place + 1 :]), limit)
 
 
-def _before_a_term(before: Node, node: Node) -> bool:
+def _before_a_term(before: Term, node: Term) -> bool:
     return node in (Atom("binary", "+"), Atom("binary", "−")) or kind(before) == "punctuation"
 
 
-def _before_a_factor(_: Node, node: Node) -> bool:
+def _before_a_factor(_: Term, node: Term) -> bool:
     return kind(node) in ("binary", "relation")
 
 
-def _cut(row: Row, between: Callable[[Node, Node], bool]) -> list[Row]:
+def _cut(row: Row, between: Callable[[Term, Term], bool]) -> list[Row]:
     cuts = [place for place in range(1, len(row)) if between(row[place - 1], row[place])]
     return [row[start:end] for start, end in zip([0, *cuts], [*cuts, len(row)], strict=True)]

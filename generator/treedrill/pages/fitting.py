@@ -1,17 +1,15 @@
 """Estimates how wide things are, so that choices share rows and nothing leaves the page."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from html import unescape
 
-from markupsafe import Markup
-
+from treedrill.document import Diagram, Element, Formula, Fragment, Picture, Table, to_text
+from treedrill.document.html import Html, data_url
+from treedrill.document.nodes import descendants, is_block
 from treedrill.figures.widths import BOLD, REGULAR
-from treedrill.maths import to_text
 from treedrill.maths.parser import parse
-from treedrill.maths.plain import TEX, bare_numbers
+from treedrill.maths.plain import bare_numbers, formula_text
 from treedrill.maths.slashes import slashed
 from treedrill.maths.wrapping import SENTENCE_EMS, pieces, width
 from treedrill.record import Layout
@@ -20,17 +18,43 @@ from treedrill.record import Layout
 _PIXELS_PER_EM = 11 * 96 / 72
 _PHONE_EMS = 17
 _LABEL_EMS = 2
+_CHOICE_GAP_EMS = 0.8
 _CELL_PADDING_EMS = 1.2
 _SPARE_EMS = 0.15
 _MONOSPACE_EMS = 0.47
+_PRINTOUT_PADDING_EMS = 1.5
 _NARROWEST_WRAP_EMS = 4
 _MOST_ROWS_KEPT_WHOLE = 16
-_MEASURED = {*REGULAR, *"\n\u00a0"}
+# A figure may shrink to this share of its width, to share its row with other choices.
+_LEAST_FIGURE_SCALE = 0.8
+# The height of a page, in lengths of a line.
+_PAGE_SHAPE = 1.25
 
-_FIGURE = re.compile(r'<svg\b(?=[^>]*?\swidth="([\d.]+)")(?=[^>]*?\sheight="([\d.]+)")')
-_TABLE = re.compile(r"<table>(.*?)</table>", re.DOTALL)
-_CELL = re.compile(r"<t[dh]\b([^>]*)>(.*?)</t[dh]>", re.DOTALL)
-_PRE = re.compile(r"<pre>(.*?)</pre>", re.DOTALL)
+
+class Fitted(Html):
+    """HTML in which figures, wide tables and printouts tell the style sheet their widths."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+
+    def element(self, element: Element) -> str:
+        if element.tag == "pre":
+            element = fitted_printout(element, self.layout)
+        return super().element(element)
+
+    def table(self, table: Table) -> str:
+        return self.element(fitted_table(table, self.layout))
+
+    def diagram(self, diagram: Diagram) -> str:
+        svg = diagram.svg
+        return self.tagged("svg", self._sized(diagram) | svg.attributes, self.write(svg.children))
+
+    def picture(self, picture: Picture) -> str:
+        source = data_url(picture.media_type, picture.data)
+        return self.tagged("img", self._sized(picture) | {"alt": picture.alt, "src": source}, "")
+
+    def _sized(self, figure: Diagram | Picture) -> dict[str, str]:
+        return {"style": f"--ems: {figure_ems(figure, self.layout):.1f}"}
 
 
 def line_ems(layout: Layout) -> float:
@@ -38,105 +62,110 @@ def line_ems(layout: Layout) -> float:
     return 28 if layout.large_print else 39
 
 
-def is_block(html: str) -> bool:
-    """Whether `html` is more than a run of text."""
-    return re.search(r"<(?:p|ul|ol|table|pre|br|figure|tex display)\b", html) is not None
-
-
-def has_figure(choices: Sequence[str]) -> bool:
-    return any("<figure" in choice for choice in choices)
-
-
-def choice_columns(choices: Sequence[str], layout: Layout) -> int:
+def choice_columns(choices: Sequence[Fragment], layout: Layout) -> int:
     """How many choices go in a row: all if they fit, else three, two or one."""
-    # A figure may shrink a little to share its row.
-    figures = [0.8 * _figure_ems(found, layout) for found in _FIGURE.finditer("".join(choices))]
+    figures = [
+        _LEAST_FIGURE_SCALE * figure_ems(node, layout)
+        for choice in choices
+        for node in descendants(choice)
+        if isinstance(node, Diagram | Picture)
+    ]
     if not figures and any(map(is_block, choices)):
         return 1
-    widest = max(figures or [_text_ems(to_text(choice)) + 0.8 for choice in choices])
+    widest = max(figures or [_text_ems(to_text(choice)) + _CHOICE_GAP_EMS for choice in choices])
     fit = line_ems(layout) / (widest + _LABEL_EMS)
     if len(choices) <= fit:
         return len(choices)
     return 3 if fit >= 3 and len(choices) != 4 else 2 if fit >= 2 else 1
 
 
-def fitted(body: str, layout: Layout) -> Markup:
-    """`body` with the widths of its figures, and of its wide tables and printouts, in ems."""
-    html = _FIGURE.sub(lambda found: f'<svg style="--ems: {_figure_ems(found, layout):.1f}"', body)
-    html = _TABLE.sub(lambda found: _table(found[1], layout), html)
-    return Markup(_PRE.sub(lambda found: _printout(found[1], layout), html))
-
-
-def figure_height(html: str, across: float, layout: Layout) -> float:
-    """The height in ems of the figure in `html` when it has `across` ems, or 0 if there is none."""
-    if not (found := _FIGURE.search(html)):
-        return 0
-    return min(across, _figure_ems(found, layout)) * float(found[2]) / float(found[1])
-
-
-def _figure_ems(figure: re.Match[str], layout: Layout) -> float:
+def figure_ems(figure: Diagram | Picture, layout: Layout) -> float:
     """A figure's width, made less if the figure would be taller than a page."""
-    across, down = (float(pixels) / _PIXELS_PER_EM for pixels in figure.groups())
-    return across * min(1, 1.25 * line_ems(layout) / max(down, 1))
+    across, down = figure.width / _PIXELS_PER_EM, figure.height / _PIXELS_PER_EM
+    return across * min(1, _PAGE_SHAPE * line_ems(layout) / max(down, 1))
 
 
-def _sizing(ems: float, layout: Layout) -> str:
-    shrink = min(1, line_ems(layout) / max(ems, 1))
-    return f' style="--ems: {ems:.0f}; --shrink: {shrink:.2f}"' if ems > _PHONE_EMS else ""
+def fitted_printout(pre: Element, layout: Layout) -> Element:
+    longest = max(map(len, to_text([pre]).split("\n")))
+    sizing = _sizing(_PRINTOUT_PADDING_EMS + _MONOSPACE_EMS * longest, layout)
+    return Element("pre", pre.children, pre.attributes or sizing)
 
 
-def _printout(text: str, layout: Layout) -> str:
-    longest = max(map(len, unescape(text).split("\n")))
-    return f"<pre{_sizing(1.5 + _MONOSPACE_EMS * longest, layout)}>{text}</pre>"
-
-
-def _table(rows: str, layout: Layout) -> str:
-    columns = _columns(rows)
+def fitted_table(table: Table, layout: Layout) -> Table:
+    """The table with its columns' widths, unless its template has styled it."""
+    if table.attributes:
+        return table
+    rows = [row.element.elements for row in table.rows]
+    columns, measured = _columns(rows)
     least, most = sum(low for low, _ in columns), sum(high for _, high in columns)
-    attributes = ' class="long"' * (rows.count("</tr>") > _MOST_ROWS_KEPT_WHOLE)
-    if most <= line_ems(layout) and not is_block(rows) and set(rows) <= _MEASURED:
+    attributes = {"class": "long"} if len(rows) > _MOST_ROWS_KEPT_WHOLE else {}
+    if most <= line_ems(layout) and measured:
         # Typst would set each cell twice more to measure it, and WeasyPrint word by word.
-        attributes += f' data-fits="{" ".join(f"{high:.1f}" for _, high in columns)}"'
+        attributes["data-fits"] = " ".join(f"{high:.1f}" for _, high in columns)
     elif most > max(least, line_ems(layout)):
         # Typst would narrow the wide columns alike, even those that cannot wrap.
         share = max(0, line_ems(layout) - least) / (most - least)
-        widths = " ".join(f"{low + share * (high - low):.1f}" for low, high in columns)
-        attributes += f' data-widths="{widths}"'
-    return f"<table{attributes}{_sizing(least, layout)}>{rows}</table>"
+        widths = (low + share * (high - low) for low, high in columns)
+        attributes["data-widths"] = " ".join(f"{ems:.1f}" for ems in widths)
+    return Table("table", table.children, attributes | _sizing(least, layout))
 
 
-def _columns(rows: str) -> list[tuple[float, float]]:
-    """Each column's width when its cells wrap as far as looks well, and when none does."""
+def _sizing(ems: float, layout: Layout) -> dict[str, str]:
+    shrink = min(1, line_ems(layout) / max(ems, 1))
+    return {"style": f"--ems: {ems:.0f}; --shrink: {shrink:.2f}"} if ems > _PHONE_EMS else {}
+
+
+def _columns(rows: list[list[Element]]) -> tuple[list[tuple[float, float]], bool]:
+    """Each column's width when its cells wrap as far as looks well, and when none does.
+
+    Then whether every cell is one line of characters whose widths are known.
+    """
     columns: list[tuple[float, float]] = []
-    for row in rows.split("</tr>"):
+    measured = True
+    for row in rows:
         place = 0
-        for attributes, cell in _CELL.findall(row):
-            found = re.search(r'colspan="(\d+)"', attributes) if attributes else None
-            span = int(found[1]) if found else 1
+        for cell in row:
+            span = int(cell.attributes.get("colspan", 1))
             columns += [(0, 0)] * (place + span - len(columns))
-            word, whole = _cell_ems(cell)
+            word, whole, known = _cell_ems(cell)
+            measured &= known
             for column in range(place, place + span):
                 low, high = columns[column]
                 columns[column] = max(low, word / span), max(high, whole / span)
             place += span
-    return [
+    padded = [
         (max(low, min(high, _NARROWEST_WRAP_EMS)) + _CELL_PADDING_EMS, high + _CELL_PADDING_EMS)
         for low, high in columns
     ]
+    return padded, measured
+
+
+def _cell_ems(cell: Element) -> tuple[float, float, bool]:
+    """The width of a cell's widest word or formula, of all of it on one line, and if it is sure."""
+    word, whole, known = 0.0, 0.0, not is_block(cell.children)
+    for node in descendants(cell.children):
+        if isinstance(node, str | Formula):
+            one = _run_ems(node) if isinstance(node, str) else _formula_ems(node.tex)
+            word, whole, known = max(word, one[0]), whole + one[1], known and one[2]
+    return word, max(word, whole) + _SPARE_EMS, known
 
 
 @lru_cache(maxsize=4096)
-def _cell_ems(cell: str) -> tuple[float, float]:
-    """The width of a cell's widest word or formula, and of all of it on one line."""
-    if "<" not in cell:
-        text = unescape(cell)
-        return max(map(_text_ems, re.split("[ \n]", text))), _text_ems(text.strip()) + _SPARE_EMS
-    formulas = [slashed(parse(unescape(tex))) for _, tex in TEX.findall(cell)]
-    whole = (row for row in formulas if not bare_numbers(row))
-    widths = [width(piece) for row in whole for piece in pieces(row, SENTENCE_EMS)]
-    words = " ".join([to_text(TEX.sub(" ", cell)), *map(bare_numbers, formulas)]).split()
-    word = max([*widths, *map(_text_ems, words)], default=0)
-    return word, max(word, _text_ems(to_text(cell))) + _SPARE_EMS
+def _run_ems(text: str) -> tuple[float, float, bool]:
+    return max(map(_text_ems, text.split(" "))), _text_ems(text), _is_measured(text)
+
+
+@lru_cache(maxsize=4096)
+def _formula_ems(tex: str) -> tuple[float, float, bool]:
+    row = slashed(parse(tex))
+    if numbers := bare_numbers(row):
+        return _run_ems(numbers)
+    widest = max(map(width, pieces(row, SENTENCE_EMS)))
+    return widest, _text_ems(formula_text(tex)), _is_measured(tex)
+
+
+def _is_measured(text: str) -> bool:
+    return REGULAR.keys() >= set(text.replace("\u00a0", " "))
 
 
 def _text_ems(text: str) -> float:

@@ -1,6 +1,5 @@
 """The bundled fonts."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,11 +8,11 @@ from treedrill.bank.search import template_folders
 
 @dataclass(frozen=True)
 class Face:
-    """`used` finds the markup that calls for this face."""
+    """`used` is the markup that calls for this face. With none, every page does."""
 
     name: str
     family: str
-    used: str
+    used: tuple[str, ...] = ()
     weight: str = "normal"
     slant: str = "normal"
 
@@ -21,8 +20,8 @@ class Face:
         paths = (folder / "fonts" / f"{self.name}.{suffix}" for folder in template_folders())
         return next(path for path in paths if path.is_file())
 
-    def is_used(self, html: str) -> bool:
-        return re.search(self.used, html) is not None
+    def is_used(self, markup: set[str]) -> bool:
+        return not self.used or not markup.isdisjoint(self.used)
 
     def rule(self, url: str) -> str:
         return (
@@ -32,10 +31,10 @@ class Face:
 
 
 FACES = (
-    Face("STIXTwoText-Regular", "STIX Two Text", ""),
-    Face("STIXTwoText-Bold", "STIX Two Text", "", weight="bold"),
-    Face("STIXTwoText-Italic", "STIX Two Text", '<em>|"italic"', slant="italic"),
-    Face("STIXTwoMath-Regular", "STIX Two Math", "<math"),
-    Face("STIXTwoTall-Regular", "STIX Two Tall", '<span class="grown">'),
-    Face("Inconsolata-Regular", "Inconsolata", "<pre|<code"),
+    Face("STIXTwoText-Regular", "STIX Two Text"),
+    Face("STIXTwoText-Bold", "STIX Two Text", weight="bold"),
+    Face("STIXTwoText-Italic", "STIX Two Text", ("em", "italic"), slant="italic"),
+    Face("STIXTwoMath-Regular", "STIX Two Math", ("math",)),
+    Face("STIXTwoTall-Regular", "STIX Two Tall", ("printed formula",)),
+    Face("Inconsolata-Regular", "Inconsolata", ("pre", "code")),
 )

@@ -1,10 +1,11 @@
 """Estimates how tall text is, in ems, from the fonts' widths and the rules of styles/page.css."""
 
-import re
+from collections.abc import Iterable
 
+from treedrill.document import Content, Diagram, Element, Formula, Fragment, Picture, Table, to_text
+from treedrill.document.nodes import has_figure, is_block, is_inline
 from treedrill.figures.widths import REGULAR
-from treedrill.maths import to_text
-from treedrill.pages.fitting import choice_columns, figure_height, has_figure, is_block
+from treedrill.pages.fitting import choice_columns, figure_ems
 from treedrill.record import Layout, NumberPart
 from treedrill.wording.worded import WordedPart, WordedProblem
 
@@ -15,9 +16,6 @@ _PROBLEM_HEADING = 4.1
 _ANSWER_LINE = 2.0
 _INDENT = 2
 _POINTS_PER_MM = 72 / 25.4
-
-_SET_APART = re.compile(r"<(figure|table|pre)\b.*?</\1>", re.DOTALL)
-_PARAGRAPH_END = re.compile(r"</p>|</li>|<br/>")
 
 
 def text_area(layout: Layout) -> tuple[float, float]:
@@ -36,8 +34,8 @@ def part_heights(problem: WordedProblem, layout: Layout) -> list[float]:
         across -= _INDENT
     heights = []
     for part in problem.parts:
-        precision = "" if lettered and problem.precision else part.precision
-        prompt = f"{part.prompt} {precision}{' [2 points]' * lettered}"
+        precision = Fragment() if lettered and problem.precision else part.precision
+        prompt = [*part.prompt, " ", *precision, " [2 points]" if lettered else ""]
         answer_line = isinstance(part.stored, NumberPart) and not layout.answer_grid
         heights.append(
             height(prompt, across, layout)
@@ -53,7 +51,7 @@ def _choices_height(part: WordedPart, across: float, layout: Layout) -> float:
     if not (choices := [choice.html for choice in part.choices]):
         return 0
     columns = choice_columns(choices, layout)
-    framing = 0.8 * has_figure(choices)
+    framing = 0.8 * any(map(has_figure, choices))
     each = [
         height(choice, across / columns - _INDENT - framing, layout)
         + (framing - 0.3 if is_block(choice) else -0.2)
@@ -62,27 +60,33 @@ def _choices_height(part: WordedPart, across: float, layout: Layout) -> float:
     return _GAP + sum(max(each[at : at + columns]) for at in range(0, len(each), columns))
 
 
-def height(html: str, across: float, layout: Layout) -> float:
-    """The height of neutral HTML that is set `across` ems wide, with the gap after it."""
+def height(nodes: Iterable[Content], across: float, layout: Layout) -> float:
+    """The height of content that is set `across` ems wide, with the gap after it."""
     total = 0.0
-    for found in _SET_APART.finditer(html):
-        if found[1] == "figure":
-            total += 1 + figure_height(found[0], across, layout)
-            total += 1.6 * ("<figcaption" in found[0])
-        elif found[1] == "pre":
-            total += 1.9 + 1.18 * (found[0].count("\n") + 1)
-        else:
-            total += 1.2 + sum(_row_height(row, across) for row in found[0].split("</tr>")[:-1])
-    for paragraph in _PARAGRAPH_END.split(_SET_APART.sub("", html)):
-        item = "<li" in paragraph
-        for text in to_text(paragraph).splitlines():
-            total += _GAP - 0.2 * item + _LINE * _lines(text, across - _INDENT * item)
-        total += 1.3 * paragraph.count("<tex display")
+    run: list[Content] = []
+    for node in [*nodes, Element("p")]:
+        if is_inline(node):
+            run.append(node)
+            continue
+        total += sum(_GAP + _LINE * _lines(text, across) for text in to_text(run).splitlines())
+        run = []
+        match node:
+            case Diagram() | Picture():
+                total += 1 + min(across, figure_ems(node, layout)) * node.height / node.width
+            case Table():
+                rows = (to_text([row.element]).replace("|", "—") for row in node.rows)
+                total += 1.2 + sum(_ROW + 1.25 * (_lines(row, across) - 1) for row in rows)
+            case Formula():
+                total += 1.3 + _GAP + _LINE * _lines(to_text([node]), across)
+            case Element("figcaption"):
+                total += 1.6
+            case Element("pre", [str(text)]):
+                total += 1.9 + 1.18 * (text.count("\n") + 1)
+            case Element("li", children):
+                total += height(children, across - _INDENT, layout) - 0.2
+            case Element(_, children) if children:
+                total += height(children, across, layout)
     return total
-
-
-def _row_height(row: str, across: float) -> float:
-    return _ROW + 1.25 * (_lines(to_text(row).replace("|", "—"), across) - 1)
 
 
 def _lines(text: str, across: float) -> int:

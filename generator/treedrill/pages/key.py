@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 from treedrill.pages.fitting import line_ems
-from treedrill.pages.page import Page, render
+from treedrill.pages.page import Page
 from treedrill.record import ChoicePart, Heading, Layout, Number, NumberPart, Part, Version
+from treedrill.wording.environment import render
 
 _CODE_EMS = 5
 _NAME_EMS = 10
@@ -46,7 +47,7 @@ def key_page(
     in_rows = len(shapes) == 1 and len(versions) > 1
     named = any(version.student for version in versions)
     body = render(
-        "key",
+        "pages/key.html",
         volume=volume,
         heading=heading,
         versions=list(zip(versions, answers, strict=True)),

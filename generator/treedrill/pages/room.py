@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from treedrill.document import Fragment
 from treedrill.pages.heights import height, part_heights, text_area
 from treedrill.record import Layout
 from treedrill.wording.worded import WordedPart, WordedProblem
@@ -54,7 +55,7 @@ class _Block:
 
 
 def plan(
-    problems: Sequence[WordedProblem], preamble: Sequence[str], grid_rows: int, layout: Layout
+    problems: Sequence[WordedProblem], preamble: Sequence[Fragment], grid_rows: int, layout: Layout
 ) -> Plan:
     """Questions join a page while all keep enough room, and then share what is left of it."""
     across, down = text_area(layout)

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from functools import partial
 
-from markupsafe import Markup, escape
+from markupsafe import escape
 
-from treedrill.maths import to_text
-from treedrill.pages.fitting import choice_columns, has_figure, is_block
-from treedrill.pages.page import Page, render
+from treedrill.document import Fragment, parse, to_text
+from treedrill.document.nodes import has_figure, is_block
+from treedrill.pages.fitting import choice_columns
+from treedrill.pages.page import Page
 from treedrill.pages.room import plan
 from treedrill.record import Heading, Layout, NumberPart, TextPart
+from treedrill.wording.environment import render
 from treedrill.wording.worded import WordedPaper
 
 
@@ -31,7 +33,7 @@ def practice_page(
     layout: Layout,
     seed: str,
     command: str,
-    notes: Sequence[Markup] = (),
+    notes: Sequence[Fragment] = (),
 ) -> Page:
     """The lessons in `notes`, then the problems, then their solutions on later pages."""
     body = _sheet("practice", paper, heading, layout, seed=seed, command=command, notes=notes)
@@ -40,13 +42,16 @@ def practice_page(
 
 def _sheet(
     name: str, paper: WordedPaper, heading: Heading, layout: Layout, **more: object
-) -> Markup:
+) -> Fragment:
     sentences = (sentence for problem in paper.problems for sentence in problem.conventions)
     conventions = list(dict.fromkeys(sentences))
-    preamble = [*escape(heading.instructions).split("\n\n"), " ".join(conventions)]
+    preamble = [
+        *map(parse, escape(heading.instructions).split("\n\n")),
+        parse(" ".join(map(str, conventions))),
+    ]
     grid = _answer_grid(paper) if layout.answer_grid and name == "paper" else []
     return render(
-        name,
+        f"pages/{name}.html",
         paper=paper,
         heading=heading,
         layout=layout,
@@ -54,7 +59,7 @@ def _sheet(
         grid=grid,
         plan=plan(paper.problems, preamble, len(grid), layout) if name != "solutions" else None,
         columns=partial(choice_columns, layout=layout),
-        has_figure=has_figure,
+        has_figure=lambda choices: any(map(has_figure, choices)),
         is_block=is_block,
         to_text=to_text,
         **more,

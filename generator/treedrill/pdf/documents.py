@@ -1,11 +1,3 @@
-"""A page as the bytes of an HTML or a PDF file."""
+"""Moved to `treedrill.writers`; this goes once its last importer has followed."""
 
-from treedrill.pages import Page, web
-
-
-def document(page: Page, suffix: str, engine: str) -> bytes:
-    if suffix == "html":
-        return web(page).encode()
-    from treedrill.pdf import pdf
-
-    return pdf(page, engine)
+from treedrill.writers import document as document

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 from treedrill.bank.bundled import TEMPLATES
 from treedrill.bank.search import per_bank, template_folders
+from treedrill.document import MarkupError
 from treedrill.errors import InputError
 from treedrill.maths.typst import string
 from treedrill.pages import Page
-from treedrill.pages.fitting import fitted, line_ems
-from treedrill.pages.page import style
 from treedrill.pdf.glyphs import missing_glyph
+from treedrill.pdf.typst_source import Typst
+from treedrill.wording.environment import source
 
 if TYPE_CHECKING:
     import typst
@@ -40,10 +41,10 @@ def require() -> None:
 def write(page: Page) -> bytes:
     import typst
 
-    from treedrill.pdf.typst_source import MarkupError, typst_body
-
+    writer = Typst(_functions(), page.layout)
+    tree = page.tree
     try:
-        body = typst_body(fitted(page.body, page.layout), _style(), line_ems(page.layout))
+        body = writer.write(tree)
     except MarkupError as error:
         raise InputError(
             f"{page.title}: Typst cannot set {error}. Keep to the markup that docs/printing.md "
@@ -53,18 +54,18 @@ def write(page: Page) -> bytes:
         f"title:{string(page.title)},footer:{string(page.footer)},"
         f"paper:{string(page.layout.paper)},large:{str(page.layout.large_print).lower()}"
     )
-    source = f"{_style()}\n#sheet({settings},{body})".encode()
+    code = f"{_style()}\n#sheet({settings},{body})".encode()
     # Searching the machine's fonts takes time, so only a page that needs them pays for it.
     for system_fonts in (False, True):
         try:
-            written = _compiler(system_fonts).compile(source, format="pdf", pdf_standards="ua-1")
+            written = _compiler(system_fonts).compile(code, format="pdf", pdf_standards="ua-1")
         except typst.TypstError as error:
             if not (missing := _NO_GLYPH.search(error.message)):
                 message = f"{page.title}: Typst cannot set the page: {error.message}."
                 raise InputError(message) from error
         else:
             assert isinstance(written, bytes)
-            if page.body.count("<td") > _MANY_CELLS:
+            if writer.cells > _MANY_CELLS:
                 _forget(system_fonts)
             return written
     assert missing
@@ -73,8 +74,8 @@ def write(page: Page) -> bytes:
 
 def png(svg: str, zoom: float) -> bytes:
     """A figure on white, with `zoom` pixels to each of its units."""
-    source = f"#set page(width: auto, height: auto, margin: 0pt)\n#image(bytes({string(svg)}))"
-    written = _compiler(False).compile(source.encode(), format="png", ppi=96 * zoom)
+    code = f"#set page(width: auto, height: auto, margin: 0pt)\n#image(bytes({string(svg)}))"
+    written = _compiler(False).compile(code.encode(), format="png", ppi=96 * zoom)
     assert isinstance(written, bytes)
     return written
 
@@ -87,7 +88,13 @@ def _forget(system_fonts: bool) -> None:
 
 @per_bank
 def _style() -> str:
-    return style("page.typ")
+    """A bank's style comes after the bundled one, so it need define only what it changes."""
+    return "\n".join(dict.fromkeys(map(source, ("bundled/styles/page.typ", "styles/page.typ"))))
+
+
+@per_bank
+def _functions() -> frozenset[str]:
+    return frozenset(re.findall(r"^#let ([\w-]+)", _style(), re.MULTILINE))
 
 
 @per_bank

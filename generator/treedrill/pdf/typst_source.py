@@ -1,213 +1,198 @@
-"""Neutral HTML as Typst code: each element becomes a call of the style's function for it.
+"""The tree as Typst code: each element becomes a call of the style's function for it.
 
 `<div class="room" style="--lines: 3">` calls `div-room(lines: 3, …)`, and `<p>` calls `p-plain`.
 Text is only ever written inside strings, so none of it can run.
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 
-from lxml import etree
-
+from treedrill.document import Content, Diagram, Element, Formula, MarkupError, Picture, Table
+from treedrill.document.html import Writer, data_url, svg_file
+from treedrill.document.nodes import INLINE, is_inline, trimmed
 from treedrill.maths.typst import string, typst_display, typst_inline
+from treedrill.pages.fitting import figure_ems, fitted_printout, fitted_table, line_ems
+from treedrill.record import Layout
 
-Element = etree._Element
-
-_SVG = "{http://www.w3.org/2000/svg}svg"
-_INLINE = {"em", "strong", "code", "span", "br"}
 _HEADINGS = ("h1", "h2", "h3")
-_LINES = {"p", "figcaption", *_HEADINGS, *_INLINE}
 _ATTRIBUTES = {
     "ol": {"type"},
     "table": {"data-widths", "data-fits"},
     "td": {"colspan"},
     "th": {"colspan", "scope"},
-    "tex": {"display"},
 }
 _VARIABLE = re.compile(r"\s*--([a-z]+): *(\d+(?:\.\d+)?)\s*")
-_LONG_WORD = re.compile(r"[!-~]{36}(?=[!-~])")
-_WHITE_SPACE = re.compile("[ \t\r\n]+")
+_LONGEST_WORD = 36
+_LONG_WORD = re.compile(rf"[!-~]{{{_LONGEST_WORD}}}(?=[!-~])")
 
 
-class MarkupError(Exception):
-    """Markup that has no Typst equivalent."""
+class Typst(Writer):
+    """`functions` are those that the style defines. `cells` counts the tables' cells."""
 
+    def __init__(self, functions: frozenset[str], layout: Layout) -> None:
+        self.functions, self.layout = functions, layout
+        self.cells = 0
+        self._heading_level = 0
 
-def typst_body(html: str, style: str, line_ems: float) -> str:
-    """The code for a page's body, given the source of the style that it will call."""
-    try:
-        root = etree.fromstring(f"<body>{html}</body>", etree.XMLParser(remove_comments=True))
-    except etree.XMLSyntaxError as error:
-        raise MarkupError(f"HTML that is not well-formed XML ({error.msg})") from error
-    functions = frozenset(re.findall(r"^#let ([\w-]+)", style, re.MULTILINE))
-    return _Converter(functions, line_ems).blocks(root)
-
-
-@dataclass
-class _Converter:
-    functions: frozenset[str]
-    line_ems: float
-    heading_level: int = 0
-
-    def blocks(self, parent: Element) -> str:
-        """The content of an element that may hold both blocks and running text."""
-        if not len(parent):
-            return _text(_WHITE_SPACE.sub(" ", parent.text or "").strip(" ")) or "[]"
+    def write(self, nodes: Iterable[Content]) -> str:
+        """Content that may hold both blocks and running text."""
         calls: list[str] = []
-        run: list[str | Element] = []
-        for child in _children(parent):
-            if isinstance(child, str) or _is_inline(child):
-                run.append(child)
-            else:
-                calls += [self.line(run), self.element(child)]
-                if child.tag == "p" and _leads_in(child):
-                    calls[-1] = f"with-next({calls[-1]})"
-                run = []
-        return _joined([*calls, self.line(run)])
+        run: list[Content] = []
+        before: Content | None = None
+        for node in nodes:
+            if is_inline(node):
+                run.append(node)
+                continue
+            calls += map(self.node, run := trimmed(run))
+            if not run and _leads_in(before, node):
+                calls[-1] = f"with-next({calls[-1]})"
+            calls.append(self.node(node))
+            run, before = [], node
+        return _joined([*calls, *map(self.node, trimmed(run))])
 
-    def line(self, run: list[str | Element], trim: bool = True) -> str:
-        if trim and run and isinstance(run[0], str):
-            run[0] = run[0].lstrip(" ")
-        if trim and run and isinstance(run[-1], str):
-            run[-1] = run[-1].rstrip(" ")
-        calls = [_text(child) if isinstance(child, str) else self.element(child) for child in run]
-        return ";".join(filter(None, calls))
+    def text(self, text: str) -> str:
+        """Typst lets a word that is longer than a line run off the page, so it is given breaks."""
+        return string(_LONG_WORD.sub("\\g<0>\u200b", text) if len(text) > _LONGEST_WORD else text)
+
+    def formula(self, formula: Formula) -> str:
+        if formula.display:
+            return typst_display(formula.tex, line_ems(self.layout))
+        return typst_inline(formula.tex)
+
+    def diagram(self, diagram: Diagram) -> str:
+        return self._figure(diagram, svg_file(diagram))
+
+    def picture(self, picture: Picture) -> str:
+        """Typst's code has no form for bytes, so a PNG or JPEG file travels inside an SVG."""
+        if picture.suffix == "svg":
+            return self._figure(picture, picture.data.decode(errors="replace"))
+        size = f'width="{picture.width:g}" height="{picture.height:g}"'
+        image = f'<image {size} href="{data_url(picture.media_type, picture.data)}"/>'
+        return self._figure(picture, f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{image}</svg>')
+
+    def _figure(self, figure: Diagram | Picture, svg: str) -> str:
+        ems = figure_ems(figure, self.layout)
+        return f"svg-figure(ems:{ems:.1f},{string(figure.alt)},{string(svg)})"
 
     def element(self, element: Element) -> str:
         tag = element.tag
-        if tag == _SVG:
-            source = etree.tostring(element, encoding="unicode", with_tail=False)
-            alt = string(element.get("aria-label", ""))
-            return f"svg-figure({_variables(element)}{alt},{string(source)})"
-        if tag == "tex":
-            if element.get("display") == "block":
-                return typst_display(element.text or "", self.line_ems)
-            return typst_inline(element.text or "")
-        name = f"{tag}-{element.get('class', 'plain').replace(' ', '-')}"
-        if name not in self.functions:
-            raise MarkupError(_described(element))
-        return f"{name}({_variables(element)}{self.arguments(element)})"
-
-    def arguments(self, element: Element) -> str:
-        tag = element.tag
-        if tag == "table":
-            return self.table(element)
         if tag in ("ul", "ol"):
-            numbering = f"type:{string(element.get('type', '1'))}," if tag == "ol" else ""
-            return numbering + ",".join(map(self.item, _only(element, "li")))
+            numbering = (
+                f"type:{string(element.attributes.get('type', '1'))}," if tag == "ol" else ""
+            )
+            return self._call(element, numbering + ",".join(map(self._item, _only(element, "li"))))
         if tag == "pre":
-            if len(element):
-                raise MarkupError(f"{_described(element[0])} inside <pre>")
-            return string((element.text or "").strip("\n"))
-        if tag not in _LINES:
-            return self.blocks(element)
-        if any(not _is_inline(child) for child in element):
-            return self.blocks(element)
-        line = _joined([self.line(list(_children(element)), trim=tag not in _INLINE)])
-        if tag not in _HEADINGS:
-            return line
-        # PDF/UA forbids a heading that skips a level.
-        self.heading_level = min(int(tag[1]), self.heading_level + 1)
-        return f"{self.heading_level},{line}"
+            if inner := [child for child in element.children if not isinstance(child, str)]:
+                raise MarkupError(f"{_described(inner[0])} inside <pre>")
+            source = "".join(map(str, element.children)).strip("\n")
+            return self._call(fitted_printout(element, self.layout), string(source))
+        if tag in _HEADINGS:
+            # PDF/UA forbids a heading that skips a level.
+            self._heading_level = min(int(tag[1]), self._heading_level + 1)
+            return self._call(element, f"{self._heading_level},{self.write(element.children)}")
+        if tag in INLINE and all(map(is_inline, element.children)):
+            return self._call(element, _joined(list(map(self.node, element.children))))
+        return self._call(element, self.write(element.children))
 
-    def item(self, item: Element) -> str:
-        """A list item, or a pair of a label and an item."""
-        if len(item) and item[0].get("class") == "label":
-            label = self.blocks(item[0])
-            item.text = item[0].tail
-            item.remove(item[0])
-            return f"({label},{self.blocks(item)})"
-        return self.blocks(item)
-
-    def table(self, table: Element) -> str:
+    def table(self, table: Table) -> str:
         """The columns, whether rows have headers, the header's cells and the others."""
-        groups = _only(table, "thead", "tbody", "tr")
-        rows = [
-            (group.tag == "thead", row, _only(row, "th", "td"))
-            for group in groups
-            for row in ([group] if group.tag == "tr" else _only(group, "tr"))
+        table = fitted_table(table, self.layout)
+        for group in _only(table, "thead", "tbody", "tr"):
+            if group.tag != "tr":
+                _only(group, "tr")
+        rows = [(row, in_head, _only(row, "th", "td")) for row, in_head in table.rows]
+        spans = [
+            sum(int(cell.attributes.get("colspan", 1)) for cell in cells) for *_, cells in rows
         ]
-        spans = [sum(int(cell.get("colspan", 1)) for cell in cells) for _, _, cells in rows]
         columns = max([1, *spans])
-        head, body = "", ""
-        for (in_head, row, cells), span in zip(rows, spans, strict=True):
-            calls = "".join(f"{self.cell(cell, row)}," for cell in cells) + "[]," * (columns - span)
+        self.cells += sum(spans)
+        head, body, headed_rows = "", "", False
+        for (row, in_head, cells), span in zip(rows, spans, strict=True):
+            calls = "".join([f"{self._cell(cell, row)}," for cell in cells])
+            calls += "[]," * (columns - span)
             head, body = (head + calls, body) if in_head else (head, body + calls)
-        headed_rows = str(table.find("tbody/tr/th") is not None).lower()
+            headed_rows |= not in_head and any(cell.tag == "th" for cell in cells)
         widths = "".join(
             f"{float(width)}{unit},"
             for name, unit in (("data-widths", "fr"), ("data-fits", "em"))
-            for width in table.get(name, "").split()
+            for width in table.attributes.get(name, "").split()
         )
-        fits = "fits:true," * ("data-fits" in table.attrib)
-        return f"{fits}{f'({widths})' if widths else columns},{headed_rows},({head}),({body})"
+        shape = f"({widths})" if widths else str(columns)
+        fits = "fits:true," if "data-fits" in table.attributes else ""
+        return self._call(table, f"{fits}{shape},{str(headed_rows).lower()},({head}),({body})")
 
-    def cell(self, cell: Element, row: Element) -> str:
-        if not cell.attrib and not row.attrib:
-            return self.blocks(cell)
-        classes = {*cell.get("class", "").split(), *row.get("class", "").split()}
+    def _call(self, element: Element, arguments: str) -> str:
+        name = f"{element.tag}-{element.attributes.get('class', 'plain').replace(' ', '-')}"
+        if name not in self.functions:
+            raise MarkupError(_described(element))
+        return f"{name}({_variables(element)}{arguments})"
+
+    def _item(self, item: Element) -> str:
+        """A list item, or a pair of a label and an item."""
+        match trimmed(item.children):
+            case [Element(attributes={"class": "label"}) as label, *rest]:
+                return f"({self.write(label.children)},{self.write(rest)})"
+        return self.write(item.children)
+
+    def _cell(self, cell: Element, row: Element) -> str:
+        inside = self.write(cell.children)
+        if not cell.attributes and not row.attributes:
+            return inside
+        classes = {*cell.classes, *row.classes}
         if not classes <= {"best", "text"}:
-            raise MarkupError(_described(row if row.get("class") not in (None, "best") else cell))
-        options = "best:true," * ("best" in classes) + "flush:true," * ("text" in classes)
-        options += f"colspan:{int(span)}," if (span := cell.get("colspan")) else ""
-        return f"cell({options}{self.blocks(cell)})" if options else self.blocks(cell)
+            raise MarkupError(_described(cell if row.classes in ([], ["best"]) else row))
+        options = [f"{flag}:true," for name, flag in _CELL_FLAGS.items() if name in classes]
+        if span := cell.attributes.get("colspan"):
+            options.append(f"colspan:{int(span)},")
+        return f"cell({''.join(options)}{inside})" if options else inside
 
 
-def _text(text: str) -> str:
-    """Typst lets a word that is longer than a line run off the page, so it is given breaks."""
-    if len(text) > 36:
-        text = _LONG_WORD.sub("\\g<0>\u200b", text)
-    return text and string(text)
-
-
-def _children(parent: Element) -> Iterator[str | Element]:
-    if parent.text:
-        yield _WHITE_SPACE.sub(" ", parent.text)
-    for child in parent:
-        yield child
-        if child.tail:
-            yield _WHITE_SPACE.sub(" ", child.tail)
+_CELL_FLAGS = {"best": "best", "text": "flush"}
 
 
 def _only(parent: Element, *tags: str) -> list[Element]:
     """The children of an element that may hold only these."""
-    for child in _children(parent):
-        if child != " " and (isinstance(child, str) or child.tag not in tags):
-            stray = f"the text '{child.strip()}'" if isinstance(child, str) else _described(child)
-            raise MarkupError(f"{stray} directly inside <{parent.tag}>")
-    for child in parent:
-        if _variables(child) or (child.tag not in ("tr", "th", "td") and child.get("class")):
-            raise MarkupError(_described(child))
-    return list(parent)
+    children = []
+    for child in parent.children:
+        if isinstance(child, Element) and child.tag in tags:
+            if _variables(child) or (child.tag not in ("tr", "th", "td") and child.classes):
+                raise MarkupError(_described(child))
+            children.append(child)
+        elif child != " ":
+            raise MarkupError(f"{_described(child)} directly inside <{parent.tag}>")
+    return children
 
 
-def _leads_in(paragraph: Element) -> bool:
-    """Whether a page must not end after this paragraph, since what it announces follows."""
-    after = paragraph.getnext()
-    return after is not None and (after.tag in ("tex", "table") or after.get("class") == "answer")
+def _leads_in(before: Content | None, after: Content) -> bool:
+    """Whether a page must not end between the two, since a paragraph announces what follows."""
+    announced = isinstance(after, Formula | Table) or (
+        isinstance(after, Element) and after.classes == ["answer"]
+    )
+    return announced and isinstance(before, Element) and before.tag == "p"
 
 
-def _is_inline(element: Element) -> bool:
-    return element.tag in _INLINE or (element.tag == "tex" and "display" not in element.attrib)
-
-
-def _joined(calls: list[str]) -> str:
-    code = ";".join(filter(None, calls))
-    return f"{{{code}}}" if ";" in code else code or "[]"
+def _joined(calls: Sequence[str]) -> str:
+    return calls[0] if len(calls) == 1 else f"{{{';'.join(calls)}}}" if calls else "[]"
 
 
 def _variables(element: Element) -> str:
     """An element's CSS variables, as named arguments. Any other styling would be lost."""
-    if not element.attrib:
+    if not element.attributes:
         return ""
     known = {"class", "style", *_ATTRIBUTES.get(element.tag, ())}
-    found = [_VARIABLE.fullmatch(one) for one in element.get("style", "").split(";") if one]
-    if not all(found) or (element.tag != _SVG and not known.issuperset(element.keys())):
+    rules = element.attributes.get("style", "").split(";")
+    found = [_VARIABLE.fullmatch(rule) for rule in rules if rule]
+    if not all(found) or not known.issuperset(element.attributes):
         raise MarkupError(_described(element))
     return "".join(f"{one[1]}:{one[2]}," for one in found if one)
 
 
-def _described(element: Element) -> str:
-    attributes = "".join(f' {name!s}="{value!s}"' for name, value in element.items())
-    return f"<{element.tag}{attributes}>"
+def _described(node: Content) -> str:
+    if isinstance(node, Element):
+        attributes = "".join(f' {name}="{value}"' for name, value in node.attributes.items())
+        return f"<{node.tag}{attributes}>"
+    return (
+        f"the text '{node.strip()}'"
+        if isinstance(node, str)
+        else f"a {type(node).__name__.lower()}"
+    )

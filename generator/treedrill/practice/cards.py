@@ -6,14 +6,14 @@ from hashlib import sha256
 from typing import Any
 
 import msgspec
-from markupsafe import Markup
 
 from treedrill import record
 from treedrill.dealing.paper import Paper
+from treedrill.document import Fragment
 from treedrill.marking import Interval, intervals
-from treedrill.practice.rendering import render
 from treedrill.practice.spares import bank_case
 from treedrill.practice.theorem import plots
+from treedrill.wording.environment import render
 from treedrill.wording.script import Script
 from treedrill.wording.worded import WordedPaper, WordedProblem
 
@@ -22,11 +22,11 @@ MINUTES = {"easy": 3, "medium": 6, "hard": 10}
 
 @dataclass(frozen=True)
 class Card:
-    """`about` is what the script knows of it before it is unpacked; `html` is neutral."""
+    """`about` is what the script knows of it before it is unpacked."""
 
     about: dict[str, Any]
-    html: Markup
-    stem: Markup
+    html: Fragment
+    stem: Fragment
     spare: bool
 
 
@@ -54,7 +54,7 @@ def _card(problem: WordedProblem, script: Script, number: int, spare: bool) -> C
         "minutes": 2 if bank_case(stored) else MINUTES[stored.difficulty],
     }
     html = render(
-        "card",
+        "practice/card.html",
         problem=problem,
         rule=rule,
         sweep=sweep,

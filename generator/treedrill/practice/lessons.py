@@ -2,22 +2,19 @@
 
 from dataclasses import dataclass
 
-from markupsafe import Markup
-
 from treedrill.bank.catalogue import topics
 from treedrill.bank.search import template_folders
-from treedrill.maths import to_text
-from treedrill.practice.rendering import render
+from treedrill.document import Fragment, parse, to_text
 from treedrill.practice.spares import Stock
 from treedrill.quizzes.quiz import Entry, check_entry
-from treedrill.wording.environment import environment
+from treedrill.wording.environment import environment, render
 
 
 @dataclass(frozen=True)
 class Lesson:
     topic: str
     title: str
-    html: Markup
+    html: Fragment
 
 
 def lessons(stock: Stock) -> list[Lesson]:
@@ -29,16 +26,22 @@ def lessons(stock: Stock) -> list[Lesson]:
     }
     found = []
     for topic in sorted(modules, key=lambda topic: getattr(modules[topic], "place", len(files))):
-        text = Markup(modules[topic])
+        text = parse(str(modules[topic]))
         example = _example(topic, getattr(modules[topic], "example", ""), stock)
-        found.append(Lesson(topic, to_text(text).partition("\n")[0], text + example))
+        found.append(
+            Lesson(
+                topic, to_text(text.children[:1]).partition("\n")[0], Fragment([*text, *example])
+            )
+        )
     return found
 
 
-def _example(topic: str, named: str, stock: Stock) -> Markup:
+def _example(topic: str, named: str, stock: Stock) -> Fragment:
     """`named` is `TYPE` or `TYPE:CASE`; without it, the topic's first type serves."""
     type_id, case = named.partition(":")[::2] if named else topics()[topic][0]
     entry = Entry(type=type_id, case=case, difficulty="easy", style="free", id=f"lesson {topic}")
     check_entry(entry, f"lessons/{topic}.html, example")
     paper = stock.draw(entry, made_up=True)
-    return render("example", problem=paper.worded().problems[0]) if paper else Markup()
+    return (
+        render("practice/example.html", problem=paper.worded().problems[0]) if paper else Fragment()
+    )

@@ -1,6 +1,5 @@
 """practice.html: the printed sheet for any browser, and packed cards for its script."""
 
-import re
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
@@ -8,24 +7,19 @@ from hashlib import sha256
 import msgspec
 from markupsafe import Markup
 
-from treedrill.maths import to_web
 from treedrill.pages import Page
-from treedrill.pages.browser import stylesheet
-from treedrill.pages.fitting import fitted
-from treedrill.pages.fonts import FACES
 from treedrill.pages.page import document
 from treedrill.practice.cards import Card
 from treedrill.practice.lessons import Lesson
-from treedrill.practice.packing import BATCH, packed
-from treedrill.practice.plain import SECTION, plainer
-from treedrill.practice.rendering import render, source
+from treedrill.practice.packing import BATCH, Packable, packed, sections, unmarked
+from treedrill.practice.plain import plainer
 from treedrill.record import Heading
+from treedrill.wording.environment import environment, source
 
 # A file that would be larger has its readable sheet set more plainly.
 BUDGET_BYTES = 2_950_000
 # The fonts, the styles, the script and the screens.
 _FRAME_BYTES = 290_000
-_OPTIONAL_TAG = re.compile(r"</(?:td|th|tr|li)>")
 
 
 def interactive_page(
@@ -41,36 +35,34 @@ def interactive_page(
     `command` makes the sheet again; `settings` are the options that any other must repeat.
     """
 
-    def set_for_web(html: str) -> str:
-        return str(to_web(fitted(html, sheet.layout)))
-
     def fits(readable: str, data: str) -> bool:
         return _FRAME_BYTES + len(readable.encode()) + len(data) <= BUDGET_BYTES
 
-    contents = {card.about["id"]: set_for_web(card.html) for card in cards}
-    contents |= {f"lesson {lesson.topic}": set_for_web(lesson.html) for lesson in lessons}
-    readable = set_for_web(sheet.body)
-    everything = "".join([readable, *contents.values()])
-    faces = tuple(face for face in FACES if face.is_used(everything))
+    writer = Packable(sheet.layout)
+    contents = {card.about["id"]: writer.write(card.html) for card in cards}
+    contents |= {f"lesson {lesson.topic}": writer.write(lesson.html) for lesson in lessons}
+    readable = unmarked(marked := writer.write(sheet.tree))
     data = _data(cards, lessons, settings, contents, ()) if fits(readable, "") else None
     if data is None or not fits(readable, data):
-        data = _data(cards, lessons, settings, contents, SECTION.split(readable))
-        for plain in plainer(str(sheet.body), [card.stem for card in cards if not card.spare]):
-            readable = _OPTIONAL_TAG.sub("", set_for_web(plain))
+        data = _data(cards, lessons, settings, contents, sections(marked))
+        for readable in plainer(sheet, [card.stem for card in cards if not card.spare]):
             if fits(readable, data):
                 break
-    script = source("practice.js")
-    body = render(
-        "page",
-        heading=heading,
-        lessons=lessons,
-        command=command,
-        data=Markup(data),
-        script=script,
-        readable=Markup(readable),
+    script = Markup(source("practice/practice.js"))
+    body = (
+        environment()
+        .get_template("practice/page.html")
+        .render(
+            heading=heading,
+            lessons=lessons,
+            command=command,
+            data=Markup(data),
+            script=script,
+            readable=Markup(readable),
+        )
     )
-    css = stylesheet(faces) + str(source("practice.css"))
-    return document(sheet, body, css, b64encode(sha256(script.encode()).digest()).decode())
+    css = writer.stylesheet() + source("practice/practice.css")
+    return document(sheet, Markup(body), css, b64encode(sha256(script.encode()).digest()).decode())
 
 
 def _data(

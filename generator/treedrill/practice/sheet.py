@@ -6,15 +6,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import msgspec
-from markupsafe import Markup
 
 from treedrill.bank.search import named_banks
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import Paper, draw_paper
+from treedrill.document import Fragment
 from treedrill.errors import InputError, unknown
 from treedrill.files.saving import fresh_folder, move_in, save, unfinished
 from treedrill.pages import practice_page
-from treedrill.pdf.documents import document
 from treedrill.practice.cards import all_cards
 from treedrill.practice.lessons import Lesson, lessons
 from treedrill.practice.page import interactive_page
@@ -22,6 +21,7 @@ from treedrill.practice.spares import Stock, draw_spares, pool_size
 from treedrill.publishing.folder import RECORD
 from treedrill.quizzes.quiz import Quiz, slots
 from treedrill.record import Heading, Layout, Record, record_bytes
+from treedrill.writers import document
 
 FORMATS = ("pdf", "html", "json")
 
@@ -92,7 +92,7 @@ def make_practice(
         return move_in(aside, folder)
 
 
-def _front(taught: Sequence[Lesson], paper: Paper) -> list[Markup]:
+def _front(taught: Sequence[Lesson], paper: Paper) -> list[Fragment]:
     """The lessons on the paper's topics, or all of them if none of those has a lesson."""
     topics = {problem.topic for problem in paper.stored.problems}
     wanted = [lesson for lesson in taught if lesson.topic in topics]

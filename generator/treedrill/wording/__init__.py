@@ -1,1 +1,1 @@
-"""Turns solved problems into neutral HTML, through the templates."""
+"""Turns solved problems into pieces of the document tree, through the templates."""

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from treedrill import figures
 from treedrill.bank.bundled import TEMPLATES
 from treedrill.bank.search import per_bank, template_folders
+from treedrill.document import Fragment, MarkupError, compose
 from treedrill.wording import grammar, numbers
 
 _JINJA = r"\{\{(?!\{).*?\}\}|\{%.*?%\}|\{#.*?#\}"
@@ -89,3 +90,18 @@ def environment() -> Environment:
     jinja.filters.update(in_formula=_in_formula, latex=numbers.Tex)
     jinja.globals.update(figures=figures, zip=zip)
     return jinja
+
+
+def render(template: str, /, **values: object) -> Fragment:
+    """The tree of a file under `templates/`, such as `pages/paper.html`."""
+    try:
+        return compose(environment().get_template(template).render, values)
+    except MarkupError as error:
+        raise MarkupError(f"{template}: {error}.") from error
+
+
+def source(name: str) -> str:
+    """A script or style sheet as it stands, or the one with which a bank overrides it."""
+    jinja = environment()
+    assert jinja.loader
+    return jinja.loader.get_source(jinja, name)[0]

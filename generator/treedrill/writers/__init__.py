@@ -1,0 +1,18 @@
+"""The table of writers: each turns a page's tree into the bytes of one kind of file."""
+
+from collections.abc import Callable
+
+from treedrill.pages import Page, web
+from treedrill.pdf import pdf
+from treedrill.writers.terminal import as_text
+
+# Each takes a page and the name of a PDF engine, and imports its heavy libraries when it runs.
+WRITERS: dict[str, Callable[[Page, str], bytes]] = {
+    "html": lambda page, _: web(page).encode(),
+    "pdf": pdf,
+    "txt": lambda page, _: as_text(page.tree).encode(),
+}
+
+
+def document(page: Page, suffix: str, engine: str) -> bytes:
+    return WRITERS[suffix](page, engine)
