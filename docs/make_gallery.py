@@ -8,8 +8,6 @@ from itertools import groupby
 from pathlib import Path
 
 import typst
-from lxml import etree
-from markupsafe import Markup
 from PIL import Image, ImageOps
 from pypdf import PdfReader
 
@@ -17,13 +15,12 @@ from treedrill.bank.bundled import TEMPLATES
 from treedrill.bank.catalogue import describe, type_files
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper
+from treedrill.document import Element, Fragment
+from treedrill.document.nodes import descendants
 from treedrill.files.saving import save
-from treedrill.maths.typst import string
 from treedrill.pages import Page, paper_page, solutions_page
-from treedrill.pages.fitting import fitted, line_ems
-from treedrill.pages.page import style
 from treedrill.pdf import pdf
-from treedrill.pdf.typst_source import typst_body
+from treedrill.pdf.typst_engine import typst_code
 from treedrill.quizzes.quiz import quiz_from
 from treedrill.record import Heading, Layout
 from treedrill.wording.worded import WordedPaper
@@ -53,9 +50,7 @@ def drawn(entry: dict[str, str]) -> WordedPaper:
 
 def pictures(page: Page, setting: str = "") -> list[Image.Image]:
     """The page as Typst sets it, a picture for each sheet."""
-    design = style("page.typ")
-    body = typst_body(fitted(page.body, page.layout), design, line_ems(page.layout))
-    source = f"{design}\n#sheet(footer:{string(page.footer)},{{{setting}{body}}})"
+    source = typst_code(page, setting)
     fonts = typst.Fonts(False, include_embedded_fonts=False, font_paths=[str(TEMPLATES / "fonts")])
     made = typst.compile(source.encode(), font_paths=fonts, format="png", ppi=PIXELS_PER_INCH)
     sheets = made if isinstance(made, list) else [made]
@@ -71,22 +66,21 @@ def png(picture: Image.Image) -> bytes:
     return file.getvalue()
 
 
-def elements(page: Page, path: str) -> list[etree._Element]:
-    return etree.fromstring(f"<body>{page.body}</body>").findall(f".//{path}")
+def element(page: Page, kind: str) -> list[Element]:
+    found = (node for node in descendants(page.tree) if isinstance(node, Element))
+    return [one for one in found if one.classes == [kind]][:1]
 
 
 def problem_and_solution(type_id: str) -> Image.Image:
     """The question with no room to work, then its solution with no second copy of the stem."""
     paper = drawn({"type": type_id, "difficulty": "easy"})
-    page = paper_page(paper, HEADING, Layout())
-    (question,) = elements(page, "section[@class='question']")
-    for room in question.findall("div[@class='room']"):
-        question.remove(room)
-    (solution,) = elements(solutions_page(paper, HEADING, Layout()), "section[@class='solution']")
-    del solution[: solution.index(solution.findall("div[@class='answer']")[0])]
-    blocks = [*elements(page, "div[@class='note']"), question, solution]
-    body = "".join(etree.tostring(block, encoding="unicode") for block in blocks)
-    (strip,) = pictures(replace(page, body=Markup(body)), ONE_STRIP)
+    page, solutions = paper_page(paper, HEADING, Layout()), solutions_page(paper, HEADING, Layout())
+    (question,), (solution,) = element(page, "question"), element(solutions, "solution")
+    rooms, (answer,) = element(page, "room"), element(solutions, "answer")
+    asked = replace(question, children=[node for node in question.children if node not in rooms])
+    worked = replace(solution, children=solution.children[solution.children.index(answer) :])
+    body = Fragment([*element(page, "note"), asked, worked])
+    (strip,) = pictures(replace(page, body=body), ONE_STRIP)
     return strip
 
 

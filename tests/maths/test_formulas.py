@@ -8,7 +8,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from treedrill.maths import MathsError, mathml, to_print, to_text, to_web
+from treedrill.document import parse, to_text
+from treedrill.maths.formula import MathsError
+from treedrill.maths.printed import printed_formula
+from treedrill.maths.web import mathml, web_formula
+
+
+def to_print(html):
+    (formula,) = parse(html)
+    return printed_formula(formula.tex, formula.display)
+
+
+def to_web(html):
+    (formula,) = parse(html)
+    return web_formula(formula.tex, formula.display)
 
 
 def inline(tex):
@@ -147,6 +160,6 @@ def test_users_text_stays_text():
 def test_blocks_as_text():
     html = (
         "<p>One\n <em>two</em></p><table><tr><th>x</th><td>1 &lt; 2</td></tr></table>"
-        '<figure><svg aria-label="A &amp; B"><text>hidden</text></svg></figure><pre>a\n  b</pre>'
+        '<figure><svg width="9" height="9" aria-label="A &amp; B"><text>hidden</text></svg></figure><pre>a\n  b</pre>'
     )
     assert to_text(html) == "One two\nx | 1 < 2\nA & B\na\n  b"

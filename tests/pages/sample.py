@@ -3,8 +3,8 @@
 from markupsafe import Markup
 
 from treedrill import record
+from treedrill.document import Step, parse
 from treedrill.wording.worded import (
-    Step,
     WordedChoice,
     WordedMistake,
     WordedPaper,
@@ -15,7 +15,7 @@ from treedrill.wording.worded import (
 CODE = "17-K3QF"
 HEADING = record.Heading("Quiz 3", "STAT 301", "Calculators are allowed.\n\nShow your work.")
 AWKWARD = '<b>\\(x\\)#$&_{} "q" ] #panic() */ @a'
-CONVENTION = Markup(r"A row goes left if <tex>x \le t</tex>.")
+CONVENTION = parse(r"A row goes left if <tex>x \le t</tex>.")
 
 
 def figure(alt="A square", label="Age", height=60):
@@ -46,36 +46,36 @@ def stored(parts):
 
 def problem(number, room=2):
     choices = tuple(
-        WordedChoice(label, Markup(f"{number}0{n}.5"), label == "B", Markup(f"SECRETwhy{label}"))
+        WordedChoice(label, parse(f"{number}0{n}.5"), label == "B", parse(f"SECRETwhy{label}"))
         for n, label in enumerate("ABCDE")
     )
-    none, slip = Markup(), WordedMistake("SECRET", Markup("77.25"), Markup("SECRETslip"))
+    none, slip = parse(""), WordedMistake("SECRET", parse("77.25"), parse("SECRETslip"))
     parts = (
-        WordedPart(choice_part(f"{number}a"), "a", Markup("Which?"), none, none, 0, choices),
+        WordedPart(choice_part(f"{number}a"), "a", parse("Which?"), none, none, 0, choices),
         WordedPart(
             number_part(f"{number}b"),
             "b",
-            Markup("Calculate."),
-            Markup("Round it."),
-            Markup(r"<tex>\frac{32}{3} \approx 10.67</tex>"),
+            parse("Calculate."),
+            parse("Round it."),
+            parse(r"<tex>\frac{32}{3} \approx 10.67</tex>"),
             room,
             mistakes=(slip,),
         ),
         WordedPart(
             record.TextPart(id=f"{number}c", name="SECRET", points=1.5),
             "c",
-            Markup(f"Explain End{number}."),
+            parse(f"Explain End{number}."),
             none,
-            Markup("SECRETmodel"),
+            parse("SECRETmodel"),
             room,
-            rubric=(Markup("SECRETrubric"),),
+            rubric=(parse("SECRETrubric"),),
         ),
     )
-    stem = Markup(
+    stem = parse(
         f"<p>Start{number} of a stem.</p>"
         "<table><tbody><tr><th><tex>x</tex></th><td>1</td><td>4</td></tr></tbody></table>"
     )
-    working = Markup(r'<tex display="block">\bar y = \frac{5 + 3}{8} + \sqrt{6.5}</tex>')
+    working = r'<tex display="block">\bar y = \frac{5 + 3}{8} + \sqrt{6.5}</tex>'
     return WordedProblem(
         number=number,
         stored=stored([part.stored for part in parts]),
@@ -83,7 +83,7 @@ def problem(number, room=2):
         points=4.5,
         stem=stem,
         parts=parts,
-        steps=(Step(Markup("SECRETstep"), working + figure()),),
+        steps=(Step(parse("SECRETstep"), parse(f"{working}{figure()}")),),
         conventions=(CONVENTION,),
     )
 

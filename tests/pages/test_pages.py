@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from tests.pages import sample
 from treedrill import record
-from treedrill.maths import to_text
+from treedrill.document import parse, to_text
 from treedrill.pages import Page, key_page, paper_page, practice_page, solutions_page, web
 from treedrill.pages.fitting import choice_columns
 from treedrill.pages.key import printed_number
@@ -25,6 +25,7 @@ def test_a_paper_has_its_furniture_and_nothing_that_gives_an_answer_away():
 
 def test_the_right_choice_is_marked_up_like_the_others():
     body = paper_page(sample.paper(1), sample.HEADING, Layout()).body
+    body = str(body)
     choices = re.findall(r'<li><span class="label">\([A-E]\).*?</li>', body)
     assert len(choices) == 5
     assert len({re.sub(r"[A-E\d]", "", choice) for choice in choices}) == 1
@@ -39,7 +40,7 @@ def test_solutions_stand_alone():
 
 
 def test_a_practice_sheet_runs_from_notes_to_problems_to_solutions():
-    notes = [Markup("<h2>Lesson</h2>")]
+    notes = [parse("<h2>Lesson</h2>")]
     page = practice_page(sample.paper(2), sample.HEADING, Layout(), "s7", "treedrill x", notes)
     text = to_text(page.body)
     marks = ("Seed s7", "treedrill x", "Lesson", "End2", "Solutions", "10.67")
@@ -81,8 +82,8 @@ def test_versions_with_different_parts_are_listed_apart():
     ids=lambda value: str(value)[:12],
 )
 def test_choices_share_a_row_when_they_fit(choice, usual, large):
-    assert choice_columns([choice] * 5, Layout()) == usual
-    assert choice_columns([choice] * 5, Layout(large_print=True)) == large
+    assert choice_columns([parse(choice)] * 5, Layout()) == usual
+    assert choice_columns([parse(choice)] * 5, Layout(large_print=True)) == large
 
 
 def test_a_web_page_embeds_only_the_fonts_that_it_uses():

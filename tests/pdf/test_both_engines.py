@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from tests.pages import sample
 from tests.pdf.reading import places, reader, squeezed, tags, texts
+from treedrill.document import parse
 from treedrill.errors import InputError
 from treedrill.pages import Page, paper_page, practice_page, solutions_page
 from treedrill.pdf import ENGINES, key_pdf, merge, pdf
@@ -109,7 +110,7 @@ def test_large_print_is_larger(engine):
 def test_users_text_stays_text(engine):
     text = sample.AWKWARD
     stem = Markup("<p><tex>{}</tex></p><pre>{}</pre>").format(tex(text), text)
-    problem = replace(sample.problem(1), stem=stem + sample.figure(text, text[:12]))
+    problem = replace(sample.problem(1), stem=parse(stem + sample.figure(text, text[:12])))
     worded = replace(sample.paper(0, student=text), problems=(problem,))
     document = pdf(paper_page(worded, Heading(text, text, text), Layout()), engine)
     # The course, title, name, instructions, formula, printout and footer.
@@ -219,7 +220,9 @@ def test_rough_working_gives_way_so_that_two_questions_share_a_page(engine):
     def five_choice(number):
         problem = sample.problem(number)
         parts = (replace(problem.parts[0], room=10),)
-        return replace(problem, stem=problem.stem + sample.figure(height=130), parts=parts)
+        return replace(
+            problem, stem=parse(str(problem.stem) + sample.figure(height=130)), parts=parts
+        )
 
     worded = replace(sample.paper(0), problems=tuple(map(five_choice, range(1, 6))))
     pages = texts(pdf(paper_page(worded, sample.HEADING, Layout()), engine))

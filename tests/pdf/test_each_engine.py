@@ -2,8 +2,6 @@ import builtins
 import re
 
 import pytest
-from fontTools.ttLib import TTFont
-from lxml import etree
 from markupsafe import Markup
 
 from tests.pages import sample
@@ -11,11 +9,8 @@ from tests.pdf.reading import tags, texts
 from treedrill.bank.bundled import TEMPLATES
 from treedrill.bank.search import use_banks
 from treedrill.errors import InputError
-from treedrill.figures.shapes import Label
-from treedrill.figures.svg import Figure
 from treedrill.pages import Page, web
 from treedrill.pdf import pdf, require_engine, weasyprint_engine
-from treedrill.pdf.labels import joined_labels
 from treedrill.record import Layout
 
 
@@ -66,26 +61,6 @@ def test_an_svg_that_weasyprint_drops_is_an_error():
         )
 
 
-def test_joined_labels_put_each_letter_where_the_font_would():
-    font = TTFont(TEMPLATES / "fonts/STIXTwoText-Regular.ttf")
-    shares = {"start": 0, "middle": 0.5, "end": 1}
-    text = "Age ≤ 2.5 & <B>"
-    labels = [Label(50, 30 * n, text, anchor=anchor, size=20) for n, anchor in enumerate(shares)]
-    figure = str(Figure((*labels, Label(0, 99, "Zoë")), "Labels").__html__())
-    svg = joined_labels(figure.removeprefix("<figure>").removesuffix("</figure>"))
-    unmeasured, joined = etree.fromstring(svg)
-    assert unmeasured.text == "Zoë" and joined.text == 3 * text
-
-    advances = [font["hmtx"][font.getBestCmap()[ord(letter)]][0] / 50 for letter in text]
-    lefts = [
-        50 - share * sum(advances) + sum(advances[:place])
-        for share in shares.values()
-        for place in range(len(text))
-    ]
-    assert list(map(float, joined.get("x").split())) == pytest.approx(lefts, abs=0.01)
-    assert joined.get("y").split() == [y for y in ("6", "36", "66") for _ in text]
-
-
 def test_weasyprint_and_browsers_follow_a_css_override_and_typst_refuses_it(styles):
     (styles / "custom.css").write_text('p::after { content: "Mine" }')
     assert "aMine" in texts(pdf(page(), "weasyprint"))[0]
@@ -125,7 +100,6 @@ def test_a_typst_style_cannot_fetch_a_package(styles):
         ('<table><tr class="odd"><td>a</td></tr></table>', "odd"),
         ("<ul>stray<li>a</li></ul>", "stray"),
         ("<pre><em>a</em></pre>", "<em>"),
-        ("<p>a<br></p>", "well-formed"),
     ],
 )
 def test_markup_that_typst_cannot_set_is_named(body, named):
@@ -138,16 +112,6 @@ def test_typst_gives_formulas_alt_text_and_headings_no_gap_in_level():
     found = list(tags(pdf(page(body), "typst")))
     assert {tag["/Alt"] for tag in found if tag["/S"] == "/Formula"} == {"x ≤ 1/2", "√y"}
     assert "/H1" in {tag["/S"] for tag in found}
-
-
-def test_the_rules_that_weasyprint_is_spared_change_no_byte(tmp_path):
-    lists = page('<ul><li>a</li></ul><ol type="I"><li>b<br/>c</li><li>d</li></ol>')
-    lean = pdf(lists, "weasyprint")
-    use_banks([tmp_path])
-    try:
-        assert pdf(lists, "weasyprint") == lean
-    finally:
-        use_banks([])
 
 
 def test_a_banks_style_can_make_a_footnote(styles):

@@ -1,21 +1,19 @@
 """Reads a worded problem for stray markup, empty values and slips of grammar."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from lxml import etree
-
-from treedrill.maths import to_text
+from treedrill.document import Content, Element, to_text
+from treedrill.document.nodes import is_inline, trimmed
 from treedrill.record import TextPart
 from treedrill.wording.worded import WordedProblem
 
-_INLINE = {"em", "strong", "code", "br", "tex"}
+_INLINE = {"em", "strong", "code", "br"}
 _BLOCKS = {"p", "ul", "ol", "li", "pre", "figure", "figcaption"}
 _TABLES = {"table", "thead", "tbody", "tr", "th", "td"}
 _ATTRIBUTES = {
     "class": {"best", "text", "best text", "text best"},
     "type": {"I"},
-    "display": {"block"},
 }
 _MAY_BE_EMPTY = {"br", "td", "th"}
 _NOUNS = (
@@ -35,8 +33,8 @@ _SLIPS = {
     "stray punctuation": r" [,;.](?!\.|\d)|,,|,\.|(?<!\.)\.\.(?!\.)",
 }
 _SLIP = re.compile("|".join(f"(?P<s{i}>{pattern})" for i, pattern in enumerate(_SLIPS.values())))
-# Cells and printouts stand side by side without being sentences.
-_APART = re.compile(r"</(?:t[dh]|li|p)>|<pre>.*?</pre>", re.S)
+# Cells, items and printouts stand side by side without being sentences.
+_APART = "¦"
 
 
 def proofread(problem: WordedProblem) -> Iterator[str]:
@@ -51,29 +49,40 @@ def proofread(problem: WordedProblem) -> Iterator[str]:
             yield f"part {part.stored.id} has no points that earn marks"
     if not problem.steps or not all(inline) or not all(blocks):
         yield "a stem, prompt, choice, feedback or step is empty"
-    yield from _markup("".join(inline), _INLINE)
-    yield from _markup("".join(blocks), _INLINE | _BLOCKS | _TABLES)
-    text = to_text(_APART.sub(r"¦", "¦".join([*inline, *blocks, *problem.conventions])))
+    for piece in inline:
+        yield from _markup(piece, _INLINE)
+    for piece in blocks:
+        yield from _markup(piece, _INLINE | _BLOCKS | _TABLES)
+    pieces = (*inline, *blocks, *problem.conventions)
+    text = to_text([node for piece in pieces for node in (*_sentences(piece), _APART)])
     if slip := _SLIP.search(text):
         kind = next(name for i, name in enumerate(_SLIPS) if slip[f"s{i}"])
         yield f"{kind}: “{text[max(0, slip.start() - 25) : slip.end() + 25]}”"
 
 
-def _markup(html: str, allowed: set[str]) -> Iterator[str]:
-    try:
-        root = etree.fromstring(f"<p>{html}.</p>")
-    except etree.XMLSyntaxError as error:
-        yield f"markup that is not well formed: {error}"
-        return
-    for element in root.iterdescendants("{}*"):
-        tag, parent = element.tag, element.getparent()
-        if tag not in allowed:
-            yield f"<{tag}> is outside the subset of HTML allowed there"
-        if tag not in _MAY_BE_EMPTY and not len(element) and not (element.text or "").strip():
-            yield f"an empty <{tag}>"
-        block = tag in _BLOCKS or tag == "table" or element.get("display")
-        if block and parent is not root and parent is not None and parent.tag == "p":
-            yield f"a block <{tag}> inside a paragraph"
-        for name, value in element.items():
-            if name != "colspan" and value not in _ATTRIBUTES.get(str(name), ()):
-                yield f"{name!s}='{value!s}' is outside the subset of HTML"
+def _sentences(nodes: Iterable[Content]) -> Iterator[Content]:
+    for node in nodes:
+        if not isinstance(node, Element):
+            yield node
+        elif node.tag == "pre":
+            yield _APART
+        elif node.tag in ("td", "th", "li", "p"):
+            yield from (*_sentences(node.children), _APART)
+        else:
+            yield Element(node.tag, list(_sentences(node.children)))
+
+
+def _markup(nodes: Iterable[Content], allowed: set[str], parent: str = "") -> Iterator[str]:
+    for node in nodes:
+        if parent == "p" and not is_inline(node):
+            yield f"a block <{node.tag if isinstance(node, Element) else 'tex'}> inside a paragraph"
+        if not isinstance(node, Element):
+            continue
+        if node.tag not in allowed:
+            yield f"<{node.tag}> is outside the subset of HTML allowed there"
+        if node.tag not in _MAY_BE_EMPTY and not trimmed(node.children):
+            yield f"an empty <{node.tag}>"
+        for name, value in node.attributes.items():
+            if name != "colspan" and value not in _ATTRIBUTES.get(name, ()):
+                yield f"{name}='{value}' is outside the subset of HTML"
+        yield from _markup(node.children, allowed, node.tag)

@@ -15,6 +15,7 @@ from treedrill.bank.catalogue import Difficulty, describe, topics
 from treedrill.datasets.dataset import Dataset, load_dataset
 from treedrill.datasets.notes import notes
 from treedrill.dealing.problem import MAX_DRAWS, NoDraw, draw_problem
+from treedrill.document import to_text
 from treedrill.errors import InputError
 from treedrill.quizzes.quiz import DataSource, Quiz, slots
 from treedrill.reading import AS_FOUND
@@ -149,7 +150,7 @@ def _hand_sized(found: Dataset, source: DataSource) -> OwnData:
     if found.rule:
         condition = source.response.strip().removeprefix(found.response).lstrip(" =")
         spaced = re.sub(r" *([<>=!]=?|[≤≥≠]) *", r" \1 ", condition or found.response)
-        note = shared("columns", "rule", spaced).unescape()
+        note = to_text(shared("columns", "rule", spaced))
         response = replace(response, note=note)
     return OwnData("" if source.file == "-" else found.name, tuple(predictors), response)
 
@@ -164,8 +165,8 @@ def _column(label: str, cells: Sequence[Exact], digits: int) -> Column:
     return Column(
         label,
         tuple(short[value] for value in cells),
-        unit=shared("columns", "unit", power).unescape(),
-        note=shared("columns", "rounding", places).unescape() if short != scaled else "",
+        unit=to_text(shared("columns", "unit", power)),
+        note=to_text(shared("columns", "rounding", places)) if short != scaled else "",
     )
 
 

@@ -101,6 +101,10 @@ class Fragment:
     def __iter__(self) -> Iterator[Content]:
         return iter(self.children)
 
+    def __contains__(self, html: str) -> bool:
+        """As for a string. Iteration would otherwise answer, and say no to any part of a text."""
+        return html in str(self)
+
     def __bool__(self) -> bool:
         return bool(self.children)
 

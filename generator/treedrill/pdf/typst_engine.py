@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _PRINT_STYLES = ("styles/page.css", "styles/custom.css", "pages/document.html")
 # PDF/UA forbids the box that stands for a missing glyph, so Typst reports it.
 _NO_GLYPH = re.compile(r'the text `"(.*)"` could not be displayed')
-_MANY_CELLS = 1500
+_LARGE_BYTES = 400_000
 _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
 
 
@@ -38,13 +38,11 @@ def require() -> None:
         raise InputError("styles/page.typ: a style cannot import a package: it would be fetched.")
 
 
-def write(page: Page) -> bytes:
-    import typst
-
-    writer = Typst(_functions(), page.layout)
+def typst_code(page: Page, rules: str = "") -> str:
+    """The style, and the call of it that sets the page. `rules` are code to go before the body."""
     tree = page.tree
     try:
-        body = writer.write(tree)
+        body = Typst(_functions(), page.layout).write(tree)
     except MarkupError as error:
         raise InputError(
             f"{page.title}: Typst cannot set {error}. Keep to the markup that docs/printing.md "
@@ -54,7 +52,13 @@ def write(page: Page) -> bytes:
         f"title:{string(page.title)},footer:{string(page.footer)},"
         f"paper:{string(page.layout.paper)},large:{str(page.layout.large_print).lower()}"
     )
-    code = f"{_style()}\n#sheet({settings},{body})".encode()
+    return f"{_style()}\n#sheet({settings},{{{rules}{body}}})"
+
+
+def write(page: Page) -> bytes:
+    import typst
+
+    code = typst_code(page).encode()
     # Searching the machine's fonts takes time, so only a page that needs them pays for it.
     for system_fonts in (False, True):
         try:
@@ -65,7 +69,7 @@ def write(page: Page) -> bytes:
                 raise InputError(message) from error
         else:
             assert isinstance(written, bytes)
-            if writer.cells > _MANY_CELLS:
+            if len(written) > _LARGE_BYTES:
                 _forget(system_fonts)
             return written
     assert missing

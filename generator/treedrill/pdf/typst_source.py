@@ -27,11 +27,10 @@ _LONG_WORD = re.compile(rf"[!-~]{{{_LONGEST_WORD}}}(?=[!-~])")
 
 
 class Typst(Writer):
-    """`functions` are those that the style defines. `cells` counts the tables' cells."""
+    """`functions` are those that the style defines."""
 
     def __init__(self, functions: frozenset[str], layout: Layout) -> None:
         self.functions, self.layout = functions, layout
-        self.cells = 0
         self._heading_level = 0
 
     def write(self, nodes: Iterable[Content]) -> str:
@@ -68,7 +67,9 @@ class Typst(Writer):
             return self._figure(picture, picture.data.decode(errors="replace"))
         size = f'width="{picture.width:g}" height="{picture.height:g}"'
         image = f'<image {size} href="{data_url(picture.media_type, picture.data)}"/>'
-        return self._figure(picture, f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{image}</svg>')
+        return self._figure(
+            picture, f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{image}</svg>'
+        )
 
     def _figure(self, figure: Diagram | Picture, svg: str) -> str:
         ems = figure_ems(figure, self.layout)
@@ -105,7 +106,6 @@ class Typst(Writer):
             sum(int(cell.attributes.get("colspan", 1)) for cell in cells) for *_, cells in rows
         ]
         columns = max([1, *spans])
-        self.cells += sum(spans)
         head, body, headed_rows = "", "", False
         for (row, in_head, cells), span in zip(rows, spans, strict=True):
             calls = "".join([f"{self._cell(cell, row)}," for cell in cells])

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from treedrill.pdf.documents import document
 from treedrill.record import Layout
 from treedrill.solving.as_json import as_json
 from treedrill.solving.report import notes, report
 from treedrill.solving.solution import Solution
-from treedrill.solving.terminal import as_text
+from treedrill.writers import document
 
 SUFFIXES = {"text": "txt", "json": "json", "html": "html", "pdf": "pdf"}
 
@@ -17,7 +16,7 @@ def contents(
 ) -> dict[str, str | bytes]:
     made: dict[str, str | bytes] = {}
     if "text" in formats:
-        made["text"] = as_text(report(solution, layout, pictures=False).body)
+        made["text"] = document(report(solution, layout, pictures=False), "txt", engine).decode()
     if "json" in formats:
         made["json"] = as_json(solution, notes(solution.data))
     if pages := [name for name in formats if name in ("html", "pdf")]:

@@ -1,11 +1,9 @@
 """A solution in words: one neutral page, from which the text, the HTML and the PDF are made."""
 
-from markupsafe import Markup
-
 from treedrill.datasets import precision
 from treedrill.datasets.notes import notes
+from treedrill.document import to_text
 from treedrill.expressions.transforms import order_effect
-from treedrill.maths import to_text
 from treedrill.pages import Page
 from treedrill.record import Layout
 from treedrill.solving import software
@@ -14,14 +12,15 @@ from treedrill.solving.solution import Solution
 from treedrill.solving.working import cut_in_order, workings
 from treedrill.trees.categories import MAX_SUBSET_LEVELS
 from treedrill.trees.pruning import risk
-from treedrill.wording.environment import environment
+from treedrill.wording.environment import render
 
 
 def report(solution: Solution, layout: Layout, *, pictures: bool = True) -> Page:
     """Without `pictures`, the tree is an outline and there are no plots."""
     data, table = solution.data, solution.data.table
-    body = _render(
-        "solution",
+    body = render(
+        "solve/solution.html",
+        precision=precision,
         data=data,
         table=table,
         settings=solution.settings,
@@ -45,10 +44,5 @@ def report(solution: Solution, layout: Layout, *, pictures: bool = True) -> Page
         formula=[software.r_name(name) for name in (data.response, *table.predictors)],
         pictures=pictures,
     )
-    title = to_text(body[: body.index("</h1>")])
+    title = to_text(body.children[:1])
     return Page(title, f"{data.name} · {title}", layout, body)
-
-
-def _render(name: str, **values: object) -> Markup:
-    template = environment().get_template(f"solve/{name}.html")
-    return Markup(template.render(values, precision=precision))
