@@ -94,7 +94,7 @@ def test_a_bank_adds_a_statement(own_bank):
     assert len(stock(Statement, MIXED)) == before + 1
     assert "ours" not in [statement.id for statement in stock(Statement, "bagging")]
     papers = [paper(Entry(type="statements", case="pruning"), version=n) for n in range(1, 20)]
-    stems = "".join(drawn.worded().problems[0].stem for drawn in papers)
+    stems = "".join(str(drawn.worded().problems[0].stem) for drawn in papers)
     assert "Is &lt;b&gt;\\(x\\) &amp; y&lt;/b&gt; text?" in stems
 
 

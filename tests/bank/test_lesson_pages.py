@@ -3,7 +3,9 @@ from lxml import etree
 
 from tests.problems.arithmetic import read_arithmetic
 from treedrill.bank.catalogue import describe
-from treedrill.maths import to_print, to_web
+from treedrill.document import parse
+from treedrill.pages.browser import Web
+from treedrill.record import Layout
 from treedrill.wording.environment import environment
 
 
@@ -13,6 +15,5 @@ def test_each_topic_has_a_short_lesson_whose_maths_can_be_set_and_is_true(topic)
     page = etree.fromstring(f"<div>{html}</div>")
     assert page[0].tag == "h2"
     assert 250 <= len(" ".join(page.itertext()).split()) <= 480
-    assert "<math" in to_web(html)
-    assert "</tex>" not in to_web(html) + to_print(html)
+    assert "<math" in Web(Layout()).write(parse(html))
     assert not read_arithmetic(html)[1]

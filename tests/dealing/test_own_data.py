@@ -28,7 +28,7 @@ from treedrill.cli import cli
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.own_data import own_data
 from treedrill.dealing.paper import draw_paper
-from treedrill.maths import to_text
+from treedrill.document import to_text
 from treedrill.quizzes.quiz import DataSource, Entry, Quiz
 
 AWKWARD = r"<b>\(x\)#$&_{}"
@@ -244,7 +244,7 @@ def test_an_awkward_name_stays_text_in_every_type(tmp_path, type_id, kind):
     source = DataSource(write(tmp_path / "s.csv", awkward_rows()), response)
     entries = (Entry(type=type_id, count=2), Entry(type=type_id, count=2, style="free"))
     for problem in drawn(Quiz(data=source, problem=entries))[0].problems:
-        choices = "".join(c.html for part in problem.parts for c in part.choices)
+        choices = "".join(str(c.html) for part in problem.parts for c in part.choices)
         assert is_intact(to_text(printed(problem) + choices))
 
 

@@ -15,6 +15,7 @@ from tests.lms.readers import READERS
 from treedrill import record
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper
+from treedrill.document import parse
 from treedrill.errors import InputError
 from treedrill.lms.export import join_items, write_items
 from treedrill.lms.images import image_file
@@ -76,7 +77,7 @@ def test_canvas_refuses_what_it_would_spoil(tmp_path):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_feedback_comes_out_of_a_cloze_field_as_it_went_in(tmp_path, name):
-    feedback = Markup(r"<tex>\frac{1}{2} &lt; \{3\}</tex> ") + escape(name)
+    feedback = parse(Markup(r"<tex>\frac{1}{2} &lt; \{3\}</tex> ") + escape(name))
 
     def change(part):
         return replace(part, mistakes=tuple(replace(m, feedback=feedback) for m in part.mistakes))
@@ -120,7 +121,7 @@ def test_a_title_stays_text(tmp_path, system):
     ("tex", "written"),
     [
         ("-1{,}250.5", "−1,250.5"),
-        (r"x &lt; \text{left}", r"\(x &lt; \text{left}\)"),
+        (r"x < \text{left}", r"\(x &lt; \text{left}\)"),
         (r"\text{1:SA:=a}", r"\({\text{1}{:}\text{SA}{:}\text{=a}}\)"),
         (r"y_\text{a\_b\textbackslash{})}", r"\(y_{\text{a}\_\text{b}\backslash \text{)}}\)"),
     ],
@@ -137,8 +138,8 @@ def test_a_long_display_is_cut_only_outside_brackets():
 
 def test_a_script_that_our_font_lacks_is_left_to_the_browser(tmp_path):
     svg = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"><text>{}</text></svg>'
-    assert image_file(svg.format("Muñoz"), tmp_path, raster=True).endswith(".png")
-    name = image_file(svg.format("価格"), tmp_path, raster=True)
+    assert image_file(*parse(svg.format("Muñoz")), tmp_path, raster=True).endswith(".png")
+    name = image_file(*parse(svg.format("価格")), tmp_path, raster=True)
     assert etree.parse(tmp_path / name).getroot()[0].text == "価格"
 
 
@@ -147,7 +148,7 @@ def test_a_png_shows_its_label_on_white_at_one_and_a_half_times_the_size(tmp_pat
         '<svg xmlns="http://www.w3.org/2000/svg" width="80" height="20" font-size="14" '
         'font-family="STIX Two Text, serif"><text x="40" y="15">a"#\\b</text></svg>'
     )
-    with Image.open(tmp_path / image_file(svg, tmp_path, raster=True)) as image:
+    with Image.open(tmp_path / image_file(*parse(svg), tmp_path, raster=True)) as image:
         assert image.size == (120, 30)
         assert image.convert("RGBA").getpixel((0, 0)) == (255, 255, 255, 255)
         left, _, right, _ = ImageOps.invert(image.convert("L")).getbbox()

@@ -14,9 +14,12 @@ from treedrill.authoring.written import Concept, stock
 from treedrill.bank.catalogue import describe
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper
+from treedrill.document import Element, Fragment, parse
+from treedrill.pages import Page
 from treedrill.practice.plain import plainer
 from treedrill.practice.spares import Stock, draw_spares
 from treedrill.quizzes.quiz import load_quiz, quiz_from
+from treedrill.record import Layout
 
 
 def with_spares(problems, pool):
@@ -61,11 +64,12 @@ def test_a_long_sheet_is_small_and_still_readable(long):
 
 
 def test_a_plainer_sheet_gives_up_the_least_first():
-    figure = '<figure><svg role="img" aria-label="A &lt; tree"></svg></figure>'
-    stem = f"<p>Stem <tex>x &lt; 2^2</tex></p>{figure}"
-    wrong = '<h3>Wrong</h3><ol class="mistakes"><li>Slip</li></ol>'
-    body = f'<section class="question">{stem}</section><section class="solution">{stem}Step'
-    versions = list(plainer(f"{body}{figure}{wrong}</section>", [stem]))
+    figure = '<figure><svg width="9" height="9" aria-label="A &lt; tree"></svg></figure>'
+    stem = parse(f"<p>Stem <tex>x &lt; 2^2</tex></p>{figure}")
+    working = parse(f'Step{figure}<h3>Wrong</h3><ol class="mistakes"><li>Slip</li></ol>')
+    question = Element("section", [*stem], {"class": "question"})
+    solution = Element("section", [*stem, *working], {"class": "solution"})
+    versions = list(plainer(Page("", "", Layout(), Fragment([question, solution])), [stem]))
     assert [(v.count("<svg"), "Slip" in v) for v in versions] == [(2, True), (1, False), (0, False)]
     assert all(v.count("Stem x &lt; 2²") == 1 and "Step" in v for v in versions)
     assert versions[-1].count("A &lt; tree") == 2
@@ -75,8 +79,8 @@ def test_the_printed_command_makes_the_same_bytes(run):
     options = ["--type", "concept", "--pool", 0, "--notes", "--paper", "a4", "--large-print"]
     run("practice", *options, "--seed", "it's <b>", "--format", "html", "--out", "a")
     page = Path("a/practice.html").read_text("utf-8")
-    (command,) = set(re.findall("<code>(treedrill practice.*?)</code>", page))
-    run(*shlex.split(unescape(command))[1:], "--format", "html", "--out", "b")
+    (command,) = set(map(unescape, re.findall("<code>(treedrill practice.*?)</code>", page)))
+    run(*shlex.split(command)[1:], "--format", "html", "--out", "b")
     assert Path("b/practice.html").read_text("utf-8") == page
 
 

@@ -94,7 +94,7 @@ def test_a_boosting_round_on_own_data(case, style):
         assert "own.csv" in problem.stem
         assert not disagreements(problem.stored)
         assert not list(proofread(problem))
-        assert not read_arithmetic("".join(step.html for step in problem.steps))[1]
+        assert not read_arithmetic("".join(str(step.html) for step in problem.steps))[1]
 
 
 def test_small_figures_share_a_row_without_overlapping():

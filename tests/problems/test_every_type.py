@@ -18,7 +18,7 @@ def printed(problem):
     for part in problem.parts:
         pieces += [part.answer, *part.rubric, *(m.feedback for m in part.mistakes)]
         pieces += [choice.feedback for choice in part.choices]
-    return "".join(pieces)
+    return "".join(map(str, pieces))
 
 
 @pytest.mark.parametrize("type_id", type_files())

@@ -27,7 +27,9 @@ def answers(script):
 
 
 def printout(script):
-    return html.unescape(re.search("<pre>(.*)</pre>", script.say("stem"), re.S)[1]).splitlines()
+    return html.unescape(
+        re.search("<pre>(.*)</pre>", str(script.say("stem")), re.S)[1]
+    ).splitlines()
 
 
 def node(sse, *children):
@@ -153,8 +155,8 @@ def test_the_most_central_list_is_seldom_the_key(type_id):
     for plan in plans(type_id, 300, "central"):
         (problem,) = draw_paper(plan.deal()).worded().problems
         for choices in (part.choices for part in problem.parts if part.choices):
-            if choices[0].html.startswith(("Node", "Feature")):
-                lists = [set(re.findall(r"\d+", choice.html)) for choice in choices]
+            if str(choices[0].html).startswith(("Node", "Feature")):
+                lists = [set(re.findall(r"\d+", str(choice.html))) for choice in choices]
                 far = [sum(len(one ^ other) for other in lists) for one in lists]
                 key = far[[choice.right for choice in choices].index(True)]
                 scores.append((key == min(far)) / far.count(key))

@@ -22,7 +22,7 @@ from treedrill.checking.proofreading import proofread
 from treedrill.checking.trial import plans
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper
-from treedrill.maths import to_text
+from treedrill.document import to_text
 from treedrill.quizzes.quiz import Entry, Quiz
 
 TYPES = ["rescaled-split", "candidate-splits", "threshold-label", "non-monotone", "response-scale"]
