@@ -1,16 +1,20 @@
 """One solved problem and its template: asks the template for each piece of wording."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from markupsafe import Markup
+
 from treedrill.authoring import Givens, Option, Part, Solution
 from treedrill.bank.conventions import Conventions
 from treedrill.bank.search import per_bank
-from treedrill.document import Content, Element, Fragment, MarkupError, Step, compose
-from treedrill.document.nodes import descendants, trimmed
 from treedrill.wording.environment import environment
 from treedrill.wording.numbers import Tex
+from treedrill.wording.worded import Step
+
+_BREAKS = re.compile(r"(<pre>.*?</pre>)|[ \n]{2,}|\n", re.S)
 
 
 class Script:
@@ -19,7 +23,7 @@ class Script:
     def __init__(self, type_id: str, givens: Givens, solution: Solution, style: str) -> None:
         self.type_id, self.givens, self.solution, self.style = type_id, givens, solution, style
         self.parts: Sequence[Part] = solution.parts if style == "free" else [solution.single]
-        self._options: dict[tuple[str, str], Fragment] = {}
+        self._options: dict[tuple[str, str], Markup] = {}
 
     @cached_property
     def _module(self) -> Any:
@@ -42,71 +46,62 @@ class Script:
     def has(self, kind: str, name: str) -> bool:
         return hasattr(self._module, _macro(kind, name))
 
-    def say(self, kind: str, name: str = "", *arguments: Any) -> Fragment:
+    def say(self, kind: str, name: str = "", *arguments: Any) -> Markup:
         """What the macro `kind_name` prints."""
         macro = getattr(self._module, _macro(kind, name), None)
         if macro is None:
             raise LookupError(f"problems/{self.type_id}.html has no macro {_macro(kind, name)}")
-        try:
-            return compose(macro, *arguments)
-        except MarkupError as error:
-            place = f"problems/{self.type_id}.html, {_macro(kind, name)}"
-            raise MarkupError(f"{place}: {error}.") from error
+        return _tidy(macro(*arguments))
 
-    def option(self, part: str, option: Option) -> Fragment:
+    def option(self, part: str, option: Option) -> Markup:
         """Worded once, for the choice stage and the page alike: a figure is slow to draw."""
         if (part, option.id) not in self._options:
             self._options[part, option.id] = self.say("option", part, option.value)
         return self._options[part, option.id]
 
-    def mistake(self, name: str) -> Fragment:
+    def mistake(self, name: str) -> Markup:
         if self.has("mistake", name):
             return self.say("mistake", name)
         return shared("mistakes", name)
 
-    def feedback(self, part: str, option: Option) -> Fragment:
+    def feedback(self, part: str, option: Option) -> Markup:
         if option.right:
-            return Fragment()
+            return Markup()
         if self.has("feedback", part):
             return self.say("feedback", part, option.value)
-        return self.mistake(option.mistake) if option.mistake else Fragment()
+        return self.mistake(option.mistake) if option.mistake else Markup()
 
-    def rubric(self, part: str) -> tuple[Fragment, ...]:
-        nodes = descendants(self.say("rubric", part))
-        items = (node for node in nodes if isinstance(node, Element) and node.tag == "li")
-        return tuple(Fragment(trimmed(item.children)) for item in items)
+    def rubric(self, part: str) -> tuple[Markup, ...]:
+        return tuple(map(_tidy, re.findall("<li>(.*?)</li>", self.say("rubric", part))))
 
     def steps(self) -> tuple[Step, ...]:
-        """Each `h4` of the solution, with all that follows it up to the next."""
-        steps: list[tuple[Element, list[Content]]] = []
-        for node in self.say("solution"):
-            if isinstance(node, Element) and node.tag == "h4":
-                steps.append((node, []))
-            elif steps:
-                steps[-1][1].append(node)
-            else:
-                raise MarkupError(
-                    f"problems/{self.type_id}.html: a solution must start with an <h4>."
-                )
-        return tuple(
-            Step(Fragment(trimmed(title.children)), Fragment(trimmed(body)))
-            for title, body in steps
-        )
+        before, *pieces = re.split("</?h4>", self.say("solution"))
+        if before:
+            raise ValueError(f"problems/{self.type_id}.html: a solution must start with an <h4>")
+        pairs = zip(pieces[::2], pieces[1::2], strict=True)
+        return tuple(Step(_tidy(title), _tidy(html)) for title, html in pairs)
 
-    def conventions(self) -> tuple[Fragment, ...]:
+    def conventions(self) -> tuple[Markup, ...]:
         conventions: Conventions = self.givens.conventions
         return tuple(shared("conventions", name, conventions) for name in self.solution.conventions)
 
 
 @per_bank
-def shared(file: str, name: str, *arguments: Any) -> Fragment:
+def shared(file: str, name: str, *arguments: Any) -> Markup:
     """What a macro in `templates/problems/shared/FILE.html` prints."""
     module = environment().get_template(f"problems/shared/{file}.html").module
     macro = getattr(module, name.replace("-", "_"), None)
     if macro is None:
         raise LookupError(f"no template words '{name}', not even problems/shared/{file}.html")
-    return compose(macro, *arguments)
+    return _tidy(macro(*arguments))
 
 
 def _macro(kind: str, name: str) -> str:
     return f"{kind}_{name.replace('-', '_')}" if name else kind
+
+
+def _tidy(html: str) -> Markup:
+    text = str(html).strip()
+    if "\n" in text or "  " in text:
+        text = _BREAKS.sub(lambda found: found[1] or " ", text)
+    return Markup(text)
