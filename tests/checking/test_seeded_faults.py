@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.problems.arithmetic import read_arithmetic
 from tests.problems.oracle import disagreements
 from tests.problems.test_every_type import printed
 from treedrill.bank.bundled import PROBLEM_BANK, TEMPLATES
 from treedrill.bank.search import use_banks
+from treedrill.checking.arithmetic import read_arithmetic
 from treedrill.checking.trial import plans
 from treedrill.dealing import choices, paper, problem, storing, wrong
 from treedrill.problems.shared import impurities
@@ -79,7 +79,7 @@ def test_the_command_of_a_failure_prints_the_faulty_problem(run, starter):
     command = check(run, draws=30).splitlines()[-1]
     run(*shlex.split(command)[1:], "--out", "q")
     (solution,) = Path("q/solutions").iterdir()
-    assert "which here are None" in solution.read_text(encoding="utf-8")
+    assert "here are None" in solution.read_text(encoding="utf-8")
 
 
 def test_a_biased_key(run, starter, monkeypatch):

@@ -1,5 +1,6 @@
 """A split's score from its children's labels or counts, for the oracles on classification."""
 
+import math
 from fractions import Fraction
 
 from tests.oracles.basics import class_counts, convention, impurity
@@ -16,3 +17,88 @@ def score(givens, criterion, children):
 
 def score_of_labels(givens, criterion, groups):
     return score(givens, criterion, [class_counts(labels) for labels in groups])
+
+
+def node_mistakes(givens, criterion, counts):
+    """What each feedback sentence describes, done to one node."""
+    shares = sorted(Fraction(count, sum(counts)) for count in counts if count)
+    most, classes = shares[-1], len(counts)
+    base, other = (2, math.e) if convention(givens, "log") == "2" else (math.e, 2)
+
+    def entropy(shares, base):
+        return -sum(p * math.log(p, base) for p in shares)
+
+    if criterion == "gini":
+        return {
+            "half-gini": most * (1 - most),
+            "classes-lumped": 2 * most * (1 - most),
+            "sum-of-squares": sum(p**2 for p in shares),
+            "error-for-gini": 1 - most,
+            "smallest-left-out": 1 - sum(p**2 for p in shares[1:]),
+            "largest-only": 1 - most**2,
+            "entropy-for-gini": entropy(shares, base),
+            "equal-shares": impurity("gini", [1] * classes),
+        }
+    if criterion == "entropy":
+        return {
+            "wrong-base": entropy(shares, other),
+            "base-ten": entropy(shares, 10),
+            "smallest-left-out": entropy(shares[1:], base),
+            "logs-unweighted": -sum(math.log(p, base) for p in shares),
+            "gini-for-entropy": impurity("gini", counts),
+            "logs-averaged": -sum(math.log(p, base) for p in shares) / len(shares),
+            "complements-as-weights": -sum((1 - p) * math.log(p, base) for p in shares),
+            "equal-shares": entropy([1 / classes] * classes, base),
+        }
+    return {
+        "accuracy-for-error": most,
+        "smallest-class-only": shares[0],
+        "gini-for-error": impurity("gini", counts),
+        "wrong-over-right": (1 - most) / most,
+        "smallest-class-predicted": 1 - shares[0],
+        "runner-up-only": Fraction(sorted(counts)[-2], sum(counts)),
+        "error-squared": (1 - most) ** 2,
+        "error-per-class": (1 - most) / classes,
+    }
+
+
+def split_mistakes(givens, criterion, children):
+    """The mistakes of a split's weighted impurity, and those of its decrease."""
+    pooled = [sum(counts) for counts in zip(*children, strict=True)]
+    rows, by_counts = sum(pooled), convention(givens, "weights") == "counts"
+    whole = rows if by_counts else 1
+    weights = [Fraction(sum(child) * whole, rows) for child in children]
+    values = [node(givens, criterion, child) for child in children]
+
+    def weigh(weights, values):
+        return sum(weight * value for weight, value in zip(weights, values, strict=True))
+
+    parent, left = score(givens, criterion, [pooled]), weigh(weights, values)
+    largest = weights.index(max(weights))
+    misweighted = {
+        "unweighted-mean": whole * sum(values) / len(values),
+        "unweighted-sum": sum(values),
+        "weights-swapped": weigh(weights[::-1], values),
+        "largest-child-only": weights[largest] * values[largest],
+    }
+    above, *below = (node_mistakes(givens, criterion, each) for each in (pooled, *children))
+    formulas = {name: weigh(weights, [child[name] for child in below]) for name in above}
+    scores = {
+        **formulas,
+        **misweighted,
+        "decrease-for-remainder": parent - left,
+        "children-pooled": parent,
+        "worst-child": whole * max(values),
+        "shares-for-counts": left / rows,
+        "counts-for-shares": left * rows,
+    }
+    decreases = {
+        **{name: abs(whole * above[name] - value) for name, value in formulas.items()},
+        **{name: parent - value for name, value in misweighted.items()},
+        "remainder-for-decrease": left,
+        "purest-child-subtracted": parent - whole * min(values),
+        "relative-decrease": (parent - left) / parent,
+        "shares-for-counts": (parent - left) / rows,
+        "counts-for-shares": (parent - left) * rows,
+    }
+    return scores, decreases

@@ -1,12 +1,15 @@
 """What every problem type gets for free. `TREEDRILL_DRAWS` sets the number of draws of each."""
 
 import os
+import re
 
 import pytest
 
-from tests.problems.arithmetic import read_arithmetic
-from tests.problems.oracle import disagreements
+from tests.problems.oracle import disagreements, unconfirmed_mistakes
+from treedrill.bank.bundled import TEMPLATES
 from treedrill.bank.catalogue import describe, type_files
+from treedrill.checking.arithmetic import read_arithmetic
+from treedrill.checking.facts import asserted
 from treedrill.checking.trial import plans
 from treedrill.dealing.paper import draw_paper
 
@@ -14,21 +17,36 @@ DRAWS = int(os.environ.get("TREEDRILL_DRAWS", "120"))
 
 
 def printed(problem):
-    pieces = [problem.stem, *(step.html for step in problem.steps)]
-    for part in problem.parts:
-        pieces += [part.answer, *part.rubric, *(m.feedback for m in part.mistakes)]
-        pieces += [choice.feedback for choice in part.choices]
-    return "".join(map(str, pieces))
+    return f"{problem.stem} {asserted(problem)}"
 
 
-@pytest.mark.parametrize("type_id", type_files())
-def test_answers_agree_with_the_oracle_and_printed_arithmetic_is_true(type_id):
+@pytest.fixture(scope="module", params=list(type_files()))
+def drawn(request):
+    return [(plan, draw_paper(plan.deal())) for plan in plans(request.param, DRAWS, "tests")]
+
+
+def test_answers_agree_with_the_oracle_and_printed_arithmetic_is_true(drawn):
     steps = 0
-    for plan in plans(type_id, DRAWS, "tests"):
-        (problem,) = draw_paper(plan.deal()).worded().problems
+    for plan, paper in drawn:
+        (problem,) = paper.worded().problems
         assert problem.stored.case == plan.case
         assert not disagreements(problem.stored), plan.command()
         checked, false = read_arithmetic(printed(problem))
         assert not false, plan.command()
         steps += checked
-    assert steps or describe(type_id).choice_only or type_id in ("leakage", "read-tree")
+    assert steps or describe(plan.type).choice_only or plan.type in ("leakage", "read-tree")
+
+
+def test_every_numeric_mistake_agrees_with_the_oracle(drawn):
+    faults = {}
+    for _, paper in drawn:
+        faults.update(unconfirmed_mistakes(paper.stored.problems[0], paper.scripts[0]))
+    assert not faults, "\n".join(f"{part}, {name}: {why}" for (part, name), why in faults.items())
+
+
+@pytest.mark.parametrize(
+    "path", sorted(TEMPLATES.glob("problems/**/*.html")), ids=lambda path: path.stem
+)
+def test_feedback_does_not_tell_the_reader_what_they_did(path):
+    """A solution shows it to every student, and a colleague's working borrows it."""
+    assert not re.findall(r"\bYou \w+ \w+", path.read_text(encoding="utf-8"))

@@ -1,6 +1,7 @@
 """All that a problem type is written with. `docs/own-types.md` is the tutorial."""
 
 from treedrill.authoring.categories import draw_categories
+from treedrill.authoring.colleague import wrong_line
 from treedrill.authoring.columns import Column, Sample
 from treedrill.authoring.givens import Data, Givens, Redraw, require
 from treedrill.authoring.parts import (
@@ -46,4 +47,5 @@ __all__ = [
     "named",
     "pick_scenario",
     "require",
+    "wrong_line",
 ]

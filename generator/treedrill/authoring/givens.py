@@ -29,15 +29,28 @@ class Data(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """The base of anything inside givens or settings: int, Rational, str, bool, tuple, Data."""
 
 
+class Line(Data, frozen=True):
+    """A line of a colleague's working: a rounded number or an option's id, and its mistake."""
+
+    name: str
+    value: Rational | None = None
+    places: int = 0
+    option: str = ""
+    mistake: str = ""
+
+
 class Givens(Data, frozen=True, kw_only=True):
-    """All that the student is told. `case` and `conventions` are filled in after the draw."""
+    """All that the student is told. These three fields are filled in after the draw."""
 
     case: str = ""
     conventions: Conventions = Conventions()
+    colleague: tuple[Line, ...] = ()
 
     def marks(self) -> frozenset[str]:
         """What makes two problems the same one. No two on a paper share a mark."""
-        content = msgspec.json.encode(plain(self) | {"case": ""}, order="sorted")
+        own = plain(self) | {"case": ""}
+        own.pop("colleague", None)
+        content = msgspec.json.encode(own, order="sorted")
         return frozenset({sha256(content).hexdigest()})
 
 

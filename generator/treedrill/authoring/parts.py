@@ -72,6 +72,7 @@ class Number:
     percentage_points: bool = False
     working: Working | None = None
     follows: Follows = field(default_factory=dict)
+    conventions: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,7 @@ class Choice:
     weight: int = 1
     room: int = 0
     follows: Follows = field(default_factory=dict)
+    conventions: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,7 @@ class Explain:
     name: str
     weight: int = 1
     room: int = 4
+    conventions: Sequence[str] = ()
 
 
 Part = Number | Choice | Explain
@@ -132,7 +135,8 @@ class Sweep:
 class Solution:
     """`parts` make the free-response problem, and `single` is the five-choice one.
 
-    `values` go to the template. `conventions` names those that the answers depend on.
+    `values` go to the template. `conventions` names those on which every answer turns; a
+    part names those on which only its own does.
     `work` counts what the student has to get through, such as rows and candidates.
     """
 

@@ -14,9 +14,10 @@ class Conventions(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     penalty: Literal["total", "per-row", "cp"] = "total"
     pruning_cost: Literal["error", "impurity"] = "error"
     boosting_start: Literal["zero", "mean"] = "zero"
+    words: Literal["ml", "islr"] = "ml"
 
 
 READY = {
     "ml": Conventions(),
-    "srm": Conventions(on_threshold="right", log="e"),
+    "srm": Conventions(on_threshold="right", log="e", words="islr"),
 }

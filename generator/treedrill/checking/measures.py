@@ -10,11 +10,14 @@ from typing import TypeVar
 from msgspec import Struct
 
 from treedrill.bank.catalogue import DIFFICULTIES, Description
+from treedrill.checking.learner import learned_chances
+from treedrill.checking.questions import DEEP, Questions
 from treedrill.checking.trial import Trial
 
 K = TypeVar("K")
 FULL = 1000
 MOST_GUESSED = 0.30
+LEARNED = "learned from other draws"
 LEAST_NAMED = 0.75
 MOST_COMMON = 0.10
 LEAST_DIFFERENT = {"table": 990, "counts": 150}
@@ -33,6 +36,7 @@ class Figures(Struct):
     named: float | None
     different: int
     commonest_answer: float
+    givens: tuple[int, int]
     work: dict[str, tuple[int, int]]
     denominators: tuple[int, int]
     rejected: float
@@ -46,12 +50,22 @@ def grouped(trials: Sequence[Trial], key: Callable[[Trial], K]) -> dict[K, list[
     return groups
 
 
+def add_learned_guesses(trials: Sequence[Trial]) -> None:
+    """Score the guesser that learns, on each of a type's five-choice draws."""
+    five = [trial for trial in trials if trial.letter]
+    draws = [(trial.looks, "ABCDE".index(trial.letter)) for trial in five]
+    for trial, chance in zip(five, learned_chances(draws), strict=True):
+        trial.guesses[LEARNED] = chance
+
+
 def figures(trials: Sequence[Trial]) -> Figures:
     five = [trial for trial in trials if trial.letter]
     strategies = dict.fromkeys(name for trial in five for name in trial.guesses)
     answers = Counter(answer for trial in trials for answer in trial.answers)
     measures = dict.fromkeys(name for trial in trials for name in trial.work)
     work = {name: [t.work[name] for t in trials if name in t.work] for name in measures}
+    named = [trial.named for trial in five if trial.named is not None]
+    counts = [trial.givens for trial in trials]
     tries = sum(trial.draws for trial in trials)
     return Figures(
         draws=len(trials),
@@ -59,9 +73,10 @@ def figures(trials: Sequence[Trial]) -> Figures:
         letters={letter: sum(trial.letter == letter for trial in five) for letter in "ABCDE"},
         # Where a strategy does not apply, the guesser picks at random.
         guesses={name: fmean(t.guesses.get(name, 0.2) for t in five) for name in strategies},
-        named=fmean(trial.named / 4 for trial in five) if five else None,
+        named=fmean(named) / 4 if named else None,
         different=len({trial.numbers for trial in trials[:FULL]}),
         commonest_answer=max(answers.values(), default=0) / max(answers.total(), 1),
+        givens=(min(counts), max(counts)),
         work={name: (min(values), max(values)) for name, values in work.items()},
         denominators=_spread([d for trial in trials for d in trial.denominators.values()]),
         rejected=1 - sum(trial.draws > 0 for trial in trials) / tries if tries else 0,
@@ -69,13 +84,14 @@ def figures(trials: Sequence[Trial]) -> Figures:
     )
 
 
-def guessing_faults(found: Figures) -> Iterator[str]:
+def guessing_faults(found: Figures, learned: bool = True) -> Iterator[str]:
+    """The learner is held only to a mix of cases, since a student is not told the case."""
     if not (n := found.five_choice):
         return
     if sum((count - n / 5) ** 2 / (n / 5) for count in found.letters.values()) > _UNEVEN:
         yield f"the key's letter is not uniform: {found.letters}"
     for strategy, rate in found.guesses.items():
-        if rate > _allowed(MOST_GUESSED, n):
+        if rate > _allowed(MOST_GUESSED, n) and (learned or strategy != LEARNED):
             yield f"the blind strategy “{strategy}” scores {rate:.0%} in {n} draws"
 
 
@@ -93,8 +109,13 @@ def difficulty_faults(kind: Description, trials: Sequence[Trial]) -> Iterator[st
     if answers and found.commonest_answer > _allowed(MOST_COMMON, answers):
         yield f"one answer makes up {found.commonest_answer:.0%} of the answers"
     for name, (low, high) in found.work.items():
-        if high - low > max(2, (low + high) / 4):
+        if _uneven(low, high):
             yield f"the work is uneven: {name} run from {low} to {high}"
+    for case, own in grouped(trials, lambda trial: trial.plan.case).items():
+        for question, alike in grouped(own, lambda trial: trial.question).items():
+            counts = [trial.givens for trial in alike]
+            if question and _uneven(low := min(counts), high := max(counts)):
+                yield f"the work is uneven: {case}, {question} has from {low} to {high} givens"
     for name in dict.fromkeys(name for trial in trials for name in trial.denominators):
         values = [trial.denominators[name] for trial in trials if name in trial.denominators]
         low, high = _spread(values)
@@ -102,16 +123,23 @@ def difficulty_faults(kind: Description, trials: Sequence[Trial]) -> Iterator[st
             yield f"the work is uneven: denominators of part {name} run from {low} to {high}"
 
 
-def rise_faults(kind: Description, trials: Sequence[Trial]) -> Iterator[str]:
+def rise_faults(kind: Description, trials: Sequence[Trial], asks: Questions) -> Iterator[str]:
+    """Harder problems take more work, unless they ask for more thought instead."""
     if kind.starts_from == "bank":
         return
     levels = grouped(trials, lambda trial: trial.plan.difficulty)
-    work = [_mean_log([n for t in levels[d] for n in t.work.values()]) for d in DIFFICULTIES]
+    work = [_mean_log([trial.givens for trial in levels[d]]) for d in DIFFICULTIES]
+    if asks.new_when_hard >= DEEP:
+        return
     if len(trials) >= 60 and any(easier >= harder for easier, harder in pairwise(work)):
-        yield "the work does not rise with the difficulty"
+        yield "the work does not rise with the difficulty, and nor do the questions change"
     easy, hard = ([n for t in levels[d] for n in t.denominators.values()] for d in ("easy", "hard"))
     if min(len(easy), len(hard)) >= 50 and _mean_log(hard) < _mean_log(easy) - math.log(1.5):
         yield "hard problems have smaller denominators than easy ones"
+
+
+def _uneven(low: int, high: int) -> bool:
+    return high - low > max(2, (low + high) / 4)
 
 
 def _allowed(limit: float, n: int) -> float:

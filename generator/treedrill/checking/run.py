@@ -1,14 +1,21 @@
 """Runs the trials of some types, and gathers their figures and failures."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from shlex import quote
 
 from msgspec import Struct
 
-from treedrill.bank.catalogue import describe
+from treedrill.bank.catalogue import DIFFICULTIES, describe
 from treedrill.bank.search import named_banks
 from treedrill.checking import measures
 from treedrill.checking.measures import Figures, figures, grouped
+from treedrill.checking.questions import (
+    DEEP,
+    LEAST_DEEP,
+    LEAST_QUESTIONS,
+    Questions,
+    count_questions,
+)
 from treedrill.checking.trial import Trial, plans, run_trial
 from treedrill.workers import run_all
 
@@ -33,8 +40,18 @@ class TypeReport(Struct):
     figures: Figures
     difficulties: dict[str, Figures]
     cells: list[Cell]
+    questions: Questions | None
     failures: list[Failure]
     notes: list[str]
+
+
+class Depth(Struct):
+    """The questions of the computed types, and how many of those types are `deep`."""
+
+    types: int
+    questions: int
+    by_difficulty: dict[str, int]
+    deep: int
 
 
 class Report(Struct):
@@ -43,11 +60,12 @@ class Report(Struct):
     seed: str
     types: list[TypeReport]
     named: float
+    depth: Depth
     failures: list[Failure]
 
 
 def check_types(type_ids: Sequence[str], draws: int, seed: str, jobs: int, whole: bool) -> Report:
-    """With `whole`, these are all the types, and together they must reach the named share."""
+    """With `whole`, these are all the types, and together they must reach the targets."""
     banks = "".join(f" --bank {quote(str(bank))}" for bank in named_banks())
     options = f"--draws {draws} --seed {quote(seed)}{banks}"
     reports = []
@@ -58,15 +76,36 @@ def check_types(type_ids: Sequence[str], draws: int, seed: str, jobs: int, whole
         for type_id, own in grouped(trials, lambda trial: trial.plan.type).items():
             reports.append(type_report(type_id, own, f"treedrill check {type_id} {options}"))
     failures = [failure for report in reports for failure in report.failures]
-    named = sum(report.figures.named or 0 for report in reports) / len(reports)
-    if whole and named < measures.LEAST_NAMED:
-        fault = f"only {named:.0%} of wrong choices are named mistakes"
+    shares = [report.figures.named for report in reports if report.figures.named is not None]
+    named = sum(shares) / max(len(shares), 1)
+    depth = _depth([report.questions for report in reports if report.questions])
+    for fault in _missed_targets(named, depth, draws) if whole else ():
         failures.append(Failure("all types", fault, f"treedrill check {options}"))
-    return Report(seed, reports, named, failures)
+    return Report(seed, reports, named, depth, failures)
+
+
+def _depth(types: Sequence[Questions]) -> Depth:
+    return Depth(
+        len(types),
+        sum(len(asks.names) for asks in types),
+        {d: sum(len(asks.by_difficulty[d]) for asks in types) for d in DIFFICULTIES},
+        sum(asks.new_when_hard >= DEEP for asks in types),
+    )
+
+
+def _missed_targets(named: float, depth: Depth, draws: int) -> Iterator[str]:
+    if named < measures.LEAST_NAMED:
+        yield f"only {named:.0%} of wrong choices are named mistakes"
+    # A short run may not meet every question.
+    if draws >= measures.FULL and depth.questions < LEAST_QUESTIONS:
+        yield f"only {depth.questions} different questions are asked, of {LEAST_QUESTIONS}"
+    if draws >= measures.FULL and depth.deep < LEAST_DEEP * depth.types:
+        yield f"only {depth.deep} of {depth.types} types ask something new when hard"
 
 
 def type_report(type_id: str, trials: Sequence[Trial], command: str) -> TypeReport:
-    kind, whole = describe(type_id), figures(trials)
+    measures.add_learned_guesses(trials)
+    kind, whole, asks = describe(type_id), figures(trials), count_questions(trials)
     failures = _draw_failures(trials)
     sound = [trial for trial in trials if trial.draws]
     levels = grouped(sound, lambda trial: trial.plan.difficulty)
@@ -76,12 +115,13 @@ def type_report(type_id: str, trials: Sequence[Trial], command: str) -> TypeRepo
         whole,
         {difficulty: figures(own) for difficulty, own in levels.items()},
         [Cell(*cell, figures(own)) for cell, own in cells.items()],
+        None if kind.starts_from == "bank" else asks,
         failures,
         [],
     )
     faults = [
         ("", fault)
-        for fault in (*measures.guessing_faults(whole), *measures.rise_faults(kind, sound))
+        for fault in (*measures.guessing_faults(whole), *measures.rise_faults(kind, sound, asks))
     ]
     for difficulty, own in levels.items():
         faults += (
@@ -91,7 +131,8 @@ def type_report(type_id: str, trials: Sequence[Trial], command: str) -> TypeRepo
         faults += ((f", {difficulty}", f) for f in measures.difficulty_faults(kind, own))
     for cell in report.cells if len(kind.cases) > 1 else ():
         faults += (
-            (f", {cell.case}, {cell.difficulty}", f) for f in measures.guessing_faults(cell.figures)
+            (f", {cell.case}, {cell.difficulty}", f)
+            for f in measures.guessing_faults(cell.figures, learned=False)
         )
     failures += (Failure(type_id + place, fault, command) for place, fault in faults)
     if whole.named is not None and whole.named < measures.LEAST_NAMED:

@@ -1,6 +1,5 @@
 """One draw under test, and what is measured on it."""
 
-import math
 import re
 import time
 from collections.abc import Iterator, Mapping
@@ -13,17 +12,22 @@ import msgspec
 
 from treedrill import record
 from treedrill.authoring import Number
+from treedrill.authoring.colleague import WRONG_LINE
 from treedrill.bank.catalogue import DIFFICULTIES, Difficulty, Style, describe
 from treedrill.bank.search import named_banks
+from treedrill.checking.facts import reading_faults
+from treedrill.checking.guessing import chances, seen, strategy_costs
+from treedrill.checking.hints import hint_faults
 from treedrill.checking.keys import key_faults
+from treedrill.checking.learner import Looks, looks
 from treedrill.checking.proofreading import proofread
 from treedrill.dealing.deal import Deal
-from treedrill.dealing.guessing import chances, seen
 from treedrill.dealing.paper import Paper, draw_paper
 from treedrill.dealing.problem import denominator
 from treedrill.dealing.storing import solve_again
 from treedrill.quizzes.quiz import Entry, Quiz, read_conventions
 from treedrill.trees.exact import approximate, exact
+from treedrill.wording.worded import WordedProblem
 
 # Draws take turns through these, so that each setting of each convention is tried.
 CONVENTIONS = (
@@ -37,6 +41,8 @@ CONVENTIONS = (
 )
 _FREE_EVERY = 5
 _RATIONAL = re.compile(r"-?\d+(/\d+)?")
+# Givens that the dealing adds to those of the type.
+_NOT_DRAWN = ("conventions", "colleague")
 
 
 @dataclass(frozen=True)
@@ -70,13 +76,20 @@ class Plan:
 
 @dataclass
 class Trial:
-    """`guesses` holds each blind strategy's chance on a five-choice problem."""
+    """`guesses` holds each blind strategy's chance on a five-choice problem.
+
+    `givens` counts the numbers and labels that were drawn; `work` is the type's own count.
+    """
 
     plan: Plan
     faults: list[str] = field(default_factory=list)
     letter: str = ""
     guesses: dict[str, float] = field(default_factory=dict)
-    named: int = 0
+    looks: Looks = ()
+    question: str = ""
+    prompt: str = ""
+    named: int | None = None
+    givens: int = 0
     numbers: bytes = b""
     answers: list[float] = field(default_factory=list)
     denominators: dict[str, int] = field(default_factory=dict)
@@ -92,9 +105,9 @@ def plans(type_id: str, draws: int, seed: str) -> Iterator[Plan]:
     for index in range(max(draws, 2 * len(cells))):
         turn, cell = divmod(index, len(cells))
         style: Style = "free" if turn % _FREE_EVERY == 1 and not kind.choice_only else "choice"
-        batch, version = divmod(turn, 1000)
         conventions = CONVENTIONS[(turn + cell) % len(CONVENTIONS)]
-        yield Plan(type_id, *cells[cell], style, conventions, f"{seed}-{batch}", version + 1)
+        # Not versions of one seed, which all ask the same question.
+        yield Plan(type_id, *cells[cell], style, conventions, f"{seed}-{index}", 1)
 
 
 def run_trial(plan: Plan) -> Trial:
@@ -104,7 +117,8 @@ def run_trial(plan: Plan) -> Trial:
         worded = paper.worded().problems[0]
         trial.seconds = time.process_time() - start
         trial.faults += proofread(worded)
-        _measure(trial, paper)
+        trial.faults += [*reading_faults(worded), *hint_faults(worded)]
+        _measure(trial, paper, worded)
         stored = msgspec.json.decode(msgspec.json.encode(worded.stored), type=record.Problem)
         solve_again(stored, "the record")
     except Exception as error:
@@ -112,13 +126,14 @@ def run_trial(plan: Plan) -> Trial:
     return trial
 
 
-def _measure(trial: Trial, paper: Paper) -> None:
+def _measure(trial: Trial, paper: Paper, worded: WordedProblem) -> None:
     stored, script = paper.stored.problems[0], paper.scripts[0]
     trial.draws, trial.work = paper.draws, dict(script.solution.work)
     if describe(stored.type).starts_from == "bank":
         content: list[object] = [*sorted(script.givens.marks())]
     else:
-        content = list(_numbers({k: v for k, v in stored.givens.items() if k != "conventions"}))
+        drawn = {name: value for name, value in stored.givens.items() if name not in _NOT_DRAWN}
+        content, trial.givens = list(_numbers(drawn)), _count(drawn)
     trial.numbers = sha256(repr(content).encode()).digest()[:8]
     for part, solved in zip(stored.parts, script.parts, strict=True):
         trial.faults += (f"part {part.name}: {fault}" for fault in key_faults(part, solved))
@@ -130,30 +145,32 @@ def _measure(trial: Trial, paper: Paper) -> None:
         (part,) = stored.parts
         if not isinstance(part, record.ChoicePart) or len(part.choices) != 5:
             raise ValueError("a five-choice problem must have five choices")
-        trial.letter, trial.guesses = part.answer, _guesses(part)
-        trial.named = sum(bool(choice.mistake) for choice in part.choices)
+        _guess(trial, part)
+        trial.question, trial.prompt = part.name, str(worded.parts[0].prompt)
+        # A sound line is neither a named mistake nor a made-up slip.
+        if part.name != WRONG_LINE:
+            trial.named = sum(bool(choice.mistake) for choice in part.choices)
 
 
-def _guesses(part: record.ChoicePart) -> dict[str, float]:
+def _guess(trial: Trial, part: record.ChoicePart) -> None:
     key = [choice.label for choice in part.choices].index(part.answer)
-    shown = [
-        seen(c.text, c.number.value, _denominator(c.number)) if c.number else seen(c.text)
-        for c in part.choices
-    ]
+    shown = [seen(choice.text) for choice in part.choices]
+    costs = strategy_costs(shown)
     guesses = {f"always {c.label}": float(c.label == part.answer) for c in part.choices}
     values = [choice.value for choice in shown if choice.value is not None]
     if len(values) == len(shown):
         guesses |= {f"rank {k}": float(v == values[key]) for k, v in enumerate(sorted(values), 1)}
-    for place, choice in enumerate(shown):
-        if choice.text.lower().startswith("none of"):
-            guesses["none of these"] = float(place == key)
-    return guesses | chances(shown, key)
+    trial.letter, trial.looks = part.answer, looks(shown, costs)
+    trial.guesses = guesses | chances(costs, key)
 
 
-def _denominator(number: record.Number) -> float:
-    return (
-        int(number.exact.partition("/")[2] or 1) if _RATIONAL.fullmatch(number.exact) else math.inf
-    )
+def _count(givens: Any, listed: bool = False) -> int:
+    """How many numbers, and labels in lists, some givens hold."""
+    if isinstance(givens, dict):
+        return sum(map(_count, givens.values()))
+    if isinstance(givens, list | tuple):
+        return sum(_count(item, listed=True) for item in givens)
+    return listed or type(givens) is int or bool(_RATIONAL.fullmatch(str(givens)))
 
 
 def _numbers(givens: Any) -> Iterator[object]:

@@ -60,15 +60,18 @@ def check_command(
 
 
 def _print(report: "Report", detailed: bool) -> None:
-    from treedrill.checking.summary import COLUMNS, WORK_COLUMNS, cell_rows, type_rows
+    from treedrill.checking import summary
 
     if detailed:
-        _table(("Case", "Difficulty", *COLUMNS, *WORK_COLUMNS), cell_rows(report.types[0]))
-    _table(("Type", *COLUMNS, "Result"), type_rows(report))
+        header = ("Case", "Difficulty", *summary.COLUMNS, *summary.WORK_COLUMNS)
+        _table(header, summary.cell_rows(report.types[0]))
+    _table(summary.TYPE_COLUMNS, summary.type_rows(report))
+    for line in summary.question_lines(report.types[0]) if detailed else ():
+        click.echo(line)
     for kind in report.types:
         for note in kind.notes:
             click.echo(f"Note on {kind.id}: {note}")
-    click.echo(f"Named mistakes make up {report.named:.0%} of the wrong choices.")
+    click.echo("\n".join(summary.totals(report)))
     for failure in report.failures:
         click.echo(f"\nFAIL {failure.place}: {failure.fault}\n  {failure.command}")
 

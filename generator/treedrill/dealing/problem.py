@@ -9,10 +9,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from treedrill.authoring import Choice, Givens, Number, Option, Redraw, Settings, Stream, require
+from treedrill.authoring.colleague import WrongLine
 from treedrill.authoring.givens import plain, typed
 from treedrill.authoring.parts import Part
 from treedrill.authoring.types import ProblemType
-from treedrill.dealing.choices import Aim, Offer, offer_numbers, offer_options
+from treedrill.dealing.choices import SIZE, Aim, Offer, offer_numbers, offer_options
+from treedrill.dealing.colleague import write_working
 from treedrill.dealing.tolerance import tolerance
 from treedrill.maths import to_text
 from treedrill.trees.exact import exact
@@ -58,7 +60,7 @@ def draw_problem(
             # Solve what a record would give back, so that a later solve cannot differ.
             givens = typed(plain(givens), kind.given, kind.id)
             require(not settings.used or not givens.marks() & settings.used, "more to draw from")
-            script = Script(kind.id, givens, kind.solve(givens), settings.style)
+            script = _script(kind, givens, settings.style, rng, settings.problem)
             if (bounds := settings.level.denominators) and not settings.data:
                 require(bounds[0] <= denominator(script.parts) <= bounds[1], "tidier numbers")
             solved += 1
@@ -80,8 +82,18 @@ def pinned_problem(
     kind: ProblemType, givens: Givens, style: str, stream: Stream, margin: float | None
 ) -> Drawn:
     """The problem with these very givens. It raises Redraw if they make no fair problem."""
-    script = Script(kind.id, givens, kind.solve(givens), style)
-    return Drawn(script, _offers(stream.fork("draw"), script, stream, margin, strict=False))
+    rng = stream.fork("draw")
+    script = _script(kind, givens, style, rng, stream)
+    return Drawn(script, _offers(rng, script, stream, margin, strict=False))
+
+
+def _script(kind: ProblemType, givens: Givens, style: str, rng: Stream, problem: Stream) -> Script:
+    solution = kind.solve(givens)
+    if style == "choice" and isinstance(solution.single, WrongLine) and not givens.colleague:
+        place = Aim(problem.fork("aim", solution.single.name)).place(SIZE)
+        givens = replace(givens, colleague=write_working(rng, solution.single.lines, place))
+        solution = kind.solve(givens)
+    return Script(kind.id, givens, solution, style)
 
 
 def denominator(parts: Iterable[Part]) -> int:

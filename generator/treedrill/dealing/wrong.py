@@ -27,7 +27,7 @@ def named_mistakes(part: Number, margin: float, *, plausible: bool = False) -> l
         for value in values if isinstance(values, list | tuple) else [values]:
             if value is None or not _apart(near := approximate(value), taken, part, margin):
                 continue
-            if not plausible or (_within(near, part) and (part.places or near.is_integer())):
+            if not plausible or (within(near, part) and (part.places or near.is_integer())):
                 taken.append(near)
                 found.append(Wrong(exact(value), near, name))
     return found
@@ -42,7 +42,7 @@ def slips(
     found: list[Wrong] = []
     for value in rng.shuffled(part.among) if part.among else _made_up(rng, part, named, side):
         near = approximate(value)
-        if (near - key) * side > 0 and _within(near, part) and _apart(near, taken, part, margin):
+        if (near - key) * side > 0 and within(near, part) and _apart(near, taken, part, margin):
             taken.append(near)
             found.append(Wrong(exact(value), near, None))
             if len(found) == 5:
@@ -65,7 +65,7 @@ def _made_up(rng: Stream, part: Number, named: Sequence[Wrong], side: int) -> It
         yield Rational(round(start * grid), grid)
 
 
-def _within(near: float, part: Number) -> bool:
+def within(near: float, part: Number) -> bool:
     return (part.low is None or near >= approximate(part.low)) and (
         part.high is None or near <= approximate(part.high)
     )

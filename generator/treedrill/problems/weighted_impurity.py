@@ -13,6 +13,7 @@ from treedrill.authoring import (
     Stream,
     named,
     require,
+    wrong_line,
 )
 from treedrill.problems.shared.impurities import (
     Impurity,
@@ -23,9 +24,10 @@ from treedrill.problems.shared.impurities import (
     pooled,
     tidy,
 )
-from treedrill.problems.shared.impurity_mistakes import decrease_part, score_part
+from treedrill.problems.shared.impurity_mistakes import decrease_part, score_part, split_lines
 from treedrill.trees.criteria import weighted_fraction
 
+Ask = Literal["weighted", "decrease", "wrong-line"]
 Question = Literal["limits", "weights", "purity", "cause"]
 # What the calculation cannot show is the main lesson, so it is asked most often.
 _QUESTIONS: tuple[Question, ...] = ("limits", "limits", "limits", "weights", "purity", "cause")
@@ -34,6 +36,7 @@ _QUESTIONS: tuple[Question, ...] = ("limits", "limits", "limits", "weights", "pu
 class Level(BaseLevel, frozen=True):
     rows: tuple[int, ...]
     classes: int
+    asks: tuple[Ask, ...] = ("weighted", "decrease")
 
 
 class Given(Givens, frozen=True):
@@ -45,7 +48,7 @@ class Given(Givens, frozen=True):
     task: Task = Task()
     predictor: str = ""
     explain: Question = "limits"
-    ask: Literal["weighted", "decrease"] = "weighted"
+    ask: Ask = "weighted"
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
@@ -64,7 +67,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     split.require_steps(decrease=True)
     task, predictor = draw_task(rng, level.classes)
     explain = steady.choice(_QUESTIONS)
-    ask: Literal["weighted", "decrease"] = "weighted" if steady.chance(0.5) else "decrease"
+    ask = steady.choice(level.asks)
     return Given(left, right, criterion, task, predictor, explain, ask)
 
 
@@ -109,7 +112,7 @@ def solve(given: Given) -> Solution:
     ]
     return Solution(
         parts,
-        named(parts, given.ask),
+        named([*parts, wrong_line(given, split_lines(split))], given.ask),
         {"split": split, "m": split.measure},
         conventions=split.measure.conventions,
         work={"rows": split.parent.n, "classes": len(given.left)},

@@ -8,10 +8,9 @@ from typing import Any
 from markupsafe import Markup
 
 from treedrill.authoring import Givens, Option, Part, Solution
-from treedrill.bank.conventions import Conventions
 from treedrill.bank.search import per_bank
 from treedrill.wording.environment import environment
-from treedrill.wording.numbers import Tex
+from treedrill.wording.macros import Macros
 from treedrill.wording.worded import Step
 
 _BREAKS = re.compile(r"(<pre>.*?</pre>)|[ \n]{2,}|\n", re.S)
@@ -26,29 +25,15 @@ class Script:
         self._options: dict[tuple[str, str], Markup] = {}
 
     @cached_property
-    def _module(self) -> Any:
-        left = self.givens.conventions.on_threshold == "left"
-        return (
-            environment()
-            .get_template(f"problems/{self.type_id}.html")
-            .make_module(
-                {
-                    "g": self.givens,
-                    "style": self.style,
-                    "asked": [part.name for part in self.parts],
-                    "goes_left": Tex(r"\le" if left else "<"),
-                    "goes_right": Tex(">" if left else r"\ge"),
-                    **self.solution.values,
-                }
-            )
-        )
+    def _macros(self) -> Macros:
+        return Macros(self.type_id, self.givens, self.solution, self.style, self.parts)
 
     def has(self, kind: str, name: str) -> bool:
-        return hasattr(self._module, _macro(kind, name))
+        return self._macros.get(_macro(kind, name)) is not None
 
     def say(self, kind: str, name: str = "", *arguments: Any) -> Markup:
         """What the macro `kind_name` prints."""
-        macro = getattr(self._module, _macro(kind, name), None)
+        macro = self._macros.get(_macro(kind, name))
         if macro is None:
             raise LookupError(f"problems/{self.type_id}.html has no macro {_macro(kind, name)}")
         return _tidy(macro(*arguments))
@@ -60,9 +45,7 @@ class Script:
         return self._options[part, option.id]
 
     def mistake(self, name: str) -> Markup:
-        if self.has("mistake", name):
-            return self.say("mistake", name)
-        return shared("mistakes", name)
+        return self.say("mistake", name)
 
     def feedback(self, part: str, option: Option) -> Markup:
         if option.right:
@@ -82,8 +65,8 @@ class Script:
         return tuple(Step(_tidy(title), _tidy(html)) for title, html in pairs)
 
     def conventions(self) -> tuple[Markup, ...]:
-        conventions: Conventions = self.givens.conventions
-        return tuple(shared("conventions", name, conventions) for name in self.solution.conventions)
+        """The definitions, which a closed book leaves out. The stem states the conventions."""
+        return tuple(self.say("definition", name) for name in self._macros.defined)
 
 
 @per_bank

@@ -9,7 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
-from treedrill.authoring import Mistakes, Number, Rounding
+from treedrill.authoring import Later, Mistakes, Number, Rounding
 from treedrill.authoring.parts import Working
 from treedrill.problems.shared.impurities import PLACES, CountedSplit, Node
 from treedrill.problems.shared.working import impurity_steps, weighted_steps
@@ -160,7 +160,7 @@ def decrease_steps(r: Rounding, split: CountedSplit) -> float:
 
 def node_part(name: str, node: Node, first: Mistakes | None = None) -> Number:
     """The part that asks for a node's impurity."""
-    mistakes = {**(first or {}), **as_mistakes(wrong_impurities(node))}
+    mistakes = Later(lambda: {**(first or {}), **as_mistakes(wrong_impurities(node))})
     high = 2 * len(node.counts) - 1 if node.measure.criterion == "entropy" else 1
     return Number(
         name,
@@ -186,6 +186,29 @@ def decrease_part(name: str, split: CountedSplit, first: Mistakes | None = None)
     """The part that asks how far a split lowers the impurity."""
     mistakes = {**(first or {}), **decrease_mistakes(split)}
     return _split_part(name, split, split.decrease, mistakes, lambda r: decrease_steps(r, split))
+
+
+def split_lines(split: CountedSplit) -> list[Number]:
+    """A two-way split's decrease, line by line. Each line has only the mistakes made in it."""
+    (left, right), scale = split.children, split.scale
+    unit = ratio(scale, split.parent.n)
+    own = ("remainder-for-decrease", "purest-child-subtracted", "relative-decrease")
+    weighted = Number(
+        "weighted",
+        split.score,
+        Later(lambda: as_mistakes(wrong_weights(split))),
+        split.measure.places,
+        follows={("left", "right"): lambda a, b: (left.n * a + right.n * b) * unit},
+    )
+    decrease = Number(
+        "decrease",
+        split.decrease,
+        Later(lambda: {name: decrease_mistakes(split)[name] for name in own}),
+        split.measure.places,
+        follows={("parent", "weighted"): lambda before, after: before * scale - after},
+    )
+    nodes = {"parent": split.parent, "left": left, "right": right}
+    return [*(node_part(name, node) for name, node in nodes.items()), weighted, decrease]
 
 
 def _split_part(
