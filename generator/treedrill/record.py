@@ -59,7 +59,7 @@ class Follow(Struct, frozen=True, omit_defaults=True):
     cases: list[FollowCase] = []
 
 
-class BasePart(Struct, frozen=True, tag_field="kind", kw_only=True):
+class BasePart(Struct, frozen=True, tag_field="kind", kw_only=True, omit_defaults=True):
     """`id` is the part's place on one paper ("3a"); `name` is the same on every paper."""
 
     id: str
@@ -84,7 +84,8 @@ class NumberPart(BasePart, frozen=True, tag="number", kw_only=True):
     tolerance: float
     mistakes: list[NamedNumber]
     places: int
-    percent: bool = False
+    # With a factory, it is written even when false, as it always was.
+    percent: bool = msgspec.field(default_factory=bool)
     percentage_points: bool = False
 
 
@@ -121,12 +122,16 @@ class Version(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Student(Struct, frozen=True, omit_defaults=True):
-    """In a record, no two have one `name`. `versions` are those given to them, a make-up last."""
+    """In a record, no two have one `name`, and each has a `number` for good.
+
+    `versions` are those given to them, a make-up last.
+    """
 
     name: str
     id: str = ""
     email: str = ""
     other_ids: tuple[str, ...] = ()
+    number: int = 0
     versions: tuple[int, ...] = ()
 
 
@@ -146,7 +151,6 @@ class Record(Struct, frozen=True, kw_only=True):
     """`quiz` is the quiz as it was set, from which a later run can add versions.
 
     `format` is that of the file that was read. A `partial` record is an extract from another.
-    A student keeps their place in `students` for good.
     """
 
     format: int = FORMAT
@@ -221,7 +225,10 @@ def _with_students(record: Record) -> Record:
     for version in record.versions:
         if version.student:
             given.setdefault(version.student, []).append(version.version)
-    students = [Student(name, versions=tuple(numbers)) for name, numbers in given.items()]
+    students = [
+        Student(name, number=number, versions=tuple(versions))
+        for number, (name, versions) in enumerate(given.items(), 1)
+    ]
     return replace(record, students=students)
 
 

@@ -7,12 +7,16 @@ from zipfile import ZipFile
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from tests.lms.readers import READERS
+from treedrill.dealing.deal import Deal
+from treedrill.dealing.paper import draw_paper
+from treedrill.dealing.records import new_record
 from treedrill.lms.pools import Variant, Written, make_pools
 from treedrill.publishing.runs import make_key, make_quiz
 from treedrill.quizzes.quiz import quiz_from
-from treedrill.record import read_record
+from treedrill.record import read_record, record_bytes
 
 FILES = ("moodle.xml", "canvas.zip", "qti21.zip")
 MIXED = {
@@ -31,7 +35,12 @@ each_system = pytest.mark.parametrize("system", READERS)
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     out = tmp_path_factory.mktemp("mixed")
-    make_quiz(quiz_from(MIXED), out, seed="pools", versions=8, formats=READERS)
+    # Versions that differ in their parts, as those of a format 1 record may.
+    quiz = quiz_from(MIXED)
+    versions = [draw_paper(Deal(quiz, "pools", number)).stored for number in range(1, 9)]
+    record = replace(new_record(quiz, "pools"), versions=versions)
+    (out / "record.json").write_bytes(record_bytes(record))
+    make_key(out, out, formats=READERS)
     return out
 
 

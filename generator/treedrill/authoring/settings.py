@@ -40,9 +40,18 @@ class Settings(Generic[L]):
     backwards: bool
     # A written bank has one part for practice sheets and another for quizzes.
     practice: bool = False
+    # Whether to leave out what ISLR does not cover.
+    islr_only: bool = False
+    asking: Stream | None = None
 
     def steady(self, name: str) -> Stream:
-        """A stream that is the same after a redraw, so that redraws cannot bias what it decides."""
+        """A stream that is the same after a redraw, so that redraws cannot bias what it decides.
+
+        The one named "ask" is also the same on every version of an exam. Let it decide what is
+        asked and how much work that takes, and never the answer.
+        """
+        if name == "ask" and self.asking:
+            return self.asking.fork()
         return self.problem.fork("steady", name)
 
     def sequence(self, items: Iterable[T], mark: Callable[[T], str]) -> list[T]:

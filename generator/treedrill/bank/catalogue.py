@@ -15,11 +15,16 @@ STYLES: tuple[Style, ...] = get_args(Style)
 
 
 class Description(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    """A file in `types/`. `few` says why a type cannot have the usual variety."""
+    """A file in `types/`. `few` says why a type cannot have the usual variety.
+
+    Each group of `outcomes` holds cases that ask the same, and differ in how it turns out.
+    """
 
     title: str
     topic: str
     cases: Annotated[tuple[str, ...], Meta(min_length=1)] = ("plain",)
+    outcomes: tuple[tuple[str, ...], ...] = ()
+    beyond_islr: tuple[str, ...] = ()
     starts_from: Literal["table", "counts", "bank"] = "counts"
     own_data: tuple[Literal["numbers", "classes"], ...] = ()
     choice_only: bool = False
@@ -27,6 +32,14 @@ class Description(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
     easy: dict[str, Any] = {}
     medium: dict[str, Any] = {}
     hard: dict[str, Any] = {}
+
+    def __post_init__(self) -> None:
+        grouped = [case for group in self.outcomes for case in group]
+        for case in (*grouped, *self.beyond_islr):
+            if case not in self.cases:
+                raise ValueError(f"'{case}' is not one of its cases")
+            if grouped.count(case) > 1:
+                raise ValueError(f"'{case}' is in its outcomes twice")
 
 
 @per_bank

@@ -83,24 +83,24 @@ class _Trial:
 
 def _try(quiz: Quiz, data: OwnData) -> _Trial:
     """Draws each case of the quiz once, so that no version waits on one that cannot be had."""
-    asked: dict[tuple[str, str, Difficulty], None] = {}
+    asked: dict[tuple[str, tuple[str, ...], Difficulty], None] = {}
     for slot in slots(quiz):
         entry = slot.entry
         for type_id, _ in topics()[entry.topic] if entry.topic else [(entry.type, "")]:
-            asked[type_id, entry.case, slot.difficulty] = None
+            asked[type_id, entry.cases, slot.difficulty] = None
     no_table = dict.fromkeys(type_id for type_id, *_ in asked if not describe(type_id).own_data)
     lacks: dict[str, dict[str, None]] = {}
     unsuited: set[tuple[str, str, str]] = set()
     usable = False
     for type_id, named, level in (each for each in asked if each[0] not in no_table):
-        cases = (named,) if named else describe(type_id).cases
+        cases = named or describe(type_id).cases
         tries = max(_FEWEST_TRIES, MAX_DRAWS // len(cases))
         needs = {case: _lack(quiz, data, type_id, case, level, tries) for case in cases}
         unsuited |= {(type_id, case, level) for case, need in needs.items() if need}
         if all(needs.values()):
             # A case for the other kind of response says least about what is wrong.
             need = min(needs.values(), key=lambda need: need.startswith("a response that holds"))
-            lacks.setdefault(need, {})[f"{type_id}:{named}" if named else type_id] = None
+            lacks.setdefault(need, {})[f"{type_id}:{','.join(named)}".rstrip(":")] = None
         else:
             usable = True
     return _Trial(usable, frozenset(unsuited), lacks, ", ".join(no_table))

@@ -12,8 +12,9 @@ from treedrill.quizzes.quiz import Quiz, quiz_from
 from treedrill.record import ALTERED, RECORD, Heading, Layout, Record, Version, read_record
 
 S = TypeVar("S", bound=Struct)
-# What a quiz may change and still give the same problems.
-LOOKS = frozenset({*Heading.__struct_fields__, *Layout.__struct_fields__})
+# What a quiz may change and still give the same problems. Later versions follow the first one's
+# patterns, whatever the syllabus.
+LOOKS = frozenset({*Heading.__struct_fields__, *Layout.__struct_fields__, "syllabus"})
 
 
 def open_record(path: Path | str) -> Record:

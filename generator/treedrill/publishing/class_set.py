@@ -28,11 +28,12 @@ def class_set(
     held = {version.version for version in stored}
     free = (number for number in count(1) if number not in held)
     deals, seated = {}, []
+    numbers = count(max((student.number for student in students), default=0) + 1)
     for student in students:
         if not student.versions:
             number = next(free)
             deals[number] = replace(blank, version=number, student=student.name)
-            student = msgspec.structs.replace(student, versions=(number,))
+            student = msgspec.structs.replace(student, number=next(numbers), versions=(number,))
         seated.append(student)
     if versions is not None and deals and versions < len(students):
         raise InputError(f"--versions {versions} is too few for {len(students)} students.")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from treedrill.dealing.deal import Deal
+from treedrill.dealing.deal import Deal, patterns_of
 from treedrill.dealing.records import new_record, open_record
 from treedrill.errors import InputError, unknown
 from treedrill.files.folder import writing
@@ -54,13 +54,14 @@ def make_quiz(
         record = new_record(quiz, seed, large_print=bool(there and there.layout.large_print))
         shelf.require_same_quiz(record)
         if there:
-            record = replace(there, heading=record.heading, layout=record.layout, quiz=record.quiz)
+            record = replace(there, heading=record.heading, layout=record.layout)
         else:
             shelf.require_keys(record)
         enrolment = enrol(record.students, roster, rename or {})
         record = with_students(record, enrolment.students)
         held = {version.version for version in record.versions}
-        blank = Deal(quiz, seed, 0)
+        patterns = patterns_of(record.versions[0]) if held else {}
+        blank = Deal(quiz, seed, 0, alike=True, patterns=patterns)
         if makeup is not None:
             if not held:
                 raise InputError(

@@ -28,7 +28,7 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True,
 
     type: str = ""
     topic: str = ""
-    case: str = ""
+    case: str | tuple[str, ...] = ""
     difficulty: Difficulty | None = None
     style: Style | None = None
     count: Annotated[int, Meta(ge=1, le=MAX_PROBLEMS)] = 1
@@ -37,6 +37,12 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True,
     redraw: Annotated[int, Meta(ge=0, le=1000)] = 0
     same: bool = False
     givens: dict[str, Any] | None = None
+
+    @property
+    def cases(self) -> tuple[str, ...]:
+        """Those that it names, if any."""
+        names = (self.case,) if isinstance(self.case, str) else self.case
+        return tuple(dict.fromkeys(filter(None, names)))
 
 
 class DataSource(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -61,6 +67,7 @@ class Quiz(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, 
     paper: Literal["letter", "a4"] = "letter"
     answer_grid: bool = False
     conventions: Conventions = Conventions()
+    syllabus: Literal["all", "islr"] = "all"
     data: DataSource | None = None
     problem: tuple[Entry, ...] = ()
 
@@ -100,7 +107,10 @@ def load_quiz(source: str | Path = DEFAULT_QUIZ) -> Quiz:
 def quiz_from(settings: dict[str, Any], place: str = "quiz") -> Quiz:
     """A quiz from the keys of a quiz file."""
     _check_tables(settings, place)
-    settings = {**settings, "conventions": _conventions(settings.get("conventions", {}), place)}
+    given = settings.get("conventions", {})
+    if (given.get("set") if isinstance(given, dict) else given) == "srm":
+        settings = {"syllabus": "islr", **settings}
+    settings = {**settings, "conventions": _conventions(given, place)}
     quiz = validated(settings, Quiz, place)
     check_quiz(quiz, place)
     return quiz
@@ -163,9 +173,11 @@ def check_entry(entry: Entry, place: str) -> None:
         raise unknown("problem type", entry.type, type_files(), place)
     if entry.givens == {}:
         raise InputError(f"{place}: the givens are empty. Fill them in, or leave them out.")
-    for case in filter(None, (entry.case, (entry.givens or {}).get("case"))):
+    for case in filter(None, (*entry.cases, (entry.givens or {}).get("case"))):
         if case not in describe(entry.type).cases:
             raise unknown(f"{entry.type} case", str(case), describe(entry.type).cases, place)
+    if entry.givens and len(entry.cases) > 1:
+        raise InputError(f"{place}: givens make one problem, so name one case.")
     if entry.givens and entry.count > 1:
         raise InputError(f"{place}: givens make one problem, so count must be 1.")
 
@@ -176,7 +188,8 @@ def slots(quiz: Quiz) -> list[Slot]:
     for entry in quiz.problem:
         difficulty, style = entry.difficulty or quiz.difficulty, entry.style or quiz.style
         subject = entry.type or f"topic:{entry.topic}"
-        family = entry.id or "/".join(filter(None, (subject, entry.case, difficulty)))
+        cases = "+".join(sorted(entry.cases))
+        family = entry.id or "/".join(filter(None, (subject, cases, difficulty)))
         for _ in range(entry.count):
             found.append(Slot(family, turns[family], entry, difficulty, style))
             turns[family] += 1

@@ -38,12 +38,12 @@ def selected(
     categories: str | None = None,
     reading: Reading = AS_FOUND,
 ) -> Quiz:
-    """Named types (`ID` or `ID:CASE`) and topics replace the quiz's problems."""
+    """Named types (`ID` or `ID:CASE,CASE`) and topics replace the quiz's problems."""
     quiz = Quiz() if not source and (types or topics) else load_quiz(source or DEFAULT_QUIZ)
     entries = list(quiz.problem)
     if types or topics:
         pairs = [name.lower().partition(":") for name in types]
-        entries = [Entry(type=type_id, case=case) for type_id, _, case in pairs]
+        entries = [Entry(type=type_id, case=_cases(cases)) for type_id, _, cases in pairs]
         entries += [Entry(topic=topic.lower()) for topic in topics]
         for entry in entries:
             check_entry(entry, "--type" if entry.type else "--topic")
@@ -71,6 +71,8 @@ def selected(
         quiz = replace(quiz, data=replace(quiz.data, reading=reading))
     if conventions:
         quiz = replace(quiz, conventions=read_conventions(conventions))
+        if "srm" in (piece.strip() for piece in conventions.lower().split(",")):
+            quiz = replace(quiz, syllabus="islr")
     if difficulty:
         entries = [replace(entry, difficulty=None) for entry in entries]
     if style:
@@ -83,3 +85,7 @@ def selected(
     )
     check_quiz(quiz, "the quiz")
     return quiz
+
+
+def _cases(text: str) -> str | tuple[str, ...]:
+    return tuple(case.strip() for case in text.split(",")) if "," in text else text
