@@ -27,6 +27,9 @@ def test_a_student_who_rounds_each_step_is_right(type_id):
         (problem,) = draw_paper(replace(plan, style="free").deal()).worded().problems
         parts = [part for part in problem.stored.parts if isinstance(part, record.NumberPart)]
         solution = "".join(step.html for step in problem.steps if "check" not in step.title.lower())
+        for part in problem.parts:
+            if isinstance(part.stored, record.NumberPart) and "percentage points" in part.prompt:
+                assert part.stored.percentage_points, part.stored.name
         for part in (part for part in parts if part.places):
             finest = max(earlier.places for earlier in parts[: parts.index(part) + 1])
             found = Student(finest).read(solution).answer(part.answer.value, part.places)

@@ -1,9 +1,10 @@
 """A drawn problem as the record holds it, and a stored one solved again."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import isclose
 from string import ascii_lowercase, ascii_uppercase
+from typing import Any
 
 from treedrill import record
 from treedrill.authoring import Choice, Explain, Givens, Number, Part, Redraw
@@ -11,6 +12,7 @@ from treedrill.authoring.givens import plain, typed
 from treedrill.authoring.types import problem_type
 from treedrill.bank.catalogue import describe, type_files
 from treedrill.dealing.choices import Offered
+from treedrill.dealing.following import stored_follows
 from treedrill.dealing.problem import Drawn
 from treedrill.dealing.tolerance import tolerance
 from treedrill.dealing.wrong import named_mistakes
@@ -70,12 +72,14 @@ def _part(part: Part, id: str, points: float, drawn: Drawn, margin: float | None
     script = drawn.script
     if isinstance(part, Explain):
         return record.TextPart(id=id, name=part.name, points=points)
+    follows = stored_follows(part, script.parts, partial(_stored_answer, drawn))
     if offer := drawn.offers.get(part.name):
         labelled = list(zip(ascii_uppercase, offer.choices, strict=False))
         return record.ChoicePart(
             id=id,
             name=part.name,
             points=points,
+            follows=follows,
             answer=next(label for label, choice in labelled if choice.right),
             choices=[_choice(label, choice, part.name, script) for label, choice in labelled],
         )
@@ -95,7 +99,16 @@ def _part(part: Part, id: str, points: float, drawn: Drawn, margin: float | None
         ],
         places=part.places,
         percent=part.percent,
+        percentage_points=part.percentage_points,
+        follows=follows,
     )
+
+
+def _stored_answer(drawn: Drawn, part: Number | Choice, answer: Any) -> record.Number | str | None:
+    if isinstance(part, Number):
+        return None if answer is None else stored_number(answer)
+    labelled = zip(ascii_uppercase, drawn.offers[part.name].choices, strict=False)
+    return next((label for label, c in labelled if c.option and c.option.id == answer), None)
 
 
 def _choice(label: str, choice: Offered, part: str, script: Script) -> record.Choice:

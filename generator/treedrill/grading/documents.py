@@ -11,7 +11,7 @@ from treedrill.grading.analysis import MIN_CASE, MIN_VERSION
 from treedrill.grading.grades import Grades
 from treedrill.grading.scheme import Item
 from treedrill.grading.scoring import Answer, Script, decimals
-from treedrill.marking.typed import read_letter
+from treedrill.marking.typed import read_letters
 from treedrill.pages import Page
 from treedrill.pages.key import printed_number
 from treedrill.wording.environment import environment
@@ -58,7 +58,7 @@ def _render(name: str, **values: object) -> Markup:
 
 def _given(answer: Answer) -> str:
     part = answer.item.part
-    if isinstance(part, record.ChoicePart) and (letter := read_letter(answer.typed)):
+    if isinstance(part, record.ChoicePart) and (letter := "".join(read_letters(answer.typed))):
         return next(iter(_choices(part, letter)), answer.typed)
     return answer.typed.removeprefix("'")
 

@@ -121,7 +121,7 @@ def _answer(
     part: record.ChoicePart | record.NumberPart, typed: str
 ) -> record.Choice | record.Number:
     if isinstance(part, record.ChoicePart):
-        return chosen(part, typed)
+        return chosen(part, typed)[0]
     value, *others = read_number(typed, part.percent)
     if others:
         raise Unreadable("has two readings. Type it without the comma")

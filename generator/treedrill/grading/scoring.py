@@ -8,7 +8,7 @@ from typing import Literal
 from treedrill import record
 from treedrill.grading.scheme import Item
 from treedrill.marking import Unreadable, mark
-from treedrill.marking.typed import is_blank, read_letter, read_number
+from treedrill.marking.typed import is_blank, read_letters, read_number
 
 Verdict = Literal["right", "partial", "wrong", "blank", "dropped"]
 
@@ -72,7 +72,7 @@ def score(item: Item, typed: str) -> Answer:
     found = mark(item.part, typed)
     if found.verdict == "unreadable":
         raise Unreadable(found.cause)
-    if found.verdict == "right" or (item.also and read_letter(typed) in item.also):
+    if found.verdict == "right" or (item.also and "".join(read_letters(typed)) in item.also):
         return Answer(item, typed, "right", item.worth)
     return Answer(item, typed, "wrong", mistake=found.mistake, feedback=found.feedback)
 

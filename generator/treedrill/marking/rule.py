@@ -10,7 +10,6 @@ from treedrill.marking.typed import (
     Unreadable,
     is_blank,
     other_forms,
-    read_letter,
     read_letters,
     read_number,
 )
@@ -73,7 +72,7 @@ def around(number: record.Number, part: record.NumberPart) -> Interval:
 
 
 def in_percent(part: record.NumberPart) -> bool:
-    return part.percent
+    return part.percent or part.percentage_points
 
 
 def mark(part: record.ChoicePart | record.NumberPart, typed: str) -> Mark:
@@ -87,23 +86,24 @@ def mark(part: record.ChoicePart | record.NumberPart, typed: str) -> Mark:
         return Mark("unreadable", cause=str(error))
 
 
-def chosen(part: record.ChoicePart, typed: str) -> record.Choice:
-    letter = read_letter(typed)
-    for choice in part.choices:
-        if choice.label == letter:
-            return choice
-    labels = "".join(choice.label for choice in part.choices)
-    raise Unreadable(f"is not one letter from {labels[:1]} to {labels[-1:]}")
+def chosen(part: record.ChoicePart, typed: str) -> list[record.Choice]:
+    """The choices that were marked: at least one."""
+    letters, labels = read_letters(typed), [choice.label for choice in part.choices]
+    if not letters or not letters.issubset(labels):
+        wanted = "a set of letters" if part.select_all else "one letter"
+        raise Unreadable(f"is not {wanted} from {labels[0]} to {labels[-1]}")
+    return [choice for choice in part.choices if choice.label in letters]
 
 
 def _mark_choice(part: record.ChoicePart, typed: str) -> Mark:
-    letters = read_letters(typed)
-    if len(letters) > 1 and letters <= {choice.label for choice in part.choices}:
-        return Mark("wrong", feedback=SEVERAL_CHOICES)
-    choice = chosen(part, typed)
-    if choice.label == part.answer:
+    choices = chosen(part, typed)
+    if {choice.label for choice in choices} == set(part.answer):
         return Mark("right")
-    return Mark("wrong", choice.mistake, choice.feedback)
+    if len(choices) > 1 and not part.select_all:
+        return Mark("wrong", feedback=SEVERAL_CHOICES)
+    wrong = [choice for choice in choices if choice.label not in part.answer]
+    mistake = next((choice.mistake for choice in wrong if choice.mistake), None)
+    return Mark("wrong", mistake, " ".join(choice.feedback for choice in wrong if choice.feedback))
 
 
 def _mark_number(part: record.NumberPart, typed: str) -> Mark:

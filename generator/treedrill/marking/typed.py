@@ -23,7 +23,6 @@ _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|mär|mai|okt|d
 _DATE = re.compile(
     rf"\d+([-/.])\d+\1\d+(?:[ T].*)?|\d+[-/. ]*{_MONTH}(?:[-/ ]\d+)?|{_MONTH}[-/ ]*\d+", re.I
 )
-_LETTER = re.compile(r"[(\[]? ?([A-Za-z]) ?[)\]]?[.:]?")
 
 
 class Unreadable(ValueError):
@@ -34,15 +33,9 @@ def is_blank(typed: str) -> bool:
     return _plain(typed).casefold() in _BLANK
 
 
-def read_letter(typed: str) -> str | None:
-    """The capital letter in `c`, `(C)` or `C.`."""
-    found = _LETTER.fullmatch(_plain(typed))
-    return found[1].upper() if found else None
-
-
 def read_letters(typed: str) -> set[str]:
-    """The capital letters in `ac`, `A, C` or `(A) and (C)`; none if there is anything else."""
-    letters = re.sub(r"\b(?:AND|OR)\b|[ ,;/&+.()\[\]]", "", _plain(typed).upper())
+    """The capital letters in `c.`, `ac` or `(A) and (C)`; none if there is anything else."""
+    letters = re.sub(r"\b(?:AND|OR)\b|[ ,;/&+.:()\[\]]", "", _plain(typed).upper())
     plain = re.fullmatch("[A-Z]+", letters) and len(set(letters)) == len(letters)
     return set(letters) if plain else set()
 
@@ -94,7 +87,7 @@ def _values(text: str) -> list[Fraction]:
         raise Unreadable(
             "is a date: a spreadsheet makes one of a fraction such as 1/3. Type it again as '1/3"
         )
-    return [_expression(text)]
+    return [read_expression(text)]
 
 
 def _ratio(sign: str, whole: str | None, top: str, bottom: str) -> Fraction:
@@ -115,7 +108,7 @@ def _decimals(text: str) -> list[Fraction]:
     return sorted({read[0] for read in readings if read})
 
 
-def _expression(text: str) -> Fraction:
+def read_expression(text: str) -> Fraction:
     from treedrill.expressions.arithmetic import ExpressionError
     from treedrill.expressions.parser import parse_number
     from treedrill.trees.exact import approximate
