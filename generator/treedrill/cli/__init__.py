@@ -17,6 +17,7 @@ _COMMANDS = {
     "practice": "practice",
     "quiz": "quiz",
     "key": "quiz",
+    "scan": "scan",
     "grade": "grade",
     "solve": "solve",
     "check": "check",

@@ -1,0 +1,1 @@
+"""Benchmarks. Those of `scan` share a simulator with its tests."""

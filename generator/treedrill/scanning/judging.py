@@ -1,0 +1,221 @@
+"""From ink to answers. Whatever is not plainly one answer, or plainly none, is a doubt."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from treedrill.scanning import layout
+from treedrill.scanning.layout import Bubble, Form
+from treedrill.scanning.locating import SCALE
+from treedrill.scanning.measuring import DARK, INSIDE, Floats, Measured
+
+# Mean ink in a bubble: below the first it is bare, and from the second on it may be filled.
+_BARE, _FILLED = 0.05, 0.27
+# Shares of a bubble that are dark: a speck of dust, the least stroke, the least fill, and more
+# than any cross.
+_SPECK, _STROKE, _COVERED, _SOLID = 0.035, 0.09, 0.62, 0.88
+# A mark with less than this share of the ink of the page's usual mark may have been erased.
+_WEAKER = 0.58
+# What an eraser leaves is passed over if it has less than this share of the new mark's ink.
+_ERASED = 0.17
+# A ring with less than this share of the usual ring's ink is hidden.
+_HIDDEN = 0.3
+# The share of the variation in a tick's ink that a slope from side to side may explain: with
+# a smudge beside it, and on spotless paper.
+_ONE_SIDED, _SPOTLESS = (0.48, 0.6), 0.02
+_WRITTEN = 0.04
+# Square points of stray ink that are more than dust.
+_STRAY_AREA = 6
+_NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)(/(?=[0.]*[1-9])(\d+\.?\d*|\.\d+))?")
+
+UNSEEN = "Part of it is hidden, torn or blurred."
+_FAINT = "A mark is faint, partial or half erased."
+
+
+class Reading(NamedTuple):
+    """With a `doubt`, which is a sentence for the reviewer, `value` is only the likeliest."""
+
+    value: str
+    doubt: str = ""
+
+
+_NOT_SEEN = Reading("", UNSEEN)
+_MAYBE_LOST = Reading("", "It looks blank, but this page's marks are faint: check the paper.")
+
+
+class _Mark(Enum):
+    SMUDGE = auto()
+    UNCLEAR = auto()
+    STROKE = auto()
+    FILL = auto()
+
+
+@dataclass
+class _Inked:
+    bubble: Bubble
+    mark: _Mark
+    ink: float
+    dark: float
+
+
+def judge(fields: Sequence[Measured]) -> list[Reading]:
+    """A reading for each field of one page."""
+    if not fields:
+        return []
+    usual_ring = float(np.median(np.concatenate([one.ring for one in fields])))
+    # Blur spreads a ring's ink inward, as far in an empty bubble as in any other.
+    sample = np.concatenate([one.inside[:: max(1, len(one.inside) // 6)] for one in fields])
+    spread = np.sort(sample, axis=0)[len(sample) // 3].clip(0, DARK)
+    spread *= spread.mean() < 2 * _BARE
+    inked = [list(_inked(one, spread)) for one in fields]
+    # The grader has another pen, and other habits, than the student.
+    for by_grader in (False, True):
+        hand = (
+            marks
+            for one, marks in zip(fields, inked, strict=True)
+            if (one.field.form.kind == "points") == by_grader
+        )
+        _doubt_the_unusual([mark for marks in hand for mark in marks])
+    readings = [
+        _reading(one, marks) if one.ring.min() > _HIDDEN * usual_ring > 0.02 else _NOT_SEEN
+        for one, marks in zip(fields, inked, strict=True)
+    ]
+    # Where many marks barely show, a copier may have dropped others altogether.
+    if sum(reading.doubt == _FAINT for reading in readings) > max(2, len(readings) / 4):
+        return [_MAYBE_LOST if reading == Reading("") else reading for reading in readings]
+    return readings
+
+
+def _inked(measured: Measured, spread: Floats) -> Iterator[_Inked]:
+    inside = (measured.inside - spread) / (1 - spread)
+    means, dark = inside.mean(axis=1), (inside > DARK).mean(axis=1)
+    for n in np.flatnonzero((means > _BARE) | (dark > _SPECK)):
+        if dark[n] <= _SPECK:
+            mark = _Mark.SMUDGE
+        elif dark[n] >= _COVERED and means[n] >= _FILLED and _is_even(inside[n]):
+            mark = _Mark.FILL
+        elif dark[n] >= _STROKE and _is_stroke(inside[n]):
+            mark = _Mark.STROKE
+        else:
+            mark = _Mark.UNCLEAR
+        yield _Inked(measured.field.form.bubbles[n], mark, float(means[n]), float(dark[n]))
+
+
+def _picture(inside: Floats) -> Floats:
+    picture = np.zeros(INSIDE.shape, np.float32)
+    picture[INSIDE] = inside
+    return picture
+
+
+def _is_even(inside: Floats) -> bool:
+    """Whether no side of the bubble is much lighter than the rest, as an eraser leaves it."""
+    return bool((_SIDES @ inside).min() > 0.55 * inside.mean())
+
+
+def _sides() -> Floats:
+    down, across = np.argwhere(INSIDE).T - len(INSIDE) // 2
+    turns = np.arange(8)[:, None] * np.pi / 4
+    caps = np.cos(turns) * across + np.sin(turns) * down > 1.5
+    return np.asarray(caps / caps.sum(axis=1, keepdims=True), np.float32)
+
+
+_SIDES = _sides()
+_SLOPES = np.argwhere(INSIDE).T - len(INSIDE) // 2
+_SLOPES = _SLOPES / np.linalg.norm(_SLOPES, axis=1, keepdims=True)
+
+
+def _is_stroke(inside: Floats) -> bool:
+    """A tick or a cross: a long line on clean paper, where an eraser leaves a blot or crumbs."""
+    peak = float(np.sort(inside)[-len(inside) // 20])
+    if peak < 1.2 * DARK or np.sort(inside)[len(inside) // 6] > 0.2 * peak:
+        return False
+    line = (_picture(inside) > max(0.7 * DARK, peak / 2)).view(np.uint8)
+    _, _, pieces, _ = cv2.connectedComponentsWithStats(line)
+    _, _, width, height, area = max(pieces[1:].tolist(), key=lambda piece: piece[4])
+    thickness = 2 * float(cv2.distanceTransform(line, cv2.DIST_L2, 3).max())
+    length = float(np.hypot(width, height))
+    is_line = length > layout.RADIUS * SCALE and thickness < 0.48 * length
+    # Dirt on a feeder's glass draws a line straight down or across the page.
+    is_streak = min(width, height) < 0.35 * length
+    if not is_line or is_streak or area < 0.6 * np.count_nonzero(line):
+        return False
+    # The rim of a fill that was rubbed out is a line too, but it fades evenly toward one side.
+    varying = inside - inside.mean()
+    one_sided = np.square(_SLOPES @ varying).sum() / (varying @ varying)
+    is_spotless = np.sort(inside)[len(inside) // 4] < _SPOTLESS
+    return bool(one_sided < _ONE_SIDED[int(is_spotless)])
+
+
+def _doubt_the_unusual(marks: list[_Inked]) -> None:
+    """A stroke among fills may be a slip of the pen, and a pale mark among dark ones an erasure."""
+    fills = [one for one in marks if one.mark is _Mark.FILL]
+    strokes = [one for one in marks if one.mark is _Mark.STROKE]
+    unusual = strokes.copy() if len(strokes) * 3 <= len(fills) else []
+    if fills:
+        usual = float(np.quantile([one.ink for one in fills], 0.6))
+        unusual += (one for one in fills if one.ink < _WEAKER * usual)
+    if strokes and len(fills) * 3 <= len(strokes):
+        # Those who answer with crosses take one back by filling it in.
+        usual = float(np.median([one.ink for one in strokes]))
+        unusual += (one for one in fills if one.ink * _WEAKER > usual)
+        for one in fills:
+            one.mark = _Mark.STROKE
+    for one in unusual:
+        one.mark = _Mark.UNCLEAR
+
+
+def _reading(measured: Measured, marks: list[_Inked]) -> Reading:
+    form = measured.field.form
+    clear = [one for one in marks if one.mark in (_Mark.FILL, _Mark.STROKE)]
+    faintest = min((one.ink for one in clear), default=0)
+    marks = [one for one in marks if one.mark is not _Mark.SMUDGE or one.ink > _ERASED * faintest]
+    # The darkest mark of each column comes last, and so stays.
+    darkest = {one.bubble.column: one.bubble for one in sorted(marks, key=lambda one: one.ink)}
+    chosen = [darkest[column] for column in sorted(darkest)]
+    value = _value(form, chosen)
+    if len({one.bubble.column for one in clear}) < len(clear):
+        return Reading(value, "Two bubbles are marked where one should be.")
+    if len(clear) < len(marks):
+        return Reading(value, _FAINT)
+    if any(one.dark > _SOLID and _crossed_out(measured, one.bubble) for one in marks):
+        return Reading(value, "A mark may have been crossed out.")
+    if any(share > _WRITTEN and n not in darkest for n, share in enumerate(measured.written)):
+        return Reading(value, "Something is written in a box with no bubble filled under it.")
+    if not marks and len(measured.stray) > _STRAY_AREA * SCALE**2:
+        return Reading(value, "There is ink beside the bubbles, and none in them.")
+    return Reading(value, _nonsense(form, chosen, value) if chosen else "")
+
+
+def _crossed_out(measured: Measured, bubble: Bubble) -> bool:
+    """Whether strokes leave a filled bubble on opposite sides."""
+    away = measured.stray - np.array([bubble.x, bubble.y], np.float32)
+    distances = np.hypot(*away.T)
+    near = distances < layout.RADIUS + 4.5
+    if np.count_nonzero(near) < _STRAY_AREA * SCALE:
+        return False
+    directions = away[near] / distances[near, None]
+    return bool(np.hypot(*directions.mean(axis=0)) < 0.6)
+
+
+def _value(form: Form, chosen: list[Bubble]) -> str:
+    if form.kind == "points" and chosen:
+        return layout.shown_points(sum(float(bubble.value) for bubble in chosen))
+    return "".join(bubble.value for bubble in chosen)
+
+
+def _nonsense(form: Form, chosen: list[Bubble], value: str) -> str:
+    if form.cells and chosen[-1].column - chosen[0].column >= len(chosen):
+        # A minus sign has only the first column, wherever the digits begin.
+        digits = chosen[1:] if value.startswith("-") else chosen
+        if digits[-1].column - digits[0].column >= len(digits):
+            return "A column between two marks is empty."
+    if form.kind == "number" and not _NUMBER.fullmatch(value):
+        return "The marks make no number."
+    if form.kind == "points" and float(value) > float(layout.shown_points(form.points)):
+        return "The marks add up to more than the part is worth."
+    return ""
