@@ -75,7 +75,7 @@ def measure(ink: Gray, field: Field) -> Measured:
     box = field.box._replace(x=field.x + across, y=field.y + down)
     # A gap of an eighth may be the copier's doing, and one of a quarter is not.
     ring = np.sort(patches @ _ARCS / 255, axis=1)[:, 1].astype(np.float32)
-    inside = patches[:, INSIDE.ravel()].astype(np.float32) / 255
+    inside = np.asarray(patches[:, INSIDE.ravel()] / np.float32(255), np.float32)
     written = [_dark_share(ink, box, cell) for cell in form.cells]
     return Measured(field, box, inside, ring, written, _stray(ink, box, form))
 
