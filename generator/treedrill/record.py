@@ -19,6 +19,7 @@ ALTERED = (
     "Undo the edit, or restore the record from a copy. To count another answer as right, "
     "use treedrill grade --accept."
 )
+Spacing = Literal["standard", "compact", "one-per-page"]
 
 
 class Number(Struct, frozen=True):
@@ -135,16 +136,31 @@ class Student(Struct, frozen=True, omit_defaults=True):
     versions: tuple[int, ...] = ()
 
 
+class Section(Struct, frozen=True):
+    """A run of a paper's problems under one heading, from the one numbered `first`."""
+
+    title: str
+    first: int
+    instructions: str = ""
+
+
 class Heading(Struct, frozen=True):
     title: str
     course: str = ""
     instructions: str = ""
+    date: str = ""
+    time_allowed: str = ""
+    sections: tuple[Section, ...] = ()
 
 
 class Layout(Struct, frozen=True):
     paper: Literal["letter", "a4"] = "letter"
     large_print: bool = False
     answer_grid: bool = False
+    spacing: Spacing = "standard"
+    student_id: bool = False
+    closed_book: bool = False
+    draft: bool = False
 
 
 class Record(Struct, frozen=True, kw_only=True):

@@ -85,9 +85,10 @@
 #let figure-plain(body) = block(width: 100%, breakable: false, spacing: 1em, align(center, body))
 #let figcaption-plain(body) = block(above: 0.5em, text(size: 0.9em, body))
 
-#let cell(best: false, flush: false, ..options, body) = table.cell(
+#let cell(best: false, band: false, flush: false, ..options, body) = table.cell(
   ..options,
   ..if flush { (align: left, inset: (left: 0.6em)) },
+  ..if band { (fill: luma(242)) },
   ..if best { (fill: luma(230)) },
   if best { text(weight: "bold", body) } else { body },
 )
@@ -129,52 +130,106 @@
   text(size: 0.92em, body),
 )
 
-#let section-question(body) = together(above: 1.7em, body)
+// Text of 11 points becomes 10. Large print, and what is already small, stay as they are.
+#let smaller(body) = context { set text(size: 0.92em) if text.size == 11pt; body }
+#let div-logo(body) = block(below: 0.8em, body)
+#let div-kept(body) = together(body)
+#let div-with-next(body) = block(sticky: true, width: 100%, spacing: 1em, body)
+#let div-opening(body) = block(sticky: true, width: 100%, above: 1.4em, body)
+#let div-section(body) = block(sticky: true, width: 100%, above: 1.9em, body)
+#let h2-section(level, body) = titled(level, 1.35em, 1.7em, gap, body)
+#let section-compact(body) = {
+  set page(margin: (top: 16mm, x: 18mm, bottom: 20mm), footer-descent: 7mm)
+  set par(spacing: 0.7em)
+  smaller(body)
+}
+
+// A room has its least height, and then a mark with its share of what its page has to spare.
+// Only the page's own flow knows how much that is, so a question hands its marks up to it.
+#let share(lines, gives-way: false) = metadata((lines: lines, gives-way: gives-way))
+#let div-room(lines: 0, body) = block(height: 1.7em * lines, spacing: 0pt, breakable: false) + share(lines)
+#let div-room-rough(lines: 0, body) = share(lines, gives-way: true)
+#let is-share(item) = item.func() == metadata and type(item.value) == dictionary
+
+// Pairs of what stands before a mark and that mark. What follows the last has `none`.
+#let cut-at-shares(body) = {
+  let (runs, run) = ((), ())
+  for item in if body.has("children") { body.children } else { (body,) } {
+    if is-share(item) { runs.push((run.join(), item)); run = () } else { run.push(item) }
+  }
+  if run != () { runs.push((run.join(), none)) }
+  runs
+}
+
+// Each block sticks to the next, so the question moves whole unless it is longer than a page.
+#let section-question(body) = {
+  let runs = cut-at-shares([#metadata(none)<question>] + body)
+  for (place, (run, mark)) in runs.enumerate() {
+    let last = place + 1 == runs.len()
+    block(sticky: true, width: 100%, above: if place == 0 { 1.7em } else { gap }, below: 0pt, run)
+    if last { block(spacing: 0pt, height: 0pt, std.place(metadata(none))) }
+    if mark != none {
+      // Rough working is space, not a block, so it never starts a page of its own.
+      if mark.value.gives-way { v(1.7em * mark.value.lines) }
+      v(mark.value.lines * 1fr)
+    }
+  }
+}
+#let section-question-tight(body) = body
+
+// A table of scores fills a page that no question shares.
+#let div-cover(body) = context {
+  let questions = query(selector(<question>).after(here()))
+  if questions != () and questions.first().location().page() > here().page() {
+    let table = box(width: page.width - 50mm, body)
+    if here().position().y + measure(table).height + 3em.to-absolute() < page.height - 24mm {
+      place(dy: 3em, table)
+    }
+  }
+}
 #let h2-problem(level, body) = titled(
   level, 1.15em, 1.7em, gap, body, stroke: (top: hairline), inset: (top: 0.65em),
 )
-#let div-key(body) = together(above: 1.2em, body)
+#let div-key(body) = together(above: 1.6em, { show align: it => it.body; body })
 
 #let hanging(indent, label, body) = block(
   width: 100%, inset: (left: indent), place(dx: -indent, label) + body,
 )
 #let ol-parts(type: "1", ..items) = for (label, body) in items.pos() {
-  together(above: 0.95em, hanging(2em, label, body))
+  for (place, (run, mark)) in cut-at-shares(body).enumerate() {
+    together(above: if place == 0 { 0.95em } else { gap }, hanging(2em, if place == 0 { label }, run))
+    mark
+  }
 }
-#let ol-choices(type: "1", columns: 1, ..items) = grid(
+#let ol-choices(type: "1", columns: 1, ..items) = together(grid(
   columns: (2em, 1fr) * columns, row-gutter: 0.66em, ..items.pos().flatten(),
-)
+))
 // A rule over a letter and its figure shows that they belong together.
-#let ol-choices-pictures(type: "1", columns: 1, ..items) = grid(
+#let ol-choices-pictures(type: "1", columns: 1, ..items) = together(grid(
   columns: (1fr,) * columns, column-gutter: 1.4em, row-gutter: 0.8em, ..items.pos().map(((label, body)) => block(
     width: 100%, stroke: (top: hairline + luma(136)), inset: (top: 0.5em),
     { show align: it => it.body; hanging(1.5em, label, body) },
   )),
-)
-#let div-room(lines: 0, body) = block(height: 1.7em * lines, spacing: 0pt, breakable: false)
+))
 #let div-answer-line(body) = align(right, block(
   width: 13em, inset: (bottom: 0.2em), stroke: (bottom: hairline), align(left, text(size: 0.92em, body)),
 ))
-#let table-answer-grid(across: 1, boxes: 1, columns, headed-rows, head, cells) = block(
-  breakable: false, spacing: 0.5em,
-  table(
-    columns: (100% / across,) * boxes, rows: (auto, 2.4em), stroke: hairline, align: center,
-    inset: 0.33em, fill: (_, row) => if row == 0 { luma(242) },
-    table.header(..head), ..cells,
-  ),
-)
-#let table-scores(columns, headed-rows, head, cells) = block(above: 3em, width: 100%, align(center, table(
+#let table-boxes(across: 1, columns, headed-rows, head, cells) = layout(room => table(
+  columns: (calc.min(room.width / across, 8em.to-absolute()),) * across, rows: 2.6em, stroke: none, inset: 0.3em,
+  ..cells.filter(id => id != []).map(id => table.cell(stroke: hairline, strong(id))),
+))
+#let table-scores(columns, headed-rows, head, cells) = block(width: 100%, align(center, table(
   columns: (4.4em,) * columns, stroke: hairline, align: center, inset: (x: 0pt, y: 0.58em),
   fill: (_, row) => if row == 0 { luma(242) }, table.header(..head), ..cells,
 )))
 
-#let section-solution(body) = context text(size: if text.size > 12pt { 1em } else { 0.92em }, body)
+#let section-solution = smaller
 #let div-answer(body) = together(above: 0.7em, fill: luma(240), inset: (x: 0.6em, y: 0.48em), {
   set par(spacing: 0.56em)
   set block(spacing: 0.56em)
   body
 })
-#let p-part(body) = block(sticky: true, below: 0.6em, emph(body))
 #let ol-mistakes(type: "1", ..items) = for (label, body) in items.pos() {
   block(breakable: false, spacing: 0.6em, inset: (left: 2em), place(dx: -2em, label) + body)
 }
+#let ol-answers = ol-mistakes

@@ -18,7 +18,7 @@ def test_a_paper_has_its_furniture_and_nothing_that_gives_an_answer_away():
     for wanted in ("STAT 301", "Quiz 3", "Show your work.", "Ada", sample.CODE, "13.5 points"):
         assert wanted in text
     assert text.count("A row goes left if x ≤ t.") == 1
-    assert "1a | 1b | 2a | 2b | 3a\n3b" in text
+    assert "1a | 1b | 2a | 2b | 3a | 3b" in text
     source = re.sub("base64,[^)]*", "", web(page))
     assert not re.search(r"SECRET|10\.67|77\.25", source)
 
@@ -43,7 +43,7 @@ def test_a_practice_sheet_runs_from_notes_to_problems_to_solutions():
     notes = [parse("<h2>Lesson</h2>")]
     page = practice_page(sample.paper(2), sample.HEADING, Layout(), "s7", "treedrill x", notes)
     text = to_text(page.body)
-    marks = ("Seed s7", "treedrill x", "Lesson", "End2", "Solutions", "10.67")
+    marks = ("Seed s7", "treedrill x", "Lesson", "End2", "10.67", "Solutions", "SECRETstep")
     assert sorted(marks, key=text.index) == list(marks)
 
 
@@ -56,18 +56,22 @@ def key(*versions):
     return to_text(key_page(versions, sample.HEADING, Layout()).body)
 
 
-def test_a_key_has_a_row_for_each_version():
-    first = version(1, [sample.choice_part("1", "C"), sample.number_part("2")], "Ada")
-    tied = sample.number_part("2", "-5/2", -2.5, [record.Number("857/200", 4.285)])
-    text = key(first, version(2, [sample.choice_part("1", "E"), tied], "Bo"))
-    assert "Within | | | ±0.01" in re.sub(" +", " ", text)
-    assert "1-A3AA | Ada | C | 32/3 ≈ 10.67\n2-A3AA | Bo | E | −2.5 or 857/200 ≈ 4.29" in text
+def test_a_key_of_choices_has_a_row_for_each_version():
+    first = version(1, [sample.choice_part("1", "C"), sample.choice_part("2", "AD")], "Ada")
+    text = key(first, version(2, [sample.choice_part("1", "E"), sample.choice_part("2")], "Bo"))
+    assert "1-A3AA | Ada | C | A + D\n2-A3AA | Bo | E | B" in text
 
 
-def test_versions_with_different_parts_are_listed_apart():
-    share = sample.number_part("1a", "75/2", 37.5, percent=True)
-    text = key(version(1, [share]), version(2, [sample.choice_part("1", "D")]))
-    assert "1-A3AA\n1a 37.5% ±0.01 [2]\n2-A3AA\n1 D [1]" in text
+def test_a_key_of_numbers_has_a_labelled_table_for_each_version():
+    share = sample.number_part("1a", "75/2", 37.5, percent=True, tolerance=0, places=1)
+    tied = sample.number_part("1b", "-5/2", -2.5, [record.Number("857/200", 4.285)])
+    text = key(version(1, [share, tied, sample.number_part("2")]), version(2, [share]))
+    assert text.endswith(
+        "Paper 1-A3AA\nQuestion | Answer | Accept | Points\n1a | 37.5% |  | 2\n"
+        "1b | −2.5 or 857/200 ≈ 4.29 | −2.51 to −2.49, or 4.28 to 4.29 | 2\n"
+        "2 | 32/3 ≈ 10.67 | 10.66 to 10.67 | 2\n"
+        "Paper 2-A3AA\nQuestion | Answer | Points\n1a | 37.5% | 2"
+    )
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_a_mistyped_engine_gets_the_nearest_name():
     ("platform", "command"),
     [("linux", "apt install libpango"), ("darwin", "brew install pango"), ("win32", "pacman -S")],
 )
-def test_without_pango_the_message_leads_with_typst(monkeypatch, capsys, platform, command):
+def test_without_pango_only_weasyprint_is_refused(monkeypatch, capsys, platform, command):
     real = builtins.__import__
 
     def without_pango(name, *arguments, **options):
@@ -44,12 +44,14 @@ def test_without_pango_the_message_leads_with_typst(monkeypatch, capsys, platfor
             raise OSError("cannot load library 'libpango-1.0-0'")
         return real(name, *arguments, **options)
 
-    weasyprint_engine.require.cache_clear()
+    weasyprint_engine.is_installed.cache_clear()
     with monkeypatch.context() as patch, pytest.raises(InputError) as caught:
         patch.setattr(builtins, "__import__", without_pango)
         patch.setattr("sys.platform", platform)
+        assert texts(pdf(page()))[0].startswith("a")
         require_engine("weasyprint")
-    assert str(caught.value).startswith("Add --engine typst") and command in str(caught.value)
+    weasyprint_engine.is_installed.cache_clear()
+    assert str(caught.value).count("Typst, needs nothing more") and command in str(caught.value)
     assert capsys.readouterr().out == ""
 
 
@@ -63,7 +65,7 @@ def test_an_svg_that_weasyprint_drops_is_an_error():
 
 def test_weasyprint_and_browsers_follow_a_css_override_and_typst_refuses_it(styles):
     (styles / "custom.css").write_text('p::after { content: "Mine" }')
-    assert "aMine" in texts(pdf(page(), "weasyprint"))[0]
+    assert "aMine" in texts(pdf(page()))[0]
     assert '"Mine"' in web(page())
     with pytest.raises(InputError, match=r"custom\.css: Typst would ignore"):
         require_engine("typst")
@@ -81,6 +83,16 @@ def test_a_bank_can_restyle_typst_and_add_a_class(styles):
     (styles / "page.typ").write_text(f"{own}\n#let p-mine(body) = [Mine #body]", encoding="utf-8")
     (styles / "custom.css").write_text('.mine::before { content: "Mine" }')
     assert "Minea" in texts(pdf(page('<p class="mine">a</p>'), "typst"))[0]
+    assert require_engine() == "typst"
+
+
+def test_a_typst_style_need_hold_only_what_it_changes(styles):
+    (styles / "page.typ").write_text("#let em-plain(body) = [Mine #body]")
+    assert "aMineb" in texts(pdf(page("<p>a <em>b</em></p>")))[0]
+
+
+def test_unasked_weasyprint_takes_a_page_that_typst_cannot_set():
+    assert texts(pdf(page("<blockquote>Quoted</blockquote>")))[0].startswith("Quoted")
 
 
 def test_a_typst_style_cannot_fetch_a_package(styles):

@@ -60,7 +60,8 @@ def test_a_long_sheet_is_small_and_still_readable(long):
     assert long.path.stat().st_size < 3_000_000
     solutions = html.fromstring(long.html).find_class("solution")
     assert len(solutions) == len(long.problems) == 300
-    assert all(each.find_class("answer") and each.findall("h3") for each in solutions)
+    assert all(each.findall("h3") for each in solutions)
+    assert len(html.fromstring(long.html).find_class("answers")[0]) == len(solutions)
 
 
 def test_a_plainer_sheet_gives_up_the_least_first():
@@ -68,8 +69,8 @@ def test_a_plainer_sheet_gives_up_the_least_first():
     stem = parse(f"<p>Stem <tex>x &lt; 2^2</tex></p>{figure}")
     working = parse(f'Step{figure}<h3>Wrong</h3><ol class="mistakes"><li>Slip</li></ol>')
     question = Element("section", [*stem], {"class": "question"})
-    solution = Element("section", [*stem, *working], {"class": "solution"})
-    versions = list(plainer(Page("", "", Layout(), Fragment([question, solution])), [stem]))
+    solution = Element("section", [*working], {"class": "solution"})
+    versions = list(plainer(Page("", "", Layout(), Fragment([question, solution]))))
     assert [(v.count("<svg"), "Slip" in v) for v in versions] == [(2, True), (1, False), (0, False)]
     assert all(v.count("Stem x &lt; 2²") == 1 and "Step" in v for v in versions)
     assert versions[-1].count("A &lt; tree") == 2

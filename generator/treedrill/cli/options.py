@@ -71,10 +71,9 @@ out = click.option(
 )
 engine = click.option(
     "--engine",
-    type=one_of("weasyprint", "typst"),
-    default="weasyprint",
-    show_default=True,
-    help="What makes the PDFs. Typst is faster and needs no Pango; WeasyPrint follows your CSS.",
+    type=one_of("auto", "typst", "weasyprint"),
+    default="auto",
+    help="What makes the PDFs.  [default: Typst, or WeasyPrint for a bank that has only CSS]",
 )
 paper = click.option("--paper", type=one_of("letter", "a4"), help="[default: letter]")
 large_print = click.option("--large-print", is_flag=True, help="Set the pages in large type.")

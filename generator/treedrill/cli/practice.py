@@ -23,6 +23,9 @@ from treedrill.quizzes.selection import selected
     help="Spare variants of each problem in practice.html.  [default: 8, fewer on a long sheet]",
 )
 @click.option("--notes", is_flag=True, help="Put a short lesson on each topic at the front.")
+@click.option(
+    "--handout", is_flag=True, help="For a class: the problems alone, with their solutions apart."
+)
 @click.option("--open", "show", is_flag=True, help="Open the sheet when it is written.")
 @options.formats("pdf,html", "pdf", "html", "json")
 @options.engine
@@ -35,6 +38,7 @@ def practice_command(
     seed: str | None,
     pool: int | None,
     notes: bool,
+    handout: bool,
     show: bool,
     formats: tuple[str, ...],
     engine: str,
@@ -69,6 +73,7 @@ def practice_command(
             large_print=large_print,
             pool=pool,
             notes=notes,
+            handout=handout,
             arguments=[*filter(None, [source]), *options.as_typed(selection | {"paper": paper})],
         )
     options.report(written)

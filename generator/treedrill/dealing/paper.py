@@ -1,5 +1,6 @@
 """Draws one version of a quiz, or brings one back from a record."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
@@ -12,7 +13,7 @@ from treedrill.dealing.slots import NoFairProblem as NoFairProblem
 from treedrill.dealing.slots import draw_slots
 from treedrill.dealing.storing import solve_again, store
 from treedrill.dealing.turns import stream, style_of
-from treedrill.quizzes.quiz import Slot, slots
+from treedrill.quizzes.quiz import Slot, sections, slots
 from treedrill.wording.problem import word_problem
 from treedrill.wording.script import Script
 from treedrill.wording.worded import WordedPaper
@@ -37,7 +38,10 @@ class Paper:
 def draw_paper(deal: Deal) -> Paper:
     order = slots(deal.quiz)
     if deal.quiz.shuffle:
-        order.sort(key=lambda slot: stream(deal, "order").rank(slot.name))
+        # Each problem stays in its section.
+        firsts, rng = [section.first for section in sections(deal.quiz)], stream(deal, "order")
+        places = {slot.name: bisect(firsts, number) for number, slot in enumerate(order, 1)}
+        order.sort(key=lambda slot: (places[slot.name], rng.rank(slot.name)))
     drawn = draw_slots(deal)
     problems = [
         store(drawn[slot.name], n, slot.name, slot.difficulty, _points(slot), deal.quiz.tolerance)

@@ -8,13 +8,13 @@ from msgspec import Struct
 
 from treedrill.bank.catalogue import type_files
 from treedrill.errors import InputError
-from treedrill.quizzes.quiz import Quiz, quiz_from
+from treedrill.quizzes.quiz import Quiz, quiz_from, sections
 from treedrill.record import ALTERED, RECORD, Heading, Layout, Record, Version, read_record
 
 S = TypeVar("S", bound=Struct)
 # What a quiz may change and still give the same problems. Later versions follow the first one's
 # patterns, whatever the syllabus.
-LOOKS = frozenset({*Heading.__struct_fields__, *Layout.__struct_fields__, "syllabus"})
+LOOKS = frozenset({*Heading.__struct_fields__, *Layout.__struct_fields__, "syllabus", "section"})
 
 
 def open_record(path: Path | str) -> Record:
@@ -45,7 +45,7 @@ def new_record(quiz: Quiz, seed: str, **layout: Any) -> Record:
     """A record with no version yet. A key of the quiz fills the field of the same name."""
     return Record(
         seed=seed,
-        heading=_looks(quiz, Heading),
+        heading=msgspec.structs.replace(_looks(quiz, Heading), sections=sections(quiz)),
         layout=msgspec.structs.replace(_looks(quiz, Layout), **layout),
         quiz=msgspec.to_builtins(quiz),
         versions=[],

@@ -1,6 +1,6 @@
 """Every node of the tree. Documents share nodes, so none is changed once it is made."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -158,16 +158,6 @@ def is_block(nodes: Iterable[Content]) -> bool:
 
 def has_figure(nodes: Iterable[Content]) -> bool:
     return any(isinstance(node, Diagram | Picture) for node in descendants(nodes))
-
-
-def reworded(nodes: Iterable[Content], change: Callable[[Content], Content]) -> list[Content]:
-    """A copy in which `change` has replaced each text, formula and figure."""
-    return [
-        type(node)(node.tag, reworded(node.children, change), node.attributes)
-        if isinstance(node, Element)
-        else change(node)
-        for node in nodes
-    ]
 
 
 def trimmed(nodes: Iterable[Content]) -> list[Content]:

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import pairwise
 
-from treedrill.figures.lettering import digits, numbers, one_line, text_width, wrap
+from treedrill.figures.lettering import numbers, one_line, text_width, wrap
 from treedrill.figures.placing import paragraph, spread
 from treedrill.figures.shapes import (
     LEADING,
@@ -18,6 +19,7 @@ from treedrill.figures.shapes import (
     Shape,
     segment,
 )
+from treedrill.maths.digits import plain_decimal
 
 Tick = tuple[float, str]
 
@@ -71,7 +73,7 @@ def _aligned(ticks: list[Tick]) -> list[Tick]:
     if any("e" in text for _, text in ticks):
         return ticks
     places = max((len(text.partition(".")[2]) for _, text in ticks), default=0)
-    return [(value, digits(value, places)) for value, _ in ticks]
+    return [(value, plain_decimal(Fraction(value), places)) for value, _ in ticks]
 
 
 def have_room(scale: Scale, ticks: Sequence[Tick]) -> bool:

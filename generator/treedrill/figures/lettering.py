@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import Decimal
+from fractions import Fraction
 from functools import lru_cache
 from typing import SupportsFloat
 
 from markupsafe import Markup
 
 from treedrill.figures.widths import BOLD, REGULAR
+from treedrill.maths.digits import plain_decimal
 
 Number = SupportsFloat
 
@@ -24,7 +26,6 @@ _HYPHEN = re.compile(r"(?<![^ (])-(?=\d)")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # Wider, in thousandths of an em, than nearly any character of a fallback font.
 _UNKNOWN_WIDTH = 1050
-_WIDE_ENOUGH = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
 def plain(text: object) -> str:
@@ -87,14 +88,8 @@ def number(value: Number, places: int = 2) -> str:
         return f"{exact:.3g}".replace("-", "−").replace("+", "")
     decimals = -int(exact.as_tuple().exponent)
     if decimals > max(4, places) and len(exact.as_tuple().digits) > 3:
-        step = Decimal(1).scaleb(-max(places, 2 - exact.adjusted()))
-        exact = exact.quantize(step, context=_WIDE_ENOUGH)
-    return digits(exact, max(0, -int(exact.as_tuple().exponent)))
-
-
-def digits(value: float | Decimal, places: int) -> str:
-    """With thousands marked from 10,000 up, as in the text around the figure."""
-    return f"{value:z{',' if abs(float(value)) >= 10_000 else ''}.{places}f}".replace("-", "−")
+        decimals = max(places, 2 - exact.adjusted())
+    return plain_decimal(Fraction(exact), max(0, decimals))
 
 
 def numbers(values: list[float]) -> list[str]:

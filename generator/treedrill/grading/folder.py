@@ -27,7 +27,7 @@ def write_grades(
     out: Path | str | None = None,
     *,
     formats: Sequence[str] = ("html",),
-    engine: str = "weasyprint",
+    engine: str = "auto",
     jobs: int = 1,
 ) -> list[Path]:
     """Write `scores.csv`, then the report and the feedback sheets, or `grades.json`.

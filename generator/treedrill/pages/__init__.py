@@ -3,6 +3,14 @@
 from treedrill.pages.browser import web
 from treedrill.pages.key import key_page
 from treedrill.pages.page import Page
-from treedrill.pages.sheets import paper_page, practice_page, solutions_page
+from treedrill.pages.sheets import handout_page, paper_page, practice_page, solutions_page
 
-__all__ = ["Page", "key_page", "paper_page", "practice_page", "solutions_page", "web"]
+__all__ = [
+    "Page",
+    "handout_page",
+    "key_page",
+    "paper_page",
+    "practice_page",
+    "solutions_page",
+    "web",
+]

@@ -1,30 +1,46 @@
 """A paper, its solutions, and a practice sheet."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
-from markupsafe import escape
-
-from treedrill.document import Fragment, parse, to_text
+from treedrill.document import Fragment, to_text
 from treedrill.document.nodes import has_figure, is_block
 from treedrill.pages.fitting import choice_columns
 from treedrill.pages.page import Page
-from treedrill.pages.room import plan
 from treedrill.record import Heading, Layout, NumberPart, TextPart
 from treedrill.wording.environment import render
-from treedrill.wording.worded import WordedPaper
+from treedrill.wording.worded import WordedPaper, WordedPart
+
+# The share of the room that a part asks for that it is sure to get. What a page has to spare is
+# then shared out by the engine. Working that is marked needs more than rough working.
+_LEAST_WRITTEN, _LEAST_ROUGH = 0.6, 0.3
+# A cover's table of scores has up to so many groups of columns, of so many rows.
+_SCORE_GROUPS, _SCORE_ROWS = 3, 13
+_NUMBER_BOXES, _LETTER_BOXES = 6, 10
 
 
 def paper_page(paper: WordedPaper, heading: Heading, layout: Layout) -> Page:
     """What a student is handed: nothing in it gives away an answer, a method or the seed."""
-    body = _sheet("paper", paper, heading, layout)
-    return Page(f"{heading.title}, {paper.code}", f"{paper.code} · {heading.title}", layout, body)
+    if layout.closed_book:
+        paper = paper.without_definitions()
+    grid = _answer_grid(paper) if layout.answer_grid else []
+    body = _sheet(
+        "paper",
+        paper,
+        heading,
+        layout,
+        grid=grid,
+        scores=_scores(paper),
+        logo=None,
+        formula_sheet=None,
+    )
+    return _page(paper, heading.title, layout, body)
 
 
 def solutions_page(paper: WordedPaper, heading: Heading, layout: Layout) -> Page:
-    title = f"{heading.title}: solutions"
     body = _sheet("solutions", paper, heading, layout)
-    return Page(f"{title}, {paper.code}", f"{paper.code} · {title}", layout, body)
+    return _page(paper, f"{heading.title}: solutions", layout, body)
 
 
 def practice_page(
@@ -35,41 +51,70 @@ def practice_page(
     command: str,
     notes: Sequence[Fragment] = (),
 ) -> Page:
-    """The lessons in `notes`, then the problems, then their solutions on later pages."""
+    """The lessons in `notes`, the problems, and on later pages their answers and solutions."""
     body = _sheet("practice", paper, heading, layout, seed=seed, command=command, notes=notes)
     return Page(heading.title, f"{paper.code} · {heading.title} · seed {seed}", layout, body)
+
+
+def handout_page(
+    paper: WordedPaper, heading: Heading, layout: Layout, notes: Sequence[Fragment] = ()
+) -> Page:
+    """A practice sheet without its answers, or the seed and the command that would give them."""
+    body = _sheet("practice", paper, heading, layout, seed="", command="", notes=notes)
+    return _page(paper, heading.title, layout, body)
+
+
+def _page(paper: WordedPaper, title: str, layout: Layout, body: Fragment) -> Page:
+    footer = f"{'DRAFT · ' if layout.draft else ''}{paper.code} · {title}"
+    return Page(f"{title}, {paper.code}", footer, layout, body)
 
 
 def _sheet(
     name: str, paper: WordedPaper, heading: Heading, layout: Layout, **more: object
 ) -> Fragment:
     sentences = (sentence for problem in paper.problems for sentence in problem.conventions)
-    conventions = list(dict.fromkeys(sentences))
-    preamble = [
-        *map(parse, escape(heading.instructions).split("\n\n")),
-        parse(" ".join(map(str, conventions))),
-    ]
-    grid = _answer_grid(paper) if layout.answer_grid and name == "paper" else []
     return render(
         f"pages/{name}.html",
         paper=paper,
         heading=heading,
         layout=layout,
-        conventions=conventions,
-        grid=grid,
-        plan=plan(paper.problems, preamble, len(grid), layout) if name != "solutions" else None,
+        conventions=list(dict.fromkeys(sentences)),
+        sections={section.first: section for section in heading.sections},
         columns=partial(choice_columns, layout=layout),
-        has_figure=lambda choices: any(map(has_figure, choices)),
+        least_room=_least_room,
+        at_last_figure=_at_last_figure,
         is_block=is_block,
         to_text=to_text,
         **more,
     )
 
 
-def _answer_grid(paper: WordedPaper) -> list[tuple[int, list[str]]]:
-    """For each row, how many boxes would fill it, and the ids of its parts."""
+def _least_room(part: WordedPart) -> float:
+    """In lines."""
+    return round(part.room * (_LEAST_ROUGH if part.choices else _LEAST_WRITTEN), 1)
+
+
+def _at_last_figure(stem: Fragment) -> tuple[Fragment, Fragment]:
+    """The stem cut before its last figure, which stays with the prompt and the choices."""
+    places = [place for place, node in enumerate(stem) if has_figure([node])]
+    cut = places[-1] if places else len(stem.children)
+    return Fragment(stem.children[:cut]), Fragment(stem.children[cut:])
+
+
+def _scores(paper: WordedPaper) -> list[Sequence[tuple[object, float]]]:
+    """The rows of a cover's table: a problem's number, or "Total", and its points, in groups."""
+    entries: list[tuple[object, float]] = [(one.number, one.points) for one in paper.problems]
+    entries.append(("Total", sum(one.points for one in paper.problems)))
+    groups = math.ceil(len(entries) / _SCORE_ROWS)
+    rows = math.ceil(len(entries) / groups)
+    return [entries[row::rows] for row in range(rows)] if groups <= _SCORE_GROUPS else []
+
+
+def _answer_grid(paper: WordedPaper) -> list[list[str]]:
+    """The ids of the parts that have a box, in rows of about equal length."""
     parts = (part.stored for problem in paper.problems for part in problem.parts)
     short = [part for part in parts if not isinstance(part, TextPart)]
-    across = 5 if any(isinstance(part, NumberPart) for part in short) else 10
+    most = _NUMBER_BOXES if any(isinstance(part, NumberPart) for part in short) else _LETTER_BOXES
+    across = math.ceil(len(short) / math.ceil(len(short) / most)) if short else 1
     ids = [part.id for part in short]
-    return [(across, ids[at : at + across]) for at in range(0, len(ids), across)]
+    return [ids[at : at + across] for at in range(0, len(ids), across)]

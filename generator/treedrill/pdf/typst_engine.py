@@ -1,6 +1,7 @@
 """PDF by Typst, the fast engine, which needs no system library."""
 
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from treedrill.bank.bundled import TEMPLATES
@@ -24,16 +25,22 @@ _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
 
 
 @per_bank
-def require() -> None:
-    """Refuse an override that Typst would ignore, unless its bank styles Typst as well."""
+def ignored_style() -> Path | None:
+    """A bank's file that changes the look in CSS, if that bank does not style Typst as well."""
     for folder in template_folders()[:-1]:
         overrides = [folder / name for name in _PRINT_STYLES if (folder / name).is_file()]
         if overrides and not (folder / "styles/page.typ").is_file():
-            raise InputError(
-                f"{overrides[0]}: Typst would ignore this file. Use --engine weasyprint, "
-                f"or make the same change in a copy of {TEMPLATES / 'styles/page.typ'} "
-                f"in {folder / 'styles'}."
-            )
+            return overrides[0]
+    return None
+
+
+@per_bank
+def require() -> None:
+    if ignored := ignored_style():
+        raise InputError(
+            f"{ignored}: Typst would ignore this file. Leave out --engine typst, or make the "
+            "same change in the bank's templates/styles/page.typ."
+        )
     if re.search(r'"@[\w-]+/', _style()):
         raise InputError("styles/page.typ: a style cannot import a package: it would be fetched.")
 
@@ -44,7 +51,7 @@ def typst_code(page: Page, rules: str = "") -> str:
     try:
         body = Typst(_functions(), page.layout).write(tree)
     except MarkupError as error:
-        raise InputError(
+        raise MarkupError(
             f"{page.title}: Typst cannot set {error}. Keep to the markup that docs/printing.md "
             "lists, or use --engine weasyprint."
         ) from error

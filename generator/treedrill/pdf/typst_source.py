@@ -21,6 +21,7 @@ _ATTRIBUTES = {
     "td": {"colspan"},
     "th": {"colspan", "scope"},
 }
+_CELL_FLAGS = {"best": "best", "band": "band", "text": "flush"}
 _VARIABLE = re.compile(r"\s*--([a-z]+): *(\d+(?:\.\d+)?)\s*")
 _LONGEST_WORD = 36
 _LONG_WORD = re.compile(rf"[!-~]{{{_LONGEST_WORD}}}(?=[!-~])")
@@ -139,15 +140,12 @@ class Typst(Writer):
         if not cell.attributes and not row.attributes:
             return inside
         classes = {*cell.classes, *row.classes}
-        if not classes <= {"best", "text"}:
-            raise MarkupError(_described(cell if row.classes in ([], ["best"]) else row))
+        if not classes <= _CELL_FLAGS.keys():
+            raise MarkupError(_described(cell if set(cell.classes) - _CELL_FLAGS.keys() else row))
         options = [f"{flag}:true," for name, flag in _CELL_FLAGS.items() if name in classes]
         if span := cell.attributes.get("colspan"):
             options.append(f"colspan:{int(span)},")
         return f"cell({''.join(options)}{inside})" if options else inside
-
-
-_CELL_FLAGS = {"best": "best", "text": "flush"}
 
 
 def _only(parent: Element, *tags: str) -> list[Element]:
@@ -166,7 +164,7 @@ def _only(parent: Element, *tags: str) -> list[Element]:
 def _leads_in(before: Content | None, after: Content) -> bool:
     """Whether a page must not end between the two, since a paragraph announces what follows."""
     announced = isinstance(after, Formula | Table) or (
-        isinstance(after, Element) and after.classes == ["answer"]
+        isinstance(after, Element) and not {"answer", "choices"}.isdisjoint(after.classes)
     )
     return announced and isinstance(before, Element) and before.tag == "p"
 

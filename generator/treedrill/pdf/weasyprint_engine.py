@@ -1,5 +1,6 @@
 """PDF by WeasyPrint, the engine that follows a user's CSS."""
 
+import atexit
 import contextlib
 import gc
 import io
@@ -8,13 +9,14 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
-from treedrill.bank.search import per_bank
-from treedrill.document import Diagram, Formula, Picture
+from treedrill.bank.search import template_folders
+from treedrill.document import Content, Diagram, Formula, Picture
 from treedrill.document.html import svg_file
 from treedrill.errors import InputError
 from treedrill.maths.printed import printed_formula
@@ -23,6 +25,7 @@ from treedrill.pages.fitting import Fitted
 from treedrill.pages.fonts import FACES
 from treedrill.pages.page import document
 from treedrill.pdf.glyphs import missing_glyph
+from treedrill.pdf.weasyprint_rooms import Places, with_rooms
 from treedrill.wording.environment import source
 
 _INSTALL_PANGO = {
@@ -33,32 +36,45 @@ _INSTALL_PANGO_ON_LINUX = (
     "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 "
     "(on Fedora: sudo dnf install pango)"
 )
+_TAGGED = {"pdf_variant": "pdf/ua-1"}
 
 
 @cache
-def require() -> None:
+def is_installed() -> bool:
+    """Whether WeasyPrint finds the system's libraries."""
     # Without HarfBuzz's subsetter, fonts are stamped with the time unless this is set.
     os.environ.setdefault("SOURCE_DATE_EPOCH", "0")
     try:
         with contextlib.redirect_stdout(io.StringIO()):
             import weasyprint  # noqa: F401
-    except OSError as error:
+    except OSError:
+        return False
+    return True
+
+
+def require() -> None:
+    if not is_installed():
         raise InputError(
-            "Add --engine typst, which needs nothing more. The default PDF engine, WeasyPrint, "
-            "cannot find the Pango library. To install Pango: "
+            "WeasyPrint, which --engine weasyprint and a bank's CSS need, cannot find the Pango "
+            "library. The default engine, Typst, needs nothing more. To install Pango: "
             f"{_INSTALL_PANGO.get(sys.platform, _INSTALL_PANGO_ON_LINUX)}"
-        ) from error
+        )
 
 
 def write(page: Page) -> bytes:
     from weasyprint import HTML
 
-    html = document(page, Markup(_Printed(page.layout).write(page.tree)))
-    fetcher, fonts, sheets = _shared()
+    fetcher, fonts, sheets = _shared(tuple(template_folders()))
+
+    def laid_out(nodes: list[Content]) -> Any:
+        html = document(page, Markup(_Printed(page.layout).write(nodes)))
+        return HTML(string=html, url_fetcher=fetcher).render(fonts, stylesheets=sheets, **_TAGGED)
+
+    def places(nodes: list[Content]) -> Places:
+        return [{name: at[1] for name, at in one.anchors.items()} for one in laid_out(nodes).pages]
+
     with _no_complaint(page.title), _collector_paused():
-        written: bytes = HTML(string=html, url_fetcher=fetcher).write_pdf(
-            font_config=fonts, stylesheets=sheets, pdf_variant="pdf/ua-1"
-        )
+        written: bytes = laid_out(with_rooms(page.tree.children, places)).write_pdf(**_TAGGED)
     return written
 
 
@@ -86,8 +102,8 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-@per_bank
-def _shared() -> tuple[Any, Any, list[Any]]:
+@lru_cache(maxsize=1)
+def _shared(banks: tuple[Path, ...]) -> tuple[Any, Any, list[Any]]:
     """The fetcher, fonts and parsed styles, which every page in this process uses."""
     from weasyprint import CSS
     from weasyprint.text.fonts import FontConfiguration
@@ -109,7 +125,14 @@ def _shared() -> tuple[Any, Any, list[Any]]:
             sheets.append(
                 CSS(string=source(f"styles/{name}"), font_config=fonts, url_fetcher=fetcher)
             )
+    atexit.register(_release)
     return fetcher, fonts, sheets
+
+
+def _release() -> None:
+    """The fonts remove their temporary files when they are collected, which at exit is too late."""
+    _shared.cache_clear()
+    gc.collect()
 
 
 class _Complaints(logging.Handler):

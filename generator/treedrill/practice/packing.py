@@ -20,7 +20,7 @@ class Packable(Web):
 
     def tagged(self, tag: str, attributes: Mapping[str, str], inside: str) -> str:
         written = super().tagged(tag, attributes, inside)
-        if tag == "section" and attributes.get("class") in ("question", "solution"):
+        if tag == "section" and attributes.get("class", "").startswith(("question", "solution")):
             return _SECTION + written
         return _BLOCK + written if tag in _BLOCKS else written
 

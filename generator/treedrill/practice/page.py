@@ -45,7 +45,7 @@ def interactive_page(
     data = _data(cards, lessons, settings, contents, ()) if fits(readable, "") else None
     if data is None or not fits(readable, data):
         data = _data(cards, lessons, settings, contents, sections(marked))
-        for readable in plainer(sheet, [card.stem for card in cards if not card.spare]):
+        for readable in plainer(sheet):
             if fits(readable, data):
                 break
     script = Markup(source("practice/practice.js"))

@@ -1,35 +1,34 @@
 """The sheet as it is read without a script, set more and more plainly until a long one fits."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
-from treedrill.document import Content, Diagram, Element, Formula, Fragment, Picture, to_text
+from treedrill.document import Content, Diagram, Element, Formula, Picture, to_text
 from treedrill.document.html import escaped
 from treedrill.pages import Page
 from treedrill.pages.browser import Web
 from treedrill.record import Layout
 
 _OPTIONAL_END = ("td", "th", "tr", "li")
-# What is left out beyond the solutions' stems and all MathML, at each step.
+# What is left out beyond MathML, at each step.
 _NOTHING, _SOLUTIONS_DETAIL, _ALL_FIGURES = range(3)
 
 
-def plainer(sheet: Page, stems: Sequence[Fragment]) -> Iterator[str]:
+def plainer(sheet: Page) -> Iterator[str]:
     """Ever shorter versions of a sheet's HTML. Each has every problem, answer and step."""
     for level in (_NOTHING, _SOLUTIONS_DETAIL, _ALL_FIGURES):
-        yield _Plain(sheet.layout, stems, level).write(sheet.tree)
+        yield _Plain(sheet.layout, level).write(sheet.tree)
 
 
 class _Plain(Web):
-    def __init__(self, layout: Layout, stems: Sequence[Fragment], level: int) -> None:
+    def __init__(self, layout: Layout, level: int) -> None:
         super().__init__(layout)
-        self._stems = {id(node) for stem in stems for node in stem if not isinstance(node, str)}
         self._level, self._in_solution = level, False
 
     def element(self, element: Element) -> str:
         if element.tag != "section" or element.classes != ["solution"]:
             return super().element(element)
-        kept = [node for node in element.children if id(node) not in self._stems and node != " "]
+        kept = [node for node in element.children if node != " "]
         if self._level >= _SOLUTIONS_DETAIL:
             pairs = pairwise([*kept, ""])
             kept = [node for node, after in pairs if not _is_on_mistakes(node, after)]
@@ -58,9 +57,9 @@ class _Plain(Web):
 
 
 def _is_on_mistakes(node: Content, after: Content) -> bool:
-    """Whether it is a list of wrong answers, or the heading or part's letter above one."""
+    """Whether it is a list of wrong answers, or the heading above one."""
 
     def is_list(one: Content) -> bool:
-        return isinstance(one, Element) and one.classes in (["mistakes"], ["part"])
+        return isinstance(one, Element) and one.classes == ["mistakes"]
 
     return is_list(node) or (is_list(after) and isinstance(node, Element) and node.tag == "h3")

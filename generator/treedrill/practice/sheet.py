@@ -3,6 +3,7 @@
 import secrets
 import shlex
 from collections.abc import Callable, Sequence
+from itertools import product
 from pathlib import Path
 
 import msgspec
@@ -13,13 +14,13 @@ from treedrill.dealing.paper import Paper, draw_paper
 from treedrill.document import Fragment
 from treedrill.errors import InputError, unknown
 from treedrill.files.saving import fresh_folder, move_in, save, unfinished
-from treedrill.pages import practice_page
+from treedrill.pages import handout_page, practice_page, solutions_page
 from treedrill.practice.cards import all_cards
 from treedrill.practice.lessons import Lesson, lessons
 from treedrill.practice.page import interactive_page
 from treedrill.practice.spares import Stock, draw_spares, pool_size
 from treedrill.publishing.folder import RECORD
-from treedrill.quizzes.quiz import Quiz, slots
+from treedrill.quizzes.quiz import Quiz, sections, slots
 from treedrill.record import Heading, Layout, Record, record_bytes
 from treedrill.writers import document
 
@@ -32,16 +33,18 @@ def make_practice(
     *,
     seed: str | None = None,
     formats: Sequence[str] = ("pdf", "html"),
-    engine: str = "weasyprint",
+    engine: str = "auto",
     large_print: bool = False,
     pool: int | None = None,
     notes: bool = False,
+    handout: bool = False,
     arguments: Sequence[str] = (),
     tell: Callable[[str], object] = print,
 ) -> list[Path]:
     """`arguments` are those of the command that gives this quiz, for the sheet to print.
 
     `pool` is the number of spares for each problem. `notes` puts the lessons in front.
+    A `handout` has the problems alone, and their solutions go in files of their own.
     """
     for name in formats:
         if name not in FORMATS:
@@ -53,7 +56,7 @@ def make_practice(
     words += [] if pool is None else ["--pool", str(pool)]
     words += ["--notes"] * notes + ["--large-print"] * large_print
     command = shlex.join([*words, "--seed", seed])
-    heading = Heading(quiz.title, quiz.course, quiz.instructions)
+    heading = Heading(quiz.title, quiz.course, quiz.instructions, sections=sections(quiz))
     layout = Layout(quiz.paper, large_print, quiz.answer_grid)
     if any(entry.givens for entry in quiz.problem):
         tell("A practice sheet shows its answers, so it has other numbers than the quiz's givens.")
@@ -78,7 +81,19 @@ def make_practice(
                     "Choose another folder with --out."
                 )
             save(aside / RECORD, content)
-        if {"pdf", "html"} & set(formats):
+        if handout:
+            worded = paper.worded()
+            front = _front(lessons(Stock(deal, paper)), paper) if notes else []
+            pages = {
+                "handout": handout_page(worded, heading, layout, front),
+                "solutions": solutions_page(worded, heading, layout),
+            }
+            for (name, one), suffix in product(
+                pages.items(), sorted({"pdf", "html"} & set(formats))
+            ):
+                save(aside / f"{name}.{suffix}", document(one, suffix, engine))
+            tell(f"To make this handout again: {command} --handout")
+        elif {"pdf", "html"} & set(formats):
             worded, stock = paper.worded(), Stock(deal, paper)
             taught = lessons(stock) if notes or "html" in formats else []
             front = _front(taught, paper) if notes else []

@@ -1,5 +1,6 @@
 """A quiz: what a quiz file says, and the slots that it gives each paper."""
 
+import datetime
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from treedrill import record
 from treedrill.bank.catalogue import Difficulty, Style, describe, topics, type_files
 from treedrill.bank.conventions import READY, Conventions
 from treedrill.bank.search import bank_files
@@ -21,6 +23,7 @@ MAX_VERSIONS = 5000
 MAX_DRAWN = 50_000
 DEFAULT_QUIZ = "lessons"
 Text = Annotated[str, Meta(max_length=300)]
+Instructions = Annotated[str, Meta(max_length=3000)]
 
 
 class Entry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
@@ -36,6 +39,7 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True,
     id: Text = ""
     redraw: Annotated[int, Meta(ge=0, le=1000)] = 0
     same: bool = False
+    section: Text = ""
     givens: dict[str, Any] | None = None
 
     @property
@@ -43,6 +47,13 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True,
         """Those that it names, if any."""
         names = (self.case,) if isinstance(self.case, str) else self.case
         return tuple(dict.fromkeys(filter(None, names)))
+
+
+class Section(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A `[[section]]` of a quiz file: the instructions for the problems that name its title."""
+
+    title: Text
+    instructions: Instructions = ""
 
 
 class DataSource(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -59,16 +70,22 @@ class Quiz(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, 
     format: Literal[1] = 1
     title: Text = "Decision trees"
     course: Text = ""
-    instructions: Annotated[str, Meta(max_length=3000)] = ""
+    instructions: Instructions = ""
+    date: Text = ""
+    time_allowed: Text = ""
     difficulty: Difficulty = "medium"
     style: Style = "choice"
     shuffle: bool = False
     tolerance: Annotated[float, Meta(ge=0, le=1)] | None = None
     paper: Literal["letter", "a4"] = "letter"
     answer_grid: bool = False
+    spacing: record.Spacing = "standard"
+    student_id: bool = False
+    closed_book: bool = False
     conventions: Conventions = Conventions()
     syllabus: Literal["all", "islr"] = "all"
     data: DataSource | None = None
+    section: tuple[Section, ...] = ()
     problem: tuple[Entry, ...] = ()
 
 
@@ -111,9 +128,19 @@ def quiz_from(settings: dict[str, Any], place: str = "quiz") -> Quiz:
     if (given.get("set") if isinstance(given, dict) else given) == "srm":
         settings = {"syllabus": "islr", **settings}
     settings = {**settings, "conventions": _conventions(given, place)}
-    quiz = validated(settings, Quiz, place)
+    quiz = validated(settings | _sitting(settings), Quiz, place)
     check_quiz(quiz, place)
     return quiz
+
+
+def _sitting(settings: dict[str, Any]) -> dict[str, str]:
+    """TOML's own dates, and a bare number of minutes, as the text that a paper prints."""
+    day, time = settings.get("date"), settings.get("time_allowed")
+    texts = {"time_allowed": f"{time} minutes"} if type(time) is int and time > 0 else {}
+    if isinstance(day, datetime.date):
+        hour = f", {day:%H:%M}" if isinstance(day, datetime.datetime) else ""
+        texts["date"] = f"{day:%B} {day.day}, {day.year}{hour}"
+    return texts
 
 
 def _check_tables(settings: dict[str, Any], place: str) -> None:
@@ -149,7 +176,7 @@ def read_conventions(text: str) -> Conventions:
 
 
 def check_quiz(quiz: Quiz, place: str) -> None:
-    for key in ("title", "course", "instructions"):
+    for key in ("title", "course", "instructions", "date", "time_allowed"):
         require_text(getattr(quiz, key), f"{place}, {key}")
     if not quiz.problem:
         raise InputError(f"{place}: there are no problems. Add a [[problem]] with a type.")
@@ -160,6 +187,31 @@ def check_quiz(quiz: Quiz, place: str) -> None:
     for name, uses in Counter(entry.id for entry in quiz.problem if entry.id).items():
         if uses > 1:
             raise InputError(f"{place}: {uses} problems have the id '{name}'.")
+    sections(quiz, place)
+
+
+def sections(quiz: Quiz, place: str = "quiz") -> tuple[record.Section, ...]:
+    """A problem that names a section starts it, and those that follow stay in it."""
+    described = {section.title: section.instructions for section in quiz.section}
+    firsts: dict[str, int] = {}
+    before = 0
+    for number, entry in enumerate(quiz.problem, 1):
+        where = f"{place}, problem {number}"
+        if entry.section and entry.section not in list(firsts)[-1:]:
+            if entry.section in firsts:
+                raise InputError(f"{where}: the problems of '{entry.section}' must stand together.")
+            require_text(entry.section + described.get(entry.section, ""), f"{where}, section")
+            firsts[entry.section] = before + 1
+        before += entry.count
+    for title, uses in Counter(section.title for section in quiz.section).items():
+        if uses > 1:
+            raise InputError(f"{place}: {uses} sections have the title '{title}'.")
+        if title not in firsts:
+            raise InputError(
+                f"{place}: no problem is in the section '{title}'. "
+                f'Add section = "{title}" to the first of its problems.'
+            )
+    return tuple(record.Section(title, n, described.get(title, "")) for title, n in firsts.items())
 
 
 def check_entry(entry: Entry, place: str) -> None:

@@ -11,6 +11,7 @@ from treedrill.authoring.colleague import WrongLine
 from treedrill.authoring.givens import plain
 from treedrill.bank.catalogue import describe
 from treedrill.bank.search import per_bank
+from treedrill.document import Fragment
 from treedrill.wording.colleague import with_colleague
 from treedrill.wording.environment import environment
 from treedrill.wording.numbers import Tex
@@ -53,9 +54,11 @@ class Macros:
 
     def get(self, name: str) -> Callable[..., str] | None:
         macro: Callable[..., str] | None = self._macros.get(name)
-        if macro is None or self._givens.conventions.words != "islr":
-            return macro
-        return lambda *arguments: Markup(in_islr_words(macro(*arguments), self._own_text))
+        return macro
+
+    def in_its_words(self, said: Fragment) -> Fragment:
+        islr = self._givens.conventions.words == "islr"
+        return Fragment(in_islr_words(said, self._own_text)) if islr else said
 
     def _stem(self, stem: Callable[[], Markup], rules: Sequence[Any]) -> Markup:
         sentences = (rule(self._givens.conventions).strip() for rule in rules)

@@ -4,7 +4,7 @@ from markupsafe import escape
 
 from treedrill import record
 from treedrill.authoring import Choice, Explain, Number, Part
-from treedrill.document import Fragment, Step, parse
+from treedrill.document import Fragment, parse
 from treedrill.trees.exact import Exact
 from treedrill.wording import numbers
 from treedrill.wording.grammar import inline, series
@@ -19,10 +19,10 @@ def word_problem(number: int, stored: record.Problem, script: Script) -> WordedP
         stored=stored,
         title=stored.title,
         points=round(sum(part.points for part in stored.parts), 6),
-        stem=parse(script.say("stem")),
+        stem=script.say("stem"),
         parts=tuple(_part(part, parts[part.name], script) for part in stored.parts),
-        steps=tuple(Step(parse(step.title), parse(step.html)) for step in script.steps()),
-        conventions=tuple(map(parse, script.conventions())),
+        steps=script.steps(),
+        conventions=script.conventions(),
         precision=_common_precision(stored),
     )
 
@@ -31,16 +31,13 @@ def _common_precision(stored: record.Problem) -> Fragment:
     asked = [(p.places, p.percent) for p in stored.parts if isinstance(p, record.NumberPart)]
     if len(asked) < 2 or len(set(asked)) > 1 or asked[0][1] or not asked[0][0]:
         return Fragment()
-    return parse(shared("precision", "throughout", asked[0][0]))
+    return shared("precision", "throughout", asked[0][0])
 
 
 def _part(stored: record.Part, part: Part, script: Script) -> WordedPart:
-    letter, prompt = stored.id.lstrip("0123456789"), parse(script.say("ask", part.name))
+    letter, prompt = stored.id.lstrip("0123456789"), script.say("ask", part.name)
     if isinstance(part, Explain):
-        model, rubric = (
-            parse(script.say("model", part.name)),
-            tuple(map(parse, script.rubric(part.name))),
-        )
+        model, rubric = script.say("model", part.name), script.rubric(part.name)
         return WordedPart(stored, letter, prompt, Fragment(), model, part.room, rubric=rubric)
     if isinstance(stored, record.ChoicePart):
         choices = tuple(_choice(choice, stored, part, script) for choice in stored.choices)
@@ -51,7 +48,7 @@ def _part(stored: record.Part, part: Part, script: Script) -> WordedPart:
         WordedMistake(m.name, _near(m.number, part), _feedback(script, m.name, m.feedback))
         for m in stored.mistakes
     )
-    precision = parse(shared("precision", "asked", part.places, part.percent))
+    precision = shared("precision", "asked", part.places, part.percent)
     answer = parse(series([_answer(value, part) for value in (part.answer, *part.ties)], "or"))
     return WordedPart(stored, letter, prompt, precision, answer, part.room, mistakes=mistakes)
 
@@ -62,8 +59,8 @@ def _choice(
     right = choice.label == stored.answer
     options = part.options if isinstance(part, Choice) else ()
     if option := next((option for option in options if option.id == choice.option), None):
-        html = parse(script.option(part.name, option))
-        return WordedChoice(choice.label, html, right, parse(script.feedback(part.name, option)))
+        html = script.option(part.name, option)
+        return WordedChoice(choice.label, html, right, script.feedback(part.name, option))
     feedback = _feedback(script, choice.mistake, choice.feedback) if choice.mistake else Fragment()
     return WordedChoice(choice.label, _text(choice.text), right, feedback)
 
@@ -71,7 +68,7 @@ def _choice(
 def _feedback(script: Script, mistake: str, stored: str) -> Fragment:
     """A record may name a mistake that the type has since dropped; its own text then serves."""
     try:
-        return parse(script.mistake(mistake))
+        return script.mistake(mistake)
     except LookupError:
         return _text(stored)
 

@@ -1,19 +1,15 @@
 """One solved problem and its template: asks the template for each piece of wording."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from markupsafe import Markup
-
 from treedrill.authoring import Givens, Option, Part, Solution
 from treedrill.bank.search import per_bank
+from treedrill.document import Content, Element, Fragment, MarkupError, Step, compose
+from treedrill.document.nodes import descendants, trimmed
 from treedrill.wording.environment import environment
 from treedrill.wording.macros import Macros
-from treedrill.wording.worded import Step
-
-_BREAKS = re.compile(r"(<pre>.*?</pre>)|[ \n]{2,}|\n", re.S)
 
 
 class Script:
@@ -22,7 +18,7 @@ class Script:
     def __init__(self, type_id: str, givens: Givens, solution: Solution, style: str) -> None:
         self.type_id, self.givens, self.solution, self.style = type_id, givens, solution, style
         self.parts: Sequence[Part] = solution.parts if style == "free" else [solution.single]
-        self._options: dict[tuple[str, str], Markup] = {}
+        self._options: dict[tuple[str, str], Fragment] = {}
 
     @cached_property
     def _macros(self) -> Macros:
@@ -31,60 +27,69 @@ class Script:
     def has(self, kind: str, name: str) -> bool:
         return self._macros.get(_macro(kind, name)) is not None
 
-    def say(self, kind: str, name: str = "", *arguments: Any) -> Markup:
+    def say(self, kind: str, name: str = "", *arguments: Any) -> Fragment:
         """What the macro `kind_name` prints."""
         macro = self._macros.get(_macro(kind, name))
         if macro is None:
             raise LookupError(f"problems/{self.type_id}.html has no macro {_macro(kind, name)}")
-        return _tidy(macro(*arguments))
+        try:
+            return self._macros.in_its_words(compose(macro, *arguments))
+        except MarkupError as error:
+            place = f"problems/{self.type_id}.html, {_macro(kind, name)}"
+            raise MarkupError(f"{place}: {error}.") from error
 
-    def option(self, part: str, option: Option) -> Markup:
+    def option(self, part: str, option: Option) -> Fragment:
         """Worded once, for the choice stage and the page alike: a figure is slow to draw."""
         if (part, option.id) not in self._options:
             self._options[part, option.id] = self.say("option", part, option.value)
         return self._options[part, option.id]
 
-    def mistake(self, name: str) -> Markup:
+    def mistake(self, name: str) -> Fragment:
         return self.say("mistake", name)
 
-    def feedback(self, part: str, option: Option) -> Markup:
+    def feedback(self, part: str, option: Option) -> Fragment:
         if option.right:
-            return Markup()
+            return Fragment()
         if self.has("feedback", part):
             return self.say("feedback", part, option.value)
-        return self.mistake(option.mistake) if option.mistake else Markup()
+        return self.mistake(option.mistake) if option.mistake else Fragment()
 
-    def rubric(self, part: str) -> tuple[Markup, ...]:
-        return tuple(map(_tidy, re.findall("<li>(.*?)</li>", self.say("rubric", part))))
+    def rubric(self, part: str) -> tuple[Fragment, ...]:
+        nodes = descendants(self.say("rubric", part))
+        items = (node for node in nodes if isinstance(node, Element) and node.tag == "li")
+        return tuple(Fragment(trimmed(item.children)) for item in items)
 
     def steps(self) -> tuple[Step, ...]:
-        before, *pieces = re.split("</?h4>", self.say("solution"))
-        if before:
-            raise ValueError(f"problems/{self.type_id}.html: a solution must start with an <h4>")
-        pairs = zip(pieces[::2], pieces[1::2], strict=True)
-        return tuple(Step(_tidy(title), _tidy(html)) for title, html in pairs)
+        """Each `h4` of the solution, with all that follows it up to the next."""
+        steps: list[tuple[Element, list[Content]]] = []
+        for node in self.say("solution"):
+            if isinstance(node, Element) and node.tag == "h4":
+                steps.append((node, []))
+            elif steps:
+                steps[-1][1].append(node)
+            else:
+                raise MarkupError(
+                    f"problems/{self.type_id}.html: a solution must start with an <h4>."
+                )
+        return tuple(
+            Step(Fragment(trimmed(title.children)), Fragment(trimmed(body)))
+            for title, body in steps
+        )
 
-    def conventions(self) -> tuple[Markup, ...]:
+    def conventions(self) -> tuple[Fragment, ...]:
         """The definitions, which a closed book leaves out. The stem states the conventions."""
         return tuple(self.say("definition", name) for name in self._macros.defined)
 
 
 @per_bank
-def shared(file: str, name: str, *arguments: Any) -> Markup:
+def shared(file: str, name: str, *arguments: Any) -> Fragment:
     """What a macro in `templates/problems/shared/FILE.html` prints."""
     module = environment().get_template(f"problems/shared/{file}.html").module
     macro = getattr(module, name.replace("-", "_"), None)
     if macro is None:
         raise LookupError(f"no template words '{name}', not even problems/shared/{file}.html")
-    return _tidy(macro(*arguments))
+    return compose(macro, *arguments)
 
 
 def _macro(kind: str, name: str) -> str:
     return f"{kind}_{name.replace('-', '_')}" if name else kind
-
-
-def _tidy(html: str) -> Markup:
-    text = str(html).strip()
-    if "\n" in text or "  " in text:
-        text = _BREAKS.sub(lambda found: found[1] or " ", text)
-    return Markup(text)

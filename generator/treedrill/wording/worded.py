@@ -1,6 +1,6 @@
 """A problem in words: pieces of the document tree, from which every output is made."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from treedrill import record
 from treedrill.document import Fragment, Step
@@ -76,3 +76,8 @@ class WordedPaper:
     code: str
     student: str
     problems: tuple[WordedProblem, ...]
+    student_id: str = ""
+
+    def without_definitions(self) -> "WordedPaper":
+        """For a closed book."""
+        return replace(self, problems=tuple(replace(one, conventions=()) for one in self.problems))

@@ -14,5 +14,5 @@ WRITERS: dict[str, Callable[[Page, str], bytes]] = {
 }
 
 
-def document(page: Page, suffix: str, engine: str) -> bytes:
+def document(page: Page, suffix: str, engine: str = "auto") -> bytes:
     return WRITERS[suffix](page, engine)

@@ -1,0 +1,21 @@
+"""How a decimal is spelled, in text, formulas, figures and keys alike. It needs no sympy."""
+
+from fractions import Fraction
+
+_GROUPED_FROM = 10_000
+
+
+def plain_decimal(value: Fraction, places: int, *, trim: bool = False) -> str:
+    """Rounded half away from zero to `places` decimals; with `trim`, less its trailing zeros."""
+    top, bottom = abs(value.numerator), value.denominator
+    units = (2 * top * 10**places + bottom) // (2 * bottom)
+    return spelled(-units if value < 0 else units, places, trim=trim)
+
+
+def spelled(units: int, places: int, *, trim: bool = False) -> str:
+    """`units` of the last decimal place, with a real minus sign and with thousands marked."""
+    whole, rest = divmod(abs(units), 10**places)
+    decimals = f"{rest:0{places}}" if places else ""
+    text = f"{whole:,}" if whole >= _GROUPED_FROM else str(whole)
+    text = f"{text}.{decimals.rstrip('0') if trim else decimals}".rstrip(".")
+    return f"−{text}" if units < 0 else text
