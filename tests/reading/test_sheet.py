@@ -7,17 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from treedrill.errors import InputError
-from treedrill.reading import read_sheet
+from treedrill.reading import Reading, read_sheet
 
 CLEAN = {"town": ["Muñoz", "Orléans", "Bath"], "price": [F(1, 10), F(2469, 2), F(-4)]}
 
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, *expect):
+    def read(content, *expect, **reading):
         path = tmp_path / "t.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_sheet(path, expect)
+        return read_sheet(path, expect, reading=Reading(**reading))
 
     return read
 
@@ -46,6 +46,19 @@ FORMS = {
     "row names": '"","town","price"\n"1","Muñoz",0.1\n"2","Orléans",1234.5\n"3","Bath",-4\n',
     "trailing commas": PLAIN.replace("\n", ",\n"),
     "totals": PLAIN + "Total,1230.6\n",
+    "averages": PLAIN + "Total,1230.6\nAverage,410.2\nMax,1234.5\n",
+    "total first": PLAIN.replace("Muñoz", "Total,1230.6\nMuñoz"),
+    "footnote": PLAIN + "\nSource: a survey\n",
+    "spaced": "town   price\n Muñoz  0.1 \nOrléans\t1234.5\nBath -4\n",
+    "spaced, decimal commas": "town price\nMuñoz 0,1\nOrléans 1234,5\nBath -4\n",
+    "lined up by tabs": "town\tprice\nMuñoz\t\t0.1\nOrléans\t1234.5\nBath\t\t-4\n",
+    "write.table": '"town" "price"\n"1" "Muñoz" 0.1\n"2" "Orléans" 1234.5\n"3" "Bath" -4\n',
+    "write.table, tabs": "town\tprice\n1\tMuñoz\t0.1\n2\tOrléans\t1234.5\n3\tBath\t-4\n",
+    "colons": "# prices\n" + PLAIN.replace(",", ":"),
+    "markdown": "| town | price |\n|---|--:|\n| Muñoz | 0.1 |\n| Orléans | 1234.5 |\n| Bath | -4 |",
+    "amounts": "town,price\nMuñoz,0.1\nOrléans,1.2345K\nBath,-4\n",
+    "arff": "% houses\n@RELATION a b\n@attribute 'town' {Muñoz, Orléans,Bath}\n"
+    "@attribute\tprice integer\n\n@data\nMuñoz, 0.1\n% more\n'Orléans',1234.5\nBath,-4\n",
     "joined files": PLAIN.replace("Bath", "town,price\nBath"),
 }
 
@@ -74,6 +87,13 @@ def test_every_form_gives_the_clean_table(read, form):
         ("x;y\n1;1.234\n2;2.345\n", "'1.234' could be a decimal"),
         ("x\ty\n1\t1,234\n2\t2,345\n", "'1,234' could be a decimal"),
         ("x;y\n1;1,5\n2;2.5\n", "row 3.*decimal mark"),
+        ("x,y\n1,<5\n2,<5\n3,<5\n4,6\n5,12\n", "'<5' is not a number"),
+        ("x,y\n1,120/80\n2,131/85\n", "'120/80' is not a number"),
+        ("x\ty\n1\t12.000\n2\t850\n", "decimal, 12, or have a thousands separator, 12000"),
+        (",y,x\nripe,soft\nunripe,hard\n", "no row has more than 2"),
+        ("soft,red,ripe\nsoft,green,ripe\nhard,red,unripe\n", "not a header.*--header"),
+        ("<html><table><tr><td>y", "a page, not a table"),
+        ("@relation r\n@attribute x real\n@attribute y real\n@data\n1,2\n3\n", "row 6: not 2"),
         ("y,y\n1,2\n", "columns A and B are both named"),
         ("x,yy\n1,2\n", "Did you mean 'yy'"),
         ("x,y\n1,1e999999999\n", "exponent past the limit"),
@@ -81,7 +101,7 @@ def test_every_form_gives_the_clean_table(read, form):
         ("x,y\n1," + "9" * 200_000, "longer than"),
         ("x,y\n" + "1,2\n" * 250_001, "250,002 rows"),
         (("y" + ",x" * 1000 + "\n") * 2, "1,001 columns"),
-        (b"\xd0\xcf\x11\xe0", "xls workbook"),
+        (b"\xd0\xcf\x11\xe0", "damaged or has a password"),
     ],
     ids=lambda value: repr(value[:24]),
 )
@@ -128,10 +148,57 @@ def test_labels(read):
     assert sheet.column("c").values() == ["0", "3+", "3+", "1", "1"]
 
 
-def test_identifiers(read):
-    rows = "".join(f"{i},{i},D{i},{i},{i % 2},{i}\n" for i in range(6))
-    sheet = read(",PolicyID,Day,paid,id,x\n" + rows)
-    assert [c.name for c in sheet.columns if c.is_identifier] == ["column A", "PolicyID", "Day"]
+def test_merged_spellings_are_stated_and_can_be_kept(read):
+    text = "a,b\nyes,A\nYes,a\nYes,a\n"
+    a, b = read(text).columns
+    assert "'yes' as 'Yes'. To keep them apart, add --keep-case" in a.guesses()[0]
+    assert b.values() == ["A", "a", "a"] and "'a' and 'A' are two levels" in b.guesses()[0]
+    assert read(text, keep_case=True).column("a").values() == ["yes", "Yes", "Yes"]
+
+
+def test_a_guessed_decimal_mark_is_stated_and_can_be_reversed(read):
+    text = "x\ty\na\t12.500\nb\t7.300\n"
+    assert "--decimal-mark comma" in read(text).column("y").guesses()[0]
+    told = read(text, decimal_mark="comma").column("y")
+    assert (told.values(), told.guesses()) == ([12500, 7300], [])
+
+
+def test_a_table_without_a_header_keeps_every_row(read):
+    sheet = read("soft,ripe\nhard,unripe\nsoft,ripe\n", "state", header=("feel", "state"))
+    assert sheet.column("state").values() == ["ripe", "unripe", "ripe"]
+    with pytest.raises(InputError, match="3 names for 2 columns"):
+        read("1,2\n3,4\n", header=("a", "b", "c"))
+
+
+def test_a_class_named_as_its_column_is_no_header(read):
+    sheet = read(",sky,play\nMon,sun,stay\nTue,rain,play\nWed,sun,stay\n", "play")
+    assert sheet.column("play").values() == ["stay", "play", "stay"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "kept"),
+    [
+        ("Ann,1,5 Bo,2,6 Cy,4,9 Yhteensä,7,20", 3),
+        ("Ann,1,5 Bo,2,6 Cy,4,9 Max,7,8", 4),
+        ("Good,1,5 Poor,2,6 Good,4,9 Average,3,8", 4),
+    ],
+)
+def test_summaries_are_told_from_data_by_their_values(read, rows, kept):
+    text = "a,b,c\n" + rows.replace(" ", "\n")
+    assert (len(read(text).rows), len(read(text, all_rows=True).rows)) == (kept, 4)
+
+
+def test_the_quick_way_reads_the_same_numbers(read):
+    @settings(derandomize=True, max_examples=60, deadline=None, database=None)
+    @given(st.lists(st.decimals(-(10**9), 10**9, places=6), min_size=1), st.sampled_from(".,"))
+    def check(values, mark):
+        cells = [f"{value.normalize():f}".replace(".", mark) for value in values]
+        told = {".": "point", ",": "comma"}[mark]
+        column = read("x;y\n" + "".join(f"a;{c}\n" for c in cells), decimal_mark=told).column("y")
+        tops, bottom = column.scaled(range(len(cells)))
+        assert [F(top, bottom) for top in tops] == column.numbers() == list(map(F, values))
+
+    check()
 
 
 def test_names_that_differ_only_in_case_stay_apart(read):

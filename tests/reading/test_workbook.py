@@ -1,3 +1,5 @@
+import shutil
+import subprocess
 import zipfile
 from fractions import Fraction as F
 
@@ -5,7 +7,7 @@ import openpyxl
 import pytest
 
 from treedrill.errors import InputError
-from treedrill.reading import read_sheet
+from treedrill.reading import Reading, read_sheet
 
 ROWS = [["x", "y"], [0.1, "a"], [0.1 + 0.2, True], [1.234, None]]
 
@@ -100,3 +102,52 @@ def test_a_cut_off_workbook_is_refused(tmp_path):
     path.write_bytes(path.read_bytes()[:900])
     with pytest.raises(InputError, match="damaged"):
         read_sheet(path)
+
+
+def test_a_sheet_can_be_named(tmp_path):
+    def change(book):
+        other = book.create_sheet("Other")
+        for row in (["x", "y"], [1, 2]):
+            other.append(row)
+
+    path = workbook(tmp_path, change)
+    assert read_sheet(path, reading=Reading(sheet="other")).column("y").values() == [2]
+    with pytest.raises(InputError, match="Did you mean 'Other'"):
+        read_sheet(path, reading=Reading(sheet="Others"))
+
+
+def test_a_formula_that_was_never_worked_out_is_no_blank(tmp_path):
+    with pytest.raises(InputError, match="cell A3: a formula has no stored value"):
+        read_sheet(workbook(tmp_path, lambda book: book.active.cell(3, 1, "=1+1")))
+
+
+def ods(tmp_path, repeats):
+    text = '<table:table-cell office:value-type="string"><text:p>x</text:p></table:table-cell>'
+    number = '<table:table-cell office:value-type="float" office:value="0.1"/>'
+    rows = [(1, text), (repeats, number), (10**6, "<table:table-cell/>")]
+    table = "".join(
+        f'<table:table-row table:number-rows-repeated="{n}">{cell}</table:table-row>'
+        for n, cell in rows
+    )
+    with zipfile.ZipFile(tmp_path / "t.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="a">{table}</table:table>')
+    return tmp_path / "t.ods"
+
+
+def test_ods(tmp_path):
+    assert read_sheet(ods(tmp_path, 2)).column("x").values() == [F(1, 10)] * 2
+    with pytest.raises(InputError, match="1,000,001 rows"):
+        read_sheet(ods(tmp_path, 10**6))
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+@pytest.mark.parametrize("kind", ["xls", "ods"])
+def test_a_workbook_as_libreoffice_saves_it(tmp_path, kind):
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", kind, workbook(tmp_path)]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    sheet = read_sheet(tmp_path / f"t.{kind}")
+    assert sheet.column("x").values() == [F(1, 10), F(3, 10), F(1234, 1000)]

@@ -1,3 +1,5 @@
+import shlex
+
 import pytest
 from sympy import Rational as R
 
@@ -20,18 +22,22 @@ def load(tmp_path):
     return load
 
 
+def columns(data):
+    return {name: list(column) for name, column in data.table.predictors.items()}
+
+
 def test_what_is_left_out_is_said(load):
     data = load("sales")
-    assert data.table.predictors == {"Price": [120, 83, 97], "Shelf": ["Bad", "Good", "Bad"]}
+    assert columns(data) == {"Price": [120, 83, 97], "Shelf": ["Bad", "Good", "Bad"]}
     dropped, identifier, empty = notes(data)
     assert dropped == "Of 4 rows, 1 is dropped for a missing value, in Price (row 4)."
-    assert "identifier, different in each row: id." in identifier
+    assert "identifier, which numbers or names the rows: id." in identifier
     assert "missing in most rows: Remark." in empty
 
 
 def test_only_columns_in_use_drop_rows(load):
     data = load("Sales", ["Shelf", "id"])
-    assert data.table.response == [R(19, 2), 8, R(1, 10), 12]
+    assert list(data.table.response) == [R(19, 2), 8, R(1, 10), 12]
     assert (list(data.table.predictors), notes(data)) == (["Shelf", "id"], [])
 
 
@@ -151,3 +157,57 @@ def test_dates_are_no_default_predictor(load, day):
 def test_a_word_of_a_heading_is_a_better_guess_than_a_rhyme(load):
     with pytest.raises(InputError, match="Did you mean 'play_tennis'"):
         load("play", table="Day,play_tennis 1,yes 2,no")
+
+
+def beside_feel(name, cells, first=True):
+    lines = [(name, "feel"), *((cell, ["soft", "hard"][k % 2]) for k, cell in enumerate(cells))]
+    ys = ["y", *("ab"[k // 3 % 2] for k in range(len(cells)))]
+    return " ".join(
+        ",".join([*map(str, x if first else x[::-1]), y]) for x, y in zip(lines, ys, strict=True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("Esimerkki", range(1, 9)),
+        ("样本", range(8)),
+        ("Nr", ["1.", "2.", "3.", "4."]),
+        ("PolicyID", [907, 12, 455]),
+        ("Day", [f"D{k}" for k in range(6)]),
+        ("Animal", ["cat", "eel", "bat", "owl", "ant"]),
+    ],
+)
+def test_a_column_that_counts_or_names_the_rows_is_left_out(load, name, cells):
+    data = load("y", table=beside_feel(name, cells))
+    assert (list(data.table.predictors), data.identifiers) == (["feel"], (name,))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "x,y 1,a 2,a 3,b 4,b 5,b",
+        "x1,x2,y 1,7,a 2,3,a 3,7,b 4,1,b",
+        beside_feel("x", [23, 25, 31, 40, 44, 52, 60, 61]),
+    ],
+)
+def test_a_plain_predictor_is_kept(load, table):
+    assert load("y", table=table).identifiers == ()
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        beside_feel("x", range(1, 7)),
+        beside_feel("x", range(2001, 2011)),
+        beside_feel("x", [3, 1, 2, 8, 5, 4, 7, 6]),
+        beside_feel("x", range(1, 7), first=False),
+    ],
+)
+def test_in_doubt_both_commands_are_given_and_work(solve, table):
+    lines = solve.error(table, "--response", "y").splitlines()
+    options = [shlex.split(line)[3:] for line in lines if line.startswith("  treedrill solve")]
+    assert [set(solve.json(table, *each)["predictors"]) for each in options] == [
+        {"feel"},
+        {"x", "feel"},
+    ]

@@ -31,7 +31,7 @@ def test_the_working_of_a_lesson(solve):
     words = solve.words("x,y 2,1 2,3 5,4 8,10 8,12", *Y, "--transform", "x=x^2")
     for expected in (
         "x^2 keeps the order of x",
-        "x^2 ≤ 14.5 2 + 3 110/3 ≈ 36.6667 * x^2 ≤ 44.5 3 + 2 20/3 ≈ 6.6667",
+        "x^2 ≤ 14.5 2 + 3 110/3 ≈ 36.6667 53.3333 * x^2 ≤ 44.5 3 + 2 20/3 ≈ 6.6667 83.3333",
         "midway between 25 and 64. On the scale of x, the same gap lies between 5 and 8.",
         "SSE_L = 26 − 8²/3 = 14/3",
         "score = 14/3 + 2 = 20/3",
@@ -152,3 +152,15 @@ def test_the_printed_rpart_call_fits_the_same_tree(solve, classes, options):
 def test_no_settings_are_given_where_none_fit(solve, options):
     words = solve.words(drawn(3, classes=True)[2], *Y, *options.split())
     assert words.count("No setting") == 2 and "fit(X, y)" not in words
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")
+@pytest.mark.parametrize("check_names", ["TRUE", "FALSE"])
+def test_the_printed_rpart_call_takes_any_column_name(solve, check_names):
+    table = ["net pay,2nd-try,if (so),the y", *drawn(2)[2][1:]]
+    options = ["--response", "the y", "--depth", 3]
+    call = re.search(r"library\(rpart.*?xval = 0\)", solve.text(table, *options), re.S)[0]
+    load = f'data <- read.csv("table.csv", check.names = {check_names})'
+    Path("fit.R").write_text(f"{load}\ncat(sort(table({{{call}}}$where)))\n")
+    theirs = subprocess.run(["Rscript", "fit.R"], capture_output=True, text=True, check=True)
+    assert list(map(int, theirs.stdout.split())) == leaf_sizes(solve.json(table, *options)["tree"])

@@ -36,6 +36,7 @@ _options = together(
     ),
     click.option("--sheet", default="", metavar="NAME", help="The sheet of a workbook."),
     click.option("--all-rows", is_flag=True, help="Keep rows that look like totals or staff."),
+    click.option("--keep-case", is_flag=True, help="Take Yes and yes as two labels."),
 )
 
 

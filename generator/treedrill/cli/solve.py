@@ -1,6 +1,5 @@
 """`treedrill solve`."""
 
-import csv
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,11 +9,15 @@ from pathlib import Path
 from typing import Any
 
 import click
+from msgspec import structs
 
 from treedrill.cli import options
+from treedrill.cli.reading import comma_list, reading_options
 from treedrill.datasets import limits
 from treedrill.errors import InputError
 from treedrill.files.folder import write_files
+from treedrill.quizzes.quiz import read_conventions
+from treedrill.reading import Reading
 from treedrill.record import Layout
 
 _Option = Callable[[Callable[..., None]], Callable[..., None]]
@@ -32,7 +35,14 @@ def _choice(name: str, text: str, *choices: str) -> _Option:
     return click.option(name, type=kind, default=choices[0], show_default=True, help=text)
 
 
-@click.command("solve")
+class _Solve(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # A message may offer the same command with one more option.
+        ctx.meta["typed"] = ["treedrill", "solve", *args]
+        return super().parse_args(ctx, args)
+
+
+@click.command("solve", cls=_Solve)
 @click.argument("table")
 @click.option(
     "--response", required=True, metavar="COL", help="A column, or a condition: 'High=Sales>8'."
@@ -44,11 +54,19 @@ def _choice(name: str, text: str, *choices: str) -> _Option:
     help="Ties go to the first.  [default: all other columns but identifiers and dates]",
 )
 @click.option(
+    "--categories", multiple=True, metavar="A,B", help="Columns whose numbers are labels, or all."
+)
+@click.option("--weights", default="", metavar="COL", help="How many cases each row stands for.")
+@click.option("--predict", metavar="FILE", help="A table of new rows, to send down the tree.")
+@click.option(
     "--criterion",
-    type=options.one_of("sse", "gini", "entropy", "error"),
+    type=options.one_of("sse", "gini", "entropy", "gain-ratio", "error"),
     help="[default: sse for numbers, gini for classes]",
 )
-@_choice("--log", "The base of entropy.", "2", "e")
+@click.option(
+    "--conventions", metavar="LIST", help="ml or srm, or as on_threshold=right,score=mse."
+)
+@click.option("--log", type=options.one_of("2", "e"), help="The base of entropy.  [default: 2]")
 @click.option(
     "--transform",
     "transforms",
@@ -69,17 +87,29 @@ def _choice(name: str, text: str, *choices: str) -> _Option:
 @_count("--min-split", 2, None, "The fewest rows in a node that is split.", 2)
 @_choice("--categorical", "Two groups of levels, or a child for each.", "binary", "multiway")
 @click.option("--prune", is_flag=True, help="Add the cost-complexity pruning sequence.")
-@_choice("--prune-cost", "What a classification tree is pruned on.", "error", "impurity")
+@click.option(
+    "--prune-cost",
+    type=options.one_of("error", "impurity"),
+    help="What a classification tree is pruned on.  [default: error]",
+)
 @options.formats("text", "text", "json", "html", "pdf")
 @options.engine
 @options.paper
 @options.bank
 @options.out
+@reading_options
 def solve_command(
     table: str,
     response: str,
     predictors: tuple[str, ...],
+    categories: tuple[str, ...],
+    weights: str,
+    predict: str | None,
     criterion: Any,
+    conventions: str | None,
+    log: str | None,
+    prune_cost: str | None,
+    reading: Reading,
     transforms: tuple[str, ...],
     decimals: int,
     depth: int | None,
@@ -91,8 +121,8 @@ def solve_command(
 ) -> None:
     """Grow a tree on your own table, and show the working.
 
-    TABLE is a CSV, TSV or xlsx file, or - for standard input. Text or JSON goes to the terminal,
-    unless you give --out.
+    TABLE is a text file, a workbook or ARFF, or - for standard input. Rows whose response is ?
+    are predicted. Text or JSON goes to the terminal, unless you give --out.
 
     \b
     Examples:
@@ -103,35 +133,51 @@ def solve_command(
           --categorical multiway --depth 2 --format pdf
     """
     from treedrill.datasets.dataset import load_dataset
+    from treedrill.datasets.identifiers import Undecided
     from treedrill.solving.as_json import pack
     from treedrill.solving.outputs import SUFFIXES, contents
     from treedrill.solving.report import notes
-    from treedrill.solving.solution import Settings, refuse_too_much, solve
+    from treedrill.solving.solution import Settings, predicting, refuse_too_much, solve
 
     if "pdf" in formats:
         from treedrill.pdf import require_engine
 
         require_engine(engine)
-    lists = csv.reader((" ".join(text.split()) for text in predictors), skipinitialspace=True)
-    names = [name for found in lists for name in found if name]
-    settings = Settings(depth=depth or (None if growth["leaves"] else 1), **growth)
+    told = {name: value for name, value in (("log", log), ("pruning_cost", prune_cost)) if value}
+    settings = Settings(
+        by_gain_ratio=criterion == "gain-ratio",
+        depth=depth or (None if growth["leaves"] else 1),
+        conventions=structs.replace(read_conventions(conventions or "ml"), **told),
+        **growth,
+    )
+    criterion = "entropy" if settings.by_gain_ratio else criterion
     most = limits.LISTED_CANDIDATES if "json" in formats else limits.CANDIDATES
     with _uncollected():
-        data = load_dataset(
-            table,
-            response,
-            names,
-            transforms,
-            classes=criterion != "sse" if criterion else None,
-            decimals=decimals,
-            admit=partial(refuse_too_much, settings, most),
-        )
+        try:
+            data = load_dataset(
+                table,
+                response,
+                comma_list(predictors),
+                transforms,
+                reading=reading,
+                categories=comma_list(categories),
+                weights=weights,
+                solving=True,
+                classes=criterion != "sse" if criterion else None,
+                decimals=decimals,
+                admit=partial(refuse_too_much, settings, most),
+            )
+        except Undecided as choice:
+            raise InputError(choice.message(click.get_current_context().meta["typed"])) from None
         settings = replace(settings, criterion=criterion or ("gini" if data.has_classes else "sse"))
-        solution = solve(data, settings, pack if "json" in formats else None)
+        plotted = not set(formats) <= {"text", "json"}
+        solution = solve(data, settings, pack if "json" in formats else None, curves=plotted)
+        if predict:
+            solution = predicting(solution, predict, structs.replace(reading, sheet=""))
         made = contents(solution, formats, Layout(paper or "letter"), engine)
     to_terminal = out is None and formats in (("text",), ("json",))
     if not (to_terminal and "text" in formats):
-        for note in notes(data):
+        for note in notes(solution.data):
             click.echo(f"Note: {note}", err=True)
     if to_terminal:
         click.echo(made[formats[0]], nl=False)
@@ -141,7 +187,10 @@ def solve_command(
         raise InputError(f"{table}: the solution would replace the table. Choose another --out.")
     work = ([Path(table).name, response], "the solution for another table or response")
     changed = Path(table).stat().st_mtime_ns if Path(table).is_file() else 0
-    edition = [changed, repr([settings, names, transforms, decimals])]
+    edition = [
+        changed,
+        repr([settings, predictors, categories, weights, predict, reading, transforms, decimals]),
+    ]
     options.report(write_files(out, "solve", files, work=work, edition=edition))
 
 

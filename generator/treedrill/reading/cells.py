@@ -19,7 +19,8 @@ class StoredDate(str):
 class Grid:
     """`rows[i]` is row i + 1 of the file. A workbook has a `tab`, and no `separator`.
 
-    `notes` state what was guessed in reading it.
+    `notes` state what was guessed in reading it, and `categories` are the columns that the file
+    itself declares as labels.
     """
 
     source: str
@@ -27,6 +28,7 @@ class Grid:
     separator: str = ""
     tab: str = ""
     notes: tuple[str, ...] = ()
+    categories: frozenset[int] = frozenset()
 
 
 def tidy(text: str) -> str:

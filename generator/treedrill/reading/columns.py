@@ -3,14 +3,23 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
 from treedrill.errors import InputError
 from treedrill.reading.cells import StoredNumber, column_letters, fold, quoted
-from treedrill.reading.numerals import PastLimit, looks_numeric, marks_shown, read_numeral
+from treedrill.reading.numerals import (
+    MULTIPLES,
+    PastLimit,
+    are_plain,
+    looks_numeric,
+    mark_shown,
+    read_numeral,
+    scaled_integers,
+)
+from treedrill.reading.options import Reading
 
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"}
 # These are labels in their own right: a test result can be + or -.
@@ -21,17 +30,18 @@ _FRACTION = re.compile(r"(-?[0-9]{1,20})/([1-9][0-9]{0,19})")
 _DATE = re.compile(
     r"([0-9]{4}([-/])[0-9]{1,2}\2[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\3([0-9]{2}){1,2})([ T].*)?"
 )
-_IDENTIFIER = re.compile(
-    r"(.*[ _.-])?(id|name|e-?mail)|(row|obs|case|record|student|customer|policy|serial)"
-    r"[ _.]?(id|names?|no\.?|number)?|#|no\.?|index|observation|unnamed: 0|\.\.\.1"
-)
+_MARKS = {"point": ".", "comma": ","}
+# Rulers and recipes go down to sixteenths. 120/80 is a blood pressure.
+_FINEST_PART = 16
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column:
     """`cells[i]` is the text in row `rows[i]` of the file, "" if blank; `index` is 0 for A.
 
     A column with no heading has `named` false, and a name such as "column A".
+    A `coded` one holds labels, even if they are digits. `file_marks` gives the decimal marks that
+    the file shows anywhere.
     """
 
     source: str
@@ -40,7 +50,10 @@ class Column:
     index: int
     rows: tuple[int, ...] = field(repr=False)
     cells: tuple[str, ...] = field(repr=False)
-    usual_marks: Callable[[], str] = field(repr=False, compare=False)
+    separator: str = field(repr=False)
+    file_marks: Callable[[], str] = field(repr=False)
+    reading: Reading = field(repr=False)
+    coded: bool = False
 
     def place(self, at: int) -> str:
         """Where `cells[at]` is, for a message: "cars.csv, row 7, column C (Price)"."""
@@ -52,36 +65,35 @@ class Column:
         return frozenset(self.cells)
 
     @cached_property
+    def _blanks(self) -> set[str]:
+        short = (cell for cell in self.distinct if len(cell) <= _LONGEST_MISSING)
+        return set(filter(is_missing, short))
+
+    @cached_property
+    def _filled(self) -> Sequence[str]:
+        return [c for c in self.cells if c not in self._blanks] if self._blanks else self.cells
+
+    @cached_property
     def gaps(self) -> list[int]:
         """The positions at which `values()` is None, found without reading a number."""
-        missing = {c for c in self.distinct if len(c) <= _LONGEST_MISSING and is_missing(c)}
-        marks = {cell for cell in missing if cell.casefold() not in _MISSING}
-        if marks and not self.is_numeric:
-            missing -= marks
+        missing = self._blanks
+        if missing and not self.is_numeric:
+            missing = {cell for cell in missing if cell.casefold() in _MISSING}
         return [at for at, cell in enumerate(self.cells) if cell in missing] if missing else []
 
     @cached_property
     def is_numeric(self) -> bool:
         """Whether the column is meant as numbers. It may still hold a stray word."""
-        counts = Counter(cell for cell in self.cells if not is_missing(cell))
-        words = [cell for cell in counts if not (looks_numeric(cell) or _FRACTION.fullmatch(cell))]
-        if not words:
-            return bool(counts)
-        if len(counts) <= 10 and all(_OPEN_CLASS.fullmatch(w) and counts[w] > 1 for w in words):
-            return False  # 0, 1, 2, 3+
-        return 2 * sum(counts[word] for word in words) <= counts.total() or _share_a_unit(words)
-
-    @cached_property
-    def is_identifier(self) -> bool:
-        """Different in each row, and unnamed, headed like `id` or `name`, or like D1, D2, D3."""
-        if len(self.distinct) < len(self.cells):
+        if self.coded or not self._filled:
             return False
-        heading = re.sub(r"(?<=[a-z])(?=I[Dd]$|Name$)", " ", self.name).casefold()
-        if not self.named or _IDENTIFIER.fullmatch(heading):
+        if are_plain(self._filled, ".,"):
             return True
-        if len(self.cells) <= 4 or not self.cells[0][:1].isalpha():
-            return False
-        return len({cell.rstrip("0123456789") for cell in self.cells}) == 1
+        counts = Counter(self._filled)
+        words = [cell for cell in counts if not (looks_numeric(cell) or _FRACTION.fullmatch(cell))]
+        if words and len(words) < len(counts) and all(map(_OPEN_CLASS.fullmatch, words)):
+            # 0, 1, 2, 3+ are classes. Among measurements, <5 is a value that is not known.
+            return not _are_consecutive(set(counts).difference(words))
+        return 2 * sum(counts[word] for word in words) <= counts.total() or _share_a_unit(words)
 
     @cached_property
     def is_dates(self) -> bool:
@@ -98,17 +110,104 @@ class Column:
 
     def labels(self) -> list[str | None]:
         """Texts, None where missing. Yes, yes and YES all take the commonest spelling."""
+        return list(map(self._spellings.get, self.cells))
+
+    def scaled(self, kept: Sequence[int]) -> tuple[list[int], int] | None:
+        """Those cells as integers over a power of ten: a quick way that only plain numbers have."""
+        if len(self._marks) == 1 and are_plain(self._filled, self._marks):
+            return scaled_integers(map(self.cells.__getitem__, kept), self._marks)
+        return None
+
+    @cached_property
+    def multiple(self) -> str:
+        """K, if every number is written like 125K."""
+        first = self._filled[0][-1] if self.is_numeric else ""
+        written = first in MULTIPLES and not self._filled[0].endswith(f" {first}")
+        return first if written and all(cell.endswith(first) for cell in self._filled) else ""
+
+    def guesses(self) -> list[str]:
+        """Sentences on each choice in reading this column that the user may wish to reverse."""
+        return self._number_guesses() if self.is_numeric else self._label_guesses()
+
+    def _number_guesses(self) -> list[str]:
+        said = []
+        if cell := len(self._marks) > 1 and self._two_ways:
+            mark, other = ("point", "comma") if self._marks[0] == "." else ("comma", "point")
+            said.append(
+                f"In {self.name}, {quoted(cell)} is read with a decimal {mark}. If that marks "
+                f"thousands, add --decimal-mark {other}."
+            )
+        amounts = (c for c in self._filled if c[-1] in MULTIPLES and c[-2:-1].isdigit())
+        if cell := next(amounts, ""):
+            said.append(
+                f"In {self.name}, the {cell[-1]} of {quoted(cell)} is read as "
+                f"{MULTIPLES[cell[-1]]:,} times. If it is a label, name the column in --categories."
+            )
+        return said
+
+    def _label_guesses(self) -> list[str]:
+        said = []
+        merged = [f"{quoted(c)} as {quoted(to)}" for c, to in self._spellings.items() if c != to]
+        if merged:
+            said.append(
+                f"In {self.name}, spellings are merged: {', '.join(merged[:3])}"
+                f"{' and others' if merged[3:] else ''}. To keep them apart, add --keep-case."
+            )
+        first: dict[str, str] = {}
+        labels = list(dict.fromkeys(self._spellings.values()))
+        twins = [to for to in labels if first.setdefault(to.casefold(), to) != to]
+        if twins and not self.reading.keep_case:
+            pair = f"{quoted(first[twins[0].casefold()])} and {quoted(twins[0])}"
+            said.append(
+                f"In {self.name}, {pair} are two levels. If they are one, spell them alike."
+            )
+        numbers = [label for label in labels if looks_numeric(label)]
+        if numbers and len(numbers) < len(labels) and not self.coded:
+            word = next(label for label in labels if label not in numbers)
+            said.append(
+                f"{self.name} is taken as categories, since it holds {quoted(word)} beside numbers "
+                f"such as {quoted(numbers[0])}. For a threshold, make every value a number."
+            )
+        return said
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        cells = [c for c, _ in Counter(self.cells).most_common() if c.casefold() not in _MISSING]
+        if self.reading.keep_case:
+            return {cell: str(cell) for cell in cells}
+        answers = {cell.casefold() for cell in cells} in ({"y", "n"}, {"t", "f"}, {"m", "f"})
         usual: dict[str, str] = {}
-        spelling = {
-            cell: usual.setdefault(_label_key(cell), str(cell))
-            for cell, _ in Counter(self.cells).most_common()
-            if cell.casefold() not in _MISSING
-        }
-        return [spelling.get(cell) for cell in self.cells]
+        return {c: usual.setdefault(c.casefold() if answers else _key(c), str(c)) for c in cells}
+
+    @cached_property
+    def _marks(self) -> str:
+        """The decimal mark; or where nothing shows it both, the likelier first."""
+        if self.reading.decimal_mark:
+            told = _MARKS[self.reading.decimal_mark]
+            return told if self._two_ways or mark_shown(self._filled) else "."
+        if (shown := mark_shown(self._filled)) or not self._two_ways:
+            return shown or "."
+        if len(elsewhere := self.file_marks()) == 1:
+            return elsewhere
+        if self.separator == "," and not elsewhere and not self._pads_unevenly():
+            return "."
+        return ",." if self.separator == ";" else ".,"
+
+    @cached_property
+    def _two_ways(self) -> str:
+        """The first cell with a mark. Unless another shows which it is, it has two readings."""
+        marked = (c for c in self._filled if ("." in c or "," in c))
+        return next((cell for cell in marked if not isinstance(cell, StoredNumber)), "")
+
+    def _pads_unevenly(self) -> bool:
+        """As 12.000 beside 850: whatever pads one decimal with zeros pads them all."""
+        return any(map(str.isdigit, self._filled)) and any(
+            re.search(r"[.,]\d\d0$", cell) and (self.separator != "," or "." in cell)
+            for cell in self._filled
+        )
 
     @cached_property
     def _numbers(self) -> list[Fraction | None]:
-        marks = "".join(marks_shown(list(self.cells)))[:1] or self._likely_marks()
         known: dict[tuple[str, bool], Fraction | None] = {}
         units: dict[str, int] = {}
         values = []
@@ -117,7 +216,7 @@ class Column:
             if key not in known:
                 known[key] = None
                 if not is_missing(cell):
-                    known[key], unit = self._number(at, marks)
+                    known[key], unit = self._number(at)
                     units.setdefault(unit, at)
             values.append(known[key])
         if len(units) > 1:
@@ -128,29 +227,34 @@ class Column:
             )
         return values
 
-    def _likely_marks(self) -> str:
-        in_doubt = any("," in cell or "." in cell for cell in self.cells)
-        return self.usual_marks() if in_doubt else "."
+    @cached_property
+    def _trusted_mark(self) -> str:
+        """With no other evidence, 1.234 or 1,234 is a decimal if that mark is the likelier one."""
+        return self._marks[0] if self._marks[0] == "," or not self._pads_unevenly() else ""
 
-    def _number(self, at: int, marks: str) -> tuple[Fraction, str]:
+    def _number(self, at: int) -> tuple[Fraction, str]:
         cell = self.cells[at]
         try:
-            readings = [read for mark in marks if (read := read_numeral(cell, mark))]
+            readings = [read for mark in self._marks if (read := read_numeral(cell, mark))]
         except PastLimit as error:
             raise InputError(f"{self.place(at)}: {quoted(cell)} {error}.") from error
-        if readings and readings[0] == readings[-1]:
+        if readings and (readings[0] == readings[-1] or cell.find(self._trusted_mark) > 0):
             return readings[0]
-        # With no other evidence, 1.234 or 1,234 is a decimal if that mark is the likelier one.
-        if readings and marks[0] in cell:
-            return readings[0]
-        if ratio := _FRACTION.fullmatch(cell):
-            return Fraction(int(ratio[1]), int(ratio[2])), ""
+        if (parts := _FRACTION.fullmatch(cell)) and _is_fraction(int(parts[1]), int(parts[2])):
+            return Fraction(int(parts[1]), int(parts[2])), ""
         if readings:
-            cause = "could be a decimal or have a thousands separator. Save it without separators"
+            small, large = sorted((value for value, _ in readings), key=abs)
+            cause = (
+                f"could be a decimal, {float(small):g}, or have a thousands separator, {large}. "
+                "Add --decimal-mark point or --decimal-mark comma"
+            )
         elif looks_numeric(cell):
-            cause = "does not have the decimal mark of the numbers above it"
+            cause = "does not have the decimal mark of the other numbers"
         else:
-            cause = "is not a number. Correct it, or leave the cell blank if the value is missing"
+            cause = (
+                "is not a number. Correct it, or leave the cell blank if the value is missing. "
+                "If the column holds labels, name it in --categories"
+            )
         raise InputError(f"{self.place(at)}: {quoted(cell)} {cause}.")
 
 
@@ -168,7 +272,16 @@ def _share_a_unit(words: list[str]) -> bool:
     return len(words) > 1 and len(units) == 1 and None not in units
 
 
-def _label_key(cell: str) -> str:
+def _are_consecutive(cells: set[str]) -> bool:
+    whole = sorted(int(cell) for cell in cells if re.fullmatch("[0-9]{1,2}", cell))
+    return len(whole) == len(cells) and whole[0] <= 2 and whole[-1] - whole[0] < len(whole)
+
+
+def _is_fraction(top: int, bottom: int) -> bool:
+    return abs(top) <= bottom or bottom <= _FINEST_PART
+
+
+def _key(cell: str) -> str:
     plain = unicodedata.normalize("NFKC", cell).removesuffix(".")
-    # In two-letter codes the case can be the whole meaning: AA, Aa, aa.
-    return plain if len(plain) == 2 and fold(plain) != "no" else plain.casefold()
+    # In short codes the case can be the whole meaning: A and a; AA, Aa and aa.
+    return plain if len(plain) <= 2 and fold(plain) != "no" else plain.casefold()

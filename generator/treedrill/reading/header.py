@@ -1,14 +1,16 @@
 """Finding the row of column names under whatever stands above it."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from itertools import islice
 
-from treedrill.reading.cells import Grid, fold
+from treedrill.reading.cells import Grid, fold, quoted
 from treedrill.reading.columns import is_missing
 from treedrill.reading.numerals import looks_numeric
 
 _SEARCHED_ROWS = 60
+_COMPARED_ROWS = 2000
 
 
 def top_rows(grid: Grid) -> dict[int, list[str]]:
@@ -28,11 +30,13 @@ def matches(row: list[str], expected: Collection[str]) -> int:
 def find_header(grid: Grid, expected: Collection[str]) -> int:
     """The row with most of the expected names, or else the first as wide as the table."""
     top = top_rows(grid)
-    best = max(top, key=lambda at: (matches(top[at], expected), filled(top[at])))
-    if matches(top[best], expected):
-        return best
     widths = Counter(filled(row) for row in list(top.values())[len(top) // 2 :])
     width = max(widths, key=lambda count: (widths[count], count))
+    if most := max(matches(row, expected) for row in top.values()):
+        # A title may hold a name too, and so may a row of data: a class can be named as its column.
+        named = [at for at in top if matches(top[at], expected) == most]
+        wide = (at for at in named if filled(top[at]) >= max(2, min(width - 1, width // 2 + 1)))
+        return next(wide, max(named, key=lambda at: filled(top[at])))
     first = next(at for at in top if _spans(top[at], top.get(at + 1, []), width))
     # Export details can be as wide as a narrow table. A gap and a row of words give them away.
     later = next((at for at in top if at > first and at - 1 not in top), first)
@@ -46,11 +50,30 @@ def find_header(grid: Grid, expected: Collection[str]) -> int:
     return first
 
 
+def doubt_about(grid: Grid, header: int) -> str:
+    """Why this row looks like data and not like column names; "" if it does not."""
+    names = grid.rows[header]
+    numbers = [cell for cell in names if looks_numeric(cell)]
+    years = len(numbers) > 1 and all(re.fullmatch(r"(19|20)\d\d", cell) for cell in numbers)
+    if numbers and not years:
+        return f"{quoted(numbers[0])} is a number"
+    below = [row for row in grid.rows[header + 1 :][:_COMPARED_ROWS] if row != names]
+    again = [
+        name
+        for at, name in enumerate(names)
+        if name and any(row[at : at + 1] == [name] for row in below)
+    ]
+    if len(again) >= max(2, filled(names) / 2):
+        return f"{quoted(again[0])} and {quoted(again[1])} occur again as values below it"
+    return ""
+
+
 def _spans(row: list[str], below: list[str], width: int) -> bool:
     """Whether the row is as wide as the table, but for a heading or two left blank."""
     if filled(row) >= width:
         return True
-    unnamed_first = not row[0] and filled(row) == width - 1
+    # R leaves the heading of its row names blank, or leaves it out.
+    unnamed_first = filled(row) == width - 1 and (not row[0] or len(row) == len(below) - 1 > 1)
     return unnamed_first or (2 * filled(row) > width and _words_over_numbers(row, below))
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from fractions import Fraction
 
 from treedrill.reading import limits
@@ -12,7 +13,7 @@ _PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
 _DRESSED = re.compile(
     rf"(?P<sign>[-+]?) ?(?P<currency>[{_CURRENCY}]?) ?(?P<inner>-?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?:[eE](?P<exponent>[-+]?[0-9]+))?(?P<after>-?)"
-    rf"(?P<unit> ?[%{_CURRENCY}]| [^\W\d_][^\s\d]{{0,11}}| ?°[CF]?|[^\W\d_]{{2,3}})?"
+    rf"(?P<unit> ?[%{_CURRENCY}]| [^\W\d_][^\s\d]{{0,11}}| ?°[CF]?|[^\W\d_]{{2,3}}|[kKM])?"
 )
 _DIGITS = {
     point: re.compile(
@@ -22,6 +23,8 @@ _DIGITS = {
     )
     for point, group in (".,", ",.")
 }
+# Written close up, as in 125K. After a space, K is kelvin.
+MULTIPLES = {"k": 10**3, "K": 10**3, "M": 10**6}
 _SIGNS = str.maketrans("−–’", "--'")
 
 
@@ -49,7 +52,10 @@ def read_numeral(text: str, point: str) -> tuple[Fraction, str] | None:
     if len(exponent) > 6 or abs(int(exponent)) > limits.EXPONENT:
         raise PastLimit(f"has an exponent past the limit of ±{limits.EXPONENT}")
     value = int(digits) * Fraction(10) ** (int(exponent) - len(decimals))
-    return -value if signs == "-" else value, dressed["currency"] + (dressed["unit"] or "").strip()
+    unit = dressed["unit"] or ""
+    if unit in MULTIPLES:
+        value, unit = value * MULTIPLES[unit], ""
+    return -value if signs == "-" else value, dressed["currency"] + unit.strip()
 
 
 def looks_numeric(text: str) -> bool:
@@ -63,16 +69,31 @@ def looks_numeric(text: str) -> bool:
     return read is not None and not any(letter.isalpha() for letter in read[1])
 
 
-def marks_shown(cells: list[str]) -> dict[str, str]:
-    """For each decimal mark, the first cell that can be read with that mark alone."""
-    shown: dict[str, str] = {}
+def mark_shown(cells: Iterable[str]) -> str:
+    """The decimal mark of the first cell that can be read with one mark alone; else ""."""
     for text in cells:
-        marked = "," in text or ("." in text and "." not in shown)
+        marked = "," in text or "." in text
         if marked and not isinstance(text, StoredNumber) and (dressed := _dressed(text)):
             fits = [point for point in _DIGITS if _DIGITS[point].fullmatch(dressed["digits"])]
             if len(fits) == 1:
-                shown.setdefault(fits[0], text)
-    return shown
+                return fits[0]
+    return ""
+
+
+def are_plain(cells: Iterable[str], marks: str) -> bool:
+    """Whether all are digits with at most a minus and one of these marks: one look at them all."""
+    return bool(re.fullmatch(rf"(?:-?[0-9]{{1,20}}(?:[{marks}][0-9]{{1,20}})?\n)++", _lines(cells)))
+
+
+def scaled_integers(cells: Iterable[str], point: str) -> tuple[list[int], int]:
+    """Plain cells as integers, and the power of ten that divides them."""
+    parts = [cell.partition(point) for cell in cells]
+    places = max([len(decimals) for _, _, decimals in parts], default=0)
+    return [int(whole + decimals.ljust(places, "0")) for whole, _, decimals in parts], 10**places
+
+
+def _lines(cells: Iterable[str]) -> str:
+    return "\n".join(cells) + "\n"
 
 
 def _dressed(text: str) -> re.Match[str] | None:

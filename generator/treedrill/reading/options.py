@@ -13,6 +13,7 @@ class Reading(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     decimal_mark: whether 1.234 and 1,234 have a decimal point or a decimal comma.
     sheet: the name of a workbook's sheet.
     all_rows: whether rows that look like totals, or like no student, are kept.
+    keep_case: whether Yes and yes are two labels.
     """
 
     encoding: str = ""
@@ -20,6 +21,7 @@ class Reading(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     decimal_mark: Literal["", "point", "comma"] = ""
     sheet: str = ""
     all_rows: bool = False
+    keep_case: bool = False
 
 
 AS_FOUND = Reading()

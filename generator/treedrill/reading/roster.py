@@ -38,7 +38,7 @@ class Roster:
 
 def read_roster(path: Path | str, reading: Reading = AS_FOUND) -> Roster:
     """No two of its students have the same id, and namesakes differ in id or email."""
-    grid = read_grid(path, HEADINGS, reading)
+    grid = read_grid(path, HEADINGS, reading, spaces=False)
     cells = (cell for row in top_rows(grid).values() for cell in row)
     headings = {fold(cell) for cell in cells if heading_key(cell) in HEADINGS}
     header = find_header(grid, headings)
@@ -78,6 +78,7 @@ def _is_header(grid: Grid, at: int, headings: set[str]) -> bool:
 
 def _bare_list(grid: Grid) -> dict[int, str]:
     rows = {number: row for number, row in enumerate(grid.rows, start=1) if any(row)}
+    rows = {number: row for number, row in rows.items() if not row[0].startswith("# ")} or rows
     names = {number: ", ".join(filter(None, row)) for number, row in rows.items()}
     for number, row in rows.items():
         # "Lovelace, Ada" on a line is one name.

@@ -1,6 +1,5 @@
 """From a file to named columns."""
 
-import re
 import sys
 from collections.abc import Collection, Iterable
 from contextlib import nullcontext
@@ -12,16 +11,14 @@ from treedrill.errors import InputError, unknown
 from treedrill.reading import limits
 from treedrill.reading.cells import Grid, column_letters, fold, quoted
 from treedrill.reading.columns import Column
-from treedrill.reading.header import filled, find_header, matches, top_rows
-from treedrill.reading.numerals import looks_numeric, marks_shown
+from treedrill.reading.header import doubt_about, filled, find_header, matches, top_rows
+from treedrill.reading.numerals import mark_shown
 from treedrill.reading.options import AS_FOUND, Reading
+from treedrill.reading.summaries import Body, footnotes, summary_rows
 
-_SUMMARY = re.compile(
-    r"(grand|sub|overall|class|group|column)?(totals?|sum|average|avg|mean|median|count|min(imum)?"
-    r"|max(imum)?|sd|stdev|stddev|standarddeviation|variance)(score)?"
-    r"|summe|gesamt|mittelwert|durchschnitt|moyenne|somme|promedio|media|média|totale|totaal"
-    r"|итого|всего|среднее|合计|总计|合計|平均|합계|평균"
-)
+# The first bytes of a zip archive (xlsx and ods), and of xls.
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_CELLS_FOR_MARK = 1000
 
 
 @dataclass(frozen=True)
@@ -62,20 +59,26 @@ def read_sheet(
     numbered: bool = False,
     reading: Reading = AS_FOUND,
 ) -> Sheet:
-    """Read CSV, TSV or xlsx; "-" is standard input.
+    """Read a text file or a workbook; "-" is standard input.
 
     `expect` holds column names that the caller will ask for: they help to find the header row,
-    and the sheet of a workbook. With `numbered`, a heading may be a number.
+    and the sheet of a workbook. With `numbered`, as in a form, a heading may be a number and rows
+    may be left unfinished.
     """
     expected = {fold(name) for name in expect}
     grid = read_grid(path, expected, reading)
-    header = find_header(grid, expected)
-    if not numbered and not reading.header:
-        _refuse_data_as_header(grid, header)
-    return sheet_under(grid, header, reading)
+    header = find_header(grid, () if reading.header else expected)
+    if not numbered and not reading.header and (doubt := doubt_about(grid, header)):
+        raise InputError(
+            f"{grid.source}, row {header + 1}: this is not a header, since {doubt}. If the table "
+            f"has none, name its {_width(grid)} columns in order, as --header a,b,c."
+        )
+    return sheet_under(grid, header, reading, complete=not numbered)
 
 
-def read_grid(path: Path | str, expected: Collection[str], reading: Reading) -> Grid:
+def read_grid(
+    path: Path | str, expected: Collection[str], reading: Reading, *, spaces: bool = True
+) -> Grid:
     source = "standard input" if str(path) == "-" else str(path)
     try:
         with nullcontext(sys.stdin.buffer) if str(path) == "-" else Path(path).open("rb") as file:
@@ -86,18 +89,14 @@ def read_grid(path: Path | str, expected: Collection[str], reading: Reading) -> 
         raise InputError(
             f"{source}: the file is past the limit of {limits.FILE_BYTES // 10**6} MB."
         )
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(
-            f"{source}: this is an xls workbook, or one with a password. Save it as xlsx or CSV."
-        )
-    if content.startswith(b"PK\x03\x04"):
+    if content.startswith(_WORKBOOKS):
         from treedrill.reading.workbook import read_workbook
 
-        grids = read_workbook(source, content)
+        grids = read_workbook(source, content, reading.sheet)
     else:
         from treedrill.reading.delimited import read_delimited
 
-        grids = [read_delimited(source, content, reading.encoding)]
+        grids = [read_delimited(source, content, reading.encoding, spaces=spaces)]
     return _the_table(source, [grid for grid in grids if top_rows(grid)], expected)
 
 
@@ -117,31 +116,77 @@ def _the_table(source: str, grids: list[Grid], expected: Collection[str]) -> Gri
     if len(tables) > 1:
         raise InputError(
             f"{source}: several sheets hold a table ({', '.join(grid.tab for grid in tables)}). "
-            "Hide the others, or save the one that you mean as a file of its own."
+            "Name one with --sheet."
         )
     return tables[0]
 
 
-def _refuse_data_as_header(grid: Grid, header: int) -> None:
-    numbers = [cell for cell in grid.rows[header] if looks_numeric(cell)]
-    years = len(numbers) > 1 and all(re.fullmatch(r"(19|20)\d\d", cell) for cell in numbers)
-    if numbers and not years:
-        raise InputError(
-            f"{grid.source}, row {header + 1}: this is not a header, since {quoted(numbers[0])} is "
-            "a number and not a column name. Begin the table with a row that names each column."
-        )
-
-
-def sheet_under(grid: Grid, header: int, reading: Reading) -> Sheet:
-    names = grid.rows[header]
+def sheet_under(grid: Grid, header: int, reading: Reading, *, complete: bool = False) -> Sheet:
+    """With `complete`, rows are meant to fill every column, so that a footnote stands out."""
+    notes = []
+    if reading.header:
+        names, first = list(reading.header), header
+        if len(names) != _width(grid):
+            raise InputError(
+                f"{grid.source}: --header gives {len(names)} names for {_width(grid)} columns."
+            )
+    else:
+        names, first = grid.rows[header], header + 1
     body = {
         number: row
-        for number, row in enumerate(grid.rows[header + 1 :], start=header + 2)
+        for number, row in enumerate(grid.rows[first:], start=first + 1)
         if any(row) and row != names
     }
-    notes = grid.notes + (() if reading.all_rows else _drop_totals(grid.source, body))
     if not body:
         raise InputError(f"{grid.source}: there are no rows under the header in row {header + 1}.")
+    if reading.header:
+        number, row = next(iter(body.items()))
+        notes.append(f"the data begin in row {number}: {quoted(', '.join(row))}.")
+    if not reading.all_rows:
+        notes += _leave_out(body, footnotes(body, filled(names)) if complete else [], "a footnote")
+        notes += _leave_out(body, summary_rows(body), "a summary")
+    if _has_row_names(grid, names, body):
+        names = ["", *names]
+        notes.append(
+            "the header is one name short, so the first column is taken as row names, as R writes "
+            "them. If it is not, name every column."
+        )
+    short = _short_rows(grid, header, names, body)
+    if complete and len(short) == len(body):
+        raise InputError(
+            f"{grid.source}: the header in row {header + 1} has {len(names)} cells, but no row "
+            f"has more than {max(short.values())}, so the columns may be shifted. Remove the extra "
+            "heading, or give each row a cell for it."
+        )
+    said = grid.notes + tuple(f"{grid.source}: {note}" for note in notes)
+    return Sheet(grid.source, _columns(grid, names, body, reading), tuple(body), short, said)
+
+
+def _width(grid: Grid) -> int:
+    """The columns up to the last value in the first rows."""
+    rows = top_rows(grid).values()
+    return max(at for row in rows for at, cell in enumerate(row, start=1) if cell)
+
+
+def _leave_out(body: Body, numbers: list[int], what: str) -> list[str]:
+    rows = [f"row {n} ({quoted(next(filter(None, body.pop(n))))})" for n in numbers]
+    if not rows:
+        return []
+    return [f"left out as {what}: {', '.join(rows)}. To keep every row, add --all-rows."]
+
+
+def _has_row_names(grid: Grid, names: list[str], body: Body) -> bool:
+    # Between commas, the extra cell may as well be the second half of a decimal number.
+    return (
+        not grid.separator.startswith(",")
+        and all(len(row) == len(names) + 1 for row in body.values())
+        and any(row[-1] for row in body.values())
+        and len({row[0] for row in body.values()}) == len(body)
+    )
+
+
+def _short_rows(grid: Grid, header: int, names: list[str], body: Body) -> dict[int, int]:
+    """The length of each row that ends early. One that runs past the header is an error."""
     named_width = max(index for index, name in enumerate(names) if name) + 1
     for number, row in body.items():
         if len(row) > len(names) and any(row[named_width:]):
@@ -150,52 +195,31 @@ def sheet_under(grid: Grid, header: int, reading: Reading) -> Sheet:
                 f"{header + 1} has {len(names)}. Name every column, and put quotation marks "
                 f"round a cell that holds {quoted(grid.separator[0])}."
             )
-    rows = tuple(body)
-    padded = (row + [""] * (len(names) - len(row)) for row in body.values())
+    return {number: len(row) for number, row in body.items() if len(row) < named_width}
+
+
+def _columns(grid: Grid, names: list[str], body: Body, reading: Reading) -> tuple[Column, ...]:
+    rows, width = tuple(body), len(names)
+    padded = (row if len(row) >= width else row + [""] * width for row in body.values())
     cells = list(zip(*padded, strict=False))
 
     @cache
-    def usual_marks() -> str:
-        return _usual_marks(grid.separator, cells)
+    def file_marks() -> str:
+        return "".join({mark_shown(column[:_CELLS_FOR_MARK]) for column in cells})
 
-    columns = tuple(
+    return tuple(
         Column(
-            grid.source,
-            str(name) or f"column {column_letters(index)}",
-            bool(name),
-            index,
-            rows,
-            cells[index],
-            usual_marks,
+            source=grid.source,
+            name=str(name) or f"column {column_letters(index)}",
+            named=bool(name),
+            index=index,
+            rows=rows,
+            cells=cells[index],
+            separator=grid.separator[:1],
+            file_marks=file_marks,
+            reading=reading,
+            coded=index in grid.categories,
         )
         for index, name in enumerate(names)
         if name or any(cells[index])
     )
-    short = {number: len(row) for number, row in body.items() if len(row) < named_width}
-    return Sheet(grid.source, columns, rows, short, notes)
-
-
-def is_summary_label(cell: str) -> bool:
-    """Whether the cell says Total, Average or the like."""
-    return bool(_SUMMARY.fullmatch(fold(cell)))
-
-
-def _drop_totals(source: str, body: dict[int, list[str]]) -> tuple[str, ...]:
-    if len(body) < 2:
-        return ()
-    *above, last = body
-    label = next(filter(None, body[last]))
-    if not is_summary_label(label) or any(label in body[number] for number in above):
-        return ()
-    del body[last]
-    return (f"{source}: row {last} holds totals, and is left out.",)
-
-
-def _usual_marks(separator: str, columns: list[tuple[str, ...]]) -> str:
-    """The file's decimal mark, for a column that does not show its own; or both, likelier first."""
-    shown = {mark for cells in columns for mark in marks_shown(list(cells[:1000]))}
-    if len(shown) == 1:
-        return shown.pop()
-    if separator.startswith(",") and not shown:
-        return "."
-    return ",." if separator == ";" else ".,"

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from treedrill.errors import InputError
 from treedrill.reading.cells import fold
 from treedrill.reading.columns import Column, is_missing
-from treedrill.reading.sheet import Sheet, is_summary_label
+from treedrill.reading.sheet import Sheet
+from treedrill.reading.summaries import is_summary_label
 
 # Headings as `heading_key` leaves them, the most telling first.
 _FULL = """studentname fullname name names student students displayname sortablename pupil learner

@@ -1,4 +1,4 @@
-"""xlsx workbooks. The library fills a sheet's whole rectangle, so its size is checked first."""
+"""xlsx, xls and ods. The library fills a sheet's whole rectangle, so its size is checked first."""
 
 import datetime
 import io
@@ -11,13 +11,19 @@ from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
-from treedrill.errors import InputError
+from treedrill.errors import InputError, unknown
 from treedrill.reading import limits
 from treedrill.reading.cells import Grid, StoredDate, StoredNumber, column_letters, tidy
 
 _FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]{0,200}+(?<!/)>(?!</)""")
 _UNPLACED_CELL = re.compile(rb"""[<:]c(?=[\s>])(?![^<>]{0,200}?\sr=["'][A-Za-z]+\d+["'])""")
 _CELL_TAG = re.compile(rb"[<:]c\s([^<>]{0,200})>")
+_UNWORKED = re.compile(
+    rb"""<c\s(?![^<>]{0,200}t=["']str)[^<>]{0,200}?r=["'](\w+)[^<>]{0,200}>"""
+    rb"""<f[^<>]{0,200}>[^<>]*+(?:</f>)?(?:<v\s*/>|<v></v>)?</c>"""
+)
+_ODS_ROW_OR_CELL = re.compile(rb"<table:(?:covered-)?table-(row|cell)\b([^<>]*)>")
+_ODS_REPEAT = re.compile(rb"""-repeated=["'](\d{1,12})""")
 _MAX_TAGS = 1_000_000
 _BUILT_IN_PERCENT = {"9", "10"}
 _DAMAGE = (
@@ -33,31 +39,52 @@ _DAMAGE = (
 )
 
 
-def read_workbook(source: str, content: bytes) -> list[Grid]:
-    """One grid for each visible sheet."""
+def read_workbook(source: str, content: bytes, wanted: str) -> list[Grid]:
+    """A grid for the wanted sheet or, if that is "", for each visible one."""
     try:
-        archive = zipfile.ZipFile(io.BytesIO(content))
-        if (size := sum(item.file_size for item in archive.infolist())) > limits.UNPACKED_BYTES:
-            raise InputError(
-                f"{source}: the workbook unpacks to {size // 10**6:,} MB, and the limit is "
-                f"{limits.UNPACKED_BYTES // 10**6} MB."
-            )
-        if "xl/workbook.xml" not in archive.namelist():
-            raise InputError(f"{source}: not an xlsx workbook. Save it as xlsx or CSV.")
-        sheets = _sheet_xml(archive)
-        limits.check_size(source, cells=sum(_area(source, xml) for xml in sheets.values()))
-        _check_shared_text(
-            source, _member(archive, "xl/sharedStrings.xml"), b"".join(sheets.values())
-        )
-        styles = _percent_styles(_member(archive, "xl/styles.xml"))
+        sheets, styles = _checked(source, content) if content.startswith(b"PK") else ({}, set())
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        return [
-            _grid(source, book, sheet.name, _cells_in(styles, sheets[sheet.name]))
-            for sheet in book.sheets_metadata
-            if sheet.visible == SheetVisibleEnum.Visible
-        ]
+        tabs = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        if wanted:
+            tabs = [tab for tab in book.sheet_names if tab.casefold() == wanted.casefold()]
+            if not tabs:
+                raise unknown("sheet", wanted, book.sheet_names, source)
+        return [_grid(source, book, tab, sheets.get(tab, b""), styles) for tab in tabs]
     except _DAMAGE as error:
-        raise InputError(f"{source}: the workbook is damaged ({error}). Save it again.") from error
+        raise InputError(
+            f"{source}: the workbook is damaged or has a password ({error}). Save it again."
+        ) from error
+
+
+def _checked(source: str, content: bytes) -> tuple[dict[str, bytes], set[bytes]]:
+    """Refuses an archive past the limits. Of an xlsx, gives each sheet and the percent styles."""
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if (size := sum(item.file_size for item in archive.infolist())) > limits.UNPACKED_BYTES:
+        raise InputError(
+            f"{source}: the workbook unpacks to {size // 10**6:,} MB, and the limit is "
+            f"{limits.UNPACKED_BYTES // 10**6} MB."
+        )
+    if b"spreadsheet" in _member(archive, "mimetype"):
+        _check_ods(source, _member(archive, "content.xml"))
+        return {}, set()
+    if "xl/workbook.xml" not in archive.namelist():
+        raise InputError(f"{source}: not a workbook. Save it as xlsx, ods or CSV.")
+    sheets = _sheet_xml(archive)
+    limits.check_size(source, cells=sum(_area(source, xml) for xml in sheets.values()))
+    _check_shared_text(source, _member(archive, "xl/sharedStrings.xml"), b"".join(sheets.values()))
+    return sheets, _percent_styles(_member(archive, "xl/styles.xml"))
+
+
+def _check_ods(source: str, xml: bytes) -> None:
+    """One tag can stand for a million rows or cells."""
+    for sheet in re.split(rb"<table:table[\s>]", xml):
+        row = column = height = width = 0
+        for kind, attributes in map(re.Match.groups, _ODS_ROW_OR_CELL.finditer(sheet)):
+            count = int(repeat[1]) if (repeat := _ODS_REPEAT.search(attributes)) else 1
+            row, column = (row + count, 0) if kind == b"row" else (row, column + count)
+            if b"value" in attributes:
+                height, width = row, max(width, column)
+        limits.check_size(source, height, width)
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> bytes:
@@ -137,8 +164,15 @@ def _cells_in(styles: set[bytes], xml: bytes) -> set[str]:
     return {tag.get(b"r", b"").decode() for tag in tags if tag.get(b"s", b"0") in styles}
 
 
-def _grid(source: str, book: CalamineWorkbook, tab: str, percents: set[str]) -> Grid:
+def _grid(source: str, book: CalamineWorkbook, tab: str, xml: bytes, styles: set[bytes]) -> Grid:
+    if b"<f" in xml and (unworked := _UNWORKED.search(xml)):
+        raise InputError(
+            f"{source}, sheet {tab}, cell {unworked[1].decode()}: a formula has no stored value. "
+            "Open the workbook in a spreadsheet program, and save it."
+        )
     sheet = book.get_sheet_by_name(tab, load_merged_cells=False)
+    limits.check_size(source, *(last + 1 for last in sheet.end or ()))
+    percents = _cells_in(styles, xml)
     values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows = [[_text(value) for value in row] for row in values]
     for number, row in enumerate(rows if percents else [], start=1):

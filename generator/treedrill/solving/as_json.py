@@ -2,45 +2,57 @@
 
 import io
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
+from itertools import islice
 
 import msgspec
 from msgspec import UNSET, Raw, Struct, UnsetType
 
 from treedrill.record import Number
-from treedrill.solving.solution import Solution
-from treedrill.trees import splits, tree
+from treedrill.solving.predicting import confusion
+from treedrill.solving.solution import Settings, Solution
+from treedrill.trees.categories import gain_ratio
 from treedrill.trees.exact import Exact, approximate
+from treedrill.trees.splits import Scan, Split
+from treedrill.trees.tree import Node, Path
 
 # Marks the place of a node's candidates. JSON holds this byte nowhere else.
 _GAP = b"\0"
 _BATCH = 10_000
 
 
-class Split(Struct):
+class SplitEntry(Struct):
     predictor: str
     threshold: Number | None
     groups: tuple[tuple[str, ...], ...] | None
     sizes: tuple[int, ...]
     score: Number
     best: bool
+    gain_ratio: float | UnsetType = UNSET
 
 
-class Node(Struct):
+class NodeEntry(Struct):
     n: int
     impurity: Number
     prediction: Number | str
     counts: dict[str, int] | UnsetType
     candidates: Raw
-    split: Split | None
-    children: list["Node"]
+    split: SplitEntry | None
+    children: list["NodeEntry"]
 
 
 class Subtree(Struct):
     alpha: Number
     leaves: int
     cost: Number
+
+
+class PredictionEntry(Struct):
+    file: str
+    row: int
+    path: Path
+    prediction: Number | str
 
 
 class Document(Struct):
@@ -50,29 +62,37 @@ class Document(Struct):
     predictors: list[str]
     criterion: str
     notes: Sequence[str]
-    tree: Node
+    tree: NodeEntry
     pruning: list[Subtree] | UnsetType
+    confusion: dict[str, dict[str, int]] | UnsetType
+    predictions: list[PredictionEntry] | UnsetType
 
 
 def as_json(solution: Solution, notes: Sequence[str]) -> bytes:
-    data = solution.data
+    data, settings = solution.data, solution.settings
     pruning = [
         Subtree(_number(step.alpha), step.tree.size, _number(step.risk))
         for step in solution.pruning
     ]
+    predictions = [
+        PredictionEntry(each.row.source, each.row.number, each.path, _prediction(each.node))
+        for each in solution.predictions
+    ]
     document = Document(
         rows=len(data.table),
-        dropped=data.dropped,
+        dropped=data.dropped + len(data.asked),
         response=data.response,
         predictors=list(data.table.predictors),
-        criterion=solution.settings.criterion,
+        criterion="gain-ratio" if settings.by_gain_ratio else settings.criterion,
         notes=notes,
-        tree=_node(solution.tree, data.table.classes if data.has_classes else ()),
+        tree=_node(solution.tree, data.table.classes if data.has_classes else (), settings),
         pruning=pruning or UNSET,
+        confusion=confusion(solution.tree, data.table.classes) if data.has_classes else UNSET,
+        predictions=predictions or UNSET,
     )
     *pieces, last = msgspec.json.encode(document).split(_GAP)
     text = io.BytesIO()
-    for piece, path in zip(pieces, _branches(solution.tree, ()), strict=True):
+    for piece, path in zip(pieces, solution.tree.branches(), strict=True):
         text.write(piece + b"[")
         for batch in solution.scans[path].packed:
             text.write(zlib.decompress(batch))
@@ -81,43 +101,49 @@ def as_json(solution: Solution, notes: Sequence[str]) -> bytes:
     return text.getvalue()
 
 
-def pack(candidates: Sequence[splits.Split]) -> list[bytes]:
+def pack(scan: Scan, settings: Settings) -> list[bytes]:
     """The items of a JSON list, in compressed batches: there can be millions."""
-    batches = []
-    for start in range(0, len(candidates), _BATCH):
-        items = msgspec.json.encode(list(map(_split, candidates[start : start + _BATCH])))[1:-1]
-        batches.append(zlib.compress(b"," * (start > 0) + items, 1))
+    scale = settings.score_scale(sum(scan.split(scan.winners[0]).sizes))
+    entries = (_split(split, settings, scale) for split in scan)
+    batches: list[bytes] = []
+    while batch := list(islice(entries, _BATCH)):
+        items = msgspec.json.encode(batch)[1:-1]
+        batches.append(zlib.compress(b"," + items if batches else items, 1))
     return batches
-
-
-def _branches(node: tree.Node, path: tree.Path) -> Iterator[tree.Path]:
-    """In the order in which the document lists them."""
-    if node.children:
-        yield path
-    for k, child in enumerate(node.children):
-        yield from _branches(child, (*path, k))
 
 
 def _number(value: Exact) -> Number:
     return Number(str(value), approximate(value))
 
 
-def _node(node: tree.Node, classes: Sequence[str]) -> Node:
-    return Node(
+def _prediction(node: Node) -> Number | str:
+    return node.prediction if node.counts else _number(node.prediction)
+
+
+def _node(node: Node, classes: Sequence[str], settings: Settings) -> NodeEntry:
+    scale = settings.score_scale(node.n or 1)
+    return NodeEntry(
         n=node.n,
         impurity=_number(node.impurity),
-        prediction=node.prediction if classes else _number(node.prediction),
+        prediction=_prediction(node),
         counts=dict(zip(classes, node.counts, strict=True)) or UNSET,
         candidates=Raw(_GAP if node.children else b"[]"),
-        split=_split(node.split) if node.split else None,
-        children=[_node(child, classes) for child in node.children],
+        split=_split(node.split, settings, scale) if node.split else None,
+        children=[_node(child, classes, settings) for child in node.children],
     )
 
 
-def _split(split: splits.Split) -> Split:
+def _split(split: Split, settings: Settings, scale: Exact) -> SplitEntry:
     threshold = None if split.groups else _midpoint(split.below, split.above)
-    score = Number(split.score_text, split.estimate)
-    return Split(split.predictor, threshold, split.groups, split.sizes, score, split.best)
+    score = (
+        Number(split.score_text, split.estimate)
+        if scale.p == scale.q
+        else _number(split.score * scale)
+    )
+    ratio = approximate(gain_ratio(split.tallies)) if settings.by_gain_ratio else UNSET
+    return SplitEntry(
+        split.predictor, threshold, split.groups, split.sizes, score, split.best, ratio
+    )
 
 
 def _midpoint(a: Exact, b: Exact) -> Number:

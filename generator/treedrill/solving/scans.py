@@ -4,48 +4,59 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import nsmallest
 
-from treedrill.trees.exact import Exact
-from treedrill.trees.splits import Split
+from treedrill.trees.exact import approximate
+from treedrill.trees.splits import Place, Scan, Split
 
 _ALL_LISTED = 15
 _BEST_FEW = 5
-MOST_PREDICTORS = 5
+MOST_PREDICTORS = 30
+_CURVE_POINTS = 300
 
 
 @dataclass(frozen=True)
-class Scan:
-    """A long scan lists its best few, by score, and each predictor's best.
+class Digest:
+    """A long scan lists each predictor's best split and the best few of all, in the table's order.
 
-    It also keeps the winning predictor's `scores`, each of a gap between neighbouring `edges`.
+    `curve` holds thresholds and scores of the winning predictor, if they are not all listed.
     `packed` holds all the candidates as compressed JSON, if that was asked for.
     """
 
     count: int
     ties: int
     listed: Sequence[Split]
-    edges: Sequence[Exact]
-    scores: Sequence[float]
+    curve: Sequence[tuple[float, float]]
     packed: Sequence[bytes]
 
 
-def digest(candidates: Sequence[Split], packed: Sequence[bytes]) -> Scan:
-    winners = [split for split in candidates if split.best]
-    if len(candidates) <= _ALL_LISTED:
-        return Scan(len(candidates), len(winners), candidates, (), (), packed)
-    rivals = [s for s in candidates if s.predictor == winners[0].predictor and not s.groups]
-    edges = [rival.below for rival in rivals] + [rival.above for rival in rivals[-1:]]
-    scores = [rival.estimate for rival in rivals]
-    return Scan(len(candidates), len(winners), _best_few(candidates), edges, scores, packed)
+def digest(scan: Scan, packed: Sequence[bytes], *, leaders_only: bool, curve: bool) -> Digest:
+    """With `leaders_only`, each predictor's best split is listed and no other."""
+    if len(scan) <= _ALL_LISTED and not leaders_only:
+        return Digest(len(scan), len(scan.winners), list(scan), (), packed)
+
+    def score(place: Place) -> float:
+        return scan.sweeps[place[0]].scores[place[1]]
+
+    leaders = sorted((scan.lowest([k])[0] for k in range(len(scan.sweeps))), key=score)
+    places = {*leaders[:MOST_PREDICTORS], *scan.winners[:_BEST_FEW]}
+    if not leaders_only:
+        places.update(nsmallest(_BEST_FEW, _best_of_each(scan), key=score))
+    listed = list(map(scan.split, sorted(places)))
+    return Digest(len(scan), len(scan.winners), listed, _curve(scan) if curve else (), packed)
 
 
-def _best_few(candidates: Sequence[Split]) -> list[Split]:
-    def merit(at: int) -> tuple[bool, float, int]:
-        split = candidates[at]
-        return not split.best, 0 if split.best else split.estimate, at
+def _best_of_each(scan: Scan) -> list[Place]:
+    return [
+        (k, at)
+        for k, sweep in enumerate(scan.sweeps)
+        for at in nsmallest(_BEST_FEW, range(len(sweep.scores)), key=sweep.scores.__getitem__)
+    ]
 
-    by_predictor: dict[str, list[int]] = {}
-    for at, split in enumerate(candidates):
-        by_predictor.setdefault(split.predictor, []).append(at)
-    leaders = sorted((min(found, key=merit) for found in by_predictor.values()), key=merit)
-    chosen = {*nsmallest(_BEST_FEW, range(len(candidates)), key=merit), *leaders[:MOST_PREDICTORS]}
-    return [candidates[at] for at in sorted(chosen, key=merit)]
+
+def _curve(scan: Scan) -> list[tuple[float, float]]:
+    k, best = scan.winners[0]
+    count = len(scan.sweeps[k].scores)
+    if scan.split((k, best)).groups:
+        return []
+    evenly = range(0, count, 1 + count // _CURVE_POINTS)
+    splits = (scan.split((k, at)) for at in sorted({*evenly, best, count - 1}))
+    return [((approximate(s.below) + approximate(s.above)) / 2, s.estimate) for s in splits]

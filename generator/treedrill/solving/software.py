@@ -1,5 +1,6 @@
 """The scikit-learn and rpart settings that fit the same tree, and where they could differ."""
 
+import json
 import re
 from dataclasses import dataclass
 from struct import pack
@@ -9,6 +10,7 @@ from treedrill.trees.exact import approximate, compare
 from treedrill.trees.splits import Split
 
 _RPART_DEPTH = 30
+_R_NAME = re.compile(r"[A-Za-z][A-Za-z0-9._]*")
 _R_WORDS = re.compile(
     "if|else|repeat|while|function|for|next|break|in|TRUE|FALSE|NULL|Inf|NaN|NA(_.*_)?"
 )
@@ -36,9 +38,12 @@ def scikit_learn(solution: Solution) -> Fit:
         "min_samples_split": settings.min_split,
         "min_samples_leaf": settings.min_leaf,
     }
+    obstacles = _named(
+        error=settings.criterion == "error", ratio=settings.by_gain_ratio, levels=not one_hot
+    )
     return Fit(
         {name: value for name, value in arguments.items() if value is not None},
-        "error" if settings.criterion == "error" else "" if one_hot else "levels",
+        obstacles[0] if obstacles else "",
         _named(
             coding=_most_levels(solution) > 0,
             tie=_has_tie(solution),
@@ -52,6 +57,7 @@ def rpart(solution: Solution) -> Fit:
     settings, tree = solution.settings, solution.tree
     obstacles = _named(
         error=settings.criterion == "error",
+        ratio=settings.by_gain_ratio,
         multiway=_is_multiway(solution),
         leaves=settings.leaves is not None,
         depth=tree.depth > _RPART_DEPTH,
@@ -78,11 +84,15 @@ def rpart(solution: Solution) -> Fit:
     )
 
 
-def r_name(name: str) -> str:
-    """A column's name as an R formula spells it."""
-    if re.fullmatch(r"[A-Za-z][A-Za-z0-9._]*", name) and not _R_WORDS.fullmatch(name):
-        return name
-    return "`" + re.sub(r"[`\\]", r"\\\g<0>", name) + "`"
+def r_formula(solution: Solution) -> tuple[list[str], bool]:
+    """The response and the predictors, and whether they must be given to R as strings.
+
+    R's readers rename a column such as "Annual Income", and rpart fails on one that they did not.
+    """
+    names = [solution.data.response, *solution.data.table.predictors]
+    if all(_R_NAME.fullmatch(name) and not _R_WORDS.fullmatch(name) for name in names):
+        return names, False
+    return [json.dumps(name, ensure_ascii=False) for name in names], True
 
 
 def _named(**conditions: bool) -> tuple[str, ...]:

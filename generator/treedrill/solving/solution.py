@@ -1,54 +1,79 @@
 """The tree that a data set and the settings give, with its pruning."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
+from treedrill.bank.conventions import Conventions
 from treedrill.datasets import limits
 from treedrill.datasets.dataset import Dataset, Shape
+from treedrill.datasets.new_rows import read_new_rows
 from treedrill.errors import InputError
-from treedrill.solving.scans import Scan, digest
+from treedrill.reading import Reading
+from treedrill.solving.predicting import Prediction, predict
+from treedrill.solving.scans import Digest, digest
 from treedrill.trees.categories import MAX_SUBSET_LEVELS, Categorical, TooManyLevelsError
 from treedrill.trees.criteria import Criterion
+from treedrill.trees.exact import Exact, exact, ratio
 from treedrill.trees.growing import grow
 from treedrill.trees.pruning import Step, weakest_link_sequence
-from treedrill.trees.splits import Split
+from treedrill.trees.splits import Scan
 from treedrill.trees.tree import Node, Path
 
 
 @dataclass(frozen=True)
 class Settings:
-    """`depth` and `leaves` may be None, for no limit. `prune_cost` applies to classes only."""
+    """`depth` and `leaves` may be None, for no limit. `by_gain_ratio` goes with entropy."""
 
     criterion: Criterion = "sse"
-    log: str = "2"
+    by_gain_ratio: bool = False
     depth: int | None = 1
     leaves: int | None = None
     min_leaf: int = 1
     min_split: int = 2
     categorical: Categorical = "binary"
     prune: bool = False
-    prune_cost: Literal["error", "impurity"] = "error"
+    conventions: Conventions = field(default_factory=Conventions)
+
+    @property
+    def log(self) -> str:
+        return self.conventions.log
+
+    @property
+    def prune_cost(self) -> str:
+        return self.conventions.pruning_cost
+
+    def score_scale(self, rows: int) -> Exact:
+        """What the conventions multiply the scores of a node by. It changes no winner."""
+        if self.criterion == "sse":
+            return ratio(1, rows if self.conventions.score == "mse" else 1)
+        return exact(rows if self.conventions.weights == "counts" else 1)
 
 
 @dataclass(frozen=True)
 class Solution:
+    """`pruning` is on the scale that the conventions give α."""
+
     data: Dataset
     settings: Settings
     tree: Node
-    scans: Mapping[Path, Scan]
+    scans: Mapping[Path, Digest]
     pruning: tuple[Step, ...]
+    predictions: tuple[Prediction, ...]
 
 
 def solve(
-    data: Dataset, settings: Settings, pack: Callable[[Sequence[Split]], list[bytes]] | None = None
+    data: Dataset,
+    settings: Settings,
+    pack: Callable[[Scan, Settings], list[bytes]] | None = None,
+    *,
+    curves: bool = True,
 ) -> Solution:
-    """With `pack`, each scan keeps all its candidates in that form."""
-    scans: dict[Path, Scan] = {}
+    """With `pack`, each scan keeps all its candidates in that form. Only plots need `curves`."""
+    scans: dict[Path, Digest] = {}
 
-    def keep(path: Path, found: Any) -> None:
-        candidates = list(found)
-        scans[path] = digest(candidates, pack(candidates) if pack else ())
+    def keep(path: Path, scan: Scan) -> None:
+        packed = pack(scan, settings) if pack else ()
+        scans[path] = digest(scan, packed, leaders_only=settings.by_gain_ratio, curve=curves)
 
     try:
         tree = grow(
@@ -60,6 +85,8 @@ def solve(
             min_split=settings.min_split,
             log=settings.log,
             categorical=settings.categorical,
+            on_threshold=settings.conventions.on_threshold,
+            by_gain_ratio=settings.by_gain_ratio,
             hand_over=keep,
         )
     except TooManyLevelsError as error:
@@ -71,9 +98,37 @@ def solve(
             f"{data.source}: the tree passes the limit of depth {limits.DEPTH} or "
             f"{limits.LEAVES:,} leaves. Stop it sooner with --depth, --leaves or --min-leaf."
         )
-    cost = "sse" if settings.criterion == "sse" else settings.prune_cost
-    steps = weakest_link_sequence(tree, cost) if settings.prune else []
-    return Solution(data, settings, tree, scans, tuple(steps))
+    steps = _pruning(tree, settings) if settings.prune else []
+    predictions = tuple(predict(tree, row) for row in data.asked)
+    return Solution(data, settings, tree, scans, tuple(steps), predictions)
+
+
+def predicting(solution: Solution, path: str, reading: Reading) -> Solution:
+    """The solution with the predictions for the rows of a second file."""
+    data, tree = solution.data, solution.tree
+    used = {node.rules[0].predictor for node in tree.branches().values()}
+    rows, notes = read_new_rows(
+        path,
+        reading,
+        data.table,
+        needed=[name for name in data.table.predictors if name in used],
+        response=data.response,
+        transforms=data.transforms,
+        multiples=data.multiples,
+    )
+    return replace(
+        solution,
+        data=replace(data, reader_notes=(*data.reader_notes, *notes)),
+        predictions=(*solution.predictions, *(predict(tree, row) for row in rows)),
+    )
+
+
+def _pruning(tree: Node, settings: Settings) -> list[Step]:
+    regression, penalty = settings.criterion == "sse", settings.conventions.penalty
+    steps = weakest_link_sequence(tree, "sse" if regression else settings.conventions.pruning_cost)
+    # The cost of a classification tree is a share of its rows already.
+    unit = {"total": 1, "per-row": tree.n if regression else 1, "cp": steps[-1].risk}[penalty] or 1
+    return [replace(step, alpha=step.alpha / unit, risk=step.risk / unit) for step in steps]
 
 
 def refuse_too_much(settings: Settings, most: int, shape: Shape) -> None:

@@ -2,21 +2,37 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from treedrill.solving.solution import Solution
-from treedrill.trees.categories import MAX_SUBSET_LEVELS, gain_ratio
-from treedrill.trees.exact import Exact, approximate, ordered
+from treedrill.trees.categories import MAX_SUBSET_LEVELS, gain_ratio, split_information
+from treedrill.trees.exact import Exact, approximate, compare, highest, mean, ordered, picked
 from treedrill.trees.splits import Split
 from treedrill.trees.tree import Node, Path
+from treedrill.wording.numbers import is_exact, is_short, places_for
 
 MOST_SPLITS = 15
 
 
 @dataclass(frozen=True, eq=False)
-class Working:
-    """One node's split. Of its `count` candidates, some are `listed`.
+class Scored:
+    """A split with its score and gain, on the scale of the conventions.
 
+    `spread` is its split information; like `ratio`, it is None unless gain ratios are shown.
+    """
+
+    split: Split
+    score: Exact
+    gain: Exact
+    spread: Exact | None
+    ratio: Exact | None
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    """One node's split, `taken`. Of its `count` candidates, some are `listed`.
+
+    `before` is the node's own score, unsplit.
+    `runner_up` is the split that C4.5's rule of an average gain would take instead, if any.
     `sums` holds (Σy, Σy²) for the node and then each child, in a regression tree.
     `curve` holds the thresholds and scores of the winning predictor, if its scan is not listed.
     `original_gap` holds the values on either side of the threshold before any transform.
@@ -25,15 +41,22 @@ class Working:
     path: Path
     node: Node
     count: int
-    listed: Sequence[Split]
+    listed: Sequence[Scored]
+    taken: Scored
     ties: int
-    decrease: Exact
-    gain_ratio: Exact | None
+    before: Exact
+    runner_up: Split | None
     sums: Sequence[tuple[Exact, Exact]]
     curve: tuple[list[float], list[float]] | None
     original_gap: Sequence[Exact]
     x: Sequence[Exact]
     y: Sequence[Exact]
+
+    @property
+    def adds_exactly(self) -> bool:
+        """Whether each child's impurity is printed in full in the sum that gives the score."""
+        impurities = (child.impurity for child in self.node.children)
+        return all(is_short(value) or is_exact(value, places_for(value)) for value in impurities)
 
 
 def workings(solution: Solution) -> list[Working]:
@@ -49,36 +72,51 @@ def workings(solution: Solution) -> list[Working]:
 def _working(solution: Solution, path: Path, node: Node) -> Working:
     table, settings, split = solution.data.table, solution.settings, node.split
     assert split
-    scan, curve = solution.scans[path], None
-    if len(scan.scores) > 2:
-        thresholds = [(a + b) / 2 for a, b in pairwise(map(approximate, scan.edges))]
-        curve = thresholds, list(scan.scores)
-    x = [table.predictors[split.predictor][row] for row in node.rows]
-    original = solution.data.originals.get(split.predictor)
-    before, ends = (
-        [original[row] for row in node.rows] if original else [],
-        (split.below, split.above),
+    scan, scale = solution.scans[path], settings.score_scale(node.n)
+    with_ratio = settings.by_gain_ratio or (
+        settings.criterion == "entropy" and settings.categorical == "multiway"
     )
-    with_ratio = settings.criterion == "entropy" and settings.categorical == "multiway"
+
+    def scored(each: Split) -> Scored:
+        score, gain = each.score * scale, (node.impurity - each.score) * scale
+        if not with_ratio:
+            return Scored(each, score, gain, None, None)
+        spread = split_information(each.tallies, settings.log)
+        return Scored(each, score, gain, spread, gain_ratio(each.tallies))
+
+    listed = list(map(scored, scan.listed))
+    curve = [x for x, _ in scan.curve], [y * approximate(scale) for _, y in scan.curve]
+    x = picked(table.predictors[split.predictor], node.rows)
+    original = solution.data.originals.get(split.predictor)
+    ends = (node.rows[x.index(end)] for end in (split.below, split.above))
     return Working(
         path=path,
         node=node,
         count=scan.count,
-        listed=scan.listed,
+        listed=listed,
+        taken=scored(split),
         ties=scan.ties,
-        decrease=node.impurity - split.score,
-        gain_ratio=gain_ratio([child.counts for child in node.children]) if with_ratio else None,
+        before=node.impurity * scale,
+        runner_up=_runner_up(listed, scored(split)) if settings.by_gain_ratio else None,
         sums=[] if node.counts else [_sums(each) for each in (node, *node.children)],
-        curve=curve,
-        original_gap=ordered(before[x.index(end)] for end in ends) if before else [],
+        curve=curve if len(scan.curve) > 2 else None,
+        original_gap=ordered(original[row] for row in ends) if original else [],
         x=x,
-        y=table.responses(node.rows),
+        y=picked(table.response, node.rows),
     )
+
+
+def _runner_up(leaders: Sequence[Scored], taken: Scored) -> Split | None:
+    average = mean(each.gain for each in leaders)
+    if compare(taken.gain, average) >= 0:
+        return None
+    eligible = [each for each in leaders if compare(each.gain, average) >= 0]
+    return eligible[highest(each.ratio for each in eligible)[0]].split
 
 
 def _sums(node: Node) -> tuple[Exact, Exact]:
     added = node.prediction * node.n
-    return added, node.impurity + added**2 / node.n
+    return added, node.impurity + added**2 / (node.n or 1)
 
 
 def cut_in_order(solution: Solution) -> list[str]:

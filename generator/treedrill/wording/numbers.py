@@ -1,5 +1,6 @@
 """The one formatter: exact values become LaTeX here, and nowhere else."""
 
+import math
 import re
 from collections.abc import Iterable
 from decimal import Decimal
@@ -8,7 +9,7 @@ from typing import Any
 
 import sympy
 
-from treedrill.trees.exact import Exact, compare, ratio, rounded
+from treedrill.trees.exact import Exact, approximate, compare, ratio, rounded
 
 _SPECIAL = {
     "\\": r"\textbackslash{}",
@@ -16,6 +17,7 @@ _SPECIAL = {
     "^": r"\textasciicircum{}",
     **{sign: "\\" + sign for sign in "{}#$%&_"},
 }
+MOST_PLACES = 60
 _RATIONAL = (int, sympy.Rational)
 _TEXT = str.maketrans(_SPECIAL)
 _PLAIN = re.compile(r"-?\d+(\{,\}\d+)*(\.\d+)?(\\%)?")
@@ -70,6 +72,25 @@ def decimal(value: Exact, places: int = 4) -> Tex:
         return _digits(int(value), 0)
     digits = fixed(value, places)
     return Tex(digits.rstrip("0").rstrip(".") if places else digits)
+
+
+def places_for(value: Exact) -> int:
+    """For data on any scale: four decimals; two for a large value, four digits for a small one."""
+    size = abs(approximate(value))
+    return max(3 - math.floor(math.log10(size)), 4 if size < 100 else 2) if size else 4
+
+
+def near(value: Exact, places: int | None = None) -> Tex:
+    """A decimal that keeps its trailing zeros only if it is rounded."""
+    places = places_for(value) if places is None else places
+    return decimal(value, places) if is_exact(value, places) else fixed(value, places)
+
+
+def in_full(value: Exact) -> Tex:
+    """All the decimals of a value that has an end to them; else a fraction, if it is one."""
+    if is_exact(value, MOST_PLACES):
+        return decimal(value, MOST_PLACES)
+    return fraction(value) if isinstance(value, _RATIONAL) else near(value)
 
 
 def percent(value: Exact, places: int = 1) -> Tex:
