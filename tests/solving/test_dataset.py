@@ -5,9 +5,9 @@ from sympy import Rational as R
 
 from treedrill.datasets import limits
 from treedrill.datasets.dataset import load_dataset
+from treedrill.datasets.notes import notes
 from treedrill.errors import InputError
 from treedrill.solving import as_json
-from treedrill.solving.report import notes
 
 STORES = "id,Sales,Price,Shelf,Remark 1,9.5,120,Bad, 2,8,83,Good,new 3,0.1,NA,Good, 4,12,97,Bad,"
 

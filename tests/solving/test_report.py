@@ -1,8 +1,10 @@
 import json
+import os
 import random
 import re
 import shutil
 import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -164,3 +166,10 @@ def test_the_printed_rpart_call_takes_any_column_name(solve, check_names):
     Path("fit.R").write_text(f"{load}\ncat(sort(table({{{call}}}$where)))\n")
     theirs = subprocess.run(["Rscript", "fit.R"], capture_output=True, text=True, check=True)
     assert list(map(int, theirs.stdout.split())) == leaf_sizes(solve.json(table, *options)["tree"])
+
+
+def test_redirected_output_is_utf_8_under_a_windows_code_page():
+    command = [sys.executable, "-m", "treedrill", "solve", "-", *Y]
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(command, input=b"x,y\n1,2\n3,4\n", capture_output=True, env=windows)
+    assert "├─ x ≤ 2" in done.stdout.decode("utf-8")

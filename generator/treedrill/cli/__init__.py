@@ -62,5 +62,7 @@ def main() -> None:
     # A terminated run then tidies up, as an interrupted one does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        # Windows gives a file or a pipe its code page, which lacks the signs that we print.
+        encoding = None if stream.isatty() else "utf-8"
+        stream.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
     cli(prog_name="treedrill")

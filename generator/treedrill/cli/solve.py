@@ -134,9 +134,9 @@ def solve_command(
     """
     from treedrill.datasets.dataset import load_dataset
     from treedrill.datasets.identifiers import Undecided
+    from treedrill.datasets.notes import notes
     from treedrill.solving.as_json import pack
     from treedrill.solving.outputs import SUFFIXES, contents
-    from treedrill.solving.report import notes
     from treedrill.solving.solution import Settings, predicting, refuse_too_much, solve
 
     if "pdf" in formats:

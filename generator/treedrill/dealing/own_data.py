@@ -43,6 +43,7 @@ def own_data(quiz: Quiz, tell: Callable[[str], object]) -> OwnData | None:
         source.predictors,
         source.transform,
         reading=source.reading or AS_FOUND,
+        categories=source.categories,
         decimals=12,
     )
     data = _hand_sized(found, source)

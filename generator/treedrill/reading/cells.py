@@ -20,7 +20,7 @@ class Grid:
     """`rows[i]` is row i + 1 of the file. A workbook has a `tab`, and no `separator`.
 
     `notes` state what was guessed in reading it, and `categories` are the columns that the file
-    itself declares as labels.
+    itself declares as labels. `as_saved` holds a text file's rows before they were tidied.
     """
 
     source: str
@@ -29,6 +29,7 @@ class Grid:
     tab: str = ""
     notes: tuple[str, ...] = ()
     categories: frozenset[int] = frozenset()
+    as_saved: list[list[str]] | None = None
 
 
 def tidy(text: str) -> str:

@@ -53,7 +53,7 @@ def _split(source: str, text: str, spaces: bool) -> Grid:
         separator = ", "
     # Most rows need no tidying, and one look at the whole row shows it.
     cells = [row if _is_tidy("".join(row)) else list(map(tidy, row)) for row in rows]
-    return Grid(source, cells, separator)
+    return Grid(source, cells, separator, as_saved=rows)
 
 
 def _is_tidy(text: str) -> bool:

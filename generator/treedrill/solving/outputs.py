@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from treedrill.datasets.notes import notes
 from treedrill.record import Layout
 from treedrill.solving.as_json import as_json
-from treedrill.solving.report import notes, report
+from treedrill.solving.report import report
 from treedrill.solving.solution import Solution
 from treedrill.writers import document
 

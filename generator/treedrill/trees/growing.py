@@ -29,7 +29,9 @@ class _Scanner:
             if not table.is_categorical(name)
         }
         self._levels = {
-            name: list(set(x)) for name, x in table.predictors.items() if name not in self._keys
+            name: list(map(str, set(x)))
+            for name, x in table.predictors.items()
+            if name not in self._keys
         }
         self._scorer = scorer_for(table.response, criterion, log)
         self._min_leaf = min_leaf
