@@ -24,6 +24,7 @@ class Box:
     weight: float
     mark: Callable[[str], tuple[float, str]] | None = None
     choices: list[str] = field(default_factory=list)
+    key: str = ""
 
 
 @dataclass
@@ -60,7 +61,12 @@ CLOZE = re.compile(r"\{(\d*):([A-Z_]+):(.+?)(?<!\\)\}", re.S)
 
 def moodle(folder):
     groups = []
-    for question in etree.parse(folder / "moodle.xml").getroot():
+    # Moodle's parser drops white space that stands alone between entities, except in CDATA.
+    pieces = re.split(
+        r"(<!\[CDATA\[.*?\]\]>)", (folder / "moodle.xml").read_text("utf-8"), flags=re.S
+    )
+    pieces[::2] = [re.sub(r"(&\w+;)\s+(?=&\w+;)", r"\1", piece) for piece in pieces[::2]]
+    for question in etree.fromstring("".join(pieces).encode()):
         kind = question.get("type")
         if kind == "category":
             name = question.findtext("category/text")
@@ -104,13 +110,19 @@ def _cloze_box(weight, kind, body):
         answer, margin = answer.split(":") if kind == "NUMERICAL" else (answer, None)
         answers.append((float(share == "="), answer, margin, feedback))
     kinds = {"NUMERICAL": "numerical", "MULTICHOICE_V": "multichoice"}
+    if kind == "MULTIRESPONSE":
+        each = 1 / sum(share for share, *_ in answers)
+        answers = [(each if share else -each, *rest) for share, *rest in answers]
+        return _moodle_box("multichoice", int(weight), answers)
     return _moodle_box(kinds[kind], int(weight), answers)
 
 
 def _moodle_box(kind, weight, answers):
-    def choose(letter):
-        share, _, _, feedback = answers["ABCDEFGH".index(letter)]
-        return share, feedback
+    def choose(letters):
+        chosen = [answers["ABCDEFGH".index(letter)] for letter in letters]
+        return round(max(0, sum(each[0] for each in chosen)), 5), "".join(
+            each[3] for each in chosen
+        )
 
     def compare(typed):
         for share, answer, margin, feedback in answers:
@@ -124,7 +136,11 @@ def _moodle_box(kind, weight, answers):
 
     if kind == "multichoice":
         return Box("choice", weight, choose, [answer[1] for answer in answers])
-    return Box("text", weight) if kind == "essay" else Box("number", weight, compare)
+    return (
+        Box("text", weight)
+        if kind == "essay"
+        else Box("number", weight, compare, key=answers[0][1])
+    )
 
 
 def canvas(folder):
@@ -157,6 +173,11 @@ def _canvas_question(item, files):
                 feedback = notes[rule.find("displayfeedback").get("linkrefid")]
         return 0, feedback
 
+    def choose_several(letters):
+        right = item.xpath(".//respcondition[setvar]/conditionvar/and/varequal/text()")
+        idents = [labels["ABCDEFGH".index(letter)].get("ident") for letter in letters]
+        return round(max(0, sum(1 if i in right else -1 for i in idents) / len(right)), 5), ""
+
     def compare(typed):
         """Every range counts as right, whatever its score."""
         value = Decimal(typed).quantize(Decimal("0.0001"), ROUND_HALF_UP)
@@ -170,13 +191,17 @@ def _canvas_question(item, files):
     choices = [label.findtext(".//mattext") for label in labels]
     box = {
         "multiple_choice_question": Box("choice", points, choose, choices),
+        "multiple_answers_question": Box("choice", points, choose_several, choices),
         "numerical_question": Box("number", points, compare),
         "essay_question": Box("text", points),
     }[about["question_type"]]
     used = sources("".join(text.text for text in item.iter("mattext")))
     images = {name: files[name.removeprefix("%24IMS-CC-FILEBASE%24/")] for name in used}
     text = item.findtext("presentation/material/mattext")
-    return Question(item.get("title"), text, notes["general_fb"], [box], item.get("ident"), images)
+    assert max(map(len, notes.values())) <= 5120, "Canvas would refuse to save an edit"
+    assert notes.get("correct_fb") == notes.get("general_incorrect_fb")
+    solution = notes.get("correct_fb", "") + notes["general_fb"]
+    return Question(item.get("title"), text, solution, [box], item.get("ident"), images)
 
 
 def qti21(folder):
@@ -184,7 +209,11 @@ def qti21(folder):
         files = {name: archive.read(name) for name in archive.namelist()}
     assert set(bare(files.pop("imsmanifest.xml")).xpath("//file/@href")) == set(files)
     test = bare(files["test.xml"])
-    assert test.find("testPart").get("submissionMode") == "simultaneous"
+    for part in test.iter("testPart"):
+        # Otherwise a player hides the feedback, or lets it be used for a second attempt.
+        control = part.find("itemSessionControl")
+        assert part.get("submissionMode") == "individual"
+        assert (control.get("showFeedback"), control.get("maxAttempts")) == ("true", "1")
     groups = []
     for section in test.iter("assessmentSection"):
         assert section.find("selection").get("select") == "1"
@@ -205,7 +234,8 @@ def _xml(element):
 
 def _qti_question(item, most, files):
     def mark(name, kind, weight, typed):
-        score, feedback = _process(item, {name: f"{name}_{typed}" if kind == "choice" else typed})
+        response = {f"{name}_{letter}" for letter in typed} if kind == "choice" else typed
+        score, feedback = _process(item, {name: response})
         return score / weight, feedback
 
     boxes = []
@@ -214,17 +244,21 @@ def _qti_question(item, most, files):
         if place.tag == "extendedTextInteraction":
             boxes.append(Box("text", most))
             continue
-        key = item.findtext(f"*[@identifier='{name}']/correctResponse/value")
-        weight, _ = _process(item, {name: key})
         kind = "choice" if place.tag == "choiceInteraction" else "number"
+        keys = _correct(item, name)
+        weight, _ = _process(item, {name: keys if kind == "choice" else keys.pop()})
         boxes.append(Box(kind, weight, partial(mark, name, kind, weight), list(map(_xml, place))))
     images = {name: files[name] for name in item.xpath("//img/@src")}
     text, solution = _xml(item.find("itemBody")), _xml(item.find("*[@identifier='WORKING']"))
     return Question(item.get("title"), text, solution, boxes, item.get("identifier"), images)
 
 
+def _correct(item, name):
+    return set(item.xpath(f"*[@identifier='{name}']/correctResponse/value/text()"))
+
+
 def _process(item, variables):
-    """Runs responseProcessing. A response that is not given is NULL, and matches nothing."""
+    """Runs responseProcessing. Choices are a set. A response that is not given matches nothing."""
 
     def value(node):
         operands = [value(child) for child in node]
@@ -237,8 +271,13 @@ def _process(item, variables):
                 return sum(operands)
             case "multiple":
                 return [*(operands[0] or ()), operands[1]]
+            case "correct":
+                return _correct(item, node.get("identifier"))
+            case "member":
+                return operands[0] in (operands[1] or ())
             case "match":
-                return operands[0] == operands[1]
+                first, second = ({x} if isinstance(x, str) else x for x in operands)
+                return first == second
         assert (node.tag, node.get("toleranceMode")) == ("equal", "absolute")
         (x, y), (below, above) = operands, map(float, node.get("tolerance").split())
         return y is not None and x - below <= float(y) <= x + above

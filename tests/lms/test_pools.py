@@ -67,7 +67,7 @@ def test_any_draw_is_worth_each_slots_points_and_repeats_no_part(folder, system)
     assert points == {"class-split": 7.5, "random-forest": 5, "node-impurity": 6, "concept": 6}
     assert set(homes) == {
         (problem.slot, part.name)
-        for v in versions
+        for v in (versions[:1] if system == "canvas" else versions)
         for problem in v.problems
         for part in problem.parts
     }
@@ -80,6 +80,17 @@ def test_the_versions_really_differ_in_their_parts(folder):
     for type_id in ("class-split", "random-forest"):
         shapes = {tuple(part.name for part in p.parts) for p in problems if p.type == type_id}
         assert len(shapes) > 1
+
+
+def test_canvas_keeps_a_student_on_one_table_and_the_run_says_so(tmp_path):
+    entries = [{"type": "sse-split", "style": "free"}, {"type": "node-impurity"}]
+    said = []
+    quiz = quiz_from({"problem": entries})
+    make_quiz(quiz, tmp_path, versions=5, formats=["canvas"], tell=said.append)
+    *parts, single = READERS["canvas"](tmp_path)
+    assert len(parts) > 1 and len(single.questions) > 1
+    assert {q.title.partition(",")[0] for group in parts for q in group.questions} == {"Version 1"}
+    assert any("everybody gets version 1 of problem 1." in note for note in said)
 
 
 def test_cloze_weights_are_whole_and_in_the_ratio_of_the_points(folder):

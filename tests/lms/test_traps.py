@@ -15,25 +15,27 @@ from tests.lms.readers import READERS
 from treedrill import record
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper
-from treedrill.document import parse
+from treedrill.document import Step, parse
 from treedrill.errors import InputError
 from treedrill.lms.export import join_items, write_items
 from treedrill.lms.images import image_file
 from treedrill.lms.mathjax import formula
 from treedrill.quizzes.quiz import quiz_from
+from treedrill.wording.worded import WordedChoice
 
 NAMES = [r"<b>\(x\)#$&_{}", "{1:SA:=a}", "$$y$$ ~ {#1 \\"]
 each_system = pytest.mark.parametrize("system", READERS)
 
 
-def exported(folder, system, change, title="Quiz", instructions=""):
+def exported(folder, system, change, title="Quiz", instructions="", alone=False, **fields):
     """A free-response sse-split, after `change` has been made to its first part."""
     paper = draw_paper(
         Deal(quiz_from({"problem": [{"type": "sse-split", "style": "free"}]}), "", 1)
     )
     worded = paper.worded()
     (problem,) = worded.problems
-    problem = replace(problem, parts=(change(problem.parts[0]), *problem.parts[1:]))
+    others = () if alone else problem.parts[1:]
+    problem = replace(problem, parts=(change(problem.parts[0]), *others), **fields)
     write_items(paper, replace(worded, problems=(problem,)), [system], folder)
     join_items([1], record.Heading(title, "", instructions), [system], folder)
     return READERS[system](folder)
@@ -68,6 +70,38 @@ def test_zero_ties_and_edges(tmp_path, system, change, right, wrong):
     assert {box.mark(typed)[0] for typed in wrong.split()} == {0}
 
 
+def test_moodle_shows_the_answer_as_it_was_asked_for(tmp_path):
+    (question,) = exported(tmp_path, "moodle", with_key("-10.6651234"))[0].questions
+    assert question.boxes[0].key == "-10.67"
+    assert "(a) Answer." in " ".join(seen(question.solution).split())
+
+
+@pytest.mark.parametrize(("system", "part_marks"), [("moodle", 0.5), ("canvas", 0.5), ("qti21", 0)])
+@pytest.mark.parametrize("alone", [True, False])
+def test_select_all(tmp_path, system, part_marks, alone):
+    def change(part):
+        choices = [record.Choice(label, label, None, None) for label in "ABCD"]
+        stored = record.ChoicePart(
+            id="1a", name="n", points=1, answer="AC", choices=choices, select_all=True
+        )
+        worded = tuple(WordedChoice(x, parse(x), x in "AC", parse("")) for x in "ABCD")
+        return replace(part, stored=stored, choices=worded, mistakes=())
+
+    box = exported(tmp_path, system, change, alone=alone)[0].questions[0].boxes[0]
+    marks = [box.mark(letters)[0] for letters in ("AC", "A", "ACD", "ABCD", "B")]
+    assert marks == [1, part_marks, part_marks, 0, 0]
+
+
+@pytest.mark.parametrize(("paragraphs", "whole"), [(14, True), (40, False)])
+def test_a_long_solution_still_lets_canvas_save_an_edit(tmp_path, paragraphs, whole):
+    html = parse("".join(f"<p>Line {n}. {'word ' * 80}</p>" for n in range(paragraphs)))
+    steps = (Step(parse("Working"), html),)
+    (question,) = exported(tmp_path, "canvas", lambda part: part, steps=steps)[0].questions
+    shown = [int(n) for n in re.findall(r"Line (\d+)", question.solution)]
+    assert shown == list(range(len(shown))) and len(shown) >= 14
+    assert (len(shown) == paragraphs) == whole == ("too long" not in question.solution)
+
+
 def test_canvas_refuses_what_it_would_spoil(tmp_path):
     with pytest.raises(InputError, match=r"problem 1a \(sse-split\): the answer needs 5 decimals"):
         exported(tmp_path, "canvas", with_key("0.00004", places=5, tolerance=1e-5))
@@ -89,7 +123,7 @@ def test_feedback_comes_out_of_a_cloze_field_as_it_went_in(tmp_path, name):
     (question,) = exported(tmp_path, "moodle", change)[0].questions
     assert len(question.boxes) == 4
     shown = seen(question.boxes[0].mark(str(mistake))[1]).replace("\u2060", "")
-    assert shown == r"\(\frac{1}{2} < \lbrace 3\rbrace \) " + name
+    assert shown == "1/2 < {3} " + name
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -114,7 +148,7 @@ def test_a_title_stays_text(tmp_path, system):
     groups = exported(tmp_path, system, lambda part: part, "A/B <!--items-->\x01", "<i>\x01")
     assert len(groups[0].questions) == 1
     if system == "moodle":
-        assert groups[0].title == "$course$/top/A//B <!--items-->/Problem 1 (6 points)"
+        assert groups[0].title == "top/A//B <!--items-->/Problem 1 (6 points)"
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,15 @@
 """Canvas's QTI 1.2: a quiz with a question group for each pool, and an item for each part."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import chain
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any
 
 from lxml import etree
 
 from treedrill import record
-from treedrill.document import Fragment
 from treedrill.errors import InputError
 from treedrill.lms.items import (
     Item,
@@ -18,6 +18,7 @@ from treedrill.lms.items import (
     identifier,
     one_for_each_part,
     say,
+    takes_several,
     words,
 )
 from treedrill.lms.markup import Styled, xml_text
@@ -37,6 +38,8 @@ _RESPONSE = "response1"
 # Canvas rounds what is typed to so many decimals, and replaces a longer question by an error.
 _PLACES = 4
 _LONGEST = 16_384
+# It refuses to save an edit if a comment passes 5,120 characters; its editor adds a few.
+_LONGEST_COMMENT = 4900
 # The room that Canvas's own address of an image may take.
 _ADDRESS = 200
 
@@ -44,22 +47,30 @@ _ADDRESS = 200
 def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
     (part,), writer = item.parts, Styled(folder, _IMAGES)
     text = writer.write(say("question", item))
-    _check_fits(item, len(text) + _ADDRESS * len(writer.images))
-    feedback = {"general_fb": Fragment([*say("solution", item), *say("mistakes", part)])}
-    conditions = [_showing("general_fb", E.other())]
+    _check_fits(item, _length(text))
+    lead, general = _comments(item, writer)
+    feedback = {"general_fb": general}
+    conditions, scoring = [_showing("general_fb", E.other())], []
     if item.essay:
         kind, response = "essay_question", _box()
     elif part.choices:
-        kind, response = "multiple_choice_question", _choices(part, writer)
+        kind = "multiple_answers_question" if takes_several(part) else "multiple_choice_question"
+        response = _choices(part, writer)
         for n, choice in enumerate(part.choices):
             if choice.feedback:
-                feedback[f"{_label(n)}_fb"] = say("labelled", choice.label, choice.feedback)
+                why = say("labelled", choice.label, choice.feedback)
+                feedback[f"{_label(n)}_fb"] = writer.write(why)
                 conditions.append(_showing(f"{_label(n)}_fb", _test("varequal", _label(n))))
-        right = next(n for n, choice in enumerate(part.choices) if choice.right)
-        conditions.append(_scoring(_test("varequal", _label(right))))
+        scoring = [_scoring(_right_choices(part))]
     else:
         kind, response = "numerical_question", _box(fibtype="Decimal")
-        conditions += map(_scoring, _ranges(part))
+        scoring = [_scoring(test) for test in _ranges(part)]
+    conditions += scoring
+    if lead:
+        feedback |= {"correct_fb": lead, "general_incorrect_fb": lead}
+        for condition in scoring:
+            condition.append(E.displayfeedback(feedbacktype="Response", linkrefid="correct_fb"))
+        conditions.append(_showing("general_incorrect_fb", E.other()))
     fields = {"question_type": kind, "points_possible": decimal(item.points)}
     score = E.decvar(maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
     element = E.item(
@@ -71,13 +82,40 @@ def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
         E.presentation(_material(text), response),
         E.resprocessing(E.outcomes(score), *conditions),
         *(
-            E.itemfeedback(E.flow_mat(_material(writer.write(neutral))), ident=name)
-            for name, neutral in feedback.items()
+            E.itemfeedback(E.flow_mat(_material(html)), ident=name)
+            for name, html in feedback.items()
         ),
         title=item.title,
     )
     element.set("ident", ident := identifier(fragment(element)))
     return ident, fragment(element), writer.images
+
+
+def _length(html: str) -> int:
+    """As Canvas will store it, with its own address for each image."""
+    return len(html) + _ADDRESS * html.count(_IMAGES)
+
+
+def _comments(item: Item, writer: Styled) -> tuple[str, str]:
+    """The solution as two comments: one for both verdicts, if needed, and the general one below.
+
+    An essay has no verdict. What neither comment can hold is left to the printed solutions.
+    """
+    pieces = [writer.write([node]) for node in say("solution", item)]
+    pieces.append(writer.write(say("mistakes", item.parts[0])))
+    if _length("".join(pieces)) <= _LONGEST_COMMENT:
+        return "", "".join(pieces)
+    cut = 0 if item.essay else _fitting(pieces, _LONGEST_COMMENT)
+    lead, rest = "".join(pieces[:cut]), pieces[cut:]
+    if _length("".join(rest)) > _LONGEST_COMMENT:
+        note = writer.write(say("cut_short", item))
+        rest = [*rest[: _fitting(rest, _LONGEST_COMMENT - len(note))], note]
+    return lead, "".join(rest)
+
+
+def _fitting(pieces: Sequence[str], room: int) -> int:
+    """How many of the first pieces fit."""
+    return bisect_right(list(accumulate(map(_length, pieces))), room)
 
 
 def _check_fits(item: Item, length: int) -> None:
@@ -117,7 +155,15 @@ def _choices(part: WordedPart, writer: Styled) -> Any:
         )
         for n, choice in enumerate(part.choices)
     )
-    return E.response_lid(E.render_choice(*labels), ident=_RESPONSE, rcardinality="Single")
+    cardinality = "Multiple" if takes_several(part) else "Single"
+    return E.response_lid(E.render_choice(*labels), ident=_RESPONSE, rcardinality=cardinality)
+
+
+def _right_choices(part: WordedPart) -> Any:
+    tests = [(_test("varequal", _label(n)), choice.right) for n, choice in enumerate(part.choices)]
+    if not takes_several(part):
+        return next(test for test, right in tests if right)
+    return E("and", *(test if right else E("not", test) for test, right in tests))
 
 
 def _ranges(part: WordedPart) -> Iterator[Any]:

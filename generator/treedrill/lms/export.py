@@ -7,10 +7,11 @@ from shutil import rmtree
 import msgspec
 
 from treedrill.dealing.paper import Paper
+from treedrill.document import to_text
 from treedrill.files.saving import save
 from treedrill.lms import canvas, moodle, qti21
-from treedrill.lms.items import Item, identifier
-from treedrill.lms.pools import Variant, Written, make_pools
+from treedrill.lms.items import Item, identifier, say
+from treedrill.lms.pools import Variant, Written, make_pools, on_one_table
 from treedrill.record import Heading
 from treedrill.wording.worded import WordedPaper
 
@@ -44,9 +45,12 @@ def _asks(item: Item) -> str:
 
 def join_items(
     versions: Sequence[int], heading: Heading, formats: Sequence[str], aside: Path
-) -> None:
-    """Write each format's file in `aside`, and clear away what `write_items` left there."""
-    scratch = aside / _SCRATCH
+) -> list[str]:
+    """Write each format's file in `aside`, and clear away what `write_items` left there.
+
+    Returns what the instructor should be told.
+    """
+    scratch, notes = aside / _SCRATCH, []
 
     def variants(name: str) -> Iterator[Variant]:
         for version in versions:
@@ -54,6 +58,11 @@ def join_items(
             yield from msgspec.msgpack.decode(index, type=list[Variant])
 
     for name in formats:
-        system = _SYSTEMS[name]
-        system.write(aside / system.FILE, heading, make_pools(variants(name)), scratch)
+        system, pooled = _SYSTEMS[name], list(variants(name))
+        if system is canvas:
+            pooled, shared = on_one_table(pooled)
+            if shared:
+                notes.append(to_text(say("one_table", shared, versions[0], versions[1])))
+        system.write(aside / system.FILE, heading, make_pools(pooled), scratch)
     rmtree(scratch)
+    return notes

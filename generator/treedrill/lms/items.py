@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from hashlib import sha256
-from math import ceil
+from math import ceil, floor
 from typing import Any
 
 from treedrill import record
 from treedrill.bank.search import per_bank
 from treedrill.document import Fragment, compose
-from treedrill.marking import Interval
+from treedrill.marking import Interval, intervals
 from treedrill.wording.environment import environment
 from treedrill.wording.worded import WordedPart, WordedProblem
 
@@ -63,6 +63,18 @@ def essays_apart(version: int, problem: WordedProblem) -> list[Item]:
     marked = tuple(item.parts[0] for item in items if not item.essay)
     together = [Item(version, problem, marked, "")] if marked else []
     return together + [item for item in items if item.essay]
+
+
+def takes_several(part: WordedPart) -> bool:
+    return isinstance(part.stored, record.ChoicePart) and part.stored.select_all
+
+
+def as_asked(part: record.NumberPart) -> str:
+    """The answer, rounded as the prompt asks: what an LMS should show as the right one."""
+    interval = intervals(part).accepted[0]
+    value, scale = (interval.low + interval.high) / 2, 10**part.places
+    size = Fraction(floor(abs(value) * scale + Fraction(1, 2)), scale)
+    return decimal(-size if value < 0 else size)
 
 
 def identifier(*content: str | bytes) -> str:

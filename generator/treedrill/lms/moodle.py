@@ -10,8 +10,18 @@ from typing import Any
 from lxml import etree
 
 from treedrill import record
-from treedrill.document import Fragment
-from treedrill.lms.items import FIELD, Item, centre_and_margin, decimal, essays_apart, say, words
+from treedrill.document import Fragment, to_text
+from treedrill.lms.items import (
+    FIELD,
+    Item,
+    as_asked,
+    centre_and_margin,
+    decimal,
+    essays_apart,
+    say,
+    takes_several,
+    words,
+)
 from treedrill.lms.markup import Styled, xml_text
 from treedrill.lms.package import document, fragment, maker
 from treedrill.lms.pools import PLACE, Pool, spliced
@@ -23,6 +33,8 @@ items = essays_apart
 E = maker()
 _IMAGES = "@@PLUGINFILE@@/"
 _LONGEST_NAME = 255
+# Moodle takes only the percentages of its own list, which have so many decimals.
+_SHARE_PLACES = 5
 
 
 def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
@@ -50,9 +62,10 @@ def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
         ]
     elif part.choices:
         kind = "multichoice"
-        details = [E.single("true"), E.shuffleanswers("false"), E.answernumbering("ABCD")]
+        single = "false" if takes_several(part) else "true"
+        details = [E.single(single), E.shuffleanswers("false"), E.answernumbering("ABCD")]
         for choice in part.choices:
-            details.append(field("answer", choice.html, fraction=str(100 * choice.right)))
+            details.append(field("answer", choice.html, fraction=_share(part, choice.right)))
             details[-1].append(field("feedback", choice.feedback))
     else:
         kind = "numerical"
@@ -72,6 +85,19 @@ def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
     return item.title, fragment(question), []
 
 
+def _share(part: WordedPart, right: bool) -> str:
+    """A choice's percentage. Among several, a wrong one cancels a right one, as in Canvas."""
+    if not takes_several(part):
+        return "100" if right else "0"
+    each = round(100 / sum(choice.right for choice in part.choices), _SHARE_PLACES)
+    return decimal(each if right else -each)
+
+
+def _text(text: str) -> Any:
+    """Outside CDATA, Moodle's parser drops a space that stands alone between two entities."""
+    return E.text(text if "]]>" in text else etree.CDATA(text))
+
+
 def _field(name: str, html: str, writer: Styled, **attributes: str) -> Any:
     """Moodle keeps an image only for the field that it stands beside."""
     files = (
@@ -83,14 +109,18 @@ def _field(name: str, html: str, writer: Styled, **attributes: str) -> Any:
         )
         for image in writer.images
     )
-    return E(name, E.text(html), *files, format="html", **attributes)
+    return E(name, _text(html), *files, format="html", **attributes)
 
 
 def _numbers(part: WordedPart) -> list[tuple[str, str, str, Fragment]]:
-    """Percentage, centre, margin and feedback. The first match counts, as in `grade`."""
+    """Percentage, centre, margin and feedback. The first match counts, as in `grade`.
+
+    Moodle shows the first right answer in full, so that one is the answer as it was asked for.
+    """
     assert isinstance(part.stored, record.NumberPart)
     bounds = intervals(part.stored)
-    return [("100", *centre_and_margin(interval), Fragment()) for interval in bounds.accepted] + [
+    right = [(as_asked(part.stored), "0"), *map(centre_and_margin, bounds.accepted)]
+    return [("100", *each, Fragment()) for each in dict.fromkeys(right)] + [
         ("0", *centre_and_margin(interval), mistake.feedback)
         for (_, interval), mistake in zip(bounds.mistakes, part.mistakes, strict=True)
     ]
@@ -104,7 +134,7 @@ def _with_fields(text: str, parts: Sequence[WordedPart], writer: Styled) -> str:
     answers: list[tuple[bool, Fragment, Fragment]]
     for part, each, tail in zip(parts, points, tails, strict=True):
         if part.choices:
-            kind = "MULTICHOICE_V"
+            kind = "MULTIRESPONSE" if takes_several(part) else "MULTICHOICE_V"
             answers = [
                 (choice.right, say("cloze_choice", part, choice), choice.feedback)
                 for choice in part.choices
@@ -116,11 +146,16 @@ def _with_fields(text: str, parts: Sequence[WordedPart], writer: Styled) -> str:
             ]
         alternatives = "~".join(
             ("=" if right else "%0%")
-            + "#".join(_escaped(writer.write(html)) for html in (answer, why) if html)
+            + "#".join(_escaped(writer.write(html)) for html in (answer, _plain(why)) if html)
             for right, answer, why in answers
         )
         head += f"{{{each * scale}:{kind}:{alternatives}}}{tail}"
     return head
+
+
+def _plain(feedback: Fragment) -> Fragment:
+    """A field's feedback shows in a pop-up, where MathJax never runs."""
+    return Fragment([" ".join(to_text(feedback).split())]) if feedback else feedback
 
 
 def _escaped(html: str) -> str:
@@ -132,11 +167,12 @@ def _escaped(html: str) -> str:
 def write(path: Path, heading: record.Heading, pools: Sequence[Pool], folder: Path) -> None:
     # A doubled slash is a slash in a category's name.
     title = xml_text(heading.title)[:_LONGEST_NAME].strip("/ ").replace("/", "//")
-    top = f"$course$/top/{title}".rstrip("/")
+    # With "$course$/" in front, Moodle 5 would put the questions in a system bank.
+    top = f"top/{title}".rstrip("/")
     quiz = E.quiz()
     for pool in pools:
         name = words().pool(pool, len(str(pools[-1].problem)))
-        quiz.append(E.question(E.category(E.text(f"{top}/{name}")), type="category"))
+        quiz.append(E.question(E.category(_text(f"{top}/{name}")), type="category"))
         quiz.append(etree.Comment(PLACE))
     with path.open("wb") as file:
         file.writelines(spliced(document(quiz), pools))

@@ -58,6 +58,21 @@ def make_pools(variants: Iterable[Variant]) -> list[Pool]:
     ]
 
 
+def on_one_table(variants: Iterable[Variant]) -> tuple[list[Variant], list[int]]:
+    """Without all but the first variant of each problem in several items; and those problems.
+
+    Pools draw independently, so a student would otherwise get new numbers for every part.
+    """
+    kept: list[Variant] = []
+    shared = []
+    for number, own in enumerate(_by_slot(variants), 1):
+        if len(own) > 1 and any(len(variant.items) > 1 for variant in own):
+            shared.append(number)
+            own = own[:1]
+        kept += own
+    return kept, shared
+
+
 def _by_slot(variants: Iterable[Variant]) -> Iterable[list[Variant]]:
     """A finite bank deals a question to different slots on different papers: the first keeps it."""
     slots: dict[str, dict[frozenset[str], Variant]] = {}

@@ -11,11 +11,13 @@ from treedrill import record
 from treedrill.document import Fragment
 from treedrill.lms.items import (
     Item,
+    as_asked,
     centre_and_margin,
     decimal,
     essays_apart,
     identifier,
     say,
+    takes_several,
     words,
 )
 from treedrill.lms.markup import Xhtml, xml_text
@@ -52,7 +54,8 @@ def item_xml(item: Item, folder: Path) -> tuple[str, bytes, list[str]]:
         if branches:
             others = (E.responseElseIf(*branch) for branch in branches[1:])
             rules.append(E.responseCondition(E.responseIf(*branches[0]), *others))
-    feedback["WORKING"] = say("solution", item)
+    # An essay comes before the marked parts of its problem, so it must not show their working.
+    feedback["WORKING"] = say("answer", item.parts[0]) if item.essay else say("solution", item)
     writer.raster = False
     start = [] if item.essay else [E.setOutcomeValue(_float(0), identifier="SCORE")]
     element = E.assessmentItem(
@@ -87,11 +90,12 @@ def _declaration(part: WordedPart, name: str) -> Any:
     if isinstance(part.stored, record.TextPart):
         return E.responseDeclaration(identifier=name, cardinality="single", baseType="string")
     if isinstance(part.stored, record.ChoicePart):
-        kind, key = "identifier", f"{name}_{part.stored.answer}"
+        kind, keys = "identifier", [f"{name}_{label}" for label in part.stored.answer]
     else:
-        kind, key = "float", centre_and_margin(intervals(part.stored).accepted[0])[0]
-    right = E.correctResponse(E.value(key))
-    return E.responseDeclaration(right, identifier=name, cardinality="single", baseType=kind)
+        kind, keys = "float", [as_asked(part.stored)]
+    right = E.correctResponse(*map(E.value, keys))
+    cardinality = "multiple" if takes_several(part) else "single"
+    return E.responseDeclaration(right, identifier=name, cardinality=cardinality, baseType=kind)
 
 
 def _interaction(part: WordedPart, name: str, writer: Xhtml) -> Any:
@@ -106,13 +110,16 @@ def _interaction(part: WordedPart, name: str, writer: Xhtml) -> Any:
         )
         for choice in part.choices
     )
-    return E.choiceInteraction(*choices, responseIdentifier=name, shuffle="false", maxChoices="1")
+    most = str(len(part.choices) if takes_several(part) else 1)
+    return E.choiceInteraction(*choices, responseIdentifier=name, shuffle="false", maxChoices=most)
 
 
 def _right(part: WordedPart, name: str) -> list[Any]:
     if isinstance(part.stored, record.NumberPart):
         return [_within(name, interval) for interval in intervals(part.stored).accepted]
-    return [_chosen(name, choice.label) for choice in part.choices if choice.right]
+    return (
+        [E.match(E.variable(identifier=name), E.correct(identifier=name))] if part.choices else []
+    )
 
 
 def _wrong(part: WordedPart, name: str) -> Iterator[tuple[Any, Fragment]]:
@@ -122,12 +129,12 @@ def _wrong(part: WordedPart, name: str) -> Iterator[tuple[Any, Fragment]]:
             yield _within(name, interval), mistake.feedback
     for choice in part.choices:
         if choice.feedback and not choice.right:
-            yield _chosen(name, choice.label), choice.feedback
+            yield _chosen(part, name, choice.label), choice.feedback
 
 
-def _chosen(name: str, label: str) -> Any:
+def _chosen(part: WordedPart, name: str, label: str) -> Any:
     choice = E.baseValue(f"{name}_{label}", baseType="identifier")
-    return E.match(E.variable(identifier=name), choice)
+    return E("member" if takes_several(part) else "match", choice, E.variable(identifier=name))
 
 
 def _within(name: str, interval: Interval) -> Any:
@@ -170,16 +177,17 @@ def _scores(points: float) -> list[Any]:
 def write(path: Path, heading: record.Heading, pools: Sequence[Pool], folder: Path) -> None:
     title, written = xml_text(heading.title), [item for pool in pools for item in pool.items]
     ident = identifier(title, *(item.ident for item in written))
-    sections = [_section(pool, f"{ident}-{n}") for n, pool in enumerate(pools, 1)]
+    # A worked solution may give away its problem's written answer, so those are handed in first.
+    stages: dict[str, list[Any]] = {"written": [], "marked": []}
+    for n, pool in enumerate(pools, 1):
+        stages["written" if pool.essay else "marked"].append(_section(pool, f"{ident}-{n}"))
     if instructions := Xhtml(folder).write(say("instructions", heading)):
-        sections[0].insert(1, E.rubricBlock(_content(instructions), view="candidate"))
+        first = (stages["written"] or stages["marked"])[0]
+        first.insert(1, E.rubricBlock(_content(instructions), view="candidate"))
     total = E.sum(E.testVariables(variableIdentifier="SCORE", weightIdentifier="WEIGHT"))
     test = E.assessmentTest(
         *_scores(sum(pool.points for pool in pools)),
-        # All items are handed in at once, so that no solution is seen while another is open.
-        E.testPart(
-            *sections, identifier="part", navigationMode="nonlinear", submissionMode="simultaneous"
-        ),
+        *(_test_part(name, sections) for name, sections in stages.items() if sections),
         E.outcomeProcessing(E.setOutcomeValue(total, identifier="SCORE")),
         identifier=ident,
         title=title,
@@ -199,6 +207,14 @@ def write(path: Path, heading: record.Heading, pools: Sequence[Pool], folder: Pa
     questions = ((f"{item.ident}.xml", [item.xml()]) for item in written)
     figures = ((name, [(folder / name).read_bytes()]) for name in images_of(pools))
     write_zip(path, chain(documents, questions, figures))
+
+
+def _test_part(name: str, sections: Sequence[Any]) -> Any:
+    """Players show feedback only if told to, and some only for items handed in one by one."""
+    control = E.itemSessionControl(maxAttempts="1", showFeedback="true", allowReview="true")
+    return E.testPart(
+        control, *sections, identifier=name, navigationMode="nonlinear", submissionMode="individual"
+    )
 
 
 def _section(pool: Pool, ident: str) -> Any:

@@ -60,7 +60,8 @@ def publish(
     if formats:
         _write_summaries(record, printing, folder, order.jobs)
     if printing.exports:
-        _write_exports(record, made, printing, folder.aside, order.jobs)
+        for note in _write_exports(record, made, printing, folder.aside, order.jobs):
+            tell(note)
     save(folder.aside / RECORD, record_bytes(record), durable=True)
     shown = {*shelf.memo.printed, *(made if formats else ())}
     memo = Memo(engine if "pdf" in formats else "", printed(record, shown))
@@ -82,7 +83,7 @@ def spans(numbers: Collection[int]) -> str:
 
 def _write_exports(
     record: Record, made: Collection[int], printing: Printing, aside: Path, jobs: int
-) -> None:
+) -> list[str]:
     from treedrill.lms.export import join_items
 
     # An export covers the whole record, as the key does, or it would replace a fuller one.
@@ -90,7 +91,7 @@ def _write_exports(
     only_items = dataclasses.replace(printing, formats=tuple(printing.exports))
     run_all(partial(make_version, only_items, aside, ()), others, jobs, "Earlier versions")
     numbers = [version.version for version in record.versions]
-    join_items(numbers, printing.heading, printing.exports, aside)
+    return join_items(numbers, printing.heading, printing.exports, aside)
 
 
 def _write_summaries(record: Record, printing: Printing, folder: Folder, jobs: int) -> None:
