@@ -1,0 +1,129 @@
+"""What a quiz file's keys do to the paper, and how each engine fills its pages."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.pages import sample
+from tests.pdf.reading import places, texts
+from treedrill.dealing.deal import Deal
+from treedrill.dealing.paper import draw_paper
+from treedrill.dealing.records import new_record
+from treedrill.document import parse, to_text
+from treedrill.errors import InputError
+from treedrill.pages import key_page, paper_page, solutions_page
+from treedrill.pdf import ENGINES, pdf
+from treedrill.quizzes.quiz import load_quiz, quiz_from
+from treedrill.record import Layout
+
+each_engine = pytest.mark.parametrize("engine", ENGINES)
+EXAM = """
+date = 2027-03-04
+time_allowed = 90
+student_id = true
+shuffle = true
+[[section]]
+title = "Second"
+instructions = "Write <clearly>."
+[[problem]]
+section = "First"
+type = "node-impurity"
+count = 2
+[[problem]]
+type = "read-tree"
+[[problem]]
+section = "Second"
+type = "sse-split"
+count = 2
+"""
+
+
+def printed(quiz, version=1, seed="paper"):
+    record, paper = new_record(quiz, seed), draw_paper(Deal(quiz, seed, version))
+    return paper.stored, paper_page(paper.worded(), record.heading, record.layout)
+
+
+def test_the_heading_and_the_sections_of_an_exam(tmp_path):
+    (path := tmp_path / "exam.toml").write_text(EXAM)
+    for version in (1, 2, 3):
+        stored, page = printed(load_quiz(path), version)
+        assert [problem.type for problem in stored.problems[3:]] == ["sse-split"] * 2
+    text = to_text(page.tree)
+    marks = ["March 4, 2027 · Time allowed: 90 minutes", "Name\nID\n", "First\nProblem 1 "]
+    marks += ["Problem 3 ", "Second\nWrite <clearly>.\nProblem 4 "]
+    assert sorted(marks, key=text.index) == marks
+
+
+@pytest.mark.parametrize(
+    ("named", "described", "message"),
+    [
+        (["A", "B", "A"], [], "problem 3: the problems of 'A' must stand together"),
+        (["A", "", ""], ["B"], "no problem is in the section 'B'"),
+        (["A", "", ""], ["A", "A"], "2 sections have the title 'A'"),
+    ],
+)
+def test_a_slip_in_the_sections_is_named(named, described, message):
+    problems = [{"type": "read-tree", "section": title} for title in named]
+    with pytest.raises(InputError, match=message):
+        quiz_from({"problem": problems, "section": [{"title": title} for title in described]})
+
+
+def test_a_closed_book_leaves_the_definitions_to_the_solutions():
+    layout = Layout(closed_book=True)
+    assert "goes left" not in to_text(paper_page(sample.paper(1), sample.HEADING, layout).tree)
+    assert "goes left" in to_text(solutions_page(sample.paper(1), sample.HEADING, layout).tree)
+
+
+def test_every_page_of_a_draft_says_so():
+    layout, (stored, _) = Layout(draft=True), printed(quiz_from({"problem": [{"type": "concept"}]}))
+    pages = [make(sample.paper(3), sample.HEADING, layout) for make in (paper_page, solutions_page)]
+    for page in [*pages, key_page([stored], sample.HEADING, layout)]:
+        assert all("DRAFT" in text for text in texts(pdf(page)))
+
+
+@each_engine
+def test_one_problem_to_a_page_after_a_cover(engine):
+    page = paper_page(sample.paper(3), sample.HEADING, Layout(spacing="one-per-page"))
+    cover, *pages = texts(pdf(page, engine))
+    assert "Total13.5" in cover and "Start" not in cover
+    assert [(f"Start{n}" in text, f"End{n}" in text) for n, text in enumerate(pages, 1)] == [
+        (True, True)
+    ] * 3
+
+
+@each_engine
+def test_a_compact_paper_has_no_room_and_no_cover(engine):
+    page = paper_page(sample.paper(6, room=16), sample.HEADING, Layout(spacing="compact"))
+    pages = texts(pdf(page, engine))
+    assert len(pages) == 2 and "Total" not in pages[0]
+
+
+@each_engine
+def test_the_rooms_take_all_that_the_page_has_to_spare(engine):
+    found = places(pdf(paper_page(sample.paper(1), sample.HEADING, Layout()), engine))
+    ask, below = (
+        next(y for text, _, y in found if word in text) for word in ("Calculate.", "End1")
+    )
+    foot = 24 / 279.4
+    assert ask - below > 0.15
+    # Both parts ask for two lines, and one has an answer line as well.
+    assert ask - below == pytest.approx(below - foot, abs=0.06)
+
+
+@each_engine
+@pytest.mark.parametrize("lines", [8, 14, 20])
+def test_choices_stay_with_their_figure_and_no_page_is_blank(engine, lines):
+    problem = sample.problem(1)
+    stem = parse("<p>Words.</p>" * lines + str(sample.figure(label="Plot", height=150)))
+    problem = replace(problem, stem=stem, parts=(replace(problem.parts[0], room=12),))
+    paper = replace(sample.paper(0), problems=(problem,))
+    pages = texts(pdf(paper_page(paper, sample.HEADING, Layout(large_print=True)), engine))
+    assert all(word in pages[-1] for word in ("Plot", "Which?", "104.5"))
+
+
+@each_engine
+def test_an_answer_grid_is_never_split(engine):
+    heading = replace(sample.HEADING, instructions="A rule.\n\n" * 24)
+    page = paper_page(sample.paper(12, room=0), heading, Layout(answer_grid=True))
+    (grid,) = [text for text in texts(pdf(page, engine)) if "1a1b" in text]
+    assert "12a12b" in grid
