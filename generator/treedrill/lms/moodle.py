@@ -93,11 +93,6 @@ def _share(part: WordedPart, right: bool) -> str:
     return decimal(each if right else -each)
 
 
-def _text(text: str) -> Any:
-    """Outside CDATA, Moodle's parser drops a space that stands alone between two entities."""
-    return E.text(text if "]]>" in text else etree.CDATA(text))
-
-
 def _field(name: str, html: str, writer: Styled, **attributes: str) -> Any:
     """Moodle keeps an image only for the field that it stands beside."""
     files = (
@@ -109,7 +104,8 @@ def _field(name: str, html: str, writer: Styled, **attributes: str) -> Any:
         )
         for image in writer.images
     )
-    return E(name, _text(html), *files, format="html", **attributes)
+    # Outside CDATA, Moodle's parser drops a space that stands alone between two entities.
+    return E(name, E.text(etree.CDATA(html)), *files, format="html", **attributes)
 
 
 def _numbers(part: WordedPart) -> list[tuple[str, str, str, Fragment]]:
@@ -172,7 +168,7 @@ def write(path: Path, heading: record.Heading, pools: Sequence[Pool], folder: Pa
     quiz = E.quiz()
     for pool in pools:
         name = words().pool(pool, len(str(pools[-1].problem)))
-        quiz.append(E.question(E.category(_text(f"{top}/{name}")), type="category"))
+        quiz.append(E.question(E.category(E.text(f"{top}/{name}")), type="category"))
         quiz.append(etree.Comment(PLACE))
     with path.open("wb") as file:
         file.writelines(spliced(document(quiz), pools))
