@@ -165,7 +165,9 @@ def test_the_oracle_and_the_arithmetic_test_catch_swapped_weights(monkeypatch):
 def test_the_arithmetic_test_catches_a_template_that_shows_the_wrong_variable(run):
     copy_of("sse-split")
     edit(
-        "bank/templates/problems/sse-split.html", "{{ parent.sse }} \\div", "{{ best.total }} \\div"
+        "bank/templates/problems/sse-split.html",
+        "{{ best.parent.sse }} \\div",
+        "{{ best.total }} \\div",
     )
     assert any(read_arithmetic(printed(drawn))[1] for drawn in free_problems("sse-split"))
 

@@ -1,13 +1,105 @@
-from tests.oracles.basics import x_and_y
+import math
+from fractions import Fraction
+from itertools import pairwise
+
+from tests.oracles.basics import cells, x_and_y
 from tests.oracles.scales import left_rows, lists, new_values
 
 
-def answers(givens):
+def allowed(values, least=1, most=None):
+    """The thresholds with from `least` to `most` rows on their left."""
+    most = len(values) - least if most is None else most
+    return [t for t, left in left_rows(values).items() if least <= len(left) <= most]
+
+
+def scales(givens):
     x, _ = x_and_y(givens["sample"])
-    z = new_values(givens, x) if "transform" in givens else x
-    least = givens.get("min_leaf", 1)
-    old, new = (
-        [t for t, left in left_rows(values).items() if least <= len(left) <= len(x) - least]
-        for values in (x, z)
-    )
-    return {"count": len(new), "lowest": min(old), "highest": max(new), "thresholds": lists(new)}
+    return x, new_values(givens, x) if "transform" in givens else x, givens.get("min_leaf", 1)
+
+
+def binned(givens, x):
+    return [math.floor(value / givens["width"]) * givens["width"] for value in x]
+
+
+def joined(givens, x):
+    """Tries every value that could have the new threshold as its midpoint with some row."""
+    t = Fraction(givens["new_threshold"])
+    (value,) = {2 * t - other for other in x if t in allowed([*x, 2 * t - other])}
+    return value
+
+
+def answers(givens):
+    x, z, least = scales(givens)
+    old, new = allowed(x, least), allowed(z, least)
+    found = {"count": len(new), "lowest": min(old), "highest": max(new), "thresholds": lists(new)}
+    found["both"] = sum(len(allowed(cells(c), least)) for c in givens["sample"]["predictors"])
+    if "width" in givens:
+        found["binned"] = len(allowed(binned(givens, x), least))
+    if "new_threshold" in givens:
+        found["added-row"] = joined(givens, x)
+    return found
+
+
+def wrong_lists(values, least):
+    rows, every = sorted(values), allowed(values)
+    between_rows = [(a + b) / 2 for a, b in pairwise(rows)]
+    return {
+        "cut-inside-tie": between_rows[least - 1 : len(rows) - least],
+        "min-leaf-ignored": every,
+        "left-child-only": allowed(values, least, len(rows)),
+        "minimum-exceeded": allowed(values, least + 1),
+        "values-for-rows": allowed(sorted(set(values)), least),
+        "tied-rows-dropped": allowed([value for value in values if values.count(value) == 1]),
+        "single-rows-refused": allowed(values, 2),
+        "last-gap-missed": every[:-1],
+    }
+
+
+def mistakes(givens):
+    x, z, least = scales(givens)
+    old, new = allowed(x, least), allowed(z, least)
+    mapped = new_values(givens, old) if "transform" in givens else old
+    found = {
+        "count": {name: len(found) for name, found in wrong_lists(x, least).items()}
+        | {
+            "one-for-each-gap-of-rows": len(x) - 1,
+            "one-for-each-value": len(set(x)),
+            "empty-children": len(allowed(x)) + 2,
+        },
+        "lowest": {name: min(found) for name, found in wrong_lists(x, least).items() if found}
+        | {"observed-value": max(value for value in x if value < old[0])},
+        "highest": {name: max(found) for name, found in wrong_lists(z, least).items() if found}
+        | {
+            "observed-value": max(value for value in z if value < new[-1]),
+            "midpoint-mapped": mapped[-1],
+            "old-threshold-kept": old[-1],
+        },
+    }
+    columns = [cells(column) for column in givens["sample"]["predictors"]]
+    counts = [len(allowed(column, least)) for column in columns]
+    found["both"] = {
+        "cut-inside-tie": sum(len(wrong_lists(c, least)["cut-inside-tie"]) for c in columns),
+        "min-leaf-ignored": sum(len(allowed(column)) for column in columns),
+        "counts-multiplied": math.prod(counts),
+        "one-for-each-value": sum(len(set(column)) for column in columns),
+        "one-predictor": counts,
+    }
+    if "width" in givens:
+        bins = binned(givens, x)
+        found["binned"] = {
+            "order-assumed-kept": len(old),
+            "min-leaf-ignored": len(allowed(bins)),
+            "one-for-each-value": len(set(bins)),
+            "empty-bins-counted": len(range(min(bins), max(bins), givens["width"])),
+            "lost-for-left": len(old) - len(allowed(bins, least)),
+        }
+    if "new_threshold" in givens:
+        t, value = Fraction(givens["new_threshold"]), joined(givens, x)
+        ends = max(v for v in x if v < t), min(v for v in x if v > t)
+        found["added-row"] = {
+            "wrong-neighbor": [2 * t - end for end in ends],
+            "threshold-for-value": t,
+            "midpoint-for-value": [(t + end) / 2 for end in ends],
+            "other-new-threshold": set(allowed([*x, value])) - {*old, t},
+        }
+    return found

@@ -52,3 +52,24 @@ def lists(expected):
         )
 
     return is_right
+
+
+def mapped(givens, value):
+    """The transform of one value, or None where it has none that a float can hold."""
+    try:
+        return new_values(givens, [value])[0]
+    except (ValueError, ArithmeticError):
+        return None
+
+
+def unmapped(givens, z, low, high):
+    """The x from `low` to `high` whose increasing transform is z, by bisection."""
+    for _ in range(60):
+        middle = (low + high) / 2
+        low, high = (middle, high) if mapped(givens, middle) < z else (low, middle)
+    return float(low)
+
+
+def ends(values, threshold):
+    """The observed values on either side of a threshold."""
+    return [max(v for v in values if v < threshold), min(v for v in values if v > threshold)]

@@ -67,8 +67,8 @@ def numbers(text):
 )
 def test_the_worked_examples(x, y, transform, old, new, scores, best):
     parts, values = solved("rescaled-split", x, y, transform)
-    assert [gap.old for gap in values["gaps"]] == numbers(old)
-    assert [gap.new for gap in values["gaps"]] == numbers(new)
+    assert [gap.old for gap in values["gaps"].values()] == numbers(old)
+    assert [gap.new for gap in values["gaps"].values()] == numbers(new)
     assert [candidate.score for candidate in values["candidates"]] == numbers(scores)
     assert parts["old-threshold"].answer == numbers(old)[best]
     assert parts["new-threshold"].answer == numbers(new)[best]

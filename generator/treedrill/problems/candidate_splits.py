@@ -1,6 +1,9 @@
 """Count and list a node's candidate thresholds, with ties, a minimum leaf size or a transform."""
 
+from collections.abc import Sequence
 from itertools import pairwise
+
+from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
@@ -14,11 +17,13 @@ from treedrill.authoring import (
     Solution,
     Stream,
     draw_sample,
+    named,
     require,
 )
 from treedrill.problems.shared import scales
+from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.scales import Gap
-from treedrill.trees.exact import ordered
+from treedrill.trees.exact import Exact, mean, ordered
 from treedrill.trees.splits import scan
 
 
@@ -28,23 +33,30 @@ class Level(BaseLevel, frozen=True):
     min_leaf: int
     whole: bool
     in_order: bool
+    asks: tuple[str, ...] = ("count", "thresholds")
 
 
 class Given(Givens, frozen=True):
-    """`ask` names the five-choice part: "count" or "thresholds"."""
+    """`ask` names the five-choice part. "binned" rounds x down to a multiple of `width`, and
+    "added-row" tells the student a `new_threshold` that one more row gives."""
 
     sample: Sample
     min_leaf: int = 1
     transform: str = ""
     meaning: str = ""
     ask: str = "thresholds"
+    width: int = 0
+    new_threshold: Rational | None = None
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, limited = settings.level, settings.case == "min-leaf"
+    level, data, limited = settings.level, settings.data, settings.case == "min-leaf"
+    unsuited = {"transformed": ["both", "binned", "added-row"], "min-leaf": ["added-row"]}
+    # A file may have one predictor, or values that no whole width suits.
+    ask = draw_ask(settings, unsuited.get(settings.case, []) + (["both", "binned"] if data else []))
     tied = level.tied + (not limited and rng.chance(0.5))
     rows = level.values + rng.integer(0, 1) + limited + tied
-    labelled = bool(settings.data and settings.data.response.labels)
+    labelled = bool(data and data.response.labels)
     transform = meaning = ""
     if settings.case == "transformed":
         family = settings.steady("family").choice(scales.INCREASING)
@@ -55,15 +67,31 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         top = Gap(below, above, scales.increasing(transform, sample.x))
         require(family == "affine" or top.labels_differ, "two labels that marking can tell apart")
     else:
-        sample = draw_sample(rng, settings, rows, tied=tied, labelled=labelled)
-    min_leaf = level.min_leaf if limited else 1
-    allowed = len(scan(sample.x, range(rows), min_leaf=min_leaf))
-    require(allowed >= 3, "three or more candidates")
-    require(not limited or allowed < rows - tied - 1, "a minimum leaf size that matters")
+        predictors = 2 if ask == "both" else 1
+        sample = draw_sample(
+            rng, settings, rows, tied=tied, labelled=labelled, predictors=predictors
+        )
+    x, min_leaf = sample.x, level.min_leaf if limited else 1
+    require(_count(x, min_leaf) >= 3, "three or more candidates")
+    require(not limited or _count(x, min_leaf) < _count(x), "a minimum leaf size that matters")
+    width, new_threshold = rng.choice([2, 3, 4, 5, 10]) if ask == "binned" else 0, None
+    if ask == "added-row":
+        step = min(b - a for a, b in pairwise(ordered(set(x))))
+        joined = x[0] + step * rng.integer(1, int((x[-1] - x[0]) / step))
+        require(joined not in x, "room for a new value")
+        beside = max(v for v in x if v < joined), min(v for v in x if v > joined)
+        new_threshold = mean((joined, rng.choice(beside)))
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
-    ask = settings.steady("ask").choice(["count", "thresholds"])
-    return Given(sample, min_leaf, transform, meaning, ask)
+    return Given(sample, min_leaf, transform, meaning, ask, width, new_threshold)
+
+
+def _count(x: Sequence[Exact], min_leaf: int = 1) -> int:
+    return len(scan(x, range(len(x)), min_leaf=min_leaf))
+
+
+def _counted(name: str, answer: int, mistakes: Mistakes) -> Number:
+    return Number(name, answer, mistakes, places=0, among=range(1, answer + 6), low=1, weight=2)
 
 
 def solve(given: Given) -> Solution:
@@ -72,11 +100,9 @@ def solve(given: Given) -> Solution:
     rows, distinct = len(x), len(set(x))
     # The responses play no part, so any will do.
     sizes = {Gap(s.below, s.above, g): s.sizes for s in scan(x, range(rows))}
-    gaps = [gap for gap, size in sizes.items() if min(size) >= least]
+    every, gaps = list(sizes), [gap for gap, size in sizes.items() if min(size) >= least]
     require(gaps, "a threshold that is allowed")
-    neighbours = [Gap(a, b, g) for a, b in pairwise(x)]
-    every = list(sizes)
-    wrong = {"cut-inside-tie": neighbours[least - 1 : rows - least]}
+    wrong = {"cut-inside-tie": [Gap(a, b, g) for a, b in pairwise(x)][least - 1 : rows - least]}
     if least > 1:
         wrong |= {
             "min-leaf-ignored": every,
@@ -108,27 +134,69 @@ def solve(given: Given) -> Solution:
         )
 
     counts: Mistakes = {
-        **{name: len(found) for name, found in wrong.items()},
         "one-for-each-gap-of-rows": rows - 1,
+        **{name: len(found) for name, found in wrong.items()},
         "one-for-each-value": distinct,
-        "one-for-each-row": rows,
         "empty-children": distinct + 1 if least == 1 else None,
-        "ties-counted": rows - distinct,
     }
-    count = Number("count", len(gaps), counts, places=0, among=range(1, rows + 2), low=1, weight=2)
-    parts: list[Part] = [
-        count,
-        end("lowest", 0, "old"),
-        end("highest", -1, "new"),
-        Explain("why", weight=2),
-    ]
-    sets = [("", gaps), *wrong.items()]
+    parts: list[Part] = [_counted("count", len(gaps), counts)]
+    parts += [end("lowest", 0, "old"), end("highest", -1, "new"), Explain("why", weight=2)]
+    values = {"transform": g, "places": scales.places(g), "gaps": gaps, "sizes": sizes}
+    values |= {"distinct": distinct, "repeated": [v for v in dict.fromkeys(x) if x.count(v) > 1]}
+    if further := {"both": _both, "binned": _binned, "added-row": _added_row}.get(given.ask):
+        part, working = further(given, x)
+        parts.insert(-1, part)
+        values |= {"working": working, "further": part.answer}
     labels = scales.LABELS if given.transform else {"": "old", "observed-value": "below"}
+    listed = scales.listing("thresholds", [("", gaps), *wrong.items()], labels)
     return Solution(
         parts,
-        count if given.ask == "count" else scales.listing("thresholds", sets, labels),
-        {"transform": g, "places": scales.places(g), "gaps": gaps, "sizes": sizes}
-        | {"distinct": distinct, "repeated": [v for v in dict.fromkeys(x) if x.count(v) > 1]},
+        named([*parts, listed], given.ask),
+        values,
         conventions=["midpoints"],
         work={"rows": rows, "values": distinct},
     )
+
+
+def _both(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
+    require(len(given.sample.predictors) == 2, "two predictors")
+    other, least = ordered(given.sample.predictors[1].values), given.min_leaf
+    first, second = _count(x, least), _count(other, least)
+    mistakes = {
+        "cut-inside-tie": 2 * (len(x) - 2 * least + 1),
+        "min-leaf-ignored": _count(x) + _count(other),
+        "counts-multiplied": first * second,
+        "one-for-each-value": len(set(x)) + len(set(other)),
+        "one-predictor": [first, second],
+    }
+    return _counted("both", first + second, mistakes), (other, second)
+
+
+def _binned(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
+    require(given.width > 0, "a width to round to")
+    bins, least = [given.width * (v / given.width).floor() for v in x], given.min_leaf
+    before, after = _count(x, least), _count(bins, least)
+    require(1 < after < before, "rounding that closes some gaps, but not most")
+    mistakes = {
+        "order-assumed-kept": before,
+        "min-leaf-ignored": _count(bins),
+        "one-for-each-value": len(set(bins)),
+        "empty-bins-counted": (bins[-1] - bins[0]) / given.width,
+        "lost-for-left": before - after,
+    }
+    return _counted("binned", after, mistakes), bins
+
+
+def _added_row(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
+    t = given.new_threshold
+    require(t is not None and x[0] < t < x[-1] and t not in x, "a new threshold inside a gap")
+    below, above = max(v for v in x if v < t), min(v for v in x if v > t)
+    require(2 * t != below + above, "a threshold that is new")
+    near, far = (below, above) if 2 * t < below + above else (above, below)
+    mistakes = {
+        "wrong-neighbor": 2 * t - far,
+        "threshold-for-value": t,
+        "midpoint-for-value": [mean((t, near)), mean((t, far))],
+        "other-new-threshold": mean((2 * t - near, far)),
+    }
+    return Number("added-row", 2 * t - near, mistakes, low=None), (below, above, near, 2 * t - far)

@@ -1,15 +1,16 @@
 """Score each threshold of a small labelled table by weighted impurity, and find the best."""
 
+from dataclasses import replace
 from itertools import pairwise
-from typing import Literal
 
-from msgspec.structs import replace
 from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
     Explain,
     Givens,
+    Later,
+    Mistakes,
     Number,
     Part,
     Sample,
@@ -20,18 +21,22 @@ from treedrill.authoring import (
     draw_sample,
     named,
     require,
+    wrong_line,
 )
 from treedrill.expressions.transforms import order_effect
-from treedrill.problems.shared.impurities import (
-    Impurity,
-    draw_criterion,
-    measure,
-    tally,
-    well_mixed,
+from treedrill.problems.shared import impurities
+from treedrill.problems.shared.asking import draw_ask, draw_place
+from treedrill.problems.shared.folds import draw_folded_classes
+from treedrill.problems.shared.impurities import Impurity, measure, tally
+from treedrill.problems.shared.impurity_mistakes import (
+    decrease_part,
+    score_part,
+    split_lines,
+    worked,
+    wrong_weights,
 )
-from treedrill.problems.shared.impurity_mistakes import score_part, worked, wrong_weights
-from treedrill.problems.shared.scales import clear_best, draw_rescaled, plus, transformed
-from treedrill.trees.exact import Exact, approximate, ranks, rounded
+from treedrill.problems.shared.scales import clear_best, draw_rescaled, transformed
+from treedrill.trees.exact import Exact, approximate, ranks
 from treedrill.trees.splits import scan
 
 
@@ -42,28 +47,41 @@ class Level(BaseLevel, frozen=True):
     entropy_rows: int
     tied: int
     in_order: bool
+    asks: tuple[str, ...] = ("best-score", "best-threshold", "score")
 
 
 class Given(Givens, frozen=True):
-    """The tree splits on `transform` of x, if any. `threshold` is one whose score is asked for."""
+    """The tree splits on `transform` of x, if any. `threshold` is one whose score is asked for.
+
+    Under "added-row", a row joins with the x of the row at place `joins[0]`, and class `joins[1]`.
+    """
 
     sample: Sample
     criterion: Impurity = "gini"
     transform: str = ""
     threshold: Rational | None = None
-    ask: Literal["score", "best-threshold", "best-score"] = "best-score"
+    ask: str = "best-score"
+    joins: tuple[int, str] | None = None
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, case, steady = settings.level, settings.case, settings.steady("plan")
-    criterion = draw_criterion(steady)
+    level, case = settings.level, settings.case
+    criterion = impurities.draw_criterion(settings.steady("ask").fork("criterion"))
     tied = level.tied if case == "tied-x" else 0
     rows = (level.rows if criterion == "gini" else level.entropy_rows) + (tied > 0)
     gaps = rows - tied - 1
-    # The five-choice stage places the key itself; otherwise the best cut is as often anywhere.
-    place = (rng if settings.style == "choice" else steady).integer(0, gaps - 1)
+    unsuited = [] if case == "plain" else ["score", "wrong-line"]
+    unsuited += ["limited", "added-row"] if case == "tied-best" else []
+    ask = draw_ask(
+        settings, unsuited + (["best-threshold"] if case == "tied-best" or gaps < 5 else [])
+    )
+    place = (
+        rng.choice([0, 1, gaps - 2, gaps - 1])
+        if ask == "limited"
+        else draw_place(rng, settings, gaps)
+    )
     if case == "non-monotone":
-        sample, transform = _folded(rng, settings, rows, place + 1)
+        sample, transform = draw_folded_classes(rng, settings, rows, place + 1)
     elif case == "transformed":
         family = rng.choice(["sqrt", "square", "log", "exponential"])
         sample, transform, _ = draw_rescaled(
@@ -72,57 +90,30 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     else:
         sample = draw_sample(rng, settings, rows, tied=tied, cut=place + 1, labelled=True)
         transform = ""
-    z, y = _scale(sample, transform), sample.response.labels
-    require(well_mixed(y), "several rows outside the largest class")
+    y, classes = sample.response.labels, sample.response.classes
+    require(impurities.well_mixed(y), "several rows outside the largest class")
+    z = transformed(transform, sample.x)[1] if transform else sample.x
     splits = scan(z, y, criterion)
     require(len(splits) >= gaps - 1, "few values that the transform merges")
     best = clear_best(splits, 1 + (case == "tied-best"))
-    place = min(place, len(splits) - 1)
-    require(case == "tied-best" or splits[place].best, "its best split in a random place")
+    require(
+        case == "tied-best" or splits[min(place, len(splits) - 1)].best,
+        "its best split in a random place",
+    )
     require(not tied or len(set(zip(z, y, strict=True))) > rows - tied, "a tie across classes")
     if case == "non-monotone":
         before = min(split.estimate for split in scan(sample.x, y, criterion))
         require(abs(before - best.estimate) > 0.01, "a transform that changes the best score")
     shown = best if transform else rng.choice([split for split in splits if not split.best])
     for split in (best, shown):
-        counts = tally(y, split.children, sample.response.classes)
-        measure(criterion, settings.conventions).split(counts).require_steps()
+        counts = tally(y, split.children, classes)
+        measure(criterion, settings.conventions).split(counts).require_steps(
+            decrease=ask in ("best-decrease", "wrong-line")
+        )
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
-    given = Given(sample, criterion, transform, None if transform else shown.threshold)
-    asks = ["best-score"] + ["score"] * (case == "plain")
-    asks += ["best-threshold"] * (gaps >= 5 and case != "tied-best")
-    return replace(given, ask=steady.choice(asks))
-
-
-def _folded(rng: Stream, settings: Settings[Level], rows: int, cut: int) -> tuple[Sample, str]:
-    """A table and a transform that folds its predictor, so that it does not keep the order."""
-    # One sign for each size but one, or the fold would merge most of the values.
-    signs = [rng.choice([-1, 1]) for _ in range(10)]
-    signs[rng.integer(1, 9)] = 0
-    sample = draw_sample(
-        rng,
-        settings,
-        rows,
-        labelled=True,
-        suits="abs",
-        allow=lambda value: value.p * signs[abs(value.p) % 10] >= 0,
-        cut=cut,
-    )
-    x = sample.x
-    shift = plus(-rounded(x[rows // 2], 0)) if settings.data else ""
-    transform = rng.choice([f"abs(x{shift})", f"(x{shift})^2"])
-    z = _scale(sample, transform)
-    require(order_effect(x, z) == "breaks", "a transform that breaks the order")
-    if settings.data:
-        return sample, transform
-    # The classes were drawn to step along x, and are moved to step along z.
-    order = ranks([rank * rows + row for row, rank in enumerate(ranks(z))])
-    return replace(sample, response=sample.response.take(order)), transform
-
-
-def _scale(sample: Sample, transform: str) -> list[Exact]:
-    return transformed(transform, sample.x)[1] if transform else list(sample.x)
+    joins = (rng.integer(0, rows - 1), rng.choice(classes)) if ask == "added-row" else None
+    return Given(sample, criterion, transform, None if transform else shown.threshold, ask, joins)
 
 
 def solve(given: Given) -> Solution:
@@ -138,7 +129,7 @@ def solve(given: Given) -> Solution:
     apart = (approximate(b) - approximate(a) > 3 * 0.1**places for a, b in pairwise(thresholds))
     require(all(apart), "thresholds that marking can tell apart")
     first, *tied = (split for split in splits if split.best)
-    require(not tied or given.ask != "best-threshold", "a single best split")
+    require(not tied or given.ask not in ("best-threshold", "added-row"), "a single best split")
     best, worst = scored[first.threshold], max(splits, key=lambda split: split.estimate)
     order = sorted(range(sample.rows), key=ranks(z).__getitem__)
 
@@ -149,58 +140,103 @@ def solve(given: Given) -> Solution:
     def winner_by(mistake: str) -> Exact:
         return min(scored, key=lambda t: round(float(wrong_weights(scored[t])[mistake]), 9))
 
-    unscaled = next(s for s in scan(x, y, m.criterion) if s.best) if given.transform else first
+    def threshold_mistakes() -> Mistakes:
+        return {
+            "old-threshold-kept": next(s for s in scan(x, y, m.criterion) if s.best).threshold,
+            "unweighted-mean": winner_by("unweighted-mean"),
+            "purest-child": min(
+                scored, key=lambda t: min(worked(c.impurity) for c in scored[t].children)
+            ),
+            "largest-impurity": worst.threshold,
+            "weights-swapped": winner_by("weights-swapped"),
+            "observed-value": [first.below, first.above],
+            "even-halves": min(splits, key=lambda s: max(s.sizes)).threshold,
+        }
+
     positions = list(range(sample.rows))
+    searches = {
+        "transform-ignored": lowest_score(list(x), list(y)) if given.transform else None,
+        "cut-inside-tie": lowest_score(positions, [y[row] for row in order]),
+        "rows-unsorted": lowest_score(positions, list(y)) if order != positions else None,
+        "largest-impurity": scored[worst.threshold].score,
+    }
+    follows = Later(lambda: {"best-threshold": {t: split.score for t, split in scored.items()}})
     parts: list[Part] = [
         Number(
             "best-threshold",
             first.threshold,
-            {
-                "old-threshold-kept": unscaled.threshold,
-                "unweighted-mean": winner_by("unweighted-mean"),
-                "largest-impurity": worst.threshold,
-                "weights-swapped": winner_by("weights-swapped"),
-                "observed-value": [first.below, first.above],
-                "even-halves": min(splits, key=lambda s: max(s.sizes)).threshold,
-                "purest-child": min(
-                    scored, key=lambda t: min(worked(c.impurity) for c in scored[t].children)
-                ),
-            },
+            Later(threshold_mistakes),
             places,
             ties=[split.threshold for split in tied],
             among=[*thresholds, *dict.fromkeys(z)],
             low=None,
             weight=2,
             room=5,
+            conventions=["midpoints"],
             working=lambda r: (r(first.below) + r(first.above)) / 2,
         ),
-        score_part(
-            "best-score",
-            best,
-            {
-                "transform-ignored": lowest_score(list(x), list(y)) if given.transform else None,
-                "cut-inside-tie": lowest_score(positions, [y[row] for row in order])
-                if len(splits) < sample.rows - 1
-                else None,
-                "rows-unsorted": lowest_score(positions, list(y)) if order != positions else None,
-                "largest-impurity": scored[worst.threshold].score,
-            },
-            room=1,
-        ),
+        replace(score_part("best-score", best, searches, room=1), follows=follows),
     ]
     require(given.threshold in scored or given.threshold is None, "a threshold that is a candidate")
-    require(given.threshold is not None or given.ask != "score", "a threshold to score")
+    require(
+        given.threshold is not None or given.ask not in ("score", "wrong-line"),
+        "a threshold to score",
+    )
     if given.threshold is not None:
         parts.insert(0, score_part("score", scored[given.threshold], room=2))
-    if given.transform:
-        parts.append(Explain("order", room=3))
     values = {"m": m, "f": f, "z": z, "order": order, "scored": scored, "places": places}
     values |= {"winners": [split.threshold for split in (first, *tied)], "best": best}
+    if given.ask == "best-decrease":
+        parts.append(decrease_part("best-decrease", best))
+    elif given.ask == "limited":
+        least = min(first.sizes) + 1
+        allowed = scan(z, y, m.criterion, min_leaf=least)
+        require(len(allowed) > 2, "three candidates that the minimum leaf size allows")
+        t = clear_best(allowed).threshold
+        scored[t].require_steps()
+        slips = {
+            "min-leaf-ignored": best.score,
+            "not-the-best": [scored[s.threshold].score for s in allowed],
+        }
+        parts.append(score_part("limited", scored[t], slips, room=2))
+        values |= {"least": least, "limited": t}
+    elif given.ask == "added-row":
+        require(
+            given.joins and given.joins[0] in positions and given.joins[1] in classes,
+            "a row to add",
+        )
+        assert given.joins
+        side = int(given.joins[0] in first.children[1])
+        joined, misplaced = (
+            m.split(
+                tally(
+                    [*y, given.joins[1]],
+                    [
+                        (*rows, sample.rows) if k == to else rows
+                        for k, rows in enumerate(first.children)
+                    ],
+                    classes,
+                )
+            )
+            for to in (side, 1 - side)
+        )
+        require(joined.score != best.score, "a row that changes the score")
+        joined.require_steps()
+        parts.append(
+            score_part(
+                "added-row", joined, {"row-ignored": best.score, "wrong-leaf": misplaced.score}
+            )
+        )
+        values |= {"joined": joined, "side": side}
+    if given.transform:
+        parts.append(Explain("order", room=3))
     return Solution(
         parts,
-        named(parts, given.ask),
+        wrong_line(given, split_lines(scored[given.threshold]))
+        if given.ask == "wrong-line"
+        else named(parts, given.ask),
         values | {"effect": order_effect(x, z), "classes": classes},
-        conventions=["midpoints", "threshold", *m.conventions],
+        conventions=m.conventions,
         work={"rows": sample.rows, "candidates": len(splits)},
         sweep=Sweep(sample, f if given.transform else None, m.criterion),
     )

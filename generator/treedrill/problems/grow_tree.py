@@ -1,6 +1,6 @@
 """Grow a regression tree of depth 2 on two predictors."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise, product
 
 from sympy import Rational
@@ -9,6 +9,7 @@ from treedrill.authoring import (
     BaseLevel,
     Explain,
     Givens,
+    Mistakes,
     Number,
     Part,
     Rounding,
@@ -23,14 +24,20 @@ from treedrill.authoring import (
 )
 from treedrill.authoring.samples import column
 from treedrill.bank.conventions import Conventions
-from treedrill.expressions.transforms import Transform, order_effect, parse_transform
-from treedrill.problems.shared.scans import Group, Scored, divisor, score_mistakes
+from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.scales import Gap, increasing
+from treedrill.problems.shared.scans import (
+    Group,
+    Scored,
+    only_best,
+    runner_up,
+    score_mistakes,
+    with_children,
+)
 from treedrill.problems.shared.working import sse_steps
-from treedrill.trees.exact import Exact, mean, total
+from treedrill.trees.exact import Exact, total
 from treedrill.trees.growing import grow, scan_table
-from treedrill.trees.splits import Split
 from treedrill.trees.table import Table
-from treedrill.trees.tree import Node
 
 _TRANSFORMS = {"square": "x^2", "sqrt": "sqrt(x)", "log": "log(x)"}
 # A best split leads by this much SSE, so that working to two decimals finds it, by MSE too.
@@ -44,11 +51,12 @@ class Level(BaseLevel, frozen=True):
 
     rows: int
     values: tuple[int, int]
+    asks: tuple[str, ...] = ("error", "prediction")
 
 
 class Given(Givens, frozen=True):
-    """One of: a `new` row to predict; a `transform` of the first predictor; or `forced`, the root
-    of a second tree, as a predictor (1 or 2) and one of its candidate thresholds."""
+    """At most one of: a `new` row to predict; a `transform` of the first predictor; or `forced`,
+    the root of a second tree, as a predictor (1 or 2) and one of its candidate thresholds."""
 
     sample: Sample
     ask: str = "error"
@@ -67,32 +75,36 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     else:
         sample = _planted(rng, settings.level, suits, crossed=case == "greedy")
     table = _table(sample)
-    tree = _grown(table, settings.conventions)
-    require(all(child.children for child in tree.children), "two children that can be split")
-    require(_error(tree) > 0, "a tree that is not perfect")
-    for node in tree.branches().values():
-        lowest, *rest = sorted(split.estimate for split in node.candidates)
-        lead = _REAL_LEAD if settings.data else _LEAD
-        require(not rest or rest[0] - lowest > lead, "clear best splits")
+    roots = with_children(scan_table(table), sample.y, settings.conventions)
+    tree = _Tree.under(only_best(roots), table, settings.conventions)
+    require(tree.error > 0, "a tree that is not perfect")
+    for candidates in (roots, *tree.searches):
+        lowest, *rest = sorted(c.split.estimate for c in candidates)
+        require(
+            not rest or rest[0] - lowest > (_REAL_LEAD if settings.data else _LEAD),
+            "clear best splits",
+        )
     if case == "rescaled":
         transform = _TRANSFORMS[suits] if min(sample.x) > 0 else "2x + 5"
         return Given(sample, "threshold", transform=transform)
     if case == "greedy":
-        others = sorted((s for s in tree.candidates if not s.best), key=lambda s: s.estimate)
-        for split in (split for split in others if min(split.sizes) > 1):
-            halves = [grow(table.take(rows), depth=1) for rows in split.children]
-            if 0 < total(map(_error, halves)) < _error(tree):
-                return Given(sample, "gain", forced=(int(split.predictor[1]), split.threshold))
+        for root in sorted(roots, key=lambda c: c.split.estimate)[1:]:
+            halves = [grow(table.take(rows), depth=1) for rows in root.split.children]
+            error = total(leaf.impurity for half in halves for leaf in half.leaves().values())
+            if min(root.split.sizes) > 1 and 0 < error < tree.error:
+                return Given(sample, "gain", forced=(int(root.split.predictor[1]), root.threshold))
         require(False, "a root that does better than the greedy one")
+    ask = draw_ask(settings)
+    if ask != "prediction" and settings.style == "choice":
+        return Given(sample, ask)
     # The new row takes each value from the table or from beside it, but is none of its rows.
     new = tuple(rng.choice(c.values) + rng.integer(-1, 1) for c in sample.predictors)
     spans = zip(new, sample.predictors, strict=True)
     require(all(min(c.values) <= value <= max(c.values) for value, c in spans), "a plausible row")
     require(new not in zip(*table.predictors.values(), strict=True), "a row that is new")
-    row = dict(zip(table.predictors, new, strict=True))
-    rules = [node.rules[0] for node in tree.branches().values()]
-    require(all(row[rule.predictor] != rule.value for rule in rules), "a row off the thresholds")
-    return Given(sample, settings.steady("ask").choice(["error", "prediction"]), new)
+    cuts = {(int(c.split.predictor[1]), c.threshold) for c in (tree.root, *tree.children)}
+    require(not cuts & set(enumerate(new, 1)), "a row off the thresholds")
+    return Given(sample, ask, new)
 
 
 def _planted(rng: Stream, level: Level, suits: str, crossed: bool) -> Sample:
@@ -131,159 +143,168 @@ def _table(sample: Sample) -> Table:
     return Table({"x1": first.values, "x2": second.values}, sample.y)
 
 
-def _grown(table: Table, conventions: Conventions, depth: int = 2) -> Node:
-    tree = grow(table, depth=depth, on_threshold=conventions.on_threshold)
-    for node in tree.branches().values():
-        require(sum(split.best for split in node.candidates) == 1, "no tie for a best split")
-    return tree
+@dataclass(frozen=True)
+class _Tree:
+    """A root, each of its children's candidates, and the best of those."""
 
+    root: Scored
+    searches: list[list[Scored]]
+    children: list[Scored]
 
-def _error(tree: Node) -> Exact:
-    return total(node.impurity for node in tree.leaves().values())
+    @classmethod
+    def under(cls, root: Scored, table: Table, conventions: Conventions) -> "_Tree":
+        found = (scan_table(table, rows=rows) for rows in root.split.children)
+        searches = [with_children(splits, table.response, conventions) for splits in found]
+        require(
+            all(searches) and root.left.sse and root.right.sse, "two children that can be split"
+        )
+        return cls(root, searches, [only_best(candidates) for candidates in searches])
 
+    @property
+    def error(self) -> Exact:
+        return total(child.total for child in self.children)
 
-def _scored(table: Table, splits: Sequence[Split], conventions: Conventions) -> list[Scored]:
-    found = []
-    for split in splits:
-        left, right = (Group(tuple(table.responses(rows))) for rows in split.children)
-        found.append(Scored(split, left, right, divisor(sum(split.sizes), conventions)))
-    return found
+    @property
+    def leaves(self) -> list[Group]:
+        return [leaf for child in self.children for leaf in (child.left, child.right)]
+
+    def working(self, r: Rounding) -> float:
+        return sse_steps(r, *(leaf.values for leaf in self.leaves)) / self.root.divisor
 
 
 def solve(given: Given) -> Solution:
     table, conventions = _table(given.sample), given.conventions
-    tree, per = _grown(table, conventions), divisor(len(table), conventions)
-    require(tree.depth == 2 and all(c.children for c in tree.children), "a tree with four leaves")
-    scans = [_scored(table, node.candidates, conventions) for node in (tree, *tree.children)]
-    best = next(candidate for candidate in scans[0] if candidate.best)
-    error = _error(tree)
+    roots = with_children(scan_table(table), table.response, conventions)
+    tree = _Tree.under(best := only_best(roots), table, conventions)
     parts: list[Part] = [
         Number("root-score", best.score, score_mistakes(best), room=6, working=best.working),
-        _tree_error(table, tree, scans, per),
+        _error(tree),
     ]
-    values = {"tree": tree, "scans": scans, "best": best, "error": error, "per": per}
-    values["parent"] = Group(tuple(table.response))
+    values = {"tree": tree, "roots": roots, "per": best.divisor, "error": tree.error / best.divisor}
     if given.transform:
-        transform = parse_transform(given.transform)
-        require(
-            order_effect(given.sample.x, [*map(transform, given.sample.x)]) == "keeps",
-            "a rising transform",
-        )
-        uses = [n.split for n in tree.branches().values() if n.split and n.split.predictor == "x1"]
+        g = increasing(given.transform, given.sample.x)
+        uses = [c.split for c in (best, *tree.children) if c.split.predictor == "x1"]
         require(len(uses) == 1, "exactly one split on the rescaled predictor")
-        threshold = _threshold(uses[0], transform, given.sample.x)
-        parts.append(threshold)
-        values |= {"transform": transform, "moved": uses[0], "threshold": threshold.answer}
-    elif given.forced:
-        forced = next(
-            c for c in scans[0] if (int(c.split.predictor[1]), c.threshold) == given.forced
-        )
-        halves = [_grown(table.take(rows), conventions, 1) for rows in forced.split.children]
-        other = total(map(_error, halves))
-        require(other < error and all(h.children for h in halves), "a second tree that is better")
+        values["gap"] = gap = Gap(uses[0].below, uses[0].above, g)
+        gaps = [Gap(*ends, g) for ends in pairwise(sorted(set(given.sample.x)))]
         mistakes = {
-            "greedy-is-best": 0,
-            "roots-compared": (forced.total - best.total) / per,
-            "one-tree": [error / per, other / per],
-            "greedy-stump": (best.total - other) / per,
-            "forced-stump": abs(forced.total - error) / per,
-            "one-side-split": [abs(error - other - h.impurity + _error(h)) / per for h in halves],
-            "one-side-counted": [(error - _error(half)) / per for half in halves],
-            "sum-for-mean" if per > 1 else "divided-by-rows": (error - other) / (len(table) // per),
+            "midpoint-mapped": gap.mapped,
+            "old-threshold-kept": gap.old,
+            "other-gap": [other.new for other in gaps],
+            "observed-value": gap.ends,
         }
-
-        def working(r: Rounding) -> float:
-            sides = zip(map(table.take, forced.split.children), halves, strict=True)
-            second = sum(_error_steps(r, rows, half) for rows, half in sides)
-            return r(_error_steps(r, table, tree) / per) - r(second / per)
-
-        follows = {"error": lambda greedy: greedy - other / per}
-        gain = Number(
-            "gain", (error - other) / per, mistakes, room=6, working=working, follows=follows
+        parts.append(
+            Number("threshold", gap.new, mistakes, low=None, room=2, working=gap.new_working)
         )
-        parts = [*parts[1:], gain, Explain("why", room=3)]
-        forced_scans = [
-            _scored(table, scan_table(table, rows=rows), conventions)
-            for rows in forced.split.children
-        ]
-        values |= {"forced": forced, "forced_scans": forced_scans, "other": other}
-    else:
+    elif given.forced:
+        forced = [c for c in roots if (int(c.split.predictor[1]), c.threshold) == given.forced]
+        require(forced, "a second root that is one of the candidates")
+        second = _Tree.under(forced[0], table, conventions)
+        parts = [parts[1], gain := _gain(tree, second), Explain("why", room=3)]
+        values |= {
+            "second": second,
+            "second_error": second.error / best.divisor,
+            "further": gain.answer,
+        }
+    elif given.new:
         row = dict(zip(table.predictors, given.new, strict=True))
-        parts.append(_prediction(table, tree, row))
-        values["row"] = row
-    return Solution(
-        parts,
-        named(parts, given.ask),
-        values,
-        conventions=["midpoints", "threshold", "score"],
-        work={"rows": len(table), "candidates": len(tree.candidates)},
-    )
+        fitted = grow(table, depth=2, on_threshold=conventions.on_threshold)
+        side, turn = path = fitted.route(row)
+        leaf = tree.leaves[2 * side + turn]
+        mistakes = {
+            "stopped-at-depth-one": tree.children[side].parent.mean,
+            "poorer-child-split": [
+                (c.right if row[c.split.predictor] > c.threshold else c.left).mean
+                for c in tree.searches[side]
+            ],
+            "wrong-leaf": [other.mean for other in tree.leaves],
+            "node-mean": best.parent.mean,
+            "one-row": leaf.values,
+        }
+        y = table.response
+        parts.append(Number("prediction", leaf.mean, mistakes, low=min(y), high=max(y), room=1))
+        values |= {"fitted": fitted, "path": path, "leaf": leaf}
+    if further := {"three-leaves": _three_leaves, "stopping": _stopping}.get(given.ask):
+        parts.append(part := further(tree))
+        values["further"] = part.answer
+    work = {"rows": len(table), "candidates": len(roots)}
+    return Solution(parts, named(parts, given.ask), values, ["midpoints", "score"], work)
 
 
-def _error_steps(r: Rounding, table: Table, tree: Node) -> float:
-    return sse_steps(r, *(table.responses(leaf.rows) for leaf in tree.leaves().values()))
+def _over(per: int, totals: dict[str, list[Exact]]) -> Mistakes:
+    return {name: [value / per for value in values] for name, values in totals.items()}
 
 
-def _tree_error(table: Table, tree: Node, scans: list[list[Scored]], per: int) -> Number:
-    error, leaves = _error(tree), tree.leaves().values()
-    sides = [_error(child) for child in tree.children]
+def _error(tree: _Tree) -> Number:
+    error, per, node = tree.error, tree.root.divisor, tree.root.parent
+    seconds = zip(tree.children, map(runner_up, tree.searches), strict=True)
     totals = {
-        "stopped-at-depth-one": [total(child.impurity for child in tree.children)],
-        "one-side-split": [error - _error(child) + child.impurity for child in tree.children],
+        "stopped-at-depth-one": [tree.root.total],
+        "one-side-split": [error + child.reduction for child in tree.children],
         "poorer-child-split": [
-            error - side + other.total
-            for side, scan in zip(sides, scans[1:], strict=True)
-            for other in sorted(scan, key=lambda each: each.split.estimate)[1:2]
+            error - child.total + other.total for child, other in seconds if other
         ],
-        "one-side-counted": [side for side in sides if side],
-        "error-removed": [tree.impurity - error],
+        "one-side-counted": [child.total for child in tree.children if child.total],
+        "error-removed": [node.sse - error],
     }
     mistakes = {
-        **{name: [value / per for value in values] for name, values in totals.items()},
-        "leaf-averages": total(node.impurity / node.n for node in leaves),
-        "sum-for-mean" if per > 1 else "divided-by-rows": error / (tree.n // per),
+        **_over(per, totals),
+        "leaf-averages": total(leaf.sse / leaf.n for leaf in tree.leaves),
+        "sum-for-mean" if per > 1 else "divided-by-rows": error / (node.n // per),
+    }
+    return Number("error", error / per, mistakes, weight=2, room=8, working=tree.working)
+
+
+def _gain(greedy: _Tree, second: _Tree) -> Number:
+    gain, per = greedy.error - second.error, greedy.root.divisor
+    require(gain > 0, "a second tree that is better")
+    totals = {
+        "roots-compared": [second.root.total - greedy.root.total],
+        "one-tree": [greedy.error, second.error],
+        "greedy-stump": [greedy.root.total - second.error],
+        "forced-stump": [abs(second.root.total - greedy.error)],
+        "one-side-split": [abs(gain - child.reduction) for child in second.children],
+        "one-side-counted": [greedy.error - child.total for child in second.children],
     }
     return Number(
-        "error",
+        "gain",
+        gain / per,
+        _over(per, totals),
+        room=6,
+        working=lambda r: r(greedy.working(r)) - r(second.working(r)),
+        follows={"error": lambda error: error - second.error / per},
+    )
+
+
+def _three_leaves(tree: _Tree) -> Number:
+    """The lowest error if only one child is split."""
+    whole, split = sorted(tree.children, key=lambda child: child.reduction)
+    require(split.reduction - whole.reduction > _LEAD, "one child that gains more from a split")
+    error, per = tree.root.total - split.reduction, tree.root.divisor
+    totals = {
+        "wrong-child": [tree.root.total - whole.reduction],
+        "both-split": [tree.error],
+        "unsplit-child-missed": [split.total],
+        "no-child-split": [tree.root.total],
+        "error-removed": [tree.root.parent.sse - error, split.reduction],
+    }
+    leaves = (whole.parent.values, split.left.values, split.right.values)
+    return Number(
+        "three-leaves",
         error / per,
-        mistakes,
-        weight=2,
-        room=8,
-        working=lambda r: _error_steps(r, table, tree) / per,
+        _over(per, totals),
+        working=lambda r: sse_steps(r, *leaves) / per,
     )
 
 
-def _prediction(table: Table, tree: Node, row: dict[str, Rational]) -> Number:
-    path = tree.route(row)
+def _stopping(tree: _Tree) -> Number:
+    """The least SSE that any of the three splits removes."""
+    weakest, *others = sorted((tree.root, *tree.children), key=lambda c: c.reduction)
+    require(weakest.reduction >= 1, "splits that each remove some error")
     mistakes = {
-        "stopped-at-depth-one": tree.at(path[:1]).prediction,
-        "poorer-child-split": [
-            mean(table.responses(split.children[bool(row[split.predictor] > split.threshold)]))
-            for split in tree.at(path[:1]).candidates
-        ],
-        "wrong-leaf": [node.prediction for node in tree.leaves().values()],
-        "overall-mean": tree.prediction,
-        "one-row": table.responses(tree.at(path).rows),
+        "stronger-split": [c.reduction for c in others],
+        "remainder-for-reduction": [c.total for c in tree.children if c.total],
+        "children-added": total(child.reduction for child in tree.children),
+        "divided-by-rows": weakest.reduction / weakest.parent.n,
     }
-    y = table.response
-    return Number("prediction", tree.predict(row), mistakes, low=min(y), high=max(y), room=1)
-
-
-def _threshold(split: Split, g: Transform, x: Sequence[Exact]) -> Number:
-    low, high = g(split.below), g(split.above)
-    mistakes = {
-        "midpoint-transformed": g(split.threshold),
-        "old-threshold": split.threshold,
-        "other-gap": [mean(map(g, gap)) for gap in pairwise(sorted(set(x)))],
-        "gap-end": low,
-        "not-halved": low + high,
-        "half-the-gap": (high - low) / 2,
-    }
-    return Number(
-        "threshold",
-        mean((low, high)),
-        mistakes,
-        low=None,
-        room=2,
-        working=lambda r: (r(low) + r(high)) / 2,
-    )
+    return Number("stopping", weakest.reduction, mistakes, working=weakest.reduction_working)

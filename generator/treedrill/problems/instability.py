@@ -1,7 +1,6 @@
 """Whether correcting one row's class changes the split at the root of a tree."""
 
 from itertools import product
-from typing import Literal
 
 from sympy import Rational
 
@@ -11,8 +10,10 @@ from treedrill.authoring import (
     Data,
     Explain,
     Givens,
+    Number,
     Option,
     Part,
+    Rounding,
     Sample,
     Settings,
     Solution,
@@ -20,27 +21,30 @@ from treedrill.authoring import (
     draw_sample,
     named,
     require,
+    wrong_line,
 )
-from treedrill.problems.shared.impurities import (
-    CountedSplit,
-    Impurity,
-    Measure,
-    draw_criterion,
-    measure,
-    tally,
-    tidy_gini,
-    well_mixed,
+from treedrill.problems.shared import impurities
+from treedrill.problems.shared.asking import choice_of, draw_ask
+from treedrill.problems.shared.impurities import CountedSplit, Impurity, measure, tally
+from treedrill.problems.shared.impurity_mistakes import (
+    as_mistakes,
+    score_part,
+    worked,
+    wrong_weights,
 )
-from treedrill.problems.shared.impurity_mistakes import score_part
-from treedrill.trees.exact import highest, lowest
+from treedrill.problems.shared.working import weighted_steps
+from treedrill.trees.exact import Exact, approximate, highest, lowest
 from treedrill.trees.splits import scan
 
+# Scores that differ by less than this are too close to tell apart by hand.
+_CLEAR = 0.01
 _LETTERS = "PQRSTU"
 
 
 class Level(BaseLevel, frozen=True):
     rows: tuple[int, ...]
     candidates: int
+    asks: tuple[str, ...] = ("roots", "after")
 
 
 class Cut(Data, frozen=True):
@@ -58,12 +62,21 @@ class Given(Givens, frozen=True):
     row: int
     label: str
     criterion: Impurity = "gini"
-    ask: Literal["roots", "after"] = "roots"
+    ask: str = "roots"
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, steady = settings.level, settings.steady("plan")
-    criterion = draw_criterion(steady)
+    level, flips = settings.level, settings.case == "flips"
+    # Which row to correct cannot be asked beside parts whose stem names it.
+    unsuited = ["which-row"] if settings.style == "free" or settings.data else []
+    ask = draw_ask(settings, unsuited)
+    # Trying five rows is work enough with two candidates and no logarithms.
+    wanted = 2 if ask == "which-row" else level.candidates
+    criterion = (
+        "gini"
+        if ask == "which-row"
+        else impurities.draw_criterion(settings.steady("ask").fork("criterion"))
+    )
     numeric = sum(bool(c.values) for c in settings.data.predictors) if settings.data else 2
     predictors = 2 if numeric > 1 else 1
     rows = rng.choice(level.rows)
@@ -71,7 +84,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     y, classes, row = sample.response.labels, sample.response.classes, rng.integer(0, rows - 1)
     label = rng.choice([other for other in classes if other != y[row]])
     corrected = _corrected(y, row, label)
-    require(well_mixed(y) and well_mixed(corrected), "several rows outside the largest class")
+    require(
+        all(map(impurities.well_mixed, (y, corrected))), "several rows outside the largest class"
+    )
     before, after = (
         [
             (k, split)
@@ -83,41 +98,39 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     # The candidates include the best of all splits before and after, as a real tree's would.
     scores = [[split.estimate for _, split in each] for each in (before, after)]
     winners = [each.index(min(each)) for each in scores]
-    require((winners[0] != winners[1]) == (settings.case == "flips"), "a root that fits the case")
+    require((winners[0] != winners[1]) == flips, "a root that fits the case")
     require(min(scores[1]) > 0 < min(scores[0]), "a best split that is not perfect")
     beaten = {
         k
         for k in range(len(before))
-        if all(k == w or each[k] > each[w] + 0.01 for each, w in zip(scores, winners, strict=True))
+        if all(
+            k == w or each[k] > each[w] + _CLEAR for each, w in zip(scores, winners, strict=True)
+        )
     }
-    require(beaten.issuperset(winners) and len(beaten) >= level.candidates, "clear winners")
+    require(beaten.issuperset(winners) and len(beaten) >= wanted, "clear winners")
     rivals = sorted(beaten.difference(winners), key=lambda k: (scores[0][k] + scores[1][k], k))
-    kept = list(dict.fromkeys([*winners, *rivals]))[: level.candidates]
+    kept = list(dict.fromkeys([*winners, *rivals]))[:wanted]
     require(len({before[k][0] for k in kept}) == predictors, "candidates on each predictor")
     partitions = {frozenset(before[k][1].children) for k in kept}
     require(len(partitions) == len(kept), "candidates that group the rows differently")
     cuts = [Cut(before[k][0], before[k][1].threshold) for k in kept]
-    given = Given(
-        sample,
-        tuple(rng.shuffled(cuts)),
-        row,
-        label,
-        criterion,
-        "after" if steady.chance(0.2) else "roots",
-    )
     m = measure(criterion, settings.conventions)
     for labels, winner in zip((y, corrected), winners, strict=True):
         split = m.split(tally(labels, before[winner][1].children, classes))
-        require(settings.data or criterion != "gini" or tidy_gini(split.counts), "tidier numbers")
+        require(
+            settings.data or criterion != "gini" or impurities.tidy_gini(split.counts),
+            "tidier numbers",
+        )
         split.require_steps()
-    return given
+    return Given(sample, tuple(rng.shuffled(cuts)), row, label, criterion, ask)
 
 
 def _corrected(labels: tuple[str, ...], row: int, label: str) -> tuple[str, ...]:
     return (*labels[:row], label, *labels[row + 1 :])
 
 
-def _scored(given: Given, labels: tuple[str, ...], m: Measure) -> dict[str, CountedSplit]:
+def _children(given: Given) -> dict[str, tuple[list[int], list[int]]]:
+    """The rows on each side of each candidate."""
     found = {}
     for letter, cut in zip(_LETTERS, given.cuts, strict=False):
         require(0 <= cut.predictor < len(given.sample.predictors), "cuts on its own predictors")
@@ -125,17 +138,25 @@ def _scored(given: Given, labels: tuple[str, ...], m: Measure) -> dict[str, Coun
         left = [row for row, value in enumerate(x) if value < cut.threshold]
         right = [row for row in range(len(x)) if row not in left]
         require(left and right and cut.threshold not in x, "thresholds between observed values")
-        found[letter] = m.split(tally(labels, (left, right), given.sample.response.classes))
+        found[letter] = left, right
     return found
 
 
 def solve(given: Given) -> Solution:
-    y, m = given.sample.response.labels, measure(given.criterion, given.conventions)
+    y, classes = given.sample.response.labels, given.sample.response.classes
     require(0 <= given.row < len(y), "a row of the table to correct")
     require(given.label in y and given.label != y[given.row], "a change to another of its classes")
     require(2 <= len(given.cuts) <= len(_LETTERS), "two to six candidate splits")
-    before, after = (_scored(given, ys, m) for ys in (y, _corrected(y, given.row, given.label)))
-    letters = list(before)
+    m, children = measure(given.criterion, given.conventions), _children(given)
+
+    def scored(labels: tuple[str, ...]) -> dict[str, CountedSplit]:
+        return {k: m.split(tally(labels, rows, classes)) for k, rows in children.items()}
+
+    before, after, letters = (
+        scored(y),
+        scored(_corrected(y, given.row, given.label)),
+        list(children),
+    )
     scores = [[split.score for split in each.values()] for each in (before, after)]
     require(all(len(lowest(each)) == 1 for each in scores), "a single best split each time")
     old, new = (letters[lowest(each)[0]] for each in scores)
@@ -143,30 +164,96 @@ def solve(given: Given) -> Solution:
 
     def mistake(first: str, second: str) -> str | None:
         if first != old:
-            return "wrong-root-before"
-        if second == new:
-            return None
-        return "change-ignored" if second == old else "wrong-root-after"
+            return "wrong-root-before" if second == new else "both-roots-wrong"
+        return None if second == new else "change-ignored" if second == old else "wrong-root-after"
 
     options = [
         Option(a + b, (a, b), (a, b) == (old, new), mistake(a, b))
         for a, b in product(letters, repeat=2)
     ]
-    after_mistakes = {
+    slips = {
         "root-kept": after[old].score,
         "change-ignored": before[old].score,
         "largest-impurity": worst[1],
     }
     parts: list[Part] = [
         score_part("before", before[old], {"largest-impurity": worst[0]}, room=2),
-        score_part("after", after[new], after_mistakes, room=2),
+        score_part("after", after[new], slips, room=2),
         Choice("roots", options),
         Explain("variance", room=3),
     ]
+    values = {"m": m, "before": before, "after": after, "old": old, "new": new}
+    if given.ask == "lead":
+        second = sorted(letters, key=lambda k: approximate(after[k].score))[1]
+        parts.insert(-1, _lead(before, after, new, second))
+        values |= {"second": second, "lead": after[second].score - after[new].score}
+    elif given.ask == "which-row":
+        require(len(classes) == len(letters) == 2, "two classes and two candidates")
+        other = dict(zip(classes, reversed(classes), strict=True))
+        trials = {row + 1: scored(_corrected(y, row, other[y[row]])) for row in range(len(y))}
+        parts = [_which_row(given.row + 1, trials, new, before[old].score, old)]
+        effects = {row: [s.counts for s in trial.values()] for row, trial in trials.items()}
+        alike = (tuple(k for k in effects if effects[k] == effect) for effect in effects.values())
+        values |= {"trials": trials, "alike": list(dict.fromkeys(alike))}
+    single = (
+        named(parts, given.ask)
+        if given.ask != "wrong-line"
+        else wrong_line(
+            given, [score_part(k, after[k], {"change-ignored": before[k].score}) for k in letters]
+        )
+    )
     return Solution(
         parts,
-        named(parts, given.ask),
-        {"m": m, "before": before, "after": after, "old": old, "new": new},
-        conventions=m.conventions,
-        work={"rows": len(y), "candidates": len(letters)},
+        single,
+        values,
+        m.conventions,
+        {"rows": len(y), "candidates": len(letters)},
     )
+
+
+def _lead(
+    before: dict[str, CountedSplit], after: dict[str, CountedSplit], new: str, second: str
+) -> Number:
+    """How far the root is ahead of the runner-up after the correction."""
+    root, rival, m = after[new], after[second], after[new].measure
+    require(sum(s.score == rival.score for s in after.values()) == 1, "a single runner-up")
+    impurities.require_steps(rival.carried - root.carried, rival.score - root.score, m.places)
+    first, next_best, *_ = sorted(worked(split.score) for split in before.values())
+    mistakes = {
+        "change-ignored": next_best - first,
+        "unweighted-mean": abs(
+            wrong_weights(rival)["unweighted-mean"] - wrong_weights(root)["unweighted-mean"]
+        ),
+        "worst-for-second": max(worked(split.score) for split in after.values())
+        - worked(root.score),
+        "own-change": abs(worked(root.score) - worked(before[new].score)),
+        "parent-for-second": worked(root.decrease),
+    }
+
+    def working(r: Rounding) -> float:
+        rows = root.parent.n // root.scale
+        behind, ahead = (
+            weighted_steps(r, m.criterion, s.counts, m.log, rows) for s in (rival, root)
+        )
+        return behind - ahead
+
+    return Number(
+        "lead",
+        rival.score - root.score,
+        as_mistakes(mistakes),
+        m.places,
+        low=Rational(1, 500),
+        working=working,
+    )
+
+
+def _which_row(
+    row: int, trials: dict[int, dict[str, CountedSplit]], new: str, was: Exact, old: str
+) -> Choice:
+    """The row whose correction makes `new` the root, among rows after which it clearly loses."""
+    wrong = [
+        ("root-worsens" if trial[old].score > was else "root-improves", other)
+        for other, trial in trials.items()
+        if trial[new].score - min(split.score for split in trial.values()) > _CLEAR
+    ]
+    return choice_of("which-row", row, wrong)

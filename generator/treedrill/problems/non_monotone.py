@@ -1,8 +1,8 @@
 """A transform that is not increasing everywhere: sort again, and see which partitions are left."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from msgspec.structs import replace
 from sympy import Rational
 
 from treedrill.authoring import (
@@ -12,100 +12,67 @@ from treedrill.authoring import (
     Givens,
     Number,
     Option,
+    Part,
     Sample,
     Settings,
     Solution,
     Stream,
     Sweep,
-    draw_sample,
+    named,
     require,
 )
 from treedrill.expressions.transforms import order_effect
-from treedrill.problems.shared import scales
-from treedrill.problems.shared.scans import Group, Scored, score_splits
-from treedrill.trees.exact import highest, mean, ordered, ranks
+from treedrill.problems.shared import scales, scans
+from treedrill.problems.shared.asking import choice_of, draw_ask
+from treedrill.problems.shared.folds import draw_folded
+from treedrill.problems.shared.scans import Scored
+from treedrill.trees.exact import mean, ordered, ranks
 from treedrill.trees.splits import Split, scan
 
-Partition = frozenset[frozenset[int]]
-_DIVISORS = frozenset(k for k in range(1, 61) if 60 % k == 0)
+_EFFECTS = {"decreasing": "reverses", "monotone-on-data": "keeps"}
 
 
 class Level(BaseLevel, frozen=True):
     rows: int
+    asks: tuple[str, ...] = ("new-score", "left-child")
 
 
 class Given(Givens, frozen=True):
-    """`ask` names the five-choice part. `count` is "lost" or "gained"."""
+    """`ask` names the five-choice part. `count` is "lost" or "gained". `point` is a new x."""
 
     sample: Sample
     transform: str
     ask: str = "new-score"
     count: str = "lost"
+    point: Rational | None = None
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     case = settings.case
-    rows = settings.level.rows + (case == "merged-values")
-    sample, transform = (_real if settings.data else _made_up)(rng, settings, rows)
-    _, z = scales.transformed(transform, sample.x)
-    effect = {"decreasing": "reverses", "monotone-on-data": "keeps"}.get(case, "breaks")
-    require(
-        order_effect(sample.x, z) == effect, "a transform that treats the order as its case says"
-    )
+    rows, effect = settings.level.rows + (case == "merged-values"), _EFFECTS.get(case, "breaks")
+    sample, transform = draw_folded(rng, settings, rows)
+    x, (_, z) = sample.x, scales.transformed(transform, sample.x)
+    require(order_effect(x, z) == effect, "a transform that treats the order as its case says")
     require(rows - len(set(z)) == (case == "merged-values"), "merged values only in that case")
-    old, new = (scales.clear_best(scan(values, sample.y)) for values in (sample.x, z))
+    old, new = (scales.clear_best(scan(values, sample.y)) for values in (x, z))
     # Few rows give the same few small scores again and again, so those are thinned out.
-    require(
-        settings.data or new.estimate > 6 * rng.random(), "a best score that is not a common one"
-    )
+    require(settings.data or new.estimate > 6 * rng.random(), "a best score that is not common")
     true_of_draw = {
         "better": new.estimate < 0.98 * old.estimate,
         "worse": new.estimate > 1.02 * old.estimate,
         "same-best": _partition(old) == _partition(new),
     }
     require(true_of_draw.get(case, True), "a best split that changes as its case says")
-    ask = settings.steady("ask").choice(["new-score", "new-score", "left-child"])
-    return Given(sample, transform, ask, settings.steady("count").choice(["lost", "gained"]))
+    ask, point = draw_ask(settings), None
+    if ask == "prediction":
+        step = min(b - a for a, b in pairwise(x)) if settings.data else 1
+        point = x[0] + step * rng.integer(1, int((x[-1] - x[0]) / step))
+        require(point not in x, "room for a new point")
+    count = settings.steady("ask").fork("count").choice(["lost", "gained"])
+    return Given(sample, transform, ask, count, point)
 
 
-def _made_up(rng: Stream, settings: Settings[Level], rows: int) -> tuple[Sample, str]:
-    case = settings.case
-    if case == "decreasing" and settings.steady("reciprocal").chance(0.5):
-        sample = draw_sample(
-            rng, settings, rows, suits="reciprocal", allow=lambda value: value.p in _DIVISORS
-        )
-        return sample, "60/x"
-    monotone = case in ("decreasing", "monotone-on-data")
-    sizes = sorted(rng.sample(range(monotone, 9), rows - (case == "merged-values")))
-    if monotone:
-        # Only the value nearest zero is on the other side, so the signs alone do not tell.
-        sign = -1 if case == "decreasing" else 1
-        values = {-sign * sizes[0], *(sign * size for size in sizes[1:])}
-    else:
-        values = {rng.choice([-size, size]) for size in sizes}
-        if case == "merged-values":
-            values.add(-rng.choice(sorted(values - {0})))
-    sample = draw_sample(rng, settings, rows, suits="abs", allow=lambda value: value.p in values)
-    # One response anywhere between the others spreads out the scores, which few rows make alike.
-    y = list(sample.response.values)
-    y[rng.integer(0, rows - 1)] = Rational(rng.integer(min(y).floor(), max(y).floor()))
-    sample = replace(sample, response=replace(sample.response, values=tuple(y)))
-    if case == "better" or (case == "merged-values" and rng.chance(0.5)):
-        # The response is made to step with the distance from zero, not with x.
-        response = sample.response.take(ranks([abs(3 * value + 1) for value in sample.x]))
-        sample = replace(sample, response=response)
-    return sample, rng.choice(["x^2", "x^2", "abs(x)"])
-
-
-def _real(rng: Stream, settings: Settings[Level], rows: int) -> tuple[Sample, str]:
-    """Real values may all have one sign, so the fold is put where the case needs it."""
-    sample = draw_sample(rng, settings, rows)
-    x = sample.x
-    folds = {"decreasing": x[-1], "monotone-on-data": x[0], "merged-values": mean(rng.sample(x, 2))}
-    return sample, f"abs(x{scales.plus(-folds.get(settings.case, rng.choice(x[1:-1])))})"
-
-
-def _partition(split: Split) -> Partition:
+def _partition(split: Split) -> frozenset[frozenset[int]]:
     return frozenset(map(frozenset, split.children))
 
 
@@ -115,58 +82,81 @@ def solve(given: Given) -> Solution:
     x, y = by_z.x, by_z.y
     g, z = scales.transformed(given.transform, x)
     require(len(set(x)) == len(x), "distinct values of x, by which to name the rows")
-    before, after = (score_splits(values, y, given.conventions) for values in (x, z))
-    winners = [[c for c in candidates if c.best] for candidates in (before, after)]
-    require(all(len(found) == 1 for found in winners), "a single best split on each scale")
-    (old,), (best,) = winners
-    effect, merged = order_effect(x, z), len(set(z)) < len(z)
+    before, after = (scans.score_splits(values, y, given.conventions) for values in (x, z))
+    old, best, effect = scans.only_best(before), scans.only_best(after), order_effect(x, z)
     shared = {_partition(c.split) for c in before} & {_partition(c.split) for c in after}
     lost, gained = ([c for c in cs if _partition(c.split) not in shared] for cs in (before, after))
     counted, among = (lost, before) if given.count == "lost" else (gained, after)
-    survives = _partition(old.split) == _partition(best.split)
-    scores = [candidate.score for candidate in after]
-    cut_anywhere = ordered(split.score for split in scan(range(len(y)), y))[0]
 
     order = [
         Option(name, name, name == effect, None if name == effect else "order-misread")
         for name in ("keeps", "reverses", "breaks")
     ]
-    counts = {
-        "theorem-misapplied": 0,
-        "change-assumed": len(among),
-        "kept-counted": len(shared),
+    counts = {"theorem-misapplied": 0, "change-assumed": len(among), "kept-counted": len(shared)}
+    scores = {
+        "theorem-misapplied": old.score,
+        "merged-rows-cut": scans.best_cut(y) / best.divisor,
+        **scans.best_score_mistakes(after),
     }
-    score = Number(
-        "new-score",
-        best.score,
-        {
-            "theorem-misapplied": old.score,
-            "change-assumed": scales.runner_up(scores) if survives else None,
-            "merged-rows-cut": cut_anywhere / best.divisor,
-            **scales.commonest_mistakes(best),
-            "largest-score": scores[highest(scores)[0]],
-        },
-        weight=2,
-        room=6,
-        working=best.working,
-    )
-    parts: list[Choice | Number | Explain] = [
+    parts: list[Part] = [
         Choice("order", order, fixed=True),
         Number("count", len(counted), counts, places=0),
-        score,
+        Number("new-score", best.score, scores, weight=2, room=6, working=best.working),
         Explain("why", weight=2),
     ]
-    values = {"transform": g, "effect": effect, "merged": merged, "survives": survives}
+    values = {"transform": g, "effect": effect, "merged": len(set(z)) < len(z), "by_z": by_z}
+    values |= {"before": before, "after": after, "old": old, "best": best}
+    values |= {"lost": lost, "gained": gained, "both": len(before) + len(gained)}
+    values["left_rows"] = {c: sorted(x[row] for row in c.split.children[0]) for c in before + after}
+    if given.ask == "prediction":
+        require(given.point is not None, "a new point")
+        values["leaf"] = leaf = best.leaf(scales.transformed(given.transform, [given.point])[1][0])
+        slips = {
+            "theorem-misapplied": old.leaf(given.point).mean,
+            **scans.prediction_mistakes(best, leaf),
+        }
+        parts.insert(-1, Number("prediction", leaf.mean, slips, low=min(y), high=max(y), room=2))
+    elif given.ask == "center":
+        parts.insert(-1, _center(ordered(x)))
+    singles = [*parts, _left_child(x, before, after, old, best), _both(before, after, len(shared))]
     return Solution(
         parts,
-        score if given.ask == "new-score" else _left_child(x, before, after, old, best),
-        values
-        | {"before": before, "after": after, "old": old, "best": best, "parent": Group(tuple(y))}
-        | {"lost": lost, "gained": gained, "by_z": by_z},
+        named(singles, given.ask),
+        values,
         conventions=["midpoints", "score"],
         work={"rows": len(y), "candidates": len(after)},
         sweep=Sweep(given.sample, g),
     )
+
+
+def _both(before: Sequence[Scored], after: Sequence[Scored], shared: int) -> Number:
+    """How many different partitions x and z offer between them."""
+    summed = len(before) + len(after)
+    swapped = {c.split.children for c in before} | {c.split.children for c in after}
+    mistakes = {
+        "shared-counted-twice": summed,
+        "theorem-misapplied": len(before),
+        "sides-counted": len(swapped),
+        "shared-left-out": summed - 2 * shared,
+        "kept-counted": shared,
+    }
+    return Number("both", summed - shared, mistakes, places=0, among=range(1, summed + 4), low=1)
+
+
+def _center(x: Sequence[Rational]) -> Choice:
+    """The centers c for which (x − c)² keeps or reverses the order of the sorted values x."""
+    require(len(x) >= 4, "four or more rows")
+    middles = [mean(pair) for pair in pairwise(x)]
+    wrong: list[tuple[str, object]] = [
+        ("curve-for-values", (x[0], x[-1])),
+        ("reversal-missed", (middles[0], None)),
+        ("neighbor-for-midpoint", (x[1], x[-2])),
+        ("curve-for-values", (x[0], None)),
+        ("neighbor-for-midpoint", (x[1], None)),
+    ]
+    if len(x) > 4:
+        wrong += [("second-gap", (middles[1], middles[-2])), ("second-gap", (middles[1], None))]
+    return choice_of("center", (middles[0], middles[-1]), wrong)
 
 
 def _left_child(
@@ -174,8 +164,8 @@ def _left_child(
 ) -> Choice:
     """The rows below the best threshold on z, among the groups that wrong methods give."""
     groups = {best.split.children[0]: ""}
-    groups.setdefault(best.split.children[1], "sides-swapped")
     groups.setdefault(old.split.children[0], "theorem-misapplied")
+    groups.setdefault(best.split.children[1], "sides-swapped")
     for candidates, mistake in ((after, "not-the-best"), (before, "not-sorted-again")):
         for candidate in candidates:
             groups.setdefault(candidate.split.children[0], mistake)

@@ -1,8 +1,8 @@
 """Find the best split of a predictor and of an increasing transform of it: only the label moves."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
-from typing import Literal
 
 from treedrill.authoring import (
     BaseLevel,
@@ -12,6 +12,7 @@ from treedrill.authoring import (
     Later,
     Mistakes,
     Number,
+    Part,
     Sample,
     Settings,
     Solution,
@@ -19,16 +20,14 @@ from treedrill.authoring import (
     Sweep,
     named,
     require,
+    wrong_line,
 )
-from treedrill.problems.shared import scales
+from treedrill.problems.shared import scales, scans
+from treedrill.problems.shared.asking import choice_of, draw_ask, draw_place
 from treedrill.problems.shared.scales import Gap
-from treedrill.problems.shared.scans import Group, Scored, score_mistakes, score_splits
 from treedrill.problems.shared.ties import with_tied_best
-from treedrill.trees.exact import Exact, approximate, highest, lowest, ordered
+from treedrill.trees.exact import approximate
 from treedrill.trees.splits import scan
-
-Ask = Literal["new-threshold", "best-score", "score"]
-_ASKS: tuple[Ask, ...] = ("new-threshold", "new-threshold", "best-score", "score")
 
 
 class Level(BaseLevel, frozen=True):
@@ -36,15 +35,16 @@ class Level(BaseLevel, frozen=True):
     tied: int
     whole: bool
     in_order: bool
+    asks: tuple[str, ...] = ("new-threshold", "best-score", "score")
 
 
 class Given(Givens, frozen=True):
-    """`ask` names the five-choice part. If it is "score", `gap` counts that split from 0."""
+    """`ask` names the five-choice part. If that is about one split, `gap` counts it from 0."""
 
     sample: Sample
     transform: str
     meaning: str = ""
-    ask: Ask = "new-threshold"
+    ask: str = "new-threshold"
     gap: int = 0
 
 
@@ -55,9 +55,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if tied_best:
         family = settings.steady("family").choice(scales.CURVED)
     rows = level.rows + bool(tied)
-    # The five-choice stage places the key itself; otherwise the best cut is as often anywhere.
-    chooser = rng if settings.style == "choice" else settings.steady("place")
-    place = chooser.integer(0, rows - tied - 2)
+    place = draw_place(rng, settings, rows - tied - 1)
     sample, transform, meaning = scales.draw_rescaled(
         rng, settings, family, rows, whole=level.whole, tied=tied, cut=place + 1
     )
@@ -71,7 +69,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(family == "affine" or gap.labels_differ, "two labels that marking can tell apart")
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
-    ask = "new-threshold" if tied_best else settings.steady("ask").choice(_ASKS)
+    ask = "new-threshold" if tied_best else draw_ask(settings)
     scored = rng.integer(0, len(splits) - 1) if ask == "score" else 0
     return Given(sample, transform, meaning, ask, scored)
 
@@ -80,96 +78,122 @@ def solve(given: Given) -> Solution:
     in_order = given.sample.in_order()
     x, y = in_order.x, in_order.y
     g = scales.increasing(given.transform, x)
-    candidates = score_splits(x, y, given.conventions)
+    candidates = scans.score_splits(x, y, given.conventions)
     require(0 <= given.gap < len(candidates), "a gap that is one of the candidates")
-    gaps = [Gap(c.split.below, c.split.above, g) for c in candidates]
-    winners = [gap for gap, c in zip(gaps, candidates, strict=True) if c.best]
-    best, won = candidates[gaps.index(winners[0])], winners[0]
-    chosen, scores = candidates[given.gap], [candidate.score for candidate in candidates]
-    misled = {name: gaps[k] for name, k in _wrong_winners(candidates, gaps).items()}
-    inside_ties = scan(range(len(y)), y)
+    gaps = {c: Gap(c.split.below, c.split.above, g) for c in candidates}
+    best, chosen = next(c for c in candidates if c.best), candidates[given.gap]
+    won, *tied = (gap for c, gap in gaps.items() if c.best)
+    losers = [gap for c, gap in gaps.items() if not c.best]
+    misled = {name: gaps[pick] for name, pick in scans.wrong_winners(candidates).items()}
 
-    def score(name: str, candidate: Scored, others: Mistakes) -> Number:
-        def mistakes() -> Mistakes:
-            mapped = scales.believable(lambda: g(candidate.score), candidate.score)
-            return {"score-transformed": mapped, **others, **score_mistakes(candidate)}
+    def threshold_mistakes() -> Mistakes:
+        return {
+            "midpoint-mapped": [gap.mapped for gap in (won, *tied)],
+            "old-threshold-kept": [gap.old for gap in (won, *tied)],
+            **{name: gap.new for name, gap in misled.items()},
+            "not-the-best": [gap.new for gap in losers],
+            "observed-value": won.ends,
+            "wrong-split-mapped": [gap.mapped for gap in losers if gap.labels_differ],
+        }
 
-        return Number(name, candidate.score, Later(mistakes), room=1, working=candidate.working)
+    def best_score_mistakes() -> Mistakes:
+        return {
+            "score-transformed": scales.believable(lambda: g(best.score), best.score),
+            "cut-inside-tie": scans.best_cut(y) / best.divisor,
+            **scans.best_score_mistakes(candidates),
+        }
 
-    parts: list[Number | Explain] = [
-        Number(
-            "old-threshold",
-            won.old,
-            {name: gap.old for name, gap in misled.items()},
-            ties=[gap.old for gap in winners[1:]],
-            among=[gap.old for gap in gaps],
-            low=None,
-            weight=2,
-            room=6,
-        ),
-        Number(
-            "new-threshold",
-            won.new,
-            Later(
-                lambda: {
-                    "midpoint-mapped": [gap.mapped for gap in winners],
-                    "old-threshold-kept": [gap.old for gap in winners],
-                    **{name: gap.new for name, gap in misled.items()},
-                    "not-the-best": [gap.new for gap in gaps],
-                    "observed-value": g(won.below),
-                    "half-the-gap": won.new - g(won.below),
-                    "not-halved": 2 * won.new,
-                    "wrong-split-mapped": [
-                        gap.mapped for gap in misled.values() if gap.labels_differ
-                    ],
-                }
-            ),
-            places=scales.places(g),
-            ties=[gap.new for gap in winners[1:]],
-            low=0 if approximate(gaps[0].new) > 0 else None,
-            room=2,
-            working=won.new_working,
-        ),
-        score(
-            "best-score",
-            best,
-            {
-                "cut-inside-tie": ordered(split.score for split in inside_ties)[0] / best.divisor,
-                "largest-score": scores[highest(scores)[0]],
-            },
-        ),
-        Explain("why", weight=2),
-    ]
-    if given.ask == "new-threshold" and len(winners) > 1:
-        single: Number | Choice = _winners(gaps, winners)
+    def score_mistakes() -> Mistakes:
+        cut = approximate(gaps[chosen].new)
+        return {
+            "threshold-on-x": [c.score for c in candidates if c.split.below <= cut < c.split.above],
+            "score-transformed": scales.believable(lambda: g(chosen.score), chosen.score),
+            "row-on-wrong-side": [c.score for k, c in enumerate(gaps) if abs(k - given.gap) == 1],
+            **scans.score_mistakes(chosen),
+        }
+
+    old = Number(
+        "old-threshold",
+        won.old,
+        {name: gap.old for name, gap in misled.items()},
+        ties=[gap.old for gap in tied],
+        low=None,
+        weight=2,
+        room=6,
+    )
+    new = Number(
+        "new-threshold",
+        won.new,
+        Later(threshold_mistakes),
+        places=scales.places(g),
+        ties=[gap.new for gap in tied],
+        low=0 if approximate(g(x[0])) >= 0 else None,
+        room=2,
+        working=won.new_working,
+        follows=Later(lambda: {"old-threshold": {gap.old: gap.new for gap in losers}}),
+    )
+    follows = {"old-threshold": {c.threshold: c.score for c in candidates}}
+    score = Number(
+        "best-score",
+        best.score,
+        Later(best_score_mistakes),
+        room=1,
+        working=best.working,
+        follows=follows,
+    )
+    parts: list[Part] = [old, new, score, Explain("why", weight=2)]
+    require(
+        not tied or given.ask not in ("range", "old-from-new", "wrong-line"), "a single best split"
+    )
+    single: Number | Choice
+    if given.ask == "new-threshold" and tied:
+        single = _winners(list(gaps.values()), [won, *tied])
     elif given.ask == "score":
-        cut = approximate(gaps[given.gap].new)
-        on_x = [c.score for c in candidates if c.split.below <= cut < c.split.above]
-        beside = [s for k, s in enumerate(scores) if abs(k - given.gap) == 1]
-        single = score("score", chosen, {"threshold-on-x": on_x, "row-on-wrong-side": beside})
+        single = Number("score", chosen.score, Later(score_mistakes), working=chosen.working)
+    elif given.ask == "wrong-line":
+        on_x = Number("old-score", best.score, scans.score_mistakes(best), follows=score.follows)
+        only = {"score-transformed": score.mistakes["score-transformed"]}
+        labels = {"midpoint-mapped": won.mapped, "old-threshold-kept": won.old}
+        on_z = replace(score, mistakes=only, follows={"old-score": lambda same: same})
+        single = wrong_line(given, [old, on_x, replace(new, mistakes=labels), on_z])
+    elif given.ask == "old-from-new":
+        single = _old_from_new(won, losers)
     else:
+        parts[3:3] = [_range(won, losers)] if given.ask == "range" else []
         single = named(parts, given.ask)
-    values = {"transform": g, "places": scales.places(g), "parent": Group(tuple(y))}
+    values = {"transform": g, "places": scales.places(g), "in_order": in_order, "gaps": gaps}
     return Solution(
         parts,
         single,
-        values | {"candidates": candidates, "gaps": gaps, "winners": winners, "best": best},
-        conventions=["midpoints", "score"],
+        values | {"candidates": candidates, "best": best, "chosen": chosen, "tied": tied},
+        conventions=["midpoints"] + ([] if given.ask == "old-from-new" else ["score"]),
         work={"rows": len(y), "candidates": len(candidates)},
         sweep=Sweep(given.sample, g),
     )
 
 
-def _wrong_winners(candidates: Sequence[Scored], gaps: Sequence[Gap]) -> dict[str, int]:
-    """The candidate that each wrong rule picks, where that is not a best one."""
-    costs: dict[str, list[Exact]] = {
-        "largest-score": [-c.score for c in candidates],
-        "mean-for-sum": [c.left.sse / c.left.n + c.right.sse / c.right.n for c in candidates],
-        "widest-gap": [gap.below - gap.above for gap in gaps],
-        "even-halves": [abs(c.left.n - c.right.n) for c in candidates],
-    }
-    picks = {name: lowest(values)[0] for name, values in costs.items()}
-    return {name: k for name, k in picks.items() if not candidates[k].best}
+def _old_from_new(won: Gap, others: Sequence[Gap]) -> Number:
+    def mistakes() -> Mistakes:
+        return {
+            "threshold-inverted": won.unmapped,
+            "new-threshold-kept": won.new,
+            "wrong-gap": [gap.old for gap in others],
+            "observed-value": [won.below, won.above],
+        }
+
+    return Number("old-from-new", won.old, Later(mistakes), low=None)
+
+
+def _range(won: Gap, losers: Sequence[Gap]) -> Choice:
+    """The thresholds on z that make the best partition."""
+    wrong = [("old-threshold-kept", (won.below, won.above))]
+    wrong += [("not-the-best", gap.ends) for gap in losers]
+    wrong += [
+        ("half-the-range", (won.ends[0], won.new)),
+        ("half-the-range", (won.new, won.ends[1])),
+    ]
+    wrong += [("old-threshold-kept", (gap.below, gap.above)) for gap in losers]
+    return choice_of("range", won.ends, wrong)
 
 
 def _winners(gaps: Sequence[Gap], winners: Sequence[Gap]) -> Choice:

@@ -1,9 +1,10 @@
 """Change the response: ay + b multiplies each score by a², and a curve can move the best split."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec.structs import replace
-from sympy import Rational
+from sympy import Rational, sqrt
 
 from treedrill.authoring import (
     BaseLevel,
@@ -11,41 +12,56 @@ from treedrill.authoring import (
     Givens,
     Mistakes,
     Number,
+    Part,
     Sample,
     Settings,
     Solution,
     Stream,
     Sweep,
     draw_sample,
+    named,
     require,
 )
+from treedrill.authoring.parts import Follows
+from treedrill.authoring.samples import direction, scenario_of, variable_of
 from treedrill.expressions.transforms import Transform
-from treedrill.problems.shared import scales
-from treedrill.problems.shared.scans import Group, score_mistakes, score_splits
-from treedrill.trees.exact import Exact, highest, rounded
+from treedrill.problems.shared import scales, scans
+from treedrill.problems.shared.asking import draw_ask
+from treedrill.trees.exact import Exact, ranks, rounded
 from treedrill.trees.splits import scan
 
-# Responses on which each curve gives whole numbers.
+# Responses on which each curve gives whole numbers, and how each is undone.
 _TIDY = {"sqrt(y)": (1, 4, 9, 16, 25), "log2(y)": (1, 2, 4, 8, 16), "y^2": tuple(range(1, 10))}
+_INVERSES: dict[str, Callable[[Exact], Exact]] = {
+    "sqrt(y)": lambda w: w**2,
+    "log2(y)": lambda w: 2**w,
+    "y^2": sqrt,
+}
 
 
 class Level(BaseLevel, frozen=True):
     rows: int
     factors: tuple[str, ...]
     curves: tuple[Literal["sqrt(y)", "log2(y)", "y^2"], ...]
+    asks: tuple[str, ...] = ("new-score",)
 
 
 class Given(Givens, frozen=True):
-    """`transform` is in y. Where it gives roots or logarithms, they are rounded to one place."""
+    """`transform` is in y. Where it gives roots or logarithms, they are rounded to one place.
+
+    `ask` names the five-choice part. `point` is the x at which a prediction is asked for.
+    """
 
     sample: Sample
     transform: str
+    ask: str = "new-score"
+    point: Rational | None = None
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    rows = settings.level.rows
+    rows, affine = settings.level.rows, settings.case == "affine"
     sample = draw_sample(rng, settings, rows)
-    if settings.case == "affine":
+    if affine:
         factor, shift = rng.choice(settings.level.factors), rng.integer(1, 12)
         # A falling scale starts high, as a rating out of some total does.
         falling = f"{10 * (shift + 5)} - {factor[1:]}*y"
@@ -54,16 +70,31 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         transform = f"sqrt(y{scales.plus(max(0, -min(sample.response.values).floor()))})"
     else:
         transform = settings.steady("curve").choice(settings.level.curves)
-        values = tuple(Rational(rng.choice(_TIDY[transform])) for _ in range(rows))
-        response = replace(sample.response, values=values)
-        sample = replace(sample, response=response)
+        sample = _tidy_responses(rng, sample, _TIDY[transform])
     _, w = _responses(transform, sample)
     old, new = (scales.clear_best(scan(sample.x, values)) for values in (sample.y, w))
-    if settings.case == "nonlinear":
+    if not affine:
         # Real rows cannot be made to order, so there the split falls where it will.
         moves = settings.steady("moves").chance(0.6)
         require(settings.data or moves == (old.below != new.below), "a best split that moves")
-    return Given(sample, transform)
+    unsuited = ["unknown-factor"] if not affine else []
+    ask = draw_ask(settings, unsuited + (["back-transformed"] if affine or settings.data else []))
+    if ask not in ("prediction", "unknown-factor", "back-transformed"):
+        return Given(sample, transform, ask)
+    leaf = rng.choice(new.children)
+    require(len({w[row] for row in leaf}) > 1, "a leaf whose responses differ")
+    return Given(sample, transform, ask, sample.x[rng.choice(leaf)])
+
+
+def _tidy_responses(rng: Stream, sample: Sample, tidy: tuple[int, ...]) -> Sample:
+    """New responses from `tidy`, within the variable's range, and with the story's trend."""
+    scenario, variable = scenario_of(sample), variable_of(sample)
+    assert scenario and variable
+    allowed = [v for v in tidy if scenario.response.low <= v <= scenario.response.high]
+    require(len(allowed) >= 4, "a response that the curve suits")
+    y = [rng.choice(allowed) for _ in sample.x]
+    require(variable.trend * direction(ranks(sample.x), y) > 0, "a trend that suits the story")
+    return replace(sample, response=replace(sample.response, values=tuple(map(Rational, y))))
 
 
 def _responses(transform: str, sample: Sample) -> tuple[Transform, list[Exact]]:
@@ -72,58 +103,97 @@ def _responses(transform: str, sample: Sample) -> tuple[Transform, list[Exact]]:
 
 
 def solve(given: Given) -> Solution:
-    x, y = given.sample.x, given.sample.response.values
-    g, w = _responses(given.transform, given.sample)
+    in_order = given.sample.in_order()
+    x, y, (g, w) = in_order.x, in_order.response.values, _responses(given.transform, in_order)
     require(len(set(y)) > 1 and len(set(w)) > 1, "a response that varies")
-    before, after = (score_splits(x, values, given.conventions) for values in (y, w))
-    winners = [[c for c in candidates if c.best] for candidates in (before, after)]
-    require(all(len(found) == 1 for found in winners), "a single best split on each scale")
-    (old,), (best,) = winners
+    before, after = (scans.score_splits(x, values, given.conventions) for values in (y, w))
+    old, best = scans.only_best(before), scans.only_best(after)
     low, high = y.index(min(y)), y.index(max(y))
     a = (w[high] - w[low]) / (y[high] - y[low])
     b = w[low] - a * y[low]
     affine = all(new == a * value + b for value, new in zip(y, w, strict=True))
     middle = (y[low] + y[high]) / 2
     require(not affine or g(middle) == a * middle + b, "responses on which the curve shows")
-    kept, s = after[before.index(old)], old.score
+    kept = after[before.index(old)]
 
+    def rescaled(error: Exact, at_old_split: Exact) -> Mistakes:
+        """Wrong ways from a squared error in y to the same in w."""
+        return {
+            "factor-not-squared": abs(a) * error if affine else None,
+            "old-split-kept": at_old_split,
+            "nothing-changes": error,
+            "shift-counted": [a**2 * error + b, a**2 * error + b**2] if affine else None,
+            "score-transformed": scales.believable(lambda: g(error), at_old_split),
+        }
+
+    scores = {**rescaled(old.score, kept.score), **scans.best_score_mistakes(after)}
+    thresholds = {name: c.threshold for name, c in scans.wrong_winners(after).items()}
+    thresholds = {"old-split-kept": old.threshold, **thresholds}
+    follows: Follows = {"new-threshold": {c.threshold: c.score for c in after}}
     if affine:
-        slips: Mistakes = {
-            "factor-not-squared": abs(a) * s,
-            "nothing-changes": s,
-            "shift-counted": [a**2 * s + b, a**2 * s + b**2],
-            "score-transformed": g(s),
-            "factor-inverted": s / a**2,
-        }
-    else:
-        slips = {
-            "old-split-kept": kept.score,
-            "nothing-changes": s,
-            "score-transformed": scales.believable(lambda: g(s), best.score),
-        }
-    worst = after[highest(c.score for c in after)[0]]
-    score = Number(
-        "new-score",
-        best.score,
-        {**slips, **scales.commonest_mistakes(best)},
-        weight=2,
-        working=(lambda r: float(a**2) * r(old.working(r))) if affine else best.working,
-    )
-    thresholds = {"old-split-kept": old.threshold, "largest-score": worst.threshold}
-    parts: list[Number | Explain] = [
-        Number("old-score", s, score_mistakes(old), room=6 if affine else 3, working=old.working),
+        follows = {"old-score": lambda old_score: a**2 * old_score}
+    working = (lambda r: float(a**2) * r(old.working(r))) if affine else best.working
+    parts: list[Part] = [
+        Number("old-score", old.score, scans.score_mistakes(old), working=old.working),
         Number("new-threshold", best.threshold, thresholds, low=None, room=2 if affine else 6),
-        score,
+        Number("new-score", best.score, scores, weight=2, working=working, follows=follows),
         Explain("why", weight=2),
     ]
-    values = {"transform": g, "w": w, "a": a, "b": b, "affine": affine, "parent": Group(tuple(w))}
+    values = {"transform": g, "w": w, "a": a, "b": b, "gain": a**2, "affine": affine}
+    values |= {"after": after, "old": old, "best": best, "in_order": in_order}
+    values["rounded"] = any(g(value) != new for value, new in zip(y, w, strict=True))
+    if given.ask == "reduction":
+        parts.insert(-1, scans.reduction_part(after, rescaled(old.reduction, kept.reduction)))
+    elif given.ask != "new-score":
+        require(given.point is not None, "a point at which to predict")
+        leaf, in_y = best.leaf(given.point), before[after.index(best)].leaf(given.point)
+        slips = {
+            "old-split-kept": kept.leaf(given.point).mean,
+            "wrong-leaf": best.sibling(leaf).mean,
+            "node-mean": best.parent.mean,
+        }
+        if given.ask == "back-transformed":
+            require(given.transform in _INVERSES, "a curve that can be undone")
+            undo = _INVERSES[given.transform]
+            slips = {"mean-of-y": in_y.mean, "not-undone": leaf.mean} | {
+                name: undo(value) for name, value in slips.items()
+            }
+            part = Number(
+                given.ask, undo(leaf.mean), slips, working=lambda r: float(undo(r(leaf.mean)))
+            )
+        elif affine:
+            ratio = a * abs(a) * in_y.mean + b if given.ask == "unknown-factor" else None
+            slips = {
+                "ratio-for-factor": ratio,
+                "shift-missed": leaf.mean - b,
+                "mean-of-y": in_y.mean,
+                **slips,
+                "one-row": leaf.values,
+            }
+            part = Number(
+                given.ask,
+                leaf.mean,
+                slips,
+                low=min(0, *w),
+                working=lambda r: float(a) * r(in_y.mean) + float(b),
+            )
+        else:
+            require(given.ask == "prediction", "an affine transform")
+            slips = {
+                "mean-transformed": g(in_y.mean),
+                "mean-of-y": in_y.mean,
+                **slips,
+                "one-row": leaf.values,
+            }
+            part = Number(given.ask, leaf.mean, slips)
+        # Where the factor is unknown, the parts on w would give it away.
+        parts[1 if given.ask == "unknown-factor" else 3 : 3] = [part]
+        values |= {"leaf": leaf, "in_y": in_y, "further": part.answer}
     return Solution(
         parts,
-        score,
-        values
-        | {"before": before, "after": after, "old": old, "best": best}
-        | {"rounded": any(g(value) != new for value, new in zip(y, w, strict=True))},
+        named(parts, given.ask),
+        values,
         conventions=["midpoints", "score"],
         work={"rows": len(y), "candidates": len(after)},
-        sweep=Sweep(given.sample, responses=w),
+        sweep=Sweep(in_order, responses=w),
     )

@@ -8,6 +8,7 @@ from treedrill.authoring import (
     BaseLevel,
     Givens,
     Later,
+    Mistakes,
     Number,
     Sample,
     Settings,
@@ -17,12 +18,15 @@ from treedrill.authoring import (
     draw_sample,
     named,
     require,
+    wrong_line,
 )
-from treedrill.problems.shared.scans import Group, divisor, score_mistakes, score_splits
+from treedrill.problems.shared import scans
+from treedrill.problems.shared.asking import draw_ask, draw_place
+from treedrill.problems.shared.scales import clear_best
+from treedrill.problems.shared.scans import Group, Scored
 from treedrill.problems.shared.ties import with_tied_best
 from treedrill.problems.shared.working import sse_steps
 from treedrill.trees.criteria import sse
-from treedrill.trees.exact import highest, lowest, total
 from treedrill.trees.splits import scan
 
 
@@ -30,15 +34,20 @@ class Level(BaseLevel, frozen=True):
     rows: int
     tied: int
     in_order: bool
+    asks: tuple[str, ...] = ("best-score", "score")
 
 
 class Given(Givens, frozen=True):
-    """`threshold` is the one whose score is asked for. `ask` names the five-choice part."""
+    """`threshold` is the one whose score is asked for. `ask` names the five-choice part.
+
+    `row` is the x and y of a row that joins ("added-row"), or whose y is in doubt ("no-gain").
+    """
 
     sample: Sample
     threshold: Rational
     min_leaf: int = 1
     ask: str = "best-score"
+    row: tuple[Rational, Rational] | None = None
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
@@ -47,135 +56,157 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     tied = level.tied if case == "tied-x" else 0
     rows = max(level.rows + (case in ("min-leaf", "tied-x")), 2 * min_leaf + 2)
     gaps = rows - tied - 2 * min_leaf + 1
-    # The five-choice stage places the key itself; otherwise the best cut is as often anywhere.
-    place = settings.steady("place").integer(0, gaps - 1)
-    asks = ["best-score", "score"] + ["best-threshold"] * (gaps >= 5 and case != "tied-best")
-    ask = "best-score" if case in ("min-leaf", "tied-best") else settings.steady("ask").choice(asks)
-    if settings.style == "choice":
-        place = rng.integer(0, gaps - 1)
+    unsuited = {
+        "min-leaf": ["score", "no-gain", "wrong-line", "best-threshold"],
+        "tied-best": ["score", "no-gain", "wrong-line", "best-threshold", "added-row"],
+    }
+    ask = draw_ask(settings, unsuited.get(case, ["best-threshold"] if gaps < 5 else []))
+    place = draw_place(rng, settings, gaps)
     cut = rng.choice([1, rows - 1]) if min_leaf > 1 else place + 1
     sample = draw_sample(rng, settings, rows, tied=tied, cut=cut)
     if case == "tied-best" and not settings.data:
         sample = with_tied_best(rng, sample)
 
-    splits = scan(sample.x, sample.y, min_leaf=min_leaf)
-    winners = [split for split in splits if split.best]
-    require(len(winners) == 1 + (case == "tied-best"), "a tie for best only in the case of a tie")
-    require(len(winners) > 1 or splits[place].best, "its best split in a random place")
-    require(winners[0].score > 0, "a best split that is not perfect")
-    others = [split for split in splits if not split.best]
-    require(others, "a threshold that is not the best")
-    require(min(s.estimate for s in others) > 1.02 * winners[0].estimate, "a clear winner")
+    x, y = sample.x, sample.response.values
+    splits = scan(x, y, min_leaf=min_leaf)
+    best = clear_best(splits, 1 + (case == "tied-best"))
+    require(case == "tied-best" or splits[place].best, "its best split in a random place")
     if min_leaf > 1:
-        free = min(split.estimate for split in scan(sample.x, sample.y))
-        require(free < 0.98 * winners[0].estimate, "a minimum leaf size that matters")
+        free = min(split.estimate for split in scan(x, y))
+        require(free < 0.98 * best.estimate, "a minimum leaf size that matters")
+    others = [split for split in splits if not split.best]
+    if ask in ("score", "no-gain", "wrong-line"):
+        others = [split for split in others if min(split.sizes) > 1] or others
+    row = None
+    if ask in ("added-row", "no-gain"):
+        k = rng.integer(0, rows - 1)
+        row = x[k], y[k] if ask == "no-gain" else rng.choice(y)
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
-    return Given(sample, rng.choice(others).threshold, min_leaf, ask)
+    return Given(sample, rng.choice(others).threshold, min_leaf, ask, row)
 
 
 def solve(given: Given) -> Solution:
     in_order, listed = given.sample.in_order(), given.sample.y
-    x, y, rows = in_order.x, in_order.y, in_order.rows
-    per = divisor(rows, given.conventions)
-    parent = Group(tuple(y))
-    every = score_splits(x, y, given.conventions)
-    candidates = (
-        score_splits(x, y, given.conventions, given.min_leaf) if given.min_leaf > 1 else every
-    )
-    winners = [candidate for candidate in candidates if candidate.best]
-    chosen = next((c for c in candidates if c.threshold == given.threshold), None)
-    require(chosen, "a threshold that is one of the candidates")
-    require(len(winners) == 1 or given.ask != "best-threshold", "a single best split")
-    assert chosen
-    best, scores = winners[0], [candidate.score for candidate in candidates]
-    worst = candidates[highest(scores)[0]]
-    unlimited = next(candidate for candidate in every if candidate.best)
-    size = chosen.left.n
-    neighbours = [c for c in every if abs(c.left.n - size) == 1]
+    x, y, least = in_order.x, in_order.y, given.min_leaf
+    every = scans.score_splits(x, y, given.conventions)
+    candidates = scans.score_splits(x, y, given.conventions, least) if least > 1 else every
+    matching = [c for c in candidates if c.threshold == given.threshold]
+    require(matching, "a threshold that is one of the candidates")
+    chosen, (best, *tied) = matching[0], [c for c in candidates if c.best]
+    require(not tied or given.ask not in ("best-threshold", "added-row"), "a single best split")
+    unlimited, per, size = next(c for c in every if c.best), best.divisor, chosen.left.n
 
-    def winner_by(values: list[Rational]) -> Rational:
-        return candidates[lowest(values)[0]].threshold
+    def score_mistakes() -> Mistakes:
+        return {
+            "rows-unsorted": (sse(listed[:size]) + sse(listed[size:])) / per,
+            **scans.score_mistakes(chosen),
+            "row-on-wrong-side": [c.score for c in every if abs(c.left.n - size) == 1],
+        }
 
-    def lowest_anywhere(responses: Sequence[Rational]) -> Rational:
-        """The best score if the responses, in this order, could be cut between any two rows."""
-        splits = scan(range(rows), responses, min_leaf=given.min_leaf)
-        return next(split.score for split in splits if split.best) / per
+    def threshold_mistakes() -> Mistakes:
+        picks = {"min-leaf-ignored": unlimited, **scans.wrong_winners(candidates)}
+        return {name: pick.threshold for name, pick in picks.items()}
+
+    def best_score_mistakes() -> Mistakes:
+        return {
+            "min-leaf-ignored": unlimited.score,
+            "cut-inside-tie": scans.best_cut(y, least) / per,
+            "rows-unsorted": scans.best_cut(listed, least) / per,
+            **scans.best_score_mistakes(candidates),
+        }
 
     parts = [
-        Number(
-            "node",
-            parent.sse / per,
-            Later(
-                lambda: {
-                    "sum-for-mean": parent.sse if per > 1 else None,
-                    "divided-by-rows": parent.sse / rows,
-                    "sample-variance": parent.sse / (rows - 1),
-                    "mean-not-subtracted": parent.squares / per,
-                    "absolute-deviations": total(abs(value - parent.mean) for value in y) / per,
-                }
-            ),
-            working=lambda r: sse_steps(r, y) / per,
-        ),
-        Number(
-            "score",
-            chosen.score,
-            Later(
-                lambda: {
-                    "rows-unsorted": (sse(listed[:size]) + sse(listed[size:])) / per,
-                    **score_mistakes(chosen),
-                    "row-on-wrong-side": [candidate.score for candidate in neighbours],
-                }
-            ),
-            working=chosen.working,
-        ),
+        scans.node_part("node", best.parent, per),
+        Number("score", chosen.score, Later(score_mistakes), working=chosen.working),
         Number(
             "best-threshold",
             best.threshold,
-            Later(
-                lambda: {
-                    "min-leaf-ignored": unlimited.threshold,
-                    "largest-score": worst.threshold,
-                    "mean-for-sum": winner_by(
-                        [c.left.sse / c.left.n + c.right.sse / c.right.n for c in candidates]
-                    ),
-                    "one-child": [
-                        winner_by([c.left.sse for c in candidates]),
-                        winner_by([c.right.sse for c in candidates]),
-                    ],
-                    "widest-gap": winner_by([c.split.below - c.split.above for c in candidates]),
-                    "even-halves": winner_by([abs(c.left.n - c.right.n) for c in candidates]),
-                }
-            ),
-            ties=[winner.threshold for winner in winners[1:]],
+            Later(threshold_mistakes),
+            ties=[winner.threshold for winner in tied],
             among=[candidate.threshold for candidate in candidates],
             low=None,
             weight=2,
             room=6,
+            conventions=["midpoints"],
         ),
         Number(
             "best-score",
             best.score,
-            Later(
-                lambda: {
-                    "min-leaf-ignored": unlimited.score,
-                    "cut-inside-tie": lowest_anywhere(y),
-                    "rows-unsorted": lowest_anywhere(listed),
-                    **score_mistakes(best),
-                    "largest-score": worst.score,
-                }
-            ),
+            Later(best_score_mistakes),
             room=1,
             working=best.working,
             follows={"best-threshold": {c.threshold: c.score for c in every}},
         ),
     ]
-    values = {"parent": parent, "candidates": candidates, "winners": winners, "best": best}
+    values = {"candidates": candidates, "best": best, "tied": tied, "chosen": chosen}
+    if given.ask == "reduction":
+        parts.append(scans.reduction_part(candidates, {"min-leaf-ignored": unlimited.reduction}))
+    elif given.ask in ("added-row", "no-gain"):
+        require(given.row, "a row to add or to change")
+        assert given.row
+        if given.ask == "added-row":
+            leaf = best.leaf(given.row[0])
+            parts.append(_added_row(best, leaf, given.row[1]))
+        else:
+            at_x = [row for row in zip(x, y, strict=True) if row[0] == given.row[0]]
+            require(at_x == [given.row], "a row of the table that its x alone names")
+            leaf = chosen.leaf(given.row[0])
+            parts.append(_no_gain(chosen, leaf, given.row[1], y))
+        values |= {"leaf": leaf, "rest": leaf.sum - given.row[1], "further": parts[-1].answer}
     return Solution(
         parts,
-        named(parts, given.ask),
-        values | {"chosen": chosen, "unlimited": unlimited, "per": per, "in_order": in_order},
-        conventions=["midpoints", "threshold", "score"],
-        work={"rows": rows, "candidates": len(candidates)},
-        sweep=Sweep(given.sample, min_leaf=given.min_leaf),
+        wrong_line(given, scans.split_lines(chosen))
+        if given.ask == "wrong-line"
+        else named(parts, given.ask),
+        values | {"unlimited": unlimited, "in_order": in_order, "node": parts[0].answer},
+        conventions=["score"],
+        work={"rows": len(y), "candidates": len(candidates)},
+        sweep=Sweep(given.sample, min_leaf=least),
+    )
+
+
+def _added_row(split: Scored, leaf: Group, y: Rational) -> Number:
+    """How far the children's SSE rises when the response `y` joins a leaf."""
+
+    def rise(group: Group) -> Rational:
+        return sse((*group.values, y)) - group.sse
+
+    require(abs(y - leaf.mean) > 1, "a new row that is far from its leaf's mean")
+    mistakes = {
+        "mean-not-updated": (y - leaf.mean) ** 2,
+        "new-row-only": (y - (leaf.sum + y) / (leaf.n + 1)) ** 2,
+        "total-for-rise": split.total + rise(leaf),
+        "wrong-leaf": rise(split.sibling(leaf)),
+        "leaf-for-rise": leaf.sse + rise(leaf),
+        "node-for-leaf": rise(split.parent),
+    }
+    return Number(
+        "added-row",
+        rise(leaf),
+        mistakes,
+        working=lambda r: sse_steps(r, (*leaf.values, y)) - sse_steps(r, leaf.values),
+    )
+
+
+def _no_gain(split: Scored, leaf: Group, doubted: Rational, y: Sequence[Rational]) -> Number:
+    """The response, in place of `doubted`, at which the two children have the same mean."""
+    other, rest = split.sibling(leaf), leaf.sum - doubted
+    answer = leaf.n * other.mean - rest
+    require(leaf.n > 1 and answer != doubted, "a child with other rows, and a mean of its own")
+    require(min(y) - abs(min(y)) <= answer <= max(y) + abs(max(y)) / 2, "a plausible response")
+    mistakes = {
+        "other-mean": other.mean,
+        "own-mean": rest / (leaf.n - 1),
+        "sums-matched": other.sum - rest,
+        "old-node-mean": leaf.n * split.parent.mean - rest,
+        "sum-for-response": leaf.n * other.mean,
+        "change-for-response": abs(answer - doubted),
+    }
+    return Number(
+        "no-gain",
+        answer,
+        mistakes,
+        low=min(0, answer),
+        working=lambda r: leaf.n * r(other.mean) - float(rest),
     )

@@ -1,6 +1,7 @@
 """A partition has two labels, g(midpoint) and the midpoint of g. A new point tells them apart."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from itertools import islice, product
 from math import lcm
 
@@ -11,32 +12,41 @@ from treedrill.authoring import (
     Choice,
     Explain,
     Givens,
+    Later,
+    Mistakes,
     Number,
     Option,
+    Part,
     Sample,
     Settings,
     Solution,
     Stream,
     Sweep,
+    named,
     require,
 )
-from treedrill.problems.shared import scales
+from treedrill.authoring.samples import variable_of
+from treedrill.problems.shared import scales, scans
+from treedrill.problems.shared.asking import choice_of, draw_ask
 from treedrill.problems.shared.scales import Gap
-from treedrill.problems.shared.scans import Group, score_splits
-from treedrill.trees.exact import Exact, approximate, compare, ratio
+from treedrill.trees.exact import Exact, approximate, compare, ordered, ratio
 from treedrill.trees.splits import scan
+
+# Predictions closer than this could print alike.
+_APART = 0.03
 
 
 class Level(BaseLevel, frozen=True):
     rows: int
     whole: bool
     told: bool
+    asks: tuple[str, ...] = ("predictions", "report")
 
 
 class Given(Givens, frozen=True):
     """`point` is the new observation's x. If `told`, the stem gives the best threshold on x.
 
-    `ask` names the five-choice part: "predictions" or "report".
+    `ask` names the five-choice part.
     """
 
     sample: Sample
@@ -47,7 +57,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level = settings.level
+    level, switches = settings.level, settings.case == "switches-side"
     family = settings.steady("family").choice(scales.CURVED)
     sample, transform, _ = scales.draw_rescaled(
         rng, settings, family, level.rows, whole=level.whole
@@ -57,88 +67,123 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(gap.labels_differ, "two labels that marking can tell apart")
 
     # A measurement can be read one place more finely than the table's; a count or a score cannot.
-    measured = sample.predictors[0].unit not in ("", "points") and family != "exponential"
-    grid = lcm(*(value.q for value in sample.x)) * (10 if measured else 1)
+    variable = variable_of(sample)
+    measured = not variable.is_whole if variable else bool(sample.predictors[0].unit)
+    grid = lcm(*(v.q for v in sample.x)) * (10 if measured and family != "exponential" else 1)
     inside = range(int(gap.below * grid) + 1, int(gap.above * grid))
-    first, last = sorted(
-        (
-            bisect_left(inside, gap.old * grid),
-            bisect_left(inside, 0, key=lambda k: compare(gap.g(ratio(k, grid)), gap.new)),
-        )
-    )
-    pool = [*inside[max(0, first - 4) : first], *inside[last : last + 4]]
-    points = inside[first:last] if settings.case == "switches-side" else pool
+    on_x = bisect_left(inside, gap.old * grid)
+    on_z = bisect_left(inside, 0, key=lambda k: compare(gap.g(ratio(k, grid)), gap.new))
+    first, last = sorted((on_x, on_z))
+    beside = [*inside[max(0, first - 4) : first], *inside[last : last + 4]]
+    points = inside[first:last] if switches else beside
     require(points, "room in the best gap for a new point of this case")
     point = ratio(rng.choice(points), grid)
     margin = abs(approximate(gap.g(point)) - approximate(gap.new))
     require(margin > 3 * 10.0 ** -scales.places(gap.g), "a new point clear of the threshold")
-    ask = settings.steady("ask").choice(["predictions", "report"])
-    return Given(sample, transform, point, level.told, ask)
+    return Given(sample, transform, point, level.told, draw_ask(settings))
 
 
 def solve(given: Given) -> Solution:
-    x, y, point = given.sample.x, given.sample.y, given.point
+    in_order, point = given.sample.in_order(), given.point
+    x, y = in_order.x, in_order.y
     g = scales.increasing(given.transform, [*x, point])
-    candidates = score_splits(x, y, given.conventions)
-    winners = [candidate for candidate in candidates if candidate.best]
-    require(len(winners) == 1, "a single best split")
-    best, parent = winners[0], Group(tuple(y))
-    gap, places = Gap(best.split.below, best.split.above, g), scales.places(g)
-    sides = compare(point, gap.old), compare(g(point), gap.new)
-    require(all(sides), "a new point that is on neither threshold")
-    old, new = (best.left if side < 0 else best.right for side in sides)
-    other_old, other_new = (best.right if side < 0 else best.left for side in sides)
-    require(abs(best.left.mean - best.right.mean) > 0.03, "leaves that predict different values")
+    candidates = scans.score_splits(x, y, given.conventions)
+    best, places = scans.only_best(candidates), scales.places(g)
+    gap = Gap(best.split.below, best.split.above, g)
+    others = [Gap(c.split.below, c.split.above, g) for c in candidates if not c.best]
+    side = compare(g(point), gap.new)
+    require(side, "a new point that is on neither threshold")
+    old, new = best.leaf(point), best.left if side < 0 else best.right
+    require(abs(best.left.mean - best.right.mean) > _APART, "leaves that predict different values")
 
-    nearest = y[x.index(gap.below if sides[1] < 0 else gap.above)]
     slips = {
-        "label-for-split" if old is not new else "wrong-leaf": other_new.mean,
+        "label-for-split" if old is not new else "wrong-leaf": best.sibling(new).mean,
         "prediction-transformed": scales.believable(lambda: g(new.mean), new.mean),
-        "nearest-row": nearest,
-        "node-mean": parent.mean,
+        "nearest-row": y[x.index(gap.below if side < 0 else gap.above)],
+        "node-mean": best.parent.mean,
     }
-    parts: list[Number | Explain] = [
+
+    def follows() -> dict[str, dict[Exact, Exact]]:
+        cuts = [
+            (best, gap.mapped),
+            *((c, Gap(c.split.below, c.split.above, g).new) for c in candidates),
+        ]
+        return {
+            "new-threshold": {
+                t: (c.left if compare(g(point), t) < 0 else c.right).mean for c, t in cuts
+            }
+        }
+
+    labels = {"midpoint-mapped": gap.mapped, "old-threshold-kept": gap.old}
+    rewritten: Mistakes = {
+        "midpoint-for-mapped": gap.new,
+        "old-threshold-kept": gap.old,
+        "gap-end-for-mapped": gap.ends,
+        "wrong-gap": [other.mapped for other in others],
+    }
+    parts: list[Part] = [
         Number(
             "new-threshold",
             gap.new,
-            {"midpoint-mapped": gap.mapped, "old-threshold-kept": gap.old},
+            labels,
             places,
             room=2 if given.told else 6,
             working=gap.new_working,
         ),
-        Number("mapped", gap.mapped, {"midpoint-for-mapped": gap.new}, places, room=1),
-        Number("new-prediction", new.mean, slips, weight=2, room=2),
+        Number("mapped", gap.mapped, rewritten, places, room=1),
+        Number(
+            "new-prediction",
+            new.mean,
+            {**slips, "one-row": new.values},
+            weight=2,
+            room=2,
+            follows=Later(follows),
+        ),
         Explain("why", weight=2),
     ]
-    # Few enough pairs that the one with the other leaf is nearly always offered.
-    seconds = {"": new.mean}
-    least, *_, most = sorted(map(approximate, parent.values))
-    for name, value in slips.items():
-        # A prediction outside the range of the responses is ruled out at sight.
-        if value is None or not least <= approximate(value) <= most:
-            continue
-        if (name, given.ask) == ("nearest-row", "predictions"):
-            continue
-        if all(abs(approximate(value - v)) > 0.03 for v in seconds.values()):
-            seconds[name] = value
+    if given.ask == "disagree":
+        parts.insert(-1, _disagree(gap, others))
     if given.ask == "report":
-        firsts = {slip: getattr(gap, label) for slip, label in scales.LABELS.items()}
+        single: Number | Choice = _pairs("report", {"": gap.new, **labels}, new.mean, slips, y)
+    elif given.ask == "predictions":
+        firsts = {"": old.mean, "wrong-leaf-on-x": best.sibling(old).mean}
+        single = _pairs("predictions", firsts, new.mean, slips | {"nearest-row": None}, y)
     else:
-        firsts = {"": old.mean, "wrong-leaf-on-x": other_old.mean}
-    seconds = dict(islice(seconds.items(), 6 // len(firsts)))
+        single = named(parts, given.ask)
     values = {"transform": g, "places": places, "gap": gap, "old": old, "new": new}
     return Solution(
         parts,
-        _pairs(given.ask, firsts, seconds),
-        values | {"candidates": candidates, "best": best},
+        single,
+        values | {"candidates": candidates, "best": best, "in_order": in_order},
         conventions=["midpoints"] if given.told else ["midpoints", "score"],
         work={"rows": len(y), "scores": 0 if given.told else len(candidates)},
         sweep=Sweep(given.sample, g, point=point),
     )
 
 
-def _pairs(name: str, firsts: dict[str, Exact], seconds: dict[str, Exact]) -> Choice:
+def _disagree(gap: Gap, others: Sequence[Gap]) -> Choice:
+    """The values of x that the two trees send to different leaves."""
+    cuts = ordered((gap.old, gap.unmapped))
+    require(cuts[1] - cuts[0] > 2 * ratio(1, 10**gap.decimals), "cuts that print differently")
+    wrong = [("whole-gap", (gap.below, gap.above)), ("z-for-x", ordered((gap.mapped, gap.new)))]
+    for other in (other for other in others if other.old != other.unmapped):
+        wrong.append(("not-the-best", ordered((other.old, other.unmapped))))
+    wrong += [("trees-agree", (gap.below, cuts[0])), ("trees-agree", (cuts[1], gap.above))]
+    return choice_of("disagree", cuts, wrong)
+
+
+def _pairs(
+    name: str, firsts: dict[str, Exact], prediction: Exact, slips: Mistakes, y: Sequence[Exact]
+) -> Choice:
     """Every pairing of two answers, each named by its mistake, or by "" if it is right."""
+    seconds = {"": prediction}
+    for slip, value in slips.items():
+        # A prediction outside the range of the responses is ruled out at sight.
+        plausible = value is not None and min(y) <= approximate(value) <= max(y)
+        if plausible and all(abs(approximate(value - v)) > _APART for v in seconds.values()):
+            seconds[slip] = value
+    # Few enough pairs that the one with the other leaf is nearly always offered.
+    seconds = dict(islice(seconds.items(), 6 // len(firsts)))
     options = []
     for (first, a), (second, b) in product(firsts.items(), seconds.items()):
         faults = [fault for fault in (first, second) if fault]

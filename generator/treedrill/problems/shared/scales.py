@@ -1,5 +1,6 @@
 """A predictor on two scales: drawing a transform that suits it, and labelling a gap on both."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -12,7 +13,6 @@ from sympy import Rational
 from treedrill.authoring import (
     BaseLevel,
     Choice,
-    Mistakes,
     Option,
     Redraw,
     Rounding,
@@ -29,8 +29,7 @@ from treedrill.expressions.transforms import (
     order_effect,
     parse_transform,
 )
-from treedrill.problems.shared.scans import Scored, score_mistakes
-from treedrill.trees.exact import Exact, approximate, mean, ordered
+from treedrill.trees.exact import Exact, approximate, compare, mean, ratio
 from treedrill.trees.splits import Split
 
 CURVED = ("sqrt", "square", "cube", "exponential", "log")
@@ -81,14 +80,35 @@ class Gap:
         return mean((self.below, self.above))
 
     @cached_property
+    def ends(self) -> tuple[Exact, Exact]:
+        """The gap on the z scale."""
+        return self.g(self.below), self.g(self.above)
+
+    @cached_property
     def new(self) -> Exact:
         """The midpoint on the z scale."""
-        return mean((self.g(self.below), self.g(self.above)))
+        return mean(self.ends)
 
     @cached_property
     def mapped(self) -> Exact:
         """g of the midpoint on the x scale."""
         return self.g(self.old)
+
+    @property
+    def decimals(self) -> int:
+        """Enough to tell two cuts of this gap apart on the x scale."""
+        return 2 if self.above - self.below >= 1 else 4
+
+    @cached_property
+    def unmapped(self) -> Exact:
+        """The x at which g reaches the midpoint on the z scale, rounded to `decimals`."""
+        unit = 10**self.decimals
+        steps = range(int(self.below * unit), int(self.above * unit))
+
+        def side(step: int) -> int:
+            return compare(self.g(ratio(2 * step + 1, 2 * unit)), self.new)
+
+        return ratio(steps.start + bisect_left(steps, 0, key=side), unit)
 
     def new_working(self, r: Rounding) -> float:
         return (r(self.g(self.below)) + r(self.g(self.above))) / 2
@@ -209,15 +229,3 @@ def believable(value: Callable[[], Exact], answer: Exact) -> Exact | None:
     except ExpressionError:
         return None
     return found if 0 <= approximate(found) <= 40 * approximate(answer) + 100 else None
-
-
-def commonest_mistakes(candidate: Scored) -> Mistakes:
-    """Only a few slips of scoring, so that they do not crowd the mistakes about scales out."""
-    kept = ("mean-for-sum", "sum-for-mean", "parent-mean", "reduction-for-remainder", "one-child")
-    return {name: value for name, value in score_mistakes(candidate).items() if name in kept}
-
-
-def runner_up(scores: Sequence[Exact]) -> Exact | None:
-    """The second lowest of the distinct scores."""
-    rising = ordered(dict.fromkeys(scores))
-    return rising[1] if len(rising) > 1 else None

@@ -1,14 +1,14 @@
-"""A squared-error scan with its working, and the ways in which students get a score wrong."""
+"""A squared-error search with its working, and the questions that several types ask of one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from treedrill.authoring import Mistakes, Rounding
+from treedrill.authoring import Later, Mistakes, Number, Rounding, require
 from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.working import sse_steps
 from treedrill.trees.criteria import sse
-from treedrill.trees.exact import Exact, mean, rounded, total
+from treedrill.trees.exact import Exact, compare, lowest, mean, ordered, rounded, total
 from treedrill.trees.splits import Split, scan
 
 
@@ -39,9 +39,9 @@ class Group:
         """Σ y²."""
         return self.around(0)
 
-    def around(self, centre: Exact) -> Exact:
-        """Σ (y − centre)²."""
-        return self.sse + self.n * (self.mean - centre) ** 2
+    def around(self, center: Exact) -> Exact:
+        """Σ (y − center)²."""
+        return self.sse + self.n * (self.mean - center) ** 2
 
 
 @dataclass(frozen=True)
@@ -69,43 +69,164 @@ class Scored:
     def score(self) -> Exact:
         return self.total / self.divisor if self.divisor > 1 else self.total
 
+    @cached_property
+    def parent(self) -> Group:
+        return Group(self.left.values + self.right.values)
+
+    @cached_property
+    def reduction(self) -> Exact:
+        """The SSE that the split removes."""
+        return self.parent.sse - self.total
+
     def working(self, r: Rounding) -> float:
         return sse_steps(r, self.left.values, self.right.values) / self.divisor
+
+    def reduction_working(self, r: Rounding) -> float:
+        return sse_steps(r, self.parent.values) - self.working(r) * self.divisor
+
+    def leaf(self, value: Exact) -> Group:
+        """The child that takes a new row with this value of the predictor."""
+        side = compare(value, self.threshold)
+        require(side, "a new point that is on neither threshold")
+        return self.left if side < 0 else self.right
+
+    def sibling(self, child: Group) -> Group:
+        return self.right if child is self.left else self.left
 
 
 def divisor(rows: int, conventions: Conventions) -> int:
     return rows if conventions.score == "mse" else 1
 
 
+def with_children(
+    splits: Sequence[Split], y: Sequence[Exact], conventions: Conventions
+) -> list[Scored]:
+    found = []
+    for split in splits:
+        left, right = (Group(tuple(y[row] for row in rows)) for rows in split.children)
+        found.append(Scored(split, left, right, divisor(sum(split.sizes), conventions)))
+    return found
+
+
 def score_splits(
     x: Sequence[Exact], y: Sequence[Exact], conventions: Conventions, min_leaf: int = 1
 ) -> list[Scored]:
-    found = []
-    for split in scan(x, y, min_leaf=min_leaf):
-        left, right = (Group(tuple(y[row] for row in rows)) for rows in split.children)
-        found.append(Scored(split, left, right, divisor(len(y), conventions)))
-    return found
+    return with_children(scan(x, y, min_leaf=min_leaf), y, conventions)
+
+
+def only_best(candidates: Sequence[Scored]) -> Scored:
+    winners = [candidate for candidate in candidates if candidate.best]
+    require(len(winners) == 1, "a single best split")
+    return winners[0]
+
+
+def runner_up(candidates: Sequence[Scored]) -> Scored | None:
+    """The best of the candidates that lose."""
+    losers = [candidate for candidate in candidates if not candidate.best]
+    return losers[lowest(c.total for c in losers)[0]] if losers else None
+
+
+def best_cut(y: Sequence[Exact], min_leaf: int = 1) -> Exact:
+    """The lowest SSE if the responses, in this order, could be cut between any two rows."""
+    return ordered(split.score for split in scan(range(len(y)), y, min_leaf=min_leaf))[0]
+
+
+def wrong_winners(candidates: Sequence[Scored]) -> dict[str, Scored]:
+    """The candidate that each wrong rule picks from sorted rows, where that is not a best one."""
+    costs = {
+        "largest-jump": [-abs(c.left.values[-1] - c.right.values[0]) for c in candidates],
+        "mean-for-sum": [c.left.sse / c.left.n + c.right.sse / c.right.n for c in candidates],
+        "largest-score": [-c.total for c in candidates],
+        "even-halves": [abs(c.left.n - c.right.n) for c in candidates],
+        "widest-gap": [c.split.below - c.split.above for c in candidates],
+    }
+    picks = {name: candidates[lowest(values)[0]] for name, values in costs.items()}
+    return {name: pick for name, pick in picks.items() if not pick.best}
 
 
 def score_mistakes(candidate: Scored) -> Mistakes:
     """Wrong ways to score one split. `problems/shared/mistakes.html` words them."""
-    left, right, sums = candidate.left, candidate.right, candidate.total
-    parent = Group(left.values + right.values)
-    children = (left, right)
+    children, per = (candidate.left, candidate.right), candidate.divisor
     rough = total(child.around(rounded(child.mean, 0)) for child in children)
-    totals = {
-        "parent-mean": [parent.sse],
-        "reduction-for-remainder": [parent.sse - sums],
-        "one-child": [child.sse for child in children if child.sse],
-        "absolute-deviations": [total(abs(y - c.mean) for c in children for y in c.values)],
-        # As a near twin of the key, this one would point to it.
-        "rounded-means": [rough] if 20 * rough > 21 * sums else [],
-        "sse-times-size": [total(child.n * child.sse for child in children)],
-        "parent-added": [parent.sse + sums],
-    }
     return {
+        "sum-for-mean": candidate.total if per > 1 else None,
         "mean-for-sum": total(child.sse / child.n for child in children),
-        **{name: [v / candidate.divisor for v in values] for name, values in totals.items()},
-        "sum-for-mean": sums if candidate.divisor > 1 else None,
-        "divided-by-rows": sums / parent.n,
+        "reduction-for-remainder": candidate.reduction / per,
+        "parent-mean": candidate.parent.sse / per,
+        "one-child": [child.sse / per for child in children if child.sse],
+        # As a near twin of the key, this one would point to it.
+        "rounded-means": rough / per if 20 * rough > 21 * candidate.total else None,
+        "absolute-deviations": total(abs(y - c.mean) for c in children for y in c.values) / per,
+        "sse-times-size": total(child.n * child.sse for child in children) / per,
+        "divided-by-rows": candidate.total / candidate.parent.n,
+    }
+
+
+def best_score_mistakes(candidates: Sequence[Scored]) -> Mistakes:
+    """Wrong ways to the lowest score: a wrong winner, or the right one wrongly scored."""
+    best, second = next(c for c in candidates if c.best), runner_up(candidates)
+    return {
+        "runner-up": second and second.score,
+        **score_mistakes(best),
+        "largest-score": ordered(c.score for c in candidates)[-1],
+    }
+
+
+def node_part(name: str, node: Group, per: int = 1) -> Number:
+    """The part that asks for a node's SSE, over `per`."""
+
+    def mistakes() -> Mistakes:
+        return {
+            "sum-for-mean": node.sse if per > 1 else None,
+            "divided-by-rows": node.sse / node.n,
+            "sample-variance": node.sse / (node.n - 1) if node.n > 1 else None,
+            "absolute-deviations": total(abs(y - node.mean) for y in node.values) / per,
+            "mean-not-subtracted": node.squares / per,
+        }
+
+    return Number(
+        name, node.sse / per, Later(mistakes), working=lambda r: sse_steps(r, node.values) / per
+    )
+
+
+def _removal_mistakes(split: Scored) -> Mistakes:
+    node, children = split.parent, (split.left, split.right)
+    return {
+        "remainder-for-reduction": split.total,
+        "children-weighted": node.sse - total(c.n * c.sse for c in children) / node.n,
+        "one-child-subtracted": [node.sse - c.sse for c in children if c.sse],
+        "divided-by-rows": split.reduction / node.n,
+    }
+
+
+def reduction_part(candidates: Sequence[Scored], first: Mistakes) -> Number:
+    """The part that asks how far the best split lowers the node's SSE."""
+    best, second = next(c for c in candidates if c.best), runner_up(candidates)
+    mistakes = {**first, **_removal_mistakes(best), "node-for-reduction": best.parent.sse}
+    mistakes["runner-up"] = second and second.reduction
+    return Number("reduction", best.reduction, mistakes, room=2, working=best.reduction_working)
+
+
+def split_lines(split: Scored) -> list[Number]:
+    """One split's score and the SSE that it removes, each line with the mistakes made in it."""
+    node, per = split.parent, split.divisor
+    lines = [node_part("parent-sse", node)]
+    for name, child in (("left-sse", split.left), ("right-sse", split.right)):
+        line = node_part(name, child)
+        lines.append(
+            replace(line, mistakes={"parent-mean": child.around(node.mean), **line.mistakes})
+        )
+    mistakes = score_mistakes(split)
+    own = {name: mistakes[name] for name in ("sum-for-mean", "mean-for-sum", "divided-by-rows")}
+    scored = {("left-sse", "right-sse"): lambda left, right: (left + right) / per}
+    removed = {("parent-sse", "left-sse", "right-sse"): lambda top, left, right: top - left - right}
+    lines.append(Number("score", split.score, own, follows=scored))
+    return [*lines, Number("removed", split.reduction, _removal_mistakes(split), follows=removed)]
+
+
+def prediction_mistakes(split: Scored, leaf: Group) -> Mistakes:
+    return {
+        "wrong-leaf": split.sibling(leaf).mean,
+        "node-mean": split.parent.mean,
+        "one-row": leaf.values,
     }

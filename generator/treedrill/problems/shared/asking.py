@@ -1,0 +1,24 @@
+"""Which question a problem on splits asks, and where its answer lies."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from treedrill.authoring import BaseLevel, Choice, Option, Settings, Stream, require
+
+
+def draw_ask(settings: Settings[Any], unsuited: Collection[str] = ()) -> str:
+    """One of the level's `asks`, leaving out those that do not suit the case."""
+    asks: list[str] = [ask for ask in settings.level.asks if ask not in unsuited]
+    require(asks, "a question that suits its case")
+    return settings.steady("ask").choice(asks)
+
+
+def draw_place(rng: Stream, settings: Settings[BaseLevel], gaps: int) -> int:
+    """The gap that is to win. With five choices it may move, as the key's rank is fixed instead."""
+    return (rng if settings.style == "choice" else settings.steady("place")).integer(0, gaps - 1)
+
+
+def choice_of(name: str, right: object, wrong: Iterable[tuple[str, object]]) -> Choice:
+    """The right value among wrong ones, each of which comes with the name of its mistake."""
+    others = [Option(f"{m}-{k}", value, mistake=m) for k, (m, value) in enumerate(wrong)]
+    return Choice(name, [Option("right", right, right=True), *others])
