@@ -14,7 +14,7 @@ from treedrill.errors import InputError
 from treedrill.pages import key_page, paper_page, solutions_page
 from treedrill.pdf import ENGINES, pdf
 from treedrill.quizzes.quiz import load_quiz, quiz_from
-from treedrill.record import Layout
+from treedrill.record import Heading, Layout
 
 each_engine = pytest.mark.parametrize("engine", ENGINES)
 EXAM = """
@@ -123,7 +123,7 @@ def test_choices_stay_with_their_figure_and_no_page_is_blank(engine, lines):
 
 @each_engine
 def test_an_answer_grid_is_never_split(engine):
-    heading = replace(sample.HEADING, instructions="A rule.\n\n" * 24)
+    heading = Heading("Quiz", instructions="A rule.\n\n" * 24)
     page = paper_page(sample.paper(12, room=0), heading, Layout(answer_grid=True))
     (grid,) = [text for text in texts(pdf(page, engine)) if "1a1b" in text]
     assert "12a12b" in grid
