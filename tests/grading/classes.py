@@ -4,7 +4,9 @@ Paper 1-K3QF: 1 is the choice (C), 2a is 32/3, 2b is written, 3 is pinned (the c
 Paper 2-M7TX: 1a is 5/2, 1b is written, 2 is the choice (A), 3 is pinned (the choice "yes", B).
 """
 
+import csv
 from fractions import Fraction
+from pathlib import Path
 
 from treedrill import record as r
 
@@ -66,6 +68,7 @@ def two_papers(first="", second=""):
         heading=r.Heading("Quiz 1"),
         layout=r.Layout(),
         quiz={},
+        students=[r.Student(name, versions=(n,)) for n, name in ((1, first), (2, second)) if name],
         versions=[
             r.Version(version=1, code="1-K3QF", student=first, problems=one),
             r.Version(version=2, code="2-M7TX", student=second, problems=two),
@@ -80,3 +83,11 @@ CLASS = HEADER + (
     "Cy,2-M7TX,,0.625,1,B,,,A\n"
     "Di,2-M7TX,,4.5,0,C,,,B\n"
 )
+
+
+def points(grades):
+    return {script.student: script.points if script.scored else None for script in grades.scripts}
+
+
+def table(path):
+    return list(csv.DictReader(Path(path).read_text("utf-8-sig").splitlines()))

@@ -54,7 +54,9 @@ def test_a_class_of_120_is_scored_exactly_and_diagnosed(tmp_path):
     (tmp_path / "quiz.toml").unlink()
     record = json.loads((tmp_path / "record.json").read_bytes())
     truth = simulate(record, 120, tmp_path / "r.csv")
-    out = tmp_path / "marks"
+    (out := tmp_path / "marks").mkdir()
+    # The simulated students choose each answer on its own.
+    (out / "decisions.toml").write_text("marking.follow_through = false")
     run("grade", tmp_path / "record.json", tmp_path / "r.csv", "--format=html,json", "--out", out)
 
     scores = csv.DictReader(io.StringIO((out / "scores.csv").read_text("utf-8-sig")))
@@ -147,7 +149,9 @@ def test_a_regrade_that_fails_leaves_the_last_one_whole(files, monkeypatch):
 
 def test_the_responses_are_never_overwritten(files):
     responses = files[1].rename(files[1].with_name("scores.csv"))
-    assert "would replace" in run("grade", files[0], responses, "--out", responses.parent, code=2)
+    assert "cannot be replaced" in run(
+        "grade", files[0], responses, "--out", responses.parent, code=2
+    )
 
 
 def test_file_names_are_safe_and_distinct():

@@ -5,35 +5,28 @@ import openpyxl
 import pytest
 from msgspec.structs import replace
 
-from tests.grading.classes import CLASS, HEADER, two_papers
+from tests.grading.classes import CLASS, HEADER, points, two_papers
 from treedrill.errors import InputError
+from treedrill.files.saving import csv_bytes
 from treedrill.grading.blank import blank_responses
 from treedrill.grading.grades import grade
-from treedrill.grading.tables import grades_json, scores_csv
+from treedrill.grading.tables import grades_json, scores_table
 
 POINTS = {"Ana": 9, "Bo": 0.5, "Cy": 1, "Di": 2}
 
 
-@pytest.fixture
-def marked(tmp_path):
-    def marked(text=CLASS, record=None, **options):
-        (tmp_path / "r.csv").write_text(text, "utf-8")
-        return grade(record or two_papers(), tmp_path / "r.csv", **options)
-
-    return marked
-
-
-def points(grades):
-    return {script.student: script.points for script in grades.scripts}
+def scores_csv(grades):
+    return csv_bytes(scores_table(grades))
 
 
 def test_scores_go_by_problem_and_not_by_place(marked):
     assert scores_csv(marked()).decode().splitlines() == [
-        "student,code,points,out_of,percent,gini,scan,pinned,note",
-        "Ana,1-K3QF,9,9,100,2,5,2,",
-        "Bo,1-K3QF,0.5,9,5.6,0,0.5,0,",
-        "Cy,2-M7TX,1,9,11.1,0,1,0,",
-        "Di,2-M7TX,2,9,22.2,0,0,2,",
+        "student,id,email,code,points,out_of,percent,"
+        "Problem 1: Gini,Problem 2: Scan,Problem 3: Pinned,note",
+        "Ana,,,1-K3QF,9,9,100,2,5,2,",
+        "Bo,,,1-K3QF,0.5,9,5.6,0,0.5,0,",
+        "Cy,,,2-M7TX,1,9,11.1,0,1,0,",
+        "Di,,,2-M7TX,2,9,22.2,0,0,2,",
     ]
 
 
@@ -57,11 +50,12 @@ def test_every_fault_is_reported_at_once(marked):
     rows = [
         "Ana,1-K3QF,F,,,,3-Jan,2.5,A",
         "Bo,1-K3OF,A,,,,3,0,C",
-        "ana,2-M7TX,C,1,1/2,B,,,A",
+        "Cy,2-M7TX,C,1,1/2,B,,,A",
         ",2-M7TX,,1,0,C,,,B",
         "Ed,,,1,0,C,,,B",
         "Flo,2,,1,0,C,,,B",
         "Gus,1-K3QF,A,,,,3,0",
+        "ana,1-K3QF,A,,,,3,0,C",
     ]
     with pytest.raises(InputError) as error:
         marked(HEADER + "\n".join(rows))
@@ -71,13 +65,13 @@ def test_every_fault_is_reported_at_once(marked):
         "row 2, column G (2a): '3-Jan' is a date",
         "row 2, column H (2b): '2.5' is not a number of points from 0 to 2",
         "row 3, column B (code): unknown code '1-K3OF'. Did you mean '1-K3QF'?",
-        "row 4: student 'ana' is also in row 2",
         "row 4, column C (1): 'C' answers part 1, which paper 2-M7TX does not have",
         "row 4, column E (1b): '1/2' is not a number of points",
         "row 5: there are answers, but no student's name",
         "row 6, column B (code): the paper's code is missing",
         "row 7, column B (code): give the whole code",
         "row 8: the row ends before part 3",
+        "row 9: student 'ana' is also in row 2",
     ]
     lines = str(error.value).splitlines()
     assert [want in line for want, line in zip(expected, lines, strict=True)] == [True] * 12
@@ -101,12 +95,12 @@ def test_a_form_that_cannot_be_marked(marked, text, message):
 
 def test_what_deserves_a_look_is_noted(marked):
     text = HEADER + "Ana,2-M7TX,,2.5,,A,,,B\nEd,,,,,,,,\n"
-    grades = marked(text, two_papers("Ana", "Bo"))
-    assert points(grades) == {"Ana": 7, "Ed": 0}
+    grades = marked(text, record=two_papers("Ana", "Bo"))
+    assert points(grades) == {"Ana": 7, "Ed": None}
     assert grades.analysis.students == 1
     assert [note.partition(": ")[2] for note in grades.notes] == [
-        "Ana (1b).",
         "Ana (2-M7TX, for Bo).",
+        "Ana (1b).",
         "Ed.",
         "Bo.",
     ]
@@ -116,9 +110,9 @@ def test_the_blank_form_is_read_back_and_names_stay_text(marked):
     record = two_papers("=SUM(A1)", "Zoë")
     blank = blank_responses(record).decode("utf-8-sig")
     assert blank.splitlines()[:2] == [HEADER.strip(), "'=SUM(A1),1-K3QF,,,,,,,"]
-    grades = marked(blank.replace("K3QF,", "K3QF,C"), record)
-    assert points(grades) == {"=SUM(A1)": 2, "Zoë": 0}
-    assert "\n'=SUM(A1),1-K3QF,2," in scores_csv(grades).decode()
+    grades = marked(blank.replace("K3QF,", "K3QF,C"), record=record)
+    assert points(grades) == {"=SUM(A1)": 2, "Zoë": None}
+    assert "\n'=SUM(A1),,,1-K3QF,2," in scores_csv(grades).decode()
 
 
 def test_what_a_spreadsheet_makes_of_typed_answers(tmp_path):

@@ -106,10 +106,10 @@ def _problems(sat: list[Script], places: Places) -> list[ProblemAnalysis]:
         rest = {}
         for slot, (earned, possible) in script.by_problem.items():
             others = script.out_of - possible
-            rest[slot] = float((script.points - earned) / others) if others else 0.0
+            rest[slot] = float((script.earned - earned) / others) if others else 0.0
             pairs[slot].append((float(earned / possible), rest[slot]))
         for answer in script.answers:
-            if worth := answer.item.worth:
+            if worth := answer.worth:
                 slot, name = answer.item.identity
                 pairs[slot, name].append((float(answer.points / worth), rest[slot]))
                 answers[slot][name].append(answer)

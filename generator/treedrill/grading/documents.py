@@ -66,7 +66,7 @@ def _given(answer: Answer) -> str:
 def _right(item: Item) -> list[str]:
     part = item.part
     if isinstance(part, record.ChoicePart):
-        return _choices(part, part.answer, *item.also)
+        return _choices(part, *part.answer)
     if isinstance(part, record.NumberPart):
         return list(dict.fromkeys(printed_number(number, part) for number in part.accepted))
     return []

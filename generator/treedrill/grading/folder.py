@@ -1,23 +1,31 @@
-"""Writes the grades into a folder. Files are made aside, and moved in when all are ready."""
+"""Writes the grades into a folder, and keeps what the last run and its reader left there."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
 
+import msgspec
+
 from treedrill.errors import InputError, unknown
-from treedrill.files.saving import fresh_folder, move_in, save, unfinished
+from treedrill.files.folder import Folder, say, writing
+from treedrill.files.saving import csv_bytes, save
+from treedrill.grading import history
+from treedrill.grading.decisions import DECISIONS, STARTER, gather
+from treedrill.grading.gradebook import GRADEBOOK, filled_gradebook
 from treedrill.grading.grades import Grades
 from treedrill.grading.scoring import Script
-from treedrill.grading.tables import grades_json, scores_csv
+from treedrill.grading.tables import grades_json, scores_table
 from treedrill.reading import read_sheet
+from treedrill.reading.options import AS_FOUND, Reading
 from treedrill.record import Heading, Layout
 
 FORMATS = ("html", "pdf", "json")
 SCORES = "scores.csv"
 _SUMMARIES = {"html": "report.html", "pdf": "report.pdf", "json": "grades.json"}
+_OTHER_QUIZ = "the marks of another quiz"
 
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
@@ -27,46 +35,94 @@ def write_grades(
     out: Path | str | None = None,
     *,
     formats: Sequence[str] = ("html",),
+    gradebook: Path | str | None = None,
+    column: str = "",
+    reading: Reading = AS_FOUND,
     engine: str = "auto",
     jobs: int = 1,
+    tell: Callable[[str], object] = say,
 ) -> list[Path]:
-    """Write `scores.csv`, then the report and the feedback sheets, or `grades.json`.
+    """Write `scores.csv` and the decisions, then the report and the feedback, or `grades.json`.
 
-    Nothing of an earlier grading stays in the folder: its formats are written again, and the
-    sheets of students who no longer have one are removed.
+    A regrade writes again every format that the folder holds, and `tell`s what changed.
     """
     for name in formats:
         if name not in FORMATS:
             raise unknown("format", name, FORMATS)
-    folder = Path(out) if out else fresh_folder("grades")
-    earlier = _earlier_sheets(folder)
-    if (folder / SCORES).exists():
-        formats = [
-            *formats,
-            *(name for name, file in _SUMMARIES.items() if (folder / file).exists()),
-        ]
-    with unfinished(folder) as aside:
-        save(aside / SCORES, scores_csv(grades))
-        if "json" in formats:
-            save(aside / _SUMMARIES["json"], grades_json(grades))
-        if suffixes := [suffix for suffix in ("html", "pdf") if suffix in formats]:
-            _write_pages(grades, aside, suffixes, engine, jobs)
-        written = move_in(aside, folder)
-        for stale in earlier:
-            # On a disk that ignores letter case, "bo-li" may now be the new "Bo-Li".
-            if stale not in written and not any(map(stale.samefile, written)):
-                stale.unlink()
+    with writing(out, "grades", tell) as folder:
+        folder.claim(grades.record.seed, _OTHER_QUIZ)
+        _inherit(folder, grades)
+        said = _write_scores(folder, grades)
+        _write_decisions(folder, grades)
+        if gradebook:
+            if Path(gradebook).resolve() == (
+                folder.path / GRADEBOOK
+            ).resolve() and not folder.writer(GRADEBOOK):
+                raise InputError(f"{gradebook}: the result would replace this file. Rename it.")
+            content, notes = filled_gradebook(gradebook, grades, column, reading)
+            save(folder.aside / GRADEBOOK, content)
+            said += notes
+        elif GRADEBOOK in folder.earlier and folder.replaceable(GRADEBOOK):
+            said.append(f"{GRADEBOOK} was of the last run, and is removed. Give --gradebook again.")
+        wanted = [name for name in FORMATS if name in formats or _SUMMARIES[name] in folder.earlier]
+        folder.require(_SUMMARIES[name] for name in wanted)
+        if "json" in wanted:
+            save(folder.aside / _SUMMARIES["json"], grades_json(grades))
+        if suffixes := [suffix for suffix in wanted if suffix != "json"]:
+            _write_pages(grades, folder.aside, suffixes, engine, jobs)
+        written = folder.finish(remove=folder.earlier, first=SCORES)
+    for sentence in said:
+        tell(sentence)
     return sorted(written, key=lambda path: (path.name != SCORES, len(path.parts)))
 
 
-def _earlier_sheets(folder: Path) -> list[Path]:
-    """The feedback sheets of the students in the folder's scores. Other files are the user's."""
+def _write_scores(folder: Folder, grades: Grades) -> list[str]:
+    """Returns what changed since the last run."""
+    table = scores_table(grades)
+    now, rows, said = history.remembered(grades, table), list[Sequence[object]](table), []
+    if folder.memo is not None:
+        earlier = msgspec.convert(folder.memo, history.Run)
+        codes = {"", *(version.code for version in grades.record.versions)}
+        if codes.isdisjoint(entry.code for entry in earlier.entries if entry.work):
+            raise InputError(f"{folder.path}: this holds {_OTHER_QUIZ}. Choose another with --out.")
+        pairs = history.paired(earlier, now)
+        history.refuse_other_section(earlier, now, pairs, folder.path)
+        said = history.changes(earlier, now, pairs)
+        if SCORES in folder.earlier:
+            rows = history.with_typed_columns(table, folder.path / SCORES, earlier, pairs)
+            folder.adopt(SCORES)
+    folder.require([SCORES])
+    folder.memo = msgspec.to_builtins(now)
+    save(folder.aside / SCORES, csv_bytes(rows))
+    return said
+
+
+def _write_decisions(folder: Folder, grades: Grades) -> None:
+    path, decisions = folder.path / DECISIONS, grades.decisions
+    if path.is_file():
+        there = gather(path, (), ())
+        if there.read not in (decisions.read, decisions.text, STARTER):
+            raise InputError(
+                f"{path}: these grades were not made with this file, so its decisions would be "
+                "lost. Grade again with it, or choose another folder."
+            )
+        folder.adopt(DECISIONS)
+    save(folder.aside / DECISIONS, decisions.text)
+
+
+def _inherit(folder: Folder, grades: Grades) -> None:
+    """Release 0.1 kept no list of its files. Its scores show the quiz and the students."""
+    if folder.earlier or not (folder.path / SCORES).is_file():
+        return
     try:
-        students = read_sheet(folder / SCORES, ["student"], numbered=True).column("student").cells
+        sheet = read_sheet(folder.path / SCORES, ["student", "out_of"], numbered=True)
+        students, codes, _ = (sheet.column(name).cells for name in ("student", "code", "out_of"))
     except InputError:
-        return []
-    names = (f"{stem}.{suffix}" for stem in file_stems(students) for suffix in ("html", "pdf"))
-    return [path for name in names if (path := folder / "feedback" / name).is_file()]
+        return
+    if {script.code for script in grades.scripts}.issuperset(filter(None, codes)):
+        stems = file_stems(students)
+        sheets = (f"feedback/{stem}.{suffix}" for stem in stems for suffix in ("html", "pdf"))
+        folder.inherit([SCORES, *_SUMMARIES.values(), *sheets])
 
 
 def file_stems(students: Iterable[str]) -> list[str]:

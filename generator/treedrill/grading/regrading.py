@@ -1,24 +1,29 @@
-"""`--accept` and `--drop`, as changes to the marking scheme."""
+"""Decisions about a part, as changes to the marking scheme."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-import msgspec
+from msgspec.structs import replace as with_fields
 
 from treedrill import record
 from treedrill.errors import InputError, unknown
-from treedrill.grading.scheme import Item, Scheme
-from treedrill.marking.rule import chosen
+from treedrill.grading.decisions import Accept, Decisions, Drop
+from treedrill.grading.scheme import Credit, Item, Scheme
+from treedrill.grading.scoring import decimals, points_of
+from treedrill.marking.rule import chosen, in_percent
 from treedrill.marking.typed import Unreadable, read_number
 
+# A further answer that counts: a mistake's name, a number, or the choices marked.
+_Extra = str | record.Number | list[record.Choice]
 
-def regraded(scheme: Scheme, accept: Iterable[str], drop: Iterable[str]) -> Scheme:
-    """`drop` holds places such as 17:3a, and `accept` PLACE=ANSWER."""
-    for option in accept:
-        scheme = _accepting(scheme, option)
-    for option in drop:
-        scheme = _dropping(scheme, option)
+
+def regraded(scheme: Scheme, decisions: Decisions) -> Scheme:
+    for decision, option in decisions.made.items():
+        if isinstance(decision, Accept):
+            scheme = _accepting(scheme, decision, option)
+        elif isinstance(decision, Drop):
+            scheme = _dropping(scheme, str(decision.part), option)
     if not any(item.worth for item in _items(scheme)):
         raise InputError("No part that carries points is left to mark.")
     return scheme
@@ -65,28 +70,27 @@ def _changed(scheme: Scheme, meant: Item, whole: bool, change: Callable[[Item], 
     }
 
 
-def _dropping(scheme: Scheme, place: str) -> Scheme:
-    (meant, *_), whole = _locate(scheme, place, f"--drop {place}")
+def _dropping(scheme: Scheme, place: str, option: str) -> Scheme:
+    (meant, *_), whole = _locate(scheme, place, option)
     return _changed(scheme, meant, whole, lambda item: replace(item, dropped=True))
 
 
-def _accepting(scheme: Scheme, text: str) -> Scheme:
+def _accepting(scheme: Scheme, decision: Accept, option: str) -> Scheme:
     """A mistake's name holds on every paper; a value, wherever the problem is the very same."""
-    option = f"--accept {text}"
-    place, _, answer = (piece.strip() for piece in text.partition("="))
-    if not answer:
-        raise InputError(f"{option}: give the part and the answer, as in 17:3a=4.5.")
+    place, answer, points = str(decision.part), str(decision.answer), decision.points
     located, whole = _locate(scheme, place, option)
     meant = located[0]
     kin = (item for item in _items(scheme) if item.problem.slot == meant.problem.slot)
     parts = (item.part for item in kin if whole or item.identity == meant.identity)
     mistakes = sorted({name for part in parts for name in _mistake_names(part)})
     if answer in mistakes:
-        return _changed(scheme, meant, whole, lambda item: _widened(item, answer))
+        return _changed(scheme, meant, whole, lambda item: _widened(item, answer, points, option))
     if whole and meant.letter:
         raise InputError(f"{option}: name one part of the problem, such as {meant.part.id}.")
     if isinstance(meant.part, record.TextPart):
-        raise InputError(f"{option}: this part is marked by hand. Change its points in the file.")
+        raise InputError(
+            f"{option}: this part is marked by hand. Change its points in the responses."
+        )
     try:
         extra = _answer(meant.part, answer)
     except Unreadable as error:
@@ -96,11 +100,11 @@ def _accepting(scheme: Scheme, text: str) -> Scheme:
     if not all(_same_problem(item, meant) and item.part == meant.part for item in located):
         raise InputError(
             f"{option}: the papers differ in this part. Name one paper, as in "
-            f"{next(iter(scheme))}:{text}, or a mistake to accept on all of them."
+            f"{next(iter(scheme))}:{place}={answer}, or a mistake to accept on all of them."
         )
 
     def where_the_same(item: Item) -> Item:
-        return _widened(item, extra) if _same_problem(item, meant) else item
+        return _widened(item, extra, points, option) if _same_problem(item, meant) else item
 
     return _changed(scheme, meant, False, where_the_same)
 
@@ -117,26 +121,39 @@ def _mistake_names(part: record.Part) -> list[str]:
     )
 
 
-def _answer(
-    part: record.ChoicePart | record.NumberPart, typed: str
-) -> record.Choice | record.Number:
+def _answer(part: record.ChoicePart | record.NumberPart, typed: str) -> _Extra:
     if isinstance(part, record.ChoicePart):
-        return chosen(part, typed)[0]
-    value, *others = read_number(typed, part.percent)
+        choices = chosen(part, typed)
+        if len(choices) > 1 and not part.select_all:
+            raise Unreadable("is several letters. Accept each one on its own")
+        return choices
+    value, *others = read_number(typed, in_percent(part))
     if others:
         raise Unreadable("has two readings. Type it without the comma")
     return record.Number(str(value), float(value))
 
 
-def _widened(item: Item, extra: str | record.Number | record.Choice) -> Item:
-    part = item.part
-    if isinstance(part, record.ChoicePart):
-        # Choices are shuffled, so a letter on one paper is found on another by its text.
-        text = extra.text if isinstance(extra, record.Choice) else None
-        also = [c.label for c in part.choices if c.mistake == extra or c.text == text]
-        return replace(item, also=(*item.also, *also))
+def _widened(item: Item, extra: _Extra, points: float | None, option: str) -> Item:
+    if item.dropped or not (keys := _keys(item.part, extra)):
+        return item
+    earned = item.worth if points is None else points_of(points, item.worth)
+    if earned > item.worth:
+        raise InputError(f"{option}: part {item.part.id} is worth only {decimals(item.worth)}.")
+    return replace(item, credits=(*item.credits, *(Credit(key, earned) for key in keys)))
+
+
+def _keys(part: record.Part, extra: _Extra) -> list[record.ChoicePart | record.NumberPart]:
+    """The part, with each answer that `extra` stands for as its key."""
     if isinstance(part, record.NumberPart):
         numbers = [mistake.number for mistake in part.mistakes if mistake.name == extra]
         numbers += [extra] if isinstance(extra, record.Number) else []
-        return replace(item, part=msgspec.structs.replace(part, accepted=part.accepted + numbers))
-    return item
+        return [with_fields(part, accepted=numbers, mistakes=[])] if numbers else []
+    if isinstance(part, record.TextPart):
+        return []
+    if isinstance(extra, list):
+        # Choices are shuffled, so a letter on one paper is found on another by what it says.
+        said = [(choice.option, choice.text) for choice in extra]
+        letters = "".join(c.label for c in part.choices if (c.option, c.text) in said)
+        return [with_fields(part, answer=letters)] if len(letters) == len(extra) else []
+    right = part.answer if part.select_all else ""
+    return [with_fields(part, answer=right + c.label) for c in part.choices if c.mistake == extra]

@@ -8,14 +8,22 @@ from treedrill import record
 
 
 @dataclass(frozen=True)
+class Credit:
+    """The points that a teacher gives for what would be right under another `key`."""
+
+    key: record.ChoicePart | record.NumberPart
+    points: Fraction
+
+
+@dataclass(frozen=True)
 class Item:
-    """A part of problem `number` on one paper. `also` holds further letters that are right."""
+    """A part of problem `number` on one paper."""
 
     number: int
     problem: record.Problem
     part: record.Part
     dropped: bool = False
-    also: tuple[str, ...] = ()
+    credits: tuple[Credit, ...] = ()
 
     @property
     def identity(self) -> tuple[str, str]:

@@ -11,6 +11,7 @@ from treedrill import record
 from treedrill.dealing.paper import Paper
 from treedrill.document import Fragment
 from treedrill.marking import Interval, intervals
+from treedrill.marking.rule import in_percent
 from treedrill.practice.spares import bank_case
 from treedrill.practice.theorem import plots
 from treedrill.wording.environment import render
@@ -81,7 +82,7 @@ def rule(part: record.Part) -> dict[str, Any]:
     bounds = intervals(part)
     return {
         "kind": "number",
-        "percent": part.percent,
+        "percent": in_percent(part),
         "accepted": [_ends(interval) for interval in bounds.accepted],
         "mistakes": [[mistake.name, _ends(interval)] for mistake, interval in bounds.mistakes],
     }
