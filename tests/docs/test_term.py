@@ -46,11 +46,10 @@ def test_the_term(run):
     assert first[2]["code"] in texts(large)[0]
 
     assert {name: row["out_of"] for name, row in scores("marks").items()} == dict.fromkeys(
-        "ABCD", "12"
+        "ABCD", "10"
     )
     assert scores("marks")["B"]["code"] == versions()[4]["code"]
-    regraded = scores("regraded")["A"]
-    assert (regraded["out_of"], regraded["weighted-impurity/medium#1"]) == ("10", "2")
+    assert [cell for name, cell in scores("marks")["A"].items() if "Problem 2" in name] == ["2"]
     assert {"moodle.xml", "canvas.zip"} <= {path.name for path in Path("online").iterdir()}
     assert Path("revision/practice.html").is_file()
 

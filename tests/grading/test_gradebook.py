@@ -128,3 +128,7 @@ def test_a_regrade_leaves_no_stale_gradebook(upload, regrade):
     upload(CANVAS)
     assert "Give --gradebook again" in regrade("--drop", "3")
     assert not Path("marks/gradebook.csv").exists()
+
+
+def test_other_cells_go_back_as_they_came(upload):
+    assert ',"Lab\n  two",' in upload(CANVAS.replace("bbirch,One", 'bbirch,"Lab\n  two"'))[1]

@@ -94,7 +94,8 @@ def filled_gradebook(
     listed = students_in(sheet, or_ids=True)
     others = not_students(sheet, listed)
     header = list(grid.rows[top])
-    rows = [(grid.rows[number - 1] + [""] * len(header))[: len(header)] for number in sheet.rows]
+    saved = grid.as_saved or grid.rows
+    rows = [(saved[number - 1] + [""] * len(header))[: len(header)] for number in sheet.rows]
     system = next((s for s in _SYSTEMS if any(re.search(s.sign, h) for h in header)), _UNKNOWN)
     title = column or grades.heading.title
     ((total, _),) = Counter(s.out_of for s in grades.scripts if s.sat).most_common(1)

@@ -52,10 +52,6 @@ def read_roster(path: Path | str, reading: Reading = AS_FOUND) -> Roster:
     return _roster(sheet.source, students, sheet.notes + _left_out(sheet, listed, others))
 
 
-def student_names(sheet: Sheet, *, or_ids: bool) -> list[str]:
-    return [student.name for student in students_in(sheet, or_ids=or_ids)]
-
-
 def _left_out(sheet: Sheet, listed: list[Student], others: dict[int, str]) -> tuple[str, ...]:
     named = [
         f"{quoted(listed[at].name)} (row {sheet.rows[at]}, {reason})"
