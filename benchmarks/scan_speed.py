@@ -3,8 +3,8 @@
     python -m benchmarks.scan_speed                          100 and 1,000 pages in one PDF
     python -m benchmarks.scan_speed --pages 100 --kinds pdf,tiff,png --peer "Rscript scan.R"
 
-The peer's command gets two more arguments: a kind of file and a number of sheets. It is to print
-the CPU seconds that reading so many sheets of its own took, as its last line.
+The peer's command gets one more argument, a number of sheets. It is to print the CPU seconds that
+reading so many sheets of its own took, as its last line.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,7 +36,7 @@ def scans(folder: Path, count: int, gray: bool) -> Iterator["Image.Image"]:
 
     cv2.setNumThreads(1)
     printed, rng = simulated.Printed(folder), np.random.default_rng(1)
-    grain = rng.normal(0, 2, (11 * _DPI, 17 * _DPI // 2)).astype(np.int8)
+    grain = rng.normal(0, 2, printed.page(0, rng, _DPI).picture.shape).astype(np.int8)
     for index in range(count):
         page = printed.page(index, rng, _DPI)
         for part in page.parts:
@@ -70,6 +71,11 @@ def write_scans(folder: Path, kind: str, count: int) -> None:
             pile.save(out / "pile.pdf")
 
 
+@cache
+def peer_seconds(peer: tuple[str, ...], count: int) -> float:
+    return float(subprocess.check_output([*peer, str(count)], text=True).split()[-1])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -98,8 +104,7 @@ def main() -> None:
             assert len((out / "responses.csv").read_text().splitlines()) == count + 1
             row = [kind, f"{count:,}", *cost.cells()]
             if given.peer:
-                said = subprocess.check_output([*given.peer, kind, str(count)], text=True)
-                seconds = float(said.split()[-1])
+                seconds = peer_seconds(tuple(given.peer), count)
                 row += [f"{seconds:.1f}", f"{seconds / cost.cpu:.1f}"]
             print(f"| {' | '.join(row)} |", flush=True)
 

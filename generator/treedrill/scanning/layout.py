@@ -43,7 +43,7 @@ _TITLE = 13
 _GRID_PITCH, _GRID_MARGIN, _CELL_HEIGHT = 13.5, 9, 17
 _ROW_PITCH, _ROW_TITLE, _LABELED_PITCH = 19, 28, 26
 _ROWS_IN_A_BLOCK = 10
-_POINTS_PITCH, _POINTS_IN_A_ROW = 29, 18
+_POINTS_PITCH, _POINTS_IN_A_ROW = 33, 16
 _ID_COLUMNS = 12
 _NUMBER_COLUMNS = (8, 12, 18, 38)
 _DIGITS = "0123456789"
@@ -217,9 +217,9 @@ def _strip(points: float) -> Form:
     for column, values in enumerate(columns):
         for value, text in values.items():
             row, place = divmod(len(bubbles), _POINTS_IN_A_ROW)
-            x, y = (place + 1) * _POINTS_PITCH - 7, _TITLE + (row + 0.5) * _ROW_PITCH
+            x, y = (place + 1) * _POINTS_PITCH - 11, _TITLE + (row + 0.5) * _ROW_PITCH
             bubbles.append(Bubble(value, column, x, y))
-            labels.append(Label(text, Box(x - 21, y - 5, 14.5, 10)))
+            labels.append(Label(text, Box(x - 22, y - 5, 15, 10)))
     width = max(150, *(bubble.x + 10 for bubble in bubbles))
     note = f"Grader only: points out of {shown_points(points)}"
     labels.append(Label(note, Box(_ROW_TITLE, 1, 120, 11), "note"))

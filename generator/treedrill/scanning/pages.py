@@ -105,7 +105,9 @@ def _read_page(sheets: Sheets, scratch: Path, picture: Gray, source: str) -> Sca
 
 def _crop(flat: Flat, boxes: tuple[Box, ...]) -> bytes:
     """The boxes one under another, as a JPEG."""
-    pieces = [flat.gray[pixels(box, 6)] for box in boxes]
+    pieces: list[cv2.typing.MatLike] = [flat.gray[pixels(box, 6)] for box in boxes]
+    # A photo's paper is gray.
+    pieces = [cv2.convertScaleAbs(one, alpha=250 / max(int(one.max()), 1)) for one in pieces]
     width = max(piece.shape[1] for piece in pieces)
     padded = [
         np.pad(piece, ((0, 0), (0, width - piece.shape[1])), constant_values=255)

@@ -114,9 +114,10 @@ def _gray(picture: Image.Image, side: int) -> Gray:
     elif picture.has_transparency_data:
         white = Image.new("RGBA", picture.size, "white")
         picture = Image.alpha_composite(white, picture.convert("RGBA"))
-    if picture.mode != "L":
+    if picture.mode not in ("1", "L"):
         picture = picture.convert("L")
-    return _reduced(np.asarray(picture), side)
+    gray = np.frombuffer(picture.tobytes("raw", "L"), np.uint8)
+    return _reduced(gray.reshape(picture.height, picture.width), side)
 
 
 def _reduced(gray: Gray, side: int) -> Gray:
