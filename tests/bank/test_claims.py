@@ -9,5 +9,6 @@ from treedrill.authoring.written import MIXED, Statement, stock
 
 @pytest.mark.parametrize("name", CLAIMS)
 def test_the_label_is_what_the_computation_finds(name):
-    (statement,) = [each for each in stock(Statement, MIXED) if each.id == name]
+    both = stock(Statement, MIXED, True) + stock(Statement, MIXED, False)
+    (statement,) = [each for each in both if each.id == name]
     assert CLAIMS[name]() == statement.true, statement.text

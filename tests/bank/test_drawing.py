@@ -23,7 +23,7 @@ reason = "It is."
 """
 CONCEPT = """
 [[concept]]
-id = "why-prune"
+id = "two-terms"
 topic = "pruning"
 difficulty = "easy"
 question = 'Which <b>\\(x\\)</b>?'
@@ -33,17 +33,6 @@ reason = "It is."
     f'[[concept.wrong]]\nmistake = "slip"\ntext = "Number {n}"\nreason = "Not {n}."\n'
     for n in range(6)
 )
-
-
-@pytest.fixture
-def own_bank(tmp_path):
-    def use(folder, text):
-        (tmp_path / folder).mkdir()
-        (tmp_path / folder / "course.toml").write_text(text, encoding="utf-8")
-        use_banks([tmp_path])
-
-    yield use
-    use_banks([])
 
 
 def paper(*entries, version=1, difficulty="easy"):

@@ -1,9 +1,16 @@
 import re
 
+from tests.oracles.computed_statements import is_true
+
+
+def truth(statement):
+    computed = statement["id"].startswith("computed-")
+    return is_true(statement["id"], statement["text"]) if computed else statement["true"]
+
 
 def answers(givens):
     """Reads each choice from its printed words."""
-    true = ["I" * place for place, each in enumerate(givens["statements"], 1) if each["true"]]
+    true = ["I" * place for place, each in enumerate(givens["statements"], 1) if truth(each)]
     listed = givens.get("listed", True)
 
     def is_right(choice):

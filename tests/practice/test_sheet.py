@@ -32,7 +32,7 @@ def with_spares(problems, pool):
 def test_a_finite_bank_is_shared_out_once():
     firsts, spares = with_spares([{"type": "concept", "case": "pruning", "count": 2}], 40)
     ids = [p.givens["concept"]["id"] for p in [*firsts, *(spare for _, spare in spares)]]
-    assert sorted(ids) == sorted(item.id for item in stock(Concept, "pruning"))
+    assert sorted(ids) == sorted(item.id for item in stock(Concept, "pruning", True))
     numbers = [number for number, _ in spares]
     assert abs(numbers.count(1) - numbers.count(2)) <= 1
 

@@ -18,11 +18,14 @@ from treedrill.authoring import (
     Solution,
     Stream,
 )
-from treedrill.authoring.written import MIXED, Statement, in_turn
+from treedrill.authoring.written import MIXED, Statement, in_turn, within_islr
+from treedrill.problems.shared.computed import FORMS
+from treedrill.problems.shared.computed.forms import Form
 
 NUMERALS = ("I", "II", "III")
 PAIRS: list[tuple[str, ...]] = [(), *combinations(NUMERALS, 2)]
 SINGLES: list[tuple[str, ...]] = [*combinations(NUMERALS, 1), NUMERALS]
+_LISTED = 4 / 5
 
 
 class Given(Givens, frozen=True):
@@ -39,26 +42,46 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[BaseLevel]) -> Given:
-    fresh = in_turn(Statement, settings)
-    # Later patterns are reached only when the bank has too few statements left for the first.
+    """One statement of the three is computed from drawn numbers, and two are from the bank."""
+    # Every version of an exam takes the topics, and the forms, in the same order.
+    asking, mixed = settings.steady("ask"), settings.case == MIXED
+    fresh = sorted(in_turn(Statement, settings), key=lambda item: asking.rank(item.topic))
+    forms = sorted(_forms(asking, settings), key=lambda form: asking.rank(form.topic))
+    place = settings.steady("computed").integer(0, 2)
+    # Later patterns and forms are reached only when the bank has too few statements left.
     for pattern in settings.steady("pattern").shuffled(product((True, False), repeat=3)):
-        if len(chosen := _matching(fresh, pattern, settings.case == MIXED)) == len(pattern):
-            return Given((chosen[0], chosen[1], chosen[2]), settings.steady("listed").chance(0.8))
+        for form in forms:
+            computed = form.statement(rng, pattern[place], settings.difficulty, settings.practice)
+            chosen = [computed]
+            for truth in (*pattern[:place], *pattern[place + 1 :]):
+                chosen += _first_apart(fresh, truth, chosen, mixed)
+            if len(chosen) == len(pattern):
+                chosen.insert(place, chosen.pop(0))
+                listed = settings.steady("listed").chance(_LISTED)
+                return Given((chosen[0], chosen[1], chosen[2]), listed)
     raise Redraw("more statements than the bank has on this topic")
 
 
-def _matching(fresh: Sequence[Statement], pattern: Sequence[bool], mixed: bool) -> list[Statement]:
-    """For each truth value, the first statement that has it and stands apart from those before."""
-    chosen: list[Statement] = []
-    for truth in pattern:
-        fitting = (
-            statement
-            for statement in fresh
-            if statement.true == truth and all(_apart(statement, other, mixed) for other in chosen)
-        )
-        if found := next(fitting, None):
-            chosen.append(found)
-    return chosen
+def _forms(asking: Stream, settings: Settings[BaseLevel]) -> list[Form]:
+    """Those that suit the problem, the least used on this paper first."""
+    suited = [
+        form
+        for form in FORMS
+        if settings.case in (MIXED, form.topic)
+        and settings.difficulty in form.difficulties
+        and not (form.beyond_islr and within_islr(settings))
+    ]
+    return sorted(asking.shuffled(suited), key=lambda form: form.uses(settings.used))
+
+
+def _first_apart(
+    fresh: Sequence[Statement], truth: bool, chosen: Sequence[Statement], mixed: bool
+) -> list[Statement]:
+    """The first statement, if any, that has this truth value and stands apart from the chosen."""
+    for statement in fresh:
+        if statement.true == truth and all(_apart(statement, other, mixed) for other in chosen):
+            return [statement]
+    return []
 
 
 def _apart(one: Statement, other: Statement, mixed: bool) -> bool:
