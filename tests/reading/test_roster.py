@@ -85,6 +85,8 @@ EXPORTS = {
     "Bo Li,08,Student\n",
     "classroom": "Last Name,First Name,Student ID,Quiz\nDate,,,4 Jan\nPoints,,,10\n"
     "Muñoz,Ana,07,7\nLi,Bo,08,8\n",
+    "registrar": "ID,Student Last,Preferred First Name,Student First Middle\n07,Muñoz,,Ana\n"
+    "08,Li,Bo,Bo\n",
     "brackets": "Family name,Given name(s),Student no.\nMuñoz,Ana,07\nLi,Bo,08\n",
 }
 
@@ -94,6 +96,15 @@ def test_an_export_gives_its_students_and_no_one_else(tmp_path, export):
     (tmp_path / "r.csv").write_text(EXPORTS[export], "utf-8")
     students = read_roster(tmp_path / "r.csv").students
     assert [(s.name, s.id) for s in students] == [("Ana Muñoz", "07"), ("Bo Li", "08")]
+
+
+def test_a_roster_without_a_header_can_be_given_one(tmp_path):
+    (tmp_path / "r.csv").write_text("Bo Li,7,\nAl,8,al@x.org\n")
+    students = read_roster(tmp_path / "r.csv", Reading(header=("name", "id", "email"))).students
+    assert [(s.name, s.id, s.email) for s in students] == [
+        ("Bo Li", "7", ""),
+        ("Al", "8", "al@x.org"),
+    ]
 
 
 def test_addresses_are_found_under_any_heading(tmp_path):

@@ -173,3 +173,19 @@ def test_redirected_output_is_utf_8_under_a_windows_code_page():
     windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
     done = subprocess.run(command, input=b"x,y\n1,2\n3,4\n", capture_output=True, env=windows)
     assert "├─ x ≤ 2" in done.stdout.decode("utf-8")
+
+
+def test_pasted_text_is_solved_without_what_a_browser_lacks(tmp_path):
+    script = """
+import sys
+for name in "numpy python_calamine arff lxml pikepdf typst weasyprint multiprocessing".split():
+    sys.modules[name] = None
+from treedrill.datasets.dataset import load_dataset
+from treedrill.record import Layout
+from treedrill.solving.outputs import contents
+from treedrill.solving.solution import Settings, solve
+solution = solve(load_dataset("-", "y"), Settings())
+made = contents(solution, ["text", "json", "html"], Layout(), "auto")
+assert "x ≤ 2" in made["text"] and b"<svg" in made["html"]
+"""
+    subprocess.run([sys.executable, "-c", script], input=b"x y\n1 2\n3 4\n", check=True)

@@ -59,7 +59,7 @@ def read_response(sheet: Sheet, text: str) -> Response:
     column = sheet.column(condition["column"].strip())
     relation, value = _RELATIONS[condition["sign"]], condition["value"].strip()
     if column.is_numeric or relation not in ("in", "not in"):
-        column.numbers()
+        column.require_numbers()
         try:
             number = parse_number(value)
         except ExpressionError as error:
@@ -101,7 +101,7 @@ def read_transforms(
             raise InputError(f"{place}: {column.name} has a transform already. Combine the two.")
         if all(column is not other for other in used):
             raise InputError(f"{place}: {column.name} is neither a predictor nor the response.")
-        column.numbers()
+        column.require_numbers()
         variable = name if name.casefold() in expression.casefold() else column.name
         try:
             transforms[column.name] = parse_transform(expression, variable)

@@ -65,7 +65,14 @@ class Column:
         return frozenset(self.cells)
 
     @cached_property
+    def _all_plain(self) -> bool:
+        """The usual case, which spares a long column a look at each cell."""
+        return are_plain(self.cells, ".,")
+
+    @cached_property
     def _blanks(self) -> set[str]:
+        if self._all_plain:
+            return set()
         short = (cell for cell in self.distinct if len(cell) <= _LONGEST_MISSING)
         return set(filter(is_missing, short))
 
@@ -86,7 +93,7 @@ class Column:
         """Whether the column is meant as numbers. It may still hold a stray word."""
         if self.coded or not self._filled:
             return False
-        if are_plain(self._filled, ".,"):
+        if self._all_plain or are_plain(self._filled, ".,"):
             return True
         counts = Counter(self._filled)
         words = [cell for cell in counts if not (looks_numeric(cell) or _FRACTION.fullmatch(cell))]
@@ -107,6 +114,11 @@ class Column:
     def numbers(self) -> list[Fraction | None]:
         """Exact values, None where missing. Any other cell is an error that names it."""
         return list(self._numbers)
+
+    def require_numbers(self) -> None:
+        """Raises as `numbers()` would."""
+        if not self._all_plain:
+            self.numbers()
 
     def labels(self) -> list[str | None]:
         """Texts, None where missing. Yes, yes and YES all take the commonest spelling."""
@@ -138,7 +150,7 @@ class Column:
                 f"thousands, add --decimal-mark {other}."
             )
         amounts = (c for c in self._filled if c[-1] in MULTIPLES and c[-2:-1].isdigit())
-        if cell := next(amounts, ""):
+        if cell := not self._all_plain and next(amounts, ""):
             said.append(
                 f"In {self.name}, the {cell[-1]} of {quoted(cell)} is read as "
                 f"{MULTIPLES[cell[-1]]:,} times. If it is a label, name the column in --categories."

@@ -82,7 +82,7 @@ def _bare_list(grid: Grid) -> dict[int, str]:
         if filled(row) > 1 and not surname_first:
             raise InputError(
                 f"{grid.source}, row {number}: several columns, and none is headed 'name' (or "
-                "'first name' and 'last name'). Add a header row."
+                "'first name' and 'last name'). Add a header row, or give one as --header name,id."
             )
     (number, first), *others = names.items()
     set_apart = len(others) > 1 and others[0][0] > number + 1 and others[1][0] == others[0][0] + 1

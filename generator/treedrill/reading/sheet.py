@@ -67,7 +67,7 @@ def read_sheet(
     """
     expected = {fold(name) for name in expect}
     grid = read_grid(path, expected, reading)
-    header = find_header(grid, () if reading.header else expected)
+    header = find_header(grid, expected)
     if not numbered and not reading.header and (doubt := doubt_about(grid, header)):
         raise InputError(
             f"{grid.source}, row {header + 1}: this is not a header, since {doubt}. If the table "
@@ -125,11 +125,12 @@ def sheet_under(grid: Grid, header: int, reading: Reading, *, complete: bool = F
     """With `complete`, rows are meant to fill every column, so that a footnote stands out."""
     notes = []
     if reading.header:
-        names, first = list(reading.header), header
+        names = list(reading.header)
         if len(names) != _width(grid):
             raise InputError(
                 f"{grid.source}: --header gives {len(names)} names for {_width(grid)} columns."
             )
+        first = next((at for at, row in top_rows(grid).items() if filled(row) > 1), 0)
     else:
         names, first = grid.rows[header], header + 1
     body = {

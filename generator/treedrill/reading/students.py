@@ -15,10 +15,9 @@ _FULL = """studentname fullname name names student students displayname sortable
     candidate participant nombrecompleto nombreyapellidos apellidosynombre nombre alumno estudiante
     nomcomplet nometprenom nomprenom nom etudiant eleve nomecompleto nome aluno vollstandigername
     naam namn navn nama namalengkap adsoyad 姓名 氏名 名前 이름 성명 фио"""
-_FIRST = """firstname firstnames first fname givenname givennames forename forenames
-    studentfirstname legalfirstname preferredfirstname
+_FIRST = """first fname givenname givennames forename forenames
     vorname prenom nombres voornaam fornamn fornavn imie имя 名"""
-_LAST = """lastname last lname surname familyname studentlastname legallastname nachname
+_LAST = """last lname surname familyname nachname
     familienname apellido apellidos nomdefamille sobrenome cognome achternaam efternamn etternavn
     nazwisko фамилия 姓"""
 _IDS = """studentid studentnumber studentno studentidnumber idnumber sisuserid studentsisid sisid
@@ -61,7 +60,11 @@ class Student:
 def heading_key(heading: str) -> str:
     """A heading without accents, brackets or signs: "Given name(s)" is "givenname"."""
     plain = unicodedata.normalize("NFKD", re.sub(r"\(.*?\)", "", fold(heading)))
-    return unicodedata.normalize("NFC", re.sub(r"\W", "", plain))
+    key = unicodedata.normalize("NFC", re.sub(r"\W", "", plain))
+    half = re.fullmatch(
+        r"(?:student|legal|preferred)?(first|last)(?:(?:and)?middle)?(?:names?)?", key
+    )
+    return half[1] if half else key
 
 
 def students_in(sheet: Sheet, *, or_ids: bool = False) -> list[Student]:
@@ -127,6 +130,8 @@ def _bare_id(cell: str) -> str:
 def _halves(sheet: Sheet) -> list[Column]:
     """The columns of first names and of surnames, or none."""
     first, last, either = (_headed(sheet, headings) for headings in (FIRST, LAST, _EITHER_HALF))
+    # A column of preferred names is filled only for those who have one.
+    first.sort(key=lambda column: column.cells.count(""))
     if (first or last) and (first or either) and (last or either):
         return [(first or either)[0], (last or either)[0]]
     return []

@@ -45,11 +45,11 @@ def digest(scan: Scan, packed: Sequence[bytes], *, leaders_only: bool, curve: bo
 
 
 def _best_of_each(scan: Scan) -> list[Place]:
-    return [
-        (k, at)
-        for k, sweep in enumerate(scan.sweeps)
-        for at in nsmallest(_BEST_FEW, range(len(sweep.scores)), key=sweep.scores.__getitem__)
-    ]
+    places: list[Place] = []
+    for k, sweep in enumerate(scan.sweeps):
+        bound = nsmallest(_BEST_FEW, sweep.scores)[-1]
+        places += [(k, at) for at, score in enumerate(sweep.scores) if score <= bound]
+    return places
 
 
 def _curve(scan: Scan) -> list[tuple[float, float]]:
