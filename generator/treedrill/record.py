@@ -112,7 +112,11 @@ class Problem(Struct, frozen=True, kw_only=True):
 
 
 class Version(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """`student` is the name on a paper that was made for one student alone."""
+    """`student` is the name on a paper that was made for one student alone.
+
+    `words` holds a key into the record's `held` for each problem, and `pictures` one for each
+    picture in them. Format 1 kept no words.
+    """
 
     version: int
     code: str
@@ -120,6 +124,8 @@ class Version(Struct, frozen=True, kw_only=True, omit_defaults=True):
     makeup: bool = False
     large_print: bool = False
     problems: list[Problem]
+    words: tuple[str, ...] = ()
+    pictures: tuple[str, ...] = ()
 
 
 class Student(Struct, frozen=True, omit_defaults=True):
@@ -133,6 +139,7 @@ class Student(Struct, frozen=True, omit_defaults=True):
     email: str = ""
     other_ids: tuple[str, ...] = ()
     number: int = 0
+    large_print: bool = False
     versions: tuple[int, ...] = ()
 
 
@@ -167,6 +174,9 @@ class Record(Struct, frozen=True, kw_only=True):
     """`quiz` is the quiz as it was set, from which a later run can add versions.
 
     `format` is that of the file that was read. A `partial` record is an extract from another.
+    The class shares the first `shared` versions. `banks` names those that were in use, and
+    `bank_pages` says that they override a page's template. `avoided` holds the marks of another
+    quiz's problems, and `redrawn` counts a draft's redraws by version and slot.
     """
 
     format: int = FORMAT
@@ -175,8 +185,14 @@ class Record(Struct, frozen=True, kw_only=True):
     heading: Heading
     layout: Layout
     quiz: dict[str, Any]
+    banks: list[str] = []
+    bank_pages: bool = False
+    avoided: list[str] = []
+    redrawn: dict[int, dict[str, int]] = {}
+    shared: int = 0
     students: list[Student] = []
     versions: list[Version]
+    held: dict[str, bytes] = {}
 
 
 class _Stamp(Struct):
@@ -187,6 +203,8 @@ class _SealedVersion(Struct):
     version: int
     code: str
     problems: list[Raw]
+    words: list[str] = []
+    pictures: list[str] = []
 
 
 class _Sealed(Struct):
@@ -250,7 +268,7 @@ def _with_students(record: Record) -> Record:
 
 def _seals(sealed: _Sealed) -> dict[str, str]:
     """A checksum of each problem as the file has it, so that a later field disturbs none."""
-    papers = [(version.version, version.code) for version in sealed.versions]
+    papers = [(each.version, each.code, each.words, each.pictures) for each in sealed.versions]
     seals = {"quiz": _checksum([sealed.seed, sealed.partial, sealed.quiz, papers])}
     for version in sealed.versions:
         sums = (_checksum(msgspec.json.decode(problem)) for problem in version.problems)

@@ -128,7 +128,7 @@ def test_a_stored_answer_that_the_givens_do_not_give_is_reported(run, edit):
     assert "version 1, problem 1" in run("key", "q/record.json", "--format", "html", code=2)
 
 
-@pytest.mark.parametrize("full_at", range(1, 9))
+@pytest.mark.parametrize("full_at", range(1, 11))
 def test_a_full_disk_leaves_the_folder_as_it_was(run, monkeypatch, full_at):
     run(*HTML, "--out", "q")
     before, opened, real_open = files("q"), [], Path.open
@@ -204,7 +204,9 @@ def test_a_roster_in_a_mistyped_folder_says_which_quiz_it_starts(run):
     assert "starts" not in run(*late)
 
 
-def test_a_record_of_a_banks_type_asks_for_the_bank(run):
+def test_a_record_of_a_banks_type_prints_without_the_bank(run):
     run("new", "type", "leaf-mean")
-    run("quiz", "--bank", "bank", "--type", "leaf-mean", "--format", "json", "--out", "q")
-    assert "--bank DIR" in run("key", "q", "--format", "html", code=2)
+    run("quiz", "--bank", "bank", "--type", "leaf-mean", "--format", "html", "--out", "q")
+    run("key", "q", "--format", "html", "--out", "k")
+    assert files("k") == files("q")
+    assert "--bank DIR" in run("key", "q", "--format", "moodle", code=2)

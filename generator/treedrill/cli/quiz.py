@@ -1,5 +1,6 @@
 """`treedrill quiz` and `treedrill key`."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -40,11 +41,23 @@ def _renamings(ctx: click.Context, param: click.Parameter, pairs: list[str]) -> 
     return names
 
 
+def _places(ctx: click.Context, param: click.Parameter, texts: list[str]) -> list[tuple[int, int]]:
+    found = [re.fullmatch(r"(\d{1,9}):(\d{1,9})", text.strip()) for text in texts]
+    if not all(found):
+        raise click.BadParameter("give a version and one of its problems, as 2:5.")
+    return [(int(each[1]), int(each[2])) for each in found if each]
+
+
 @click.command("quiz")
 @click.argument("source", metavar="[QUIZ]", required=False)
 @click.option("--seed", help="Any text; keep it from students.  [default: a long random one]")
 @options.selection
-@click.option("--versions", type=click.IntRange(1, MAX_VERSIONS), metavar="N", help="[default: 1]")
+@click.option(
+    "--versions",
+    type=click.IntRange(1, MAX_VERSIONS),
+    metavar="N",
+    help="A roster with more students shares them.  [default: 1, or one for each student]",
+)
 @click.option("--roster", metavar="FILE", help="A table of names: one named paper for each.")
 @click.option("--makeup", metavar="WHO", help="Add a make-up paper for this student or version.")
 @click.option(
@@ -53,6 +66,20 @@ def _renamings(ctx: click.Context, param: click.Parameter, pairs: list[str]) -> 
     metavar="OLD=NEW",
     callback=_renamings,
     help="Correct the name of a student who has no id. Repeatable.",
+)
+@click.option("--draft", is_flag=True, help="A preview that keeps its seed, and can be changed.")
+@click.option(
+    "--redraw",
+    multiple=True,
+    metavar="VERSION:PROBLEM",
+    callback=_places,
+    help="Draw one problem of a draft again, as 2:5. Repeatable.",
+)
+@click.option(
+    "--avoid",
+    multiple=True,
+    metavar="RECORD",
+    help="Keep an earlier quiz's items off this one. Repeatable.",
 )
 @_printing
 @reading_options
@@ -63,6 +90,9 @@ def quiz_command(
     roster: str | None,
     makeup: str | None,
     rename: dict[str, str],
+    draft: bool,
+    redraw: list[tuple[int, int]],
+    avoid: tuple[str, ...],
     only: set[int] | None,
     formats: tuple[str, ...],
     engine: str,
@@ -77,12 +107,13 @@ def quiz_command(
     """Make a class set: papers, solutions, key and record.
 
     QUIZ is a TOML file or the name of a ready quiz. If the folder given as --out holds a record,
-    the run adds to it, and changes no version that is there.
+    the run adds to it, and changes no version that is there, unless that is a draft.
 
     \b
     Examples:
       treedrill quiz --versions 30 --out quiz1
-      treedrill quiz midterm.toml --roster class.csv --out midterm
+      treedrill quiz midterm.toml --versions 4 --draft --out midterm
+      treedrill quiz midterm.toml --versions 4 --roster class.csv --out midterm
       treedrill quiz --makeup "Student 17" --out midterm
       treedrill quiz srm --versions 20 --format moodle,canvas
     """
@@ -111,6 +142,9 @@ def quiz_command(
         rename=rename,
         only=only,
         makeup=makeup,
+        draft=draft,
+        redraw=redraw,
+        avoid=avoid,
         formats=formats,
         engine=engine,
         large_print=large_print,
@@ -126,9 +160,17 @@ def _for_roster(reading: Reading, quiz: Quiz) -> Reading:
 
 @click.command("key")
 @click.argument("record", type=click.Path(path_type=Path))
+@click.option(
+    "--student",
+    "students",
+    multiple=True,
+    metavar="WHO",
+    help="Just the paper of the student with this name, id or email. Repeatable.",
+)
 @_printing
 def key_command(
     record: Path,
+    students: tuple[str, ...],
     only: set[int] | None,
     formats: tuple[str, ...],
     engine: str,
@@ -150,6 +192,7 @@ def key_command(
         record / RECORD if record.is_dir() else record,
         out,
         only=only,
+        students=students,
         formats=formats,
         engine=engine,
         layout=changes if large_print is None else changes | {"large_print": large_print},

@@ -1,15 +1,20 @@
-"""Opens a record that can be trusted, and starts a new one."""
+"""Opens a record that can be trusted, brings its words back, and starts a new one."""
 
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from treedrill.bank.catalogue import type_files
+from treedrill.bank.search import template_folders
 from treedrill.errors import InputError
 from treedrill.quizzes.quiz import Quiz, quiz_from, sections
 from treedrill.record import ALTERED, RECORD, Heading, Layout, Record, Version, read_record
+
+if TYPE_CHECKING:
+    from treedrill.wording.worded import WordedPaper
 
 S = TypeVar("S", bound=Struct)
 # What a quiz may change and still give the same problems. Later versions follow the first one's
@@ -41,10 +46,61 @@ def _check_unsealed(version: Version, place: str) -> None:
         raise InputError(f"{place}: its code, points, choices or givens were edited. {ALTERED}")
 
 
+def worded_paper(record: Record, version: Version, source: str) -> "WordedPaper":
+    """A version in the words that were printed."""
+    return worded_version(version, record.held, source)
+
+
+def worded_version(version: Version, held: Mapping[str, bytes], source: str) -> "WordedPaper":
+    from treedrill.wording.kept import ActiveMarkup, keep, kept_paper
+
+    place, active = f"{source}, version {version.version}", None
+    if version.words:
+        try:
+            return kept_paper(version, held, place)
+        except ActiveMarkup as markup:
+            active = markup
+    from treedrill.dealing.paper import restore_paper
+
+    # Such markup is printed only if the templates at hand give these very words.
+    worded = restore_paper(version, source).worded()
+    if active and keep(version, worded)[0].words != version.words:
+        raise InputError(
+            f"{place}: its wording has markup ({active}) that only a template may supply. "
+            "Give the bank that the quiz was made with, as --bank DIR."
+        )
+    return worded
+
+
+def held_for(versions: Iterable[Version], record: Record) -> dict[str, bytes]:
+    keys = {key for version in versions for key in (*version.words, *version.pictures)}
+    return {key: record.held[key] for key in sorted(keys) if key in record.held}
+
+
+def require_banks(record: Record, drawing: bool, printing: bool, source: str) -> None:
+    """A new paper needs the quiz's banks, and a reprint does if they word the page itself."""
+    names, pages = _banks()
+    lacking = len(names) < len(record.banks)
+    if (drawing and lacking) or (printing and record.bank_pages and not pages):
+        raise InputError(
+            f"{source}: this quiz was made with {' and '.join(map(repr, record.banks))}, and would "
+            "read differently without. Give each such bank as --bank DIR, or install it."
+        )
+
+
+def _banks() -> tuple[list[str], bool]:
+    """The names of the banks in use, and whether any has a template of its own for a page."""
+    *own, _bundled = template_folders()
+    return [each.parent.name for each in own], any(any(each.glob("pages/*.html")) for each in own)
+
+
 def new_record(quiz: Quiz, seed: str, **layout: Any) -> Record:
     """A record with no version yet. A key of the quiz fills the field of the same name."""
+    banks, bank_pages = _banks()
     return Record(
         seed=seed,
+        banks=banks,
+        bank_pages=bank_pages,
         heading=msgspec.structs.replace(_looks(quiz, Heading), sections=sections(quiz)),
         layout=msgspec.structs.replace(_looks(quiz, Layout), **layout),
         quiz=msgspec.to_builtins(quiz),

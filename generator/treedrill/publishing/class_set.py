@@ -1,10 +1,11 @@
 """Which versions a run makes, and for whom."""
 
+import dataclasses
+from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
 from itertools import count
 
-import msgspec
+from msgspec.structs import replace
 
 from treedrill.dealing.deal import Deal
 from treedrill.errors import InputError, unknown
@@ -13,35 +14,56 @@ from treedrill.quizzes.students import Roll
 from treedrill.record import Record, Student, Version
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class ClassSet:
-    """Every student with their versions, and those versions that are still to be drawn."""
+    """Every student with their versions, and those versions that are still to be drawn.
+
+    The first `shared` versions are shared among the class.
+    """
 
     students: list[Student]
     deals: dict[int, Deal]
+    shared: int
 
 
-def class_set(
-    blank: Deal, stored: Sequence[Version], versions: int | None, students: Sequence[Student]
-) -> ClassSet:
-    """A version for each student who has none, and spares up to `versions`."""
-    held = {version.version for version in stored}
+def class_set(blank: Deal, record: Record, versions: int | None, listed: int) -> ClassSet:
+    """A version for each student who has none, and spares up to `versions`.
+
+    With fewer `versions` than the students `listed`, they share them, and so do later ones.
+    """
+    held = {version.version for version in record.versions}
+    shared = _shared(record, versions, listed)
     free = (number for number in count(1) if number not in held)
+    numbers = count(max((student.number for student in record.students), default=0) + 1)
+    sitters = Counter(student.versions[0] for student in record.students if student.versions)
     deals, seated = {}, []
-    numbers = count(max((student.number for student in students), default=0) + 1)
-    for student in students:
+    for student in record.students:
         if not student.versions:
-            number = next(free)
-            deals[number] = replace(blank, version=number, student=student.name)
-            student = msgspec.structs.replace(student, number=next(numbers), versions=(number,))
+            if shared:
+                number = min(range(1, shared + 1), key=sitters.__getitem__)
+                sitters[number] += 1
+            else:
+                number = next(free)
+                deals[number] = dataclasses.replace(blank, version=number, student=student.name)
+            student = replace(student, number=next(numbers), versions=(number,))
         seated.append(student)
-    if versions is not None and deals and versions < len(students):
-        raise InputError(f"--versions {versions} is too few for {len(students)} students.")
     _require_room(blank, max(len(held) + len(deals), versions or 0))
-    for number in range(1, (versions or int(not held and not deals)) + 1):
+    for number in range(1, (shared or versions or int(not held and not deals)) + 1):
         if number not in held:
-            deals.setdefault(number, replace(blank, version=number))
-    return ClassSet(seated, deals)
+            deals.setdefault(number, dataclasses.replace(blank, version=number))
+    return ClassSet(seated, deals, shared)
+
+
+def _shared(record: Record, versions: int | None, listed: int) -> int:
+    if not versions or (not record.shared and versions >= listed):
+        return record.shared
+    for version in record.versions:
+        if version.version <= versions and (version.student or version.makeup):
+            raise InputError(
+                f"--versions {versions}: version {version.version} was made for one student, so "
+                "the class cannot share it. Leave out --versions, or choose another --out."
+            )
+    return max(versions, record.shared)
 
 
 def _require_room(blank: Deal, total: int) -> None:
@@ -64,42 +86,69 @@ def select(papers: Collection[int], only: Collection[int] | None, place: str) ->
 
 def makeup_set(blank: Deal, record: Record, whom: str, source: str) -> ClassSet:
     """A new version for the student with this name, id, email, version number or code."""
-    place, had = _sitter(record, whom, source)
-    number = max(version.version for version in record.versions) + 1
+    if not record.versions:
+        raise InputError(
+            f"{source}: a make-up paper needs the quiz's record, and not a draft. "
+            "Give its folder as --out."
+        )
+    sitter, had = _sitter(record, whom, source)
+    number = max(record.shared, *(version.version for version in record.versions)) + 1
     _require_room(blank, len(record.versions) + 1)
-    students = list(record.students)
-    if place is not None:
-        students[place] = msgspec.structs.replace(students[place], versions=(*had, number))
-    deal = replace(
+    students = [
+        replace(student, versions=(*had, number)) if student is sitter else student
+        for student in record.students
+    ]
+    deal = dataclasses.replace(
         blank,
         version=number,
-        student="" if place is None else students[place].name,
+        student=sitter.name if sitter else "",
         replaces=had[-1],
         avoid=marks([version for version in record.versions if version.version in had], source),
-        avoid_if_able=marks(record.versions, source),
+        avoid_if_able=blank.avoid_if_able | marks(record.versions, source),
     )
-    return ClassSet(students, {number: deal})
+    return ClassSet(students, {number: deal}, record.shared)
 
 
 def marks(versions: Sequence[Version], source: str) -> frozenset[str]:
+    """Those of the problems that could be drawn again: a type needs its bank."""
+    from treedrill.bank.catalogue import type_files
     from treedrill.dealing.storing import stored_givens
 
-    problems = (problem for version in versions for problem in version.problems)
-    return frozenset().union(*(stored_givens(problem, source).marks() for problem in problems))
+    problems = (each for version in versions for each in version.problems)
+    known = (problem for problem in problems if problem.type in type_files())
+    return frozenset().union(*(stored_givens(problem, source).marks() for problem in known))
 
 
-def _sitter(record: Record, whom: str, source: str) -> tuple[int | None, tuple[int, ...]]:
-    """The student's place in the record, if the paper has a name, and the versions they had."""
-    students, typed = record.students, whom.strip().upper()
-    places = set(Roll(students).find(Student(whom)) or Roll(students).find(Student("", whom, whom)))
+def student_called(record: Record, whom: str, option: str) -> Student:
+    """The one student with this name, id or email."""
+    found = _called(record, whom)
+    if not found:
+        raise unknown("student", whom, [student.name for student in record.students], option)
+    return _only_one(found, whom, option)
+
+
+def _called(record: Record, whom: str) -> list[Student]:
+    roll = Roll(record.students)
+    places = roll.find(Student(whom)) or roll.find(Student("", whom, whom))
+    return [record.students[place] for place in places]
+
+
+def _only_one(found: Sequence[Student], whom: str, option: str) -> Student:
+    if len(found) > 1:
+        names = " or ".join(student.name for student in found[:5])
+        raise InputError(f"{option}: '{whom}' could mean {names}. Give one student's name.")
+    return found[0]
+
+
+def _sitter(record: Record, whom: str, source: str) -> tuple[Student | None, tuple[int, ...]]:
+    """The student, if the paper has a name, and the versions that they had."""
+    typed = whom.strip().upper()
     paper = next((v.version for v in record.versions if typed in (str(v.version), v.code)), None)
-    holders = {place for place, student in enumerate(students) if paper in student.versions}
-    if len(places | holders) > 1:
-        names = " or ".join(students[place].name for place in sorted(places | holders)[:5])
-        raise InputError(f"--makeup: '{whom}' could mean {names}. Give one student's name or id.")
-    for place in places | holders:
-        return place, students[place].versions
+    holders = [student for student in record.students if paper in student.versions]
+    if found := list(dict.fromkeys([*_called(record, whom), *holders])):
+        student = _only_one(found, whom, "--makeup")
+        return student, student.versions
     if paper is None:
-        known = [student.name for student in students] or [v.code for v in record.versions]
+        known = [student.name for student in record.students] or [v.code for v in record.versions]
         raise unknown("student or version", whom, known, source)
     return None, (paper,)

@@ -13,7 +13,6 @@ from treedrill.record import Student
 
 # How alike two names are, from 0 to 1: one mistyped, and those of two people.
 _MISSPELLED, _UNRELATED = 0.75, 0.5
-_NAMES_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -51,11 +50,6 @@ def enrol(
     pairs = zip(known, students, strict=False)
     renamed = [f"{old.name} to {new.name}" for old, new in pairs if old.name != new.name]
     return Enrolment(students, renamed, [student.name for student in unlisted] if roster else [])
-
-
-def names_in_a_line(names: Sequence[str]) -> str:
-    more = len(names) - _NAMES_SHOWN
-    return "; ".join(names[:_NAMES_SHOWN]) + (f"; and {more:,} more" if more > 0 else "")
 
 
 def _renamed(known: Sequence[Student], rename: Mapping[str, str]) -> list[Student]:

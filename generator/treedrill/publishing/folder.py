@@ -2,6 +2,7 @@
 
 import dataclasses
 from codecs import BOM_UTF8
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -10,13 +11,17 @@ import msgspec
 from msgspec.structs import replace
 
 from treedrill.dealing.deal import Deal
+from treedrill.dealing.records import held_for, require_banks
 from treedrill.files.folder import Folder
 from treedrill.files.saving import save
+from treedrill.publishing import notes
+from treedrill.publishing.drafts import require_as_previewed
 from treedrill.publishing.key_table import key_table
-from treedrill.publishing.shelf import SUMMARIES, Memo, Shelf, printed
-from treedrill.publishing.version import Printing, file_name, make_version
+from treedrill.publishing.seats import Seat, handed_out, seats
+from treedrill.publishing.shelf import SUMMARIES, Memo, Shelf, printed, stem_of
+from treedrill.publishing.version import PAGES, Job, Made, Printing, make_version
 from treedrill.record import RECORD as RECORD
-from treedrill.record import Record, Version, record_bytes
+from treedrill.record import Record, record_bytes
 from treedrill.workers import run_all, run_apart
 
 BLANK = "responses-blank.csv"
@@ -25,79 +30,91 @@ _MANY_PAPERS = 200
 
 @dataclasses.dataclass(frozen=True)
 class Order:
-    """What a run asks for: new versions to draw, and stored ones to print again.
-
-    `large` holds the new versions that are to be in large print.
-    """
+    """What a run asks for: the versions to draw, and the papers to print, by their stems."""
 
     deals: Mapping[int, Deal]
-    reprints: Collection[int]
+    papers: Collection[str]
     formats: tuple[str, ...]
     engine: str
     jobs: int
     source: str
-    large: Collection[int] = ()
 
 
 def publish(
     shelf: Shelf, record: Record, order: Order, tell: Callable[[str], object]
 ) -> list[Path]:
-    """Add to `record`, save it, and leave every file in the folder true to it."""
+    """Fill in the record's new versions, save it, and leave every file in the folder true to it."""
     folder = shelf.folder
-    asked = [name for name in order.formats if name != "json"]
-    formats = tuple(dict.fromkeys([*asked, *(["csv"] if asked else []), *shelf.formats()]))
-    engine = order.engine if "pdf" in asked else shelf.memo.engine or order.engine
-    printing = Printing(record.heading, record.layout, formats, engine, order.source)
-    folder.require(name for name, kind in SUMMARIES.items() if kind in formats)
+    printing = _printing(shelf, record, order)
+    folder.require(name for name, kind in SUMMARIES.items() if kind in printing.formats)
     outdated = shelf.outdated(record)
-    again = {*outdated, *(order.reprints if asked else ())}
-    stored = {version.version: version for version in record.versions}
-    tasks: list[Deal | Version] = [*(stored[n] for n in sorted(again)), *order.deals.values()]
-    work = partial(make_version, printing, folder.aside, order.large)
-    made = {each.version: each for each in run_all(work, tasks, order.jobs, "Versions")}
-    record = replace(record, versions=[each for _, each in sorted((stored | made).items())])
+    paged = not set(PAGES).isdisjoint(printing.formats)
+    wanted = {*order.papers, *outdated} if paged else set()
+    require_banks(record, bool(order.deals), bool(wanted), order.source)
+    jobs = list(_jobs(record, order.deals, wanted, every=bool(printing.exports)))
+    made = run_all(partial(make_version, printing, folder.aside), jobs, order.jobs, "Versions")
+    record = _filled(record, made)
     shelf.require_keys(record)
-    if formats:
+    if shelf.draft and not record.layout.draft:
+        require_as_previewed(record, shelf.draft, shelf.source)
+    memo = Memo(printing.engine, printed(record, {*shelf.memo.printed, *wanted}))
+    stale = [name for name in folder.earlier if stem_of(name) not in ("", *memo.printed)]
+    folder.require(stale)
+    if printing.formats:
         _write_summaries(record, printing, folder, order.jobs)
+    said = []
     if printing.exports:
-        for note in _write_exports(record, made, printing, folder.aside, order.jobs):
-            tell(note)
-    save(folder.aside / RECORD, record_bytes(record), durable=True)
-    shown = {*shelf.memo.printed, *(made if formats else ())}
-    memo = Memo(engine if "pdf" in formats else "", printed(record, shown))
-    folder.memo = msgspec.to_builtins(memo, str_keys=True)
-    written = folder.finish(first=RECORD)
-    if unasked := outdated.difference(order.reprints):
-        tell(
-            f"The heading, layout or a name changed, so these were printed again: {spans(unasked)}."
+        from treedrill.lms.export import join_items
+
+        numbers = [version.version for version in record.versions]
+        title = f"DRAFT: {record.heading.title}" if record.layout.draft else record.heading.title
+        said = join_items(
+            numbers, replace(record.heading, title=title), printing.exports, folder.aside
         )
+    save(folder.aside / RECORD, record_bytes(record), durable=True)
+    folder.memo = msgspec.to_builtins(
+        memo if "pdf" in printing.formats else replace(memo, engine="")
+    )
+    written = folder.finish(stale, first=RECORD)
+    unasked = {seat.version for seat in seats(record) if seat.stem in wanted - set(order.papers)}
+    for note in (*said, *notes.on_versions(record, made, unasked)):
+        tell(note)
     return written
 
 
-def spans(numbers: Collection[int]) -> str:
-    """As --only takes them: "1-30, 32"."""
-    starts = sorted(n for n in numbers if n - 1 not in numbers)
-    ends = sorted(n for n in numbers if n + 1 not in numbers)
-    return ", ".join(f"{a}-{b}" if a < b else str(a) for a, b in zip(starts, ends, strict=True))
+def _printing(shelf: Shelf, record: Record, order: Order) -> Printing:
+    """In the formats asked for, and those that the folder has."""
+    asked = [name for name in order.formats if name != "json"]
+    formats = tuple(dict.fromkeys([*asked, *(["csv"] if asked else []), *shelf.formats()]))
+    engine = order.engine if "pdf" in asked else shelf.memo.engine or order.engine
+    return Printing(record.heading, record.layout, formats, engine, order.source)
 
 
-def _write_exports(
-    record: Record, made: Collection[int], printing: Printing, aside: Path, jobs: int
-) -> list[str]:
-    from treedrill.lms.export import join_items
+def _jobs(
+    record: Record, deals: Mapping[int, Deal], stems: Collection[str], every: bool
+) -> Iterator[Job]:
+    """An export needs `every` version, as the key does, or it would replace a fuller one."""
+    papers: dict[int, list[Seat]] = defaultdict(list)
+    for seat in seats(record):
+        if seat.stem in stems:
+            papers[seat.version].append(seat)
+    for version in record.versions:
+        number = version.version
+        if every or number in deals or number in papers:
+            yield Job(version, held_for([version], record), deals.get(number), papers[number])
 
-    # An export covers the whole record, as the key does, or it would replace a fuller one.
-    others = [version for version in record.versions if version.version not in made]
-    only_items = dataclasses.replace(printing, formats=tuple(printing.exports))
-    run_all(partial(make_version, only_items, aside, ()), others, jobs, "Earlier versions")
-    numbers = [version.version for version in record.versions]
-    return join_items(numbers, printing.heading, printing.exports, aside)
+
+def _filled(record: Record, made: Sequence[Made]) -> Record:
+    drawn = {each.version.version: each.version for each in made}
+    held = record.held | {key: content for each in made for key, content in each.held.items()}
+    versions = [drawn.get(version.version, version) for version in record.versions]
+    return replace(record, versions=versions, held=dict(sorted(held.items())))
 
 
 def _write_summaries(record: Record, printing: Printing, folder: Folder, jobs: int) -> None:
     from treedrill.grading.blank import blank_responses
     from treedrill.pages import key_page
-    from treedrill.pdf.documents import document
+    from treedrill.writers import document
 
     aside = folder.aside
     save(aside / "key.csv", key_table(record.versions))
@@ -139,7 +156,8 @@ def _merge_papers(papers: Sequence[tuple[str, Path]], folder: Path) -> None:
 
 
 def _papers(record: Record, *folders: Path) -> Iterator[tuple[str, Path]]:
-    for version in record.versions:
-        paths = (folder / "papers" / file_name(version.version, "pdf") for folder in folders)
+    codes = {version.version: version.code for version in record.versions}
+    for seat in handed_out(record):
+        paths = (folder / "papers" / f"{seat.stem}.pdf" for folder in folders)
         if path := next((path for path in paths if path.exists()), None):
-            yield f"{version.code} {version.student}".strip(), path
+            yield f"{codes[seat.version]} {seat.name}".strip(), path

@@ -9,7 +9,9 @@ from msgspec import Struct
 from treedrill.dealing.records import LOOKS, open_record
 from treedrill.errors import InputError
 from treedrill.files.folder import Folder, digest
-from treedrill.record import RECORD, Record, Version
+from treedrill.publishing.seats import Seat, seats
+from treedrill.publishing.version import PAGES
+from treedrill.record import RECORD, Record
 
 ELSEWHERE = "It was left as it is. Choose another folder with --out."
 # The files that cover the whole record, with the format that each belongs to.
@@ -22,14 +24,14 @@ SUMMARIES = {
     "canvas.zip": "canvas",
     "qti21.zip": "qti21",
 }
-_OF_A_VERSION = re.compile(r"(?:papers|solutions)/(\d+)\.(pdf|html)")
+_OF_A_SEAT = re.compile(rf"(?:papers|solutions)/(\d+(?:-\d+-.*)?)\.({'|'.join(PAGES)})")
 
 
 class Memo(Struct):
-    """For each version with files here, its code and a digest of how it was printed."""
+    """For each paper with files here, by their stem: its code, and a digest of its look."""
 
     engine: str = ""
-    printed: dict[int, tuple[str, str]] = {}
+    printed: dict[str, tuple[str, str]] = {}
 
 
 class Shelf:
@@ -37,81 +39,95 @@ class Shelf:
 
     def __init__(self, folder: Folder) -> None:
         self.folder, self.source = folder, str(folder.path / RECORD)
-        self.memo = msgspec.convert(folder.memo or {}, Memo, str_keys=True)
+        self.memo = msgspec.convert(folder.memo or {}, Memo)
         self.record: Record | None = None
         if not (folder.path / RECORD).exists():
             return
         if folder.writer(RECORD) == "practice":
             raise InputError(f"{self.source}: this is a practice sheet's record. {ELSEWHERE}")
         self.record = open_record(folder.path / RECORD)
-        paths = (*folder.path.glob("papers/*"), *folder.path.glob("solutions/*"))
-        names = (path.relative_to(folder.path).as_posix() for path in paths)
-        own = {version.version for version in self.record.versions}
-        unlisted = [name for name in names if version_of(name) in own and not folder.writer(name)]
         # Release 0.1 kept no list of its files, and a copy of a folder may have lost its own.
         if folder.memo is None:
-            folder.inherit([*SUMMARIES, *unlisted])
-            numbers = set(map(version_of, unlisted))
-            self.memo.printed = printed(self.record, numbers)
-        else:
-            folder.inherit(name for name in unlisted if version_of(name) in self.memo.printed)
+            folder.inherit(SUMMARIES)
+            self.memo.printed = printed(self.record, map(stem_of, self._pages()))
+        folder.inherit(name for name in self._pages() if stem_of(name) in self.memo.printed)
         # Every run carries the whole of the record over.
         folder.adopt(RECORD)
 
+    @property
+    def draft(self) -> Record | None:
+        return self.record if self.record and self.record.layout.draft else None
+
     def require_same_quiz(self, record: Record) -> None:
-        """Refuse unless all that is here, the record or only its papers, belongs to `record`."""
         refusal = f"{self.source}: this holds the key of a quiz with"
         if self.record and self.record.seed != record.seed:
             raise InputError(f"{refusal} another seed. {ELSEWHERE}")
-        if self.record and problems_of(self.record) != problems_of(record):
-            raise InputError(f"{refusal} other problems or settings. {ELSEWHERE}")
+        if self.record and _problems(self.record) != _problems(record):
+            raise InputError(
+                f"{refusal} other problems or settings. {ELSEWHERE} A folder that is started "
+                "with --draft can be changed."
+            )
 
     def require_keys(self, record: Record) -> None:
-        """Refuse if papers were printed here whose key `record` does not hold."""
-        codes = {version.version: version.code for version in record.versions}
-        for number, (code, _) in self.memo.printed.items():
-            if codes.get(number) != code and self._has_files(number):
+        """Refuse if papers are here whose key `record` does not hold, unless they are drafts."""
+        codes = {version.code for version in record.versions}
+        for name in self._pages():
+            code, _ = self.memo.printed.get(stem_of(name), ("", ""))
+            if code not in codes and not (code and self.draft):
                 raise InputError(
-                    f"{self.folder.path}: this holds paper {code}, but no record of it. Put its "
-                    f"{RECORD} back, or choose another folder with --out."
-                )
-        paths = sorted(self.folder.path.glob("papers/*"))
-        for name in (path.relative_to(self.folder.path).as_posix() for path in paths):
-            if version_of(name) and version_of(name) not in self.memo.printed:
-                raise InputError(
-                    f"{self.folder.path / name}: no record here holds this paper's key. {ELSEWHERE}"
+                    f"{self.folder.path / name}: the folder's {RECORD} is missing, or lacks this "
+                    "paper. Put the right one back, or choose another folder with --out."
                 )
 
     def formats(self) -> list[str]:
         """Those that the folder has, and must keep up to date."""
-        found = (_OF_A_VERSION.fullmatch(name) for name in self.folder.earlier)
+        found = (_OF_A_SEAT.fullmatch(name) for name in self.folder.earlier)
         pages = [match[2] for match in found if match]
         summaries = [SUMMARIES[name] for name in self.folder.earlier if name in SUMMARIES]
         return list(dict.fromkeys([*pages, *summaries]))
 
-    def outdated(self, record: Record) -> set[int]:
-        """The versions whose files here show another heading, name or layout than `record`."""
+    def outdated(self, record: Record) -> set[str]:
+        """The papers whose files here show another heading, name or layout than `record`."""
         now = printed(record, self.memo.printed)
-        return {n for n, was in self.memo.printed.items() if n in now and now[n] != was}
+        changed = {stem for stem, look in now.items() if look != self.memo.printed[stem]}
+        # A copy's file name changes with its student's.
+        gone = {_without_name(stem) for stem in self.memo.printed.keys() - now.keys()}
+        return changed | {seat.stem for seat in seats(record) if _without_name(seat.stem) in gone}
 
-    def _has_files(self, number: int) -> bool:
-        return any(version_of(name) == number for name in self.folder.earlier)
+    def versions(self) -> set[int]:
+        """Those that have files here."""
+        return {int(stem_of(name).partition("-")[0]) for name in self._pages()}
 
-
-def version_of(name: str) -> int:
-    """The version whose paper or solutions a file holds, or 0."""
-    return int(found[1]) if (found := _OF_A_VERSION.fullmatch(name)) else 0
-
-
-def printed(record: Record, numbers: Iterable[int]) -> dict[int, tuple[str, str]]:
-    wanted = set(numbers)
-    return {v.version: (v.code, _look(record, v)) for v in record.versions if v.version in wanted}
-
-
-def _look(record: Record, version: Version) -> str:
-    return digest([record.heading, record.layout, version.student, version.large_print])
+    def _pages(self) -> list[str]:
+        root = self.folder.path
+        paths = (*root.glob("papers/*"), *root.glob("solutions/*"))
+        return sorted(filter(stem_of, (path.relative_to(root).as_posix() for path in paths)))
 
 
-def problems_of(record: Record) -> str:
+def stem_of(name: str) -> str:
+    """That of the seat whose paper or solutions a file holds, if any."""
+    return found[1] if (found := _OF_A_SEAT.fullmatch(name)) else ""
+
+
+def printed(record: Record, stems: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """What the memo holds of these papers, if they are printed from this record."""
+    wanted, codes = set(stems), {version.version: version.code for version in record.versions}
+    look = digest([record.heading, msgspec.structs.replace(record.layout, large_print=False)])
+
+    def shown(seat: Seat) -> list[str]:
+        return [seat.name, seat.student_id] if record.layout.student_id else [seat.name]
+
+    return {
+        seat.stem: (codes[seat.version], digest([look, seat.large_print, shown(seat)]))
+        for seat in seats(record)
+        if seat.stem in wanted
+    }
+
+
+def _without_name(stem: str) -> tuple[str, ...]:
+    return tuple(stem.split("-")[:2])
+
+
+def _problems(record: Record) -> str:
     # Default conventions are stored as an empty table, or not at all.
     return digest({k: v for k, v in record.quiz.items() if k not in LOOKS and v != {}})

@@ -1,6 +1,7 @@
 """One version's files, made in whichever process takes it."""
 
-from collections.abc import Collection
+import dataclasses
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +9,12 @@ from msgspec.structs import replace
 
 from treedrill import lms, record
 from treedrill.dealing.deal import Deal
+from treedrill.dealing.records import worded_version
 from treedrill.files.saving import save
+from treedrill.publishing.seats import Seat
+
+# The formats in which each version has files of its own.
+PAGES = ("pdf", "html")
 
 
 @dataclass(frozen=True)
@@ -26,34 +32,59 @@ class Printing:
         return [name for name in self.formats if name in lms.FORMATS]
 
 
-def file_name(version: int, suffix: str) -> str:
-    return f"{version:02}.{suffix}"
+@dataclass(frozen=True)
+class Job:
+    """A version, with its words in `held` or else the `deal` that draws it, and papers to print."""
+
+    version: record.Version
+    held: Mapping[str, bytes]
+    deal: Deal | None
+    seats: Sequence[Seat]
 
 
-def make_version(
-    printing: Printing, folder: Path, large: Collection[int], task: Deal | record.Version
-) -> record.Version:
-    """Draw a version or bring it back, and write its paper, its solutions and its LMS items."""
-    # Imported here, so that every process loads sympy at the same time.
-    from treedrill.dealing.paper import draw_paper, restore_paper
+@dataclass(frozen=True)
+class Made:
+    """A version with all that the record must hold for it, and each new problem's marks."""
 
-    paper = draw_paper(task) if isinstance(task, Deal) else restore_paper(task, printing.source)
-    stored = replace(paper.stored, large_print=True) if task.version in large else paper.stored
-    if set(printing.formats) <= {"csv"}:
-        return stored
-    from treedrill.pages import paper_page, solutions_page
-    from treedrill.pdf.documents import document
+    version: record.Version
+    held: Mapping[str, bytes]
+    marks: Sequence[frozenset[str]] = ()
 
-    worded = paper.worded()
-    layout = replace(printing.layout, large_print=printing.layout.large_print or stored.large_print)
+
+def make_version(printing: Printing, folder: Path, job: Job) -> Made:
+    """Draw a version or bring it back, and write its papers, its solutions and its LMS items."""
+    paper = None
+    if job.deal:
+        # Imported here, so that every process loads sympy at the same time.
+        from treedrill.dealing.paper import draw_paper
+        from treedrill.wording.kept import keep
+
+        paper = draw_paper(job.deal)
+        worded = paper.worded()
+        version, held = keep(replace(paper.stored, large_print=job.version.large_print), worded)
+        made = Made(version, held, [script.givens.marks() for script in paper.scripts])
+    else:
+        worded = worded_version(job.version, job.held, printing.source)
+        made = Made(job.version, {})
     if printing.exports:
+        from treedrill.dealing.paper import restore_paper
         from treedrill.lms.export import write_items
 
+        paper = paper or restore_paper(job.version, printing.source)
         write_items(paper, worded, printing.exports, folder)
-    for name, build in (("papers", paper_page), ("solutions", solutions_page)):
-        if suffixes := [suffix for suffix in ("pdf", "html") if suffix in printing.formats]:
-            page = build(worded, printing.heading, layout)
+    suffixes = [suffix for suffix in PAGES if suffix in printing.formats]
+    for seat in job.seats if suffixes else ():
+        from treedrill.pages import paper_page, solutions_page
+        from treedrill.writers import document
+
+        layout = replace(printing.layout, large_print=seat.large_print)
+        named = dataclasses.replace(worded, student=seat.name, student_id=seat.student_id)
+        pages = {"papers": paper_page(named, printing.heading, layout)}
+        if not seat.copy:
+            pages["solutions"] = solutions_page(named, printing.heading, layout)
+        for name, page in pages.items():
             for suffix in suffixes:
-                path = folder / name / file_name(worded.version, suffix)
-                save(path, document(page, suffix, printing.engine))
-    return stored
+                save(
+                    folder / name / f"{seat.stem}.{suffix}", document(page, suffix, printing.engine)
+                )
+    return made

@@ -1,0 +1,70 @@
+"""What a run tells the instructor, besides the files that it wrote."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from treedrill.dealing.deal import patterns_of
+from treedrill.publishing.enrolling import Enrolment
+from treedrill.publishing.version import Made
+from treedrill.record import Record, Student
+
+_SHOWN = 10
+GUESSABLE = (
+    "This seed can be guessed. A student who has treedrill could find it from one paper's code, "
+    "and print every key. For an exam, leave out --seed: the record keeps a long random one."
+)
+
+
+def on_students(
+    enrolment: Enrolment, added: Sequence[Student], waiting: Sequence[Student]
+) -> Iterator[str]:
+    for what, names in {
+        "Added": _with_versions(added),
+        "Renamed": enrolment.renamed,
+        "No longer listed, though their papers stay in the record": enrolment.unlisted,
+        "Still without a paper, since --only leaves them out": _with_versions(waiting),
+    }.items():
+        if names:
+            yield f"{what}: {_in_a_line(names)}."
+
+
+def on_versions(record: Record, made: Sequence[Made], unasked: Collection[int]) -> Iterator[str]:
+    if unasked:
+        yield f"The heading, layout or a name changed, so this also printed: {spans(unasked)}."
+    if any(not each.version.words for each in made):
+        yield (
+            "Release 0.1 kept no wording in its records. The numbers, choices and answers are "
+            "those first printed, but the sentences are this release's, or those of --bank."
+        )
+    first, avoided = patterns_of(record.versions[0]), frozenset(record.avoided)
+    odd, back = [], []
+    for each in (each for each in made if each.marks):
+        patterns = patterns_of(each.version)
+        for number, (slot, marks) in enumerate(zip(patterns, each.marks, strict=True), 1):
+            own, usual = patterns[slot], first.get(slot, patterns[slot])
+            if (own.type, own.parts) != (usual.type, usual.parts):
+                odd.append(f"{each.version.version}:{number}")
+            if marks & avoided:
+                back.append(f"{each.version.version}:{number}")
+    if odd:
+        yield f"These could not be drawn to ask what the first version asks: {_in_a_line(odd)}."
+    if back:
+        yield (
+            "These repeat an item from --avoid, since they are pinned or the bank has no other "
+            f"on their topic (version:problem): {_in_a_line(back)}."
+        )
+
+
+def spans(numbers: Collection[int]) -> str:
+    """As --only takes them: "1-30, 32"."""
+    starts = sorted(n for n in numbers if n - 1 not in numbers)
+    ends = sorted(n for n in numbers if n + 1 not in numbers)
+    return ", ".join(f"{a}-{b}" if a < b else str(a) for a, b in zip(starts, ends, strict=True))
+
+
+def _with_versions(students: Sequence[Student]) -> list[str]:
+    return [f"{student.name} (version {student.versions[0]})" for student in students]
+
+
+def _in_a_line(names: Sequence[str]) -> str:
+    more = len(names) - _SHOWN
+    return "; ".join(names[:_SHOWN]) + (f"; and {more:,} more" if more > 0 else "")

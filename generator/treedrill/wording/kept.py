@@ -1,0 +1,136 @@
+"""A paper's words as a record keeps them, so that a reprint needs no template and no bank.
+
+Each problem's words and each picture are held once, compressed, under a digest of their content.
+The names of `WordedProblem`'s fields are thus part of the record's format.
+"""
+
+import dataclasses
+import re
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from hashlib import sha256
+from typing import Any, get_args, get_origin, get_type_hints
+
+import msgspec
+from msgspec.structs import replace
+
+from treedrill import record
+from treedrill.document import Fragment, parse
+from treedrill.document.html import Html
+from treedrill.document.nodes import Content, Diagram, Element, Picture, descendants
+from treedrill.errors import InputError
+from treedrill.wording.worded import WordedPaper, WordedProblem
+
+MAX_BYTES = 50_000_000
+# These come from the version, so that a problem reads the same wherever it stands.
+_PLACE = ("stored", "number")
+_TEXT = "p div span br em strong b i u s sub sup small code pre blockquote hr h1 h2 h3 h4 h5 h6"
+_BLOCKS = "ul ol li dl dt dd table caption thead tbody tfoot tr th td figure figcaption section"
+_SHAPES = "svg g title desc defs path line polyline polygon rect circle ellipse text tspan"
+_INERT_TAGS = frozenset(f"{_TEXT} {_BLOCKS} {_SHAPES}".split())
+_INERT_ATTRIBUTE = re.compile(r"(?!on|src|href|background)[a-z][a-z0-9-]*", re.IGNORECASE)
+_FETCHES = re.compile(r"(url|image-set)\s*\(|\\", re.IGNORECASE)
+
+
+class ActiveMarkup(Exception):
+    """Kept words hold markup that could run or fetch something, so a record cannot vouch for it."""
+
+
+def keep(version: record.Version, paper: WordedPaper) -> tuple[record.Version, dict[str, bytes]]:
+    """The version with the keys to its words, and what those keys stand for."""
+    held: dict[str, bytes] = {}
+    words = [msgspec.json.encode(_plain(problem, held)) for problem in paper.problems]
+    version = replace(version, words=tuple(map(_key, words)), pictures=tuple(held))
+    return version, held | {_key(each): zlib.compress(each) for each in words}
+
+
+def kept_paper(version: record.Version, held: Mapping[str, bytes], place: str) -> WordedPaper:
+    try:
+        pictures = {key: _verified(held[key], key) for key in version.pictures}
+        problems = []
+        for number, (stored, key) in enumerate(
+            zip(version.problems, version.words, strict=True), 1
+        ):
+            content = _verified(zlib.decompressobj().decompress(held[key], MAX_BYTES), key)
+            fields = msgspec.json.decode(content) | {"number": number, "stored": stored}
+            pairs = zip(fields["parts"], stored.parts, strict=True)
+            fields["parts"] = [words | {"stored": part} for words, part in pairs]
+            problems.append(_rebuilt(fields, WordedProblem, pictures))
+    except (LookupError, TypeError, ValueError, zlib.error) as error:
+        raise InputError(f"{place}: its words were edited. {record.ALTERED}") from error
+    return WordedPaper(version.version, version.code, version.student, tuple(problems))
+
+
+def _key(content: bytes) -> str:
+    return sha256(content).hexdigest()[:16]
+
+
+def _verified(content: bytes, key: str) -> bytes:
+    if _key(content) != key:
+        raise ValueError(key)
+    return content
+
+
+def _plain(value: Any, pictures: dict[str, bytes]) -> Any:
+    def set_aside(data: bytes) -> bytes:
+        pictures[key := _key(data)] = data
+        return key.encode()
+
+    if isinstance(value, Fragment):
+        return Html().write(_with_data(value, set_aside))
+    if isinstance(value, tuple):
+        return [_plain(each, pictures) for each in value]
+    if dataclasses.is_dataclass(value):
+        names = (field.name for field in dataclasses.fields(value) if field.name not in _PLACE)
+        return {name: _plain(getattr(value, name), pictures) for name in names}
+    return value
+
+
+def _rebuilt(value: Any, shape: Any, pictures: Mapping[str, bytes]) -> Any:
+    if shape is Fragment:
+        fragment = parse(value)
+        _require_inert(fragment.children)
+        return Fragment(_with_data(fragment, lambda key: pictures[key.decode()]))
+    if get_origin(shape) is tuple:
+        return tuple(_rebuilt(each, get_args(shape)[0], pictures) for each in value)
+    if isinstance(shape, type) and dataclasses.is_dataclass(shape):
+        hints = _hints(shape)
+        return shape(
+            **{
+                name: each if name in _PLACE else _rebuilt(each, hints[name], pictures)
+                for name, each in value.items()
+                if name in hints
+            }
+        )
+    return msgspec.convert(value, int | float if shape is float else shape)
+
+
+def _with_data(nodes: Iterable[Content], change: Callable[[bytes], bytes]) -> list[Content]:
+    """A copy in which each picture's data is changed."""
+    return [
+        dataclasses.replace(node, data=change(node.data))
+        if isinstance(node, Picture)
+        else type(node)(node.tag, _with_data(node.children, change), node.attributes)
+        if isinstance(node, Element)
+        else node
+        for node in nodes
+    ]
+
+
+@cache
+def _hints(shape: type) -> dict[str, Any]:
+    return get_type_hints(shape)
+
+
+def _require_inert(nodes: list[Content]) -> None:
+    for node in descendants(nodes):
+        if isinstance(node, Diagram):
+            _require_inert([node.svg])
+        elif isinstance(node, Element):
+            if node.tag not in _INERT_TAGS:
+                raise ActiveMarkup(f"<{node.tag}>")
+            for name, value in node.attributes.items():
+                fetches = name != "aria-label" and _FETCHES.search(value)
+                if fetches or not _INERT_ATTRIBUTE.fullmatch(name):
+                    raise ActiveMarkup(name)
