@@ -8,10 +8,12 @@ import zipfile
 from pathlib import Path
 from statistics import mean
 
+import msgspec
 import pytest
 
 from tests.docs.manual import blocks, follow, save
 from tests.pdf.reading import squeezed, texts
+from treedrill.record import Record, record_bytes
 
 PLANT = "open('ran', 'w')"
 
@@ -151,9 +153,12 @@ def test_a_record_loads_no_code(run, planted):
         (lambda problem: problem["givens"].update(threshold=PLANT), "expected a number"),
         (lambda problem: problem["parts"][0]["answer"].update(exact=PLANT), "was edited"),
     ]:
-        record = json.loads(read("record.json")) | {"bank": "."}
+        # With no words, its givens are solved again. Anyone can seal a record.
+        record = json.loads(read("record.json"))
+        del record["versions"][0]["words"]
         change(record["versions"][0]["problems"][0])
-        save("edited.json", json.dumps(record))
+        sealed = record_bytes(msgspec.json.decode(json.dumps(record), type=Record))
+        save("edited.json", json.dumps(json.loads(sealed) | {"bank": "."}))
         assert message in run("key", "edited.json", "--format", "html", code=2)
         save("r.csv", read("k/responses-blank.csv").replace("\n,", "\nA,").replace(",,", ",1,", 1))
         run("grade", "edited.json", "r.csv", "--format", "json")

@@ -20,7 +20,9 @@ def problems(folder="q"):
 def test_a_draft_keeps_its_seed_through_edits_and_is_then_frozen(quiz):
     quiz("--draft", "--versions", 3)
     first = problems()
-    assert all("DRAFT" in words(f"q/{name}").upper() for name in files("q") if name.endswith("html"))
+    assert all(
+        "DRAFT" in words(f"q/{name}").upper() for name in files("q") if name.endswith("html")
+    )
     Path("q.toml").write_text(QUIZ + 'redraw = 1\n[[problem]]\ntype = "sse-split"\n')
     quiz("--draft", "--versions", 2)
     previewed, paper = problems(), words("q/papers/02.html")

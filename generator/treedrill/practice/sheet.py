@@ -13,17 +13,20 @@ from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import Paper, draw_paper
 from treedrill.document import Fragment
 from treedrill.errors import InputError, unknown
-from treedrill.files.saving import fresh_folder, move_in, save, unfinished
+from treedrill.files.folder import writing
+from treedrill.files.saving import save
 from treedrill.pages import handout_page, practice_page, solutions_page
 from treedrill.practice.cards import all_cards
 from treedrill.practice.lessons import Lesson, lessons
 from treedrill.practice.page import interactive_page
 from treedrill.practice.spares import Stock, draw_spares, pool_size
-from treedrill.publishing.folder import RECORD
 from treedrill.quizzes.quiz import Quiz, sections, slots
-from treedrill.record import Heading, Layout, Record, record_bytes
+from treedrill.record import RECORD, Heading, Layout, Record, record_bytes
+from treedrill.wording.kept import keep
 from treedrill.writers import document
 
+# Release 0.1 kept no list of its files, but its page prints the command that made it.
+_BY_US = b"treedrill practice"
 FORMATS = ("pdf", "html", "json")
 
 
@@ -67,17 +70,24 @@ def make_practice(
         data = own_data(quiz, tell)
     deal = Deal(quiz, seed, 1, data=data, practice=True)
     paper = draw_paper(deal)
-    folder = Path(out) if out else fresh_folder("practice")
-    with unfinished(folder) as aside:
+    with writing(out, "practice", tell) as folder:
+        aside = folder.aside
+        folder.claim(quiz.title, "a practice sheet with another title")
+        if (old := folder.path / "practice.html").is_file() and _BY_US in old.read_bytes():
+            folder.inherit(["practice.html", "practice.pdf"])
+        # Files in other formats stay only if they show these very problems.
+        outdated = folder.earlier if folder.memo != paper.stored.code else []
+        folder.memo = paper.stored.code
         if "json" in formats:
             settings = msgspec.to_builtins(quiz)
+            kept, held = keep(paper.stored, paper.worded())
             record = Record(
-                seed=seed, heading=heading, layout=layout, quiz=settings, versions=[paper.stored]
+                seed=seed, heading=heading, layout=layout, quiz=settings, versions=[kept], held=held
             )
             content = record_bytes(record)
-            if (folder / RECORD).exists() and (folder / RECORD).read_bytes() != content:
+            if (folder.path / RECORD).exists() and (folder.path / RECORD).read_bytes() != content:
                 raise InputError(
-                    f"{folder / RECORD}: this holds another record. "
+                    f"{folder.path / RECORD}: this holds another record. "
                     "Choose another folder with --out."
                 )
             save(aside / RECORD, content)
@@ -104,7 +114,7 @@ def make_practice(
                 cards = all_cards(worded, paper, draw_spares(deal, paper, stock, spares))
                 page = interactive_page(sheet, heading, cards, taught, command, _settings(quiz))
                 save(aside / "practice.html", page)
-        return move_in(aside, folder)
+        return folder.finish([name for name in outdated if name != RECORD])
 
 
 def _front(taught: Sequence[Lesson], paper: Paper) -> list[Fragment]:

@@ -20,8 +20,7 @@ from treedrill.publishing.key_table import key_table
 from treedrill.publishing.seats import Seat, handed_out, seats
 from treedrill.publishing.shelf import SUMMARIES, Memo, Shelf, printed, stem_of
 from treedrill.publishing.version import PAGES, Job, Made, Printing, make_version
-from treedrill.record import RECORD as RECORD
-from treedrill.record import Record, record_bytes
+from treedrill.record import RECORD, Record, record_bytes
 from treedrill.workers import run_all, run_apart
 
 BLANK = "responses-blank.csv"

@@ -60,12 +60,15 @@ class Shelf:
 
     def require_same_quiz(self, record: Record) -> None:
         refusal = f"{self.source}: this holds the key of a quiz with"
-        if self.record and self.record.seed != record.seed:
+        if not self.record:
+            return
+        if self.record.seed != record.seed:
             raise InputError(f"{refusal} another seed. {ELSEWHERE}")
-        if self.record and _problems(self.record) != _problems(record):
+        old = not self.record.versions[0].words
+        if _problems(self.record, old) != _problems(record, old):
             raise InputError(
-                f"{refusal} other problems or settings. {ELSEWHERE} A folder that is started "
-                "with --draft can be changed."
+                f"{refusal} other problems or settings. {ELSEWHERE} To add papers to it, name no "
+                "quiz. To try out changes, start a folder with --draft."
             )
 
     def require_keys(self, record: Record) -> None:
@@ -128,6 +131,11 @@ def _without_name(stem: str) -> tuple[str, ...]:
     return tuple(stem.split("-")[:2])
 
 
-def _problems(record: Record) -> str:
+def _problems(record: Record, of_format_1: bool) -> str:
+    settings = dict(record.quiz)
+    if of_format_1:
+        # The srm set has since gained a setting, which changes no problem.
+        conventions = settings.get("conventions", {}).items()
+        settings["conventions"] = {name: value for name, value in conventions if name != "words"}
     # Default conventions are stored as an empty table, or not at all.
-    return digest({k: v for k, v in record.quiz.items() if k not in LOOKS and v != {}})
+    return digest({k: v for k, v in settings.items() if k not in LOOKS and v != {}})

@@ -71,7 +71,8 @@ def make_version(printing: Printing, folder: Path, job: Job) -> Made:
         from treedrill.lms.export import write_items
 
         paper = paper or restore_paper(job.version, printing.source)
-        write_items(paper, worded, printing.exports, folder)
+        shown = worded.without_definitions() if printing.layout.closed_book else worded
+        write_items(paper, shown, printing.exports, folder)
     suffixes = [suffix for suffix in PAGES if suffix in printing.formats]
     for seat in job.seats if suffixes else ():
         from treedrill.pages import paper_page, solutions_page
