@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Literal
 
 from sympy import Rational
 
@@ -26,6 +27,8 @@ from treedrill.problems.shared.scales import Gap
 from treedrill.trees.exact import Exact, mean, ordered
 from treedrill.trees.splits import scan
 
+Ask = Literal["count", "thresholds", "both", "binned", "added-row"]
+
 
 class Level(BaseLevel, frozen=True):
     values: int
@@ -33,7 +36,7 @@ class Level(BaseLevel, frozen=True):
     min_leaf: int
     whole: bool
     in_order: bool
-    asks: tuple[str, ...] = ("count", "thresholds")
+    asks: tuple[Ask, ...] = ("count", "thresholds")
 
 
 class Given(Givens, frozen=True):
@@ -44,7 +47,7 @@ class Given(Givens, frozen=True):
     min_leaf: int = 1
     transform: str = ""
     meaning: str = ""
-    ask: str = "thresholds"
+    ask: Ask = "thresholds"
     width: int = 0
     new_threshold: Rational | None = None
 
@@ -130,7 +133,14 @@ def solve(given: Given) -> Solution:
         places = scales.places(g) if new else 2
         working = gap.new_working if new else None
         return Number(
-            name, getattr(gap, label), mistakes, places, low=None, room=2, working=working
+            name,
+            getattr(gap, label),
+            mistakes,
+            places,
+            low=None,
+            room=2,
+            working=working,
+            conventions=["midpoints"],
         )
 
     counts: Mistakes = {
@@ -150,11 +160,7 @@ def solve(given: Given) -> Solution:
     labels = scales.LABELS if given.transform else {"": "old", "observed-value": "below"}
     listed = scales.listing("thresholds", [("", gaps), *wrong.items()], labels)
     return Solution(
-        parts,
-        named([*parts, listed], given.ask),
-        values,
-        conventions=["midpoints"],
-        work={"rows": rows, "values": distinct},
+        parts, named([*parts, listed], given.ask), values, work={"rows": rows, "values": distinct}
     )
 
 
@@ -188,8 +194,8 @@ def _binned(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
 
 
 def _added_row(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
-    t = given.new_threshold
-    require(t is not None and x[0] < t < x[-1] and t not in x, "a new threshold inside a gap")
+    t = x[0] if given.new_threshold is None else given.new_threshold
+    require(x[0] < t < x[-1] and t not in x, "a new threshold inside a gap")
     below, above = max(v for v in x if v < t), min(v for v in x if v > t)
     require(2 * t != below + above, "a threshold that is new")
     near, far = (below, above) if 2 * t < below + above else (above, below)
@@ -199,4 +205,9 @@ def _added_row(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
         "midpoint-for-value": [mean((t, near)), mean((t, far))],
         "other-new-threshold": mean((2 * t - near, far)),
     }
-    return Number("added-row", 2 * t - near, mistakes, low=None), (below, above, near, 2 * t - far)
+    return Number("added-row", 2 * t - near, mistakes, low=None, conventions=["midpoints"]), (
+        below,
+        above,
+        near,
+        2 * t - far,
+    )

@@ -1,7 +1,8 @@
-"""Score each threshold of a small labelled table by weighted impurity, and find the best."""
+"""Score each threshold of a small labeled table by weighted impurity, and find the best."""
 
 from dataclasses import replace
 from itertools import pairwise
+from typing import Literal
 
 from sympy import Rational
 
@@ -27,7 +28,7 @@ from treedrill.expressions.transforms import order_effect
 from treedrill.problems.shared import impurities
 from treedrill.problems.shared.asking import draw_ask, draw_place
 from treedrill.problems.shared.folds import draw_folded_classes
-from treedrill.problems.shared.impurities import Impurity, measure, tally
+from treedrill.problems.shared.impurities import CountedSplit, Impurity, measure, tally
 from treedrill.problems.shared.impurity_mistakes import (
     decrease_part,
     score_part,
@@ -39,6 +40,10 @@ from treedrill.problems.shared.scales import clear_best, draw_rescaled, transfor
 from treedrill.trees.exact import Exact, approximate, ranks
 from treedrill.trees.splits import scan
 
+Ask = Literal[
+    "score", "best-threshold", "best-score", "best-decrease", "limited", "added-row", "wrong-line"
+]
+
 
 class Level(BaseLevel, frozen=True):
     """An entropy takes longer by hand, so its table has `entropy_rows`."""
@@ -47,7 +52,7 @@ class Level(BaseLevel, frozen=True):
     entropy_rows: int
     tied: int
     in_order: bool
-    asks: tuple[str, ...] = ("best-score", "best-threshold", "score")
+    asks: tuple[Ask, ...] = ("best-score", "best-threshold", "score")
 
 
 class Given(Givens, frozen=True):
@@ -60,7 +65,7 @@ class Given(Givens, frozen=True):
     criterion: Impurity = "gini"
     transform: str = ""
     threshold: Rational | None = None
-    ask: str = "best-score"
+    ask: Ask = "best-score"
     joins: tuple[int, str] | None = None
 
 
@@ -71,15 +76,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     rows = (level.rows if criterion == "gini" else level.entropy_rows) + (tied > 0)
     gaps = rows - tied - 1
     unsuited = [] if case == "plain" else ["score", "wrong-line"]
-    unsuited += ["limited", "added-row"] if case == "tied-best" else []
-    ask = draw_ask(
-        settings, unsuited + (["best-threshold"] if case == "tied-best" or gaps < 5 else [])
-    )
-    place = (
-        rng.choice([0, 1, gaps - 2, gaps - 1])
-        if ask == "limited"
-        else draw_place(rng, settings, gaps)
-    )
+    unsuited += ["limited", "added-row", "best-threshold"] if case == "tied-best" else []
+    ask = draw_ask(settings, unsuited + (["best-threshold"] if gaps < 5 else []))
+    place = draw_place(rng, settings, gaps)
+    if ask == "limited":
+        place = rng.choice([0, 1, gaps - 2, gaps - 1])
     if case == "non-monotone":
         sample, transform = draw_folded_classes(rng, settings, rows, place + 1)
     elif case == "transformed":
@@ -96,20 +97,16 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     splits = scan(z, y, criterion)
     require(len(splits) >= gaps - 1, "few values that the transform merges")
     best = clear_best(splits, 1 + (case == "tied-best"))
-    require(
-        case == "tied-best" or splits[min(place, len(splits) - 1)].best,
-        "its best split in a random place",
-    )
+    planned = splits[min(place, len(splits) - 1)]
+    require(case == "tied-best" or planned.best, "its best split in a random place")
     require(not tied or len(set(zip(z, y, strict=True))) > rows - tied, "a tie across classes")
     if case == "non-monotone":
         before = min(split.estimate for split in scan(sample.x, y, criterion))
         require(abs(before - best.estimate) > 0.01, "a transform that changes the best score")
     shown = best if transform else rng.choice([split for split in splits if not split.best])
+    m, decrease = measure(criterion, settings.conventions), ask in ("best-decrease", "wrong-line")
     for split in (best, shown):
-        counts = tally(y, split.children, classes)
-        measure(criterion, settings.conventions).split(counts).require_steps(
-            decrease=ask in ("best-decrease", "wrong-line")
-        )
+        m.split(tally(y, split.children, classes)).require_steps(decrease=decrease)
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
     joins = (rng.integer(0, rows - 1), rng.choice(classes)) if ask == "added-row" else None
@@ -177,12 +174,8 @@ def solve(given: Given) -> Solution:
         ),
         replace(score_part("best-score", best, searches, room=1), follows=follows),
     ]
-    require(given.threshold in scored or given.threshold is None, "a threshold that is a candidate")
-    require(
-        given.threshold is not None or given.ask not in ("score", "wrong-line"),
-        "a threshold to score",
-    )
-    if given.threshold is not None:
+    if given.threshold is not None or given.ask in ("score", "wrong-line"):
+        require(given.threshold in scored, "a threshold that is a candidate")
         parts.insert(0, score_part("score", scored[given.threshold], room=2))
     values = {"m": m, "f": f, "z": z, "order": order, "scored": scored, "places": places}
     values |= {"winners": [split.threshold for split in (first, *tied)], "best": best}
@@ -194,49 +187,35 @@ def solve(given: Given) -> Solution:
         require(len(allowed) > 2, "three candidates that the minimum leaf size allows")
         t = clear_best(allowed).threshold
         scored[t].require_steps()
-        slips = {
-            "min-leaf-ignored": best.score,
-            "not-the-best": [scored[s.threshold].score for s in allowed],
-        }
+        rivals = [scored[split.threshold].score for split in allowed]
+        slips = {"min-leaf-ignored": best.score, "not-the-best": rivals}
         parts.append(score_part("limited", scored[t], slips, room=2))
         values |= {"least": least, "limited": t}
     elif given.ask == "added-row":
-        require(
-            given.joins and given.joins[0] in positions and given.joins[1] in classes,
-            "a row to add",
-        )
-        assert given.joins
-        side = int(given.joins[0] in first.children[1])
-        joined, misplaced = (
-            m.split(
-                tally(
-                    [*y, given.joins[1]],
-                    [
-                        (*rows, sample.rows) if k == to else rows
-                        for k, rows in enumerate(first.children)
-                    ],
-                    classes,
-                )
-            )
-            for to in (side, 1 - side)
-        )
+        row, label = given.joins or (None, "")
+        require(row in positions and label in classes, "a row to add")
+        side = int(row in first.children[1])
+        joined, misplaced = (_joined(best, to, classes.index(label)) for to in (side, 1 - side))
         require(joined.score != best.score, "a row that changes the score")
         joined.require_steps()
-        parts.append(
-            score_part(
-                "added-row", joined, {"row-ignored": best.score, "wrong-leaf": misplaced.score}
-            )
-        )
+        slips = {"row-ignored": best.score, "wrong-leaf": misplaced.score}
+        parts.append(score_part("added-row", joined, slips))
         values |= {"joined": joined, "side": side}
+    lines = split_lines(scored[given.threshold]) if given.ask == "wrong-line" else []
     if given.transform:
         parts.append(Explain("order", room=3))
     return Solution(
         parts,
-        wrong_line(given, split_lines(scored[given.threshold]))
-        if given.ask == "wrong-line"
-        else named(parts, given.ask),
+        wrong_line(given, lines) if lines else named(parts, given.ask),
         values | {"effect": order_effect(x, z), "classes": classes},
         conventions=m.conventions,
         work={"rows": sample.rows, "candidates": len(splits)},
         sweep=Sweep(sample, f if given.transform else None, m.criterion),
     )
+
+
+def _joined(split: CountedSplit, side: int, label: int) -> CountedSplit:
+    """The split with one more row, of the class at place `label`, in one child."""
+    counts = [list(child) for child in split.counts]
+    counts[side][label] += 1
+    return split.measure.split(counts)

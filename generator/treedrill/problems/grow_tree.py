@@ -1,7 +1,8 @@
 """Grow a regression tree of depth 2 on two predictors."""
 
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import pairwise
+from typing import Literal
 
 from sympy import Rational
 
@@ -19,12 +20,11 @@ from treedrill.authoring import (
     Stream,
     draw_sample,
     named,
-    pick_scenario,
     require,
 )
-from treedrill.authoring.samples import column
 from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.grids import draw_grid
 from treedrill.problems.shared.scales import Gap, increasing
 from treedrill.problems.shared.scans import (
     Group,
@@ -44,6 +44,7 @@ _TRANSFORMS = {"square": "x^2", "sqrt": "sqrt(x)", "log": "log(x)"}
 _LEAD = 0.2
 # Real responses may be in tenths, which leaves less room.
 _REAL_LEAD = 0.06
+Ask = Literal["root-score", "error", "prediction", "threshold", "gain", "three-leaves", "stopping"]
 
 
 class Level(BaseLevel, frozen=True):
@@ -51,7 +52,7 @@ class Level(BaseLevel, frozen=True):
 
     rows: int
     values: tuple[int, int]
-    asks: tuple[str, ...] = ("error", "prediction")
+    asks: tuple[Ask, ...] = ("error", "prediction")
 
 
 class Given(Givens, frozen=True):
@@ -59,7 +60,7 @@ class Given(Givens, frozen=True):
     the root of a second tree, as a predictor (1 or 2) and one of its candidate thresholds."""
 
     sample: Sample
-    ask: str = "error"
+    ask: Ask = "error"
     new: tuple[Rational, ...] = ()
     transform: str = ""
     forced: tuple[int, Rational] | None = None
@@ -73,7 +74,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         rows, tied = rng.choice([(6, 0), (7, 3)])
         sample = draw_sample(rng, settings, rows, tied=tied, predictors=2)
     else:
-        sample = _planted(rng, settings.level, suits, crossed=case == "greedy")
+        sample = draw_grid(
+            rng, settings.level.rows, settings.level.values, suits, crossed=case == "greedy"
+        )
     table = _table(sample)
     roots = with_children(scan_table(table), sample.y, settings.conventions)
     tree = _Tree.under(only_best(roots), table, settings.conventions)
@@ -105,37 +108,6 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     cuts = {(int(c.split.predictor[1]), c.threshold) for c in (tree.root, *tree.children)}
     require(not cuts & set(enumerate(new, 1)), "a row off the thresholds")
     return Given(sample, ask, new)
-
-
-def _planted(rng: Stream, level: Level, suits: str, crossed: bool) -> Sample:
-    """Rows at distinct points of a small grid, so that there are few thresholds to score.
-
-    With `crossed`, each predictor's effect changes sign with the other, which no one split shows.
-    """
-    scenario, variables = pick_scenario(rng, 2, suits)
-    axes = []
-    for variable, count in zip(variables, level.values, strict=True):
-        # Every other value, for whole midpoints; and only positive ones under a transform.
-        start = max(0, int(1 - variable.low)) if suits else 0
-        places = range(start + rng.integer(0, 1), variable.size, 2)
-        require(len(places) >= count, f"{count} different values of a predictor")
-        axes.append(sorted(rng.sample(places, count)))
-    points = sorted(rng.sample(product(*axes), level.rows))
-    require(tuple(map(len, map(set, zip(*points, strict=True)))) == level.values, "a full grid")
-    edges = [rng.choice(axis[1:]) for axis in axes]
-    top = scenario.response.size - 1
-    noise = top // 3
-    first = rng.integer(2, top - noise - 2)
-    # At full strength, a crossed effect gives a gain with more digits than its mistakes have.
-    crossing = max(first, top - noise - first)
-    responses = []
-    for point in points:
-        a, b = ((p >= e) == (v.trend > 0) for p, e, v in zip(point, edges, variables, strict=True))
-        lift = crossing * (a != b) if crossed else first * a + (top - noise - first) * b
-        responses.append(lift + rng.integer(0, noise))
-    predictors = tuple(map(column, variables, zip(*points, strict=True)))
-    response = column(scenario.response, responses)
-    return Sample(predictors, response, scenario.story, scenario.noun, scenario.nouns)
 
 
 def _table(sample: Sample) -> Table:
@@ -228,7 +200,13 @@ def solve(given: Given) -> Solution:
         parts.append(part := further(tree))
         values["further"] = part.answer
     work = {"rows": len(table), "candidates": len(roots)}
-    return Solution(parts, named(parts, given.ask), values, ["midpoints", "score"], work)
+    return Solution(
+        parts,
+        named(parts, given.ask),
+        values,
+        ["score"] + (["midpoints"] if given.new or given.transform else []),
+        work,
+    )
 
 
 def _over(per: int, totals: dict[str, list[Exact]]) -> Mistakes:

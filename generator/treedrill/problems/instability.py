@@ -1,6 +1,7 @@
 """Whether correcting one row's class changes the split at the root of a tree."""
 
 from itertools import product
+from typing import Literal
 
 from sympy import Rational
 
@@ -27,24 +28,26 @@ from treedrill.problems.shared import impurities
 from treedrill.problems.shared.asking import choice_of, draw_ask
 from treedrill.problems.shared.impurities import CountedSplit, Impurity, measure, tally
 from treedrill.problems.shared.impurity_mistakes import (
+    Worked,
     as_mistakes,
     score_part,
+    score_steps,
     worked,
     wrong_weights,
 )
-from treedrill.problems.shared.working import weighted_steps
 from treedrill.trees.exact import Exact, approximate, highest, lowest
 from treedrill.trees.splits import scan
 
 # Scores that differ by less than this are too close to tell apart by hand.
 _CLEAR = 0.01
 _LETTERS = "PQRSTU"
+Ask = Literal["roots", "after", "lead", "which-row", "wrong-line"]
 
 
 class Level(BaseLevel, frozen=True):
     rows: tuple[int, ...]
     candidates: int
-    asks: tuple[str, ...] = ("roots", "after")
+    asks: tuple[Ask, ...] = ("roots", "after")
 
 
 class Cut(Data, frozen=True):
@@ -62,7 +65,7 @@ class Given(Givens, frozen=True):
     row: int
     label: str
     criterion: Impurity = "gini"
-    ask: str = "roots"
+    ask: Ask = "roots"
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
@@ -72,11 +75,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     ask = draw_ask(settings, unsuited)
     # Trying five rows is work enough with two candidates and no logarithms.
     wanted = 2 if ask == "which-row" else level.candidates
-    criterion = (
-        "gini"
-        if ask == "which-row"
-        else impurities.draw_criterion(settings.steady("ask").fork("criterion"))
-    )
+    drawn = impurities.draw_criterion(settings.steady("ask").fork("criterion"))
+    criterion: Impurity = "gini" if ask == "which-row" else drawn
     numeric = sum(bool(c.values) for c in settings.data.predictors) if settings.data else 2
     predictors = 2 if numeric > 1 else 1
     rows = rng.choice(level.rows)
@@ -84,9 +84,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     y, classes, row = sample.response.labels, sample.response.classes, rng.integer(0, rows - 1)
     label = rng.choice([other for other in classes if other != y[row]])
     corrected = _corrected(y, row, label)
-    require(
-        all(map(impurities.well_mixed, (y, corrected))), "several rows outside the largest class"
-    )
+    mixed = impurities.well_mixed(y) and impurities.well_mixed(corrected)
+    require(mixed, "several rows outside the largest class")
     before, after = (
         [
             (k, split)
@@ -100,13 +99,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     winners = [each.index(min(each)) for each in scores]
     require((winners[0] != winners[1]) == flips, "a root that fits the case")
     require(min(scores[1]) > 0 < min(scores[0]), "a best split that is not perfect")
-    beaten = {
-        k
-        for k in range(len(before))
-        if all(
-            k == w or each[k] > each[w] + _CLEAR for each, w in zip(scores, winners, strict=True)
-        )
-    }
+    beaten = set(range(len(before)))
+    for each, won in zip(scores, winners, strict=True):
+        beaten &= {k for k, score in enumerate(each) if k == won or score > each[won] + _CLEAR}
     require(beaten.issuperset(winners) and len(beaten) >= wanted, "clear winners")
     rivals = sorted(beaten.difference(winners), key=lambda k: (scores[0][k] + scores[1][k], k))
     kept = list(dict.fromkeys([*winners, *rivals]))[:wanted]
@@ -117,10 +112,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     m = measure(criterion, settings.conventions)
     for labels, winner in zip((y, corrected), winners, strict=True):
         split = m.split(tally(labels, before[winner][1].children, classes))
-        require(
-            settings.data or criterion != "gini" or impurities.tidy_gini(split.counts),
-            "tidier numbers",
-        )
+        tidy = settings.data or criterion != "gini" or impurities.tidy_gini(split.counts)
+        require(tidy, "tidier numbers")
         split.require_steps()
     return Given(sample, tuple(rng.shuffled(cuts)), row, label, criterion, ask)
 
@@ -152,11 +145,8 @@ def solve(given: Given) -> Solution:
     def scored(labels: tuple[str, ...]) -> dict[str, CountedSplit]:
         return {k: m.split(tally(labels, rows, classes)) for k, rows in children.items()}
 
-    before, after, letters = (
-        scored(y),
-        scored(_corrected(y, given.row, given.label)),
-        list(children),
-    )
+    before, after = scored(y), scored(_corrected(y, given.row, given.label))
+    letters = list(children)
     scores = [[split.score for split in each.values()] for each in (before, after)]
     require(all(len(lowest(each)) == 1 for each in scores), "a single best split each time")
     old, new = (letters[lowest(each)[0]] for each in scores)
@@ -171,18 +161,15 @@ def solve(given: Given) -> Solution:
         Option(a + b, (a, b), (a, b) == (old, new), mistake(a, b))
         for a, b in product(letters, repeat=2)
     ]
-    slips = {
-        "root-kept": after[old].score,
-        "change-ignored": before[old].score,
-        "largest-impurity": worst[1],
-    }
+    slips = {"root-kept": after[old].score, "change-ignored": before[old].score}
     parts: list[Part] = [
         score_part("before", before[old], {"largest-impurity": worst[0]}, room=2),
-        score_part("after", after[new], slips, room=2),
+        score_part("after", after[new], slips | {"largest-impurity": worst[1]}, room=2),
         Choice("roots", options),
         Explain("variance", room=3),
     ]
     values = {"m": m, "before": before, "after": after, "old": old, "new": new}
+    further: list[Part] = []
     if given.ask == "lead":
         second = sorted(letters, key=lambda k: approximate(after[k].score))[1]
         parts.insert(-1, _lead(before, after, new, second))
@@ -195,20 +182,12 @@ def solve(given: Given) -> Solution:
         effects = {row: [s.counts for s in trial.values()] for row, trial in trials.items()}
         alike = (tuple(k for k in effects if effects[k] == effect) for effect in effects.values())
         values |= {"trials": trials, "alike": list(dict.fromkeys(alike))}
-    single = (
-        named(parts, given.ask)
-        if given.ask != "wrong-line"
-        else wrong_line(
-            given, [score_part(k, after[k], {"change-ignored": before[k].score}) for k in letters]
-        )
-    )
-    return Solution(
-        parts,
-        single,
-        values,
-        m.conventions,
-        {"rows": len(y), "candidates": len(letters)},
-    )
+    elif given.ask == "wrong-line":
+        require(len(letters) in (4, 5), "four or five candidates, one for each line")
+        lines = [score_part(k, after[k], {"change-ignored": before[k].score}) for k in letters]
+        further = [wrong_line(given, lines)]
+    work = {"rows": len(y), "candidates": len(letters)}
+    return Solution(parts, named([*parts, *further], given.ask), values, m.conventions, work)
 
 
 def _lead(
@@ -218,33 +197,21 @@ def _lead(
     root, rival, m = after[new], after[second], after[new].measure
     require(sum(s.score == rival.score for s in after.values()) == 1, "a single runner-up")
     impurities.require_steps(rival.carried - root.carried, rival.score - root.score, m.places)
-    first, next_best, *_ = sorted(worked(split.score) for split in before.values())
-    mistakes = {
-        "change-ignored": next_best - first,
-        "unweighted-mean": abs(
-            wrong_weights(rival)["unweighted-mean"] - wrong_weights(root)["unweighted-mean"]
-        ),
-        "worst-for-second": max(worked(split.score) for split in after.values())
-        - worked(root.score),
-        "own-change": abs(worked(root.score) - worked(before[new].score)),
+    was, now = (sorted(worked(split.score) for split in each.values()) for each in (before, after))
+    ahead, behind = (wrong_weights(split)["unweighted-mean"] for split in (root, rival))
+    mistakes: dict[str, Worked] = {
+        "change-ignored": was[1] - was[0],
+        "unweighted-mean": abs(behind - ahead),
+        "worst-for-second": now[-1] - now[0],
+        "own-change": abs(now[0] - worked(before[new].score)),
         "parent-for-second": worked(root.decrease),
     }
 
     def working(r: Rounding) -> float:
-        rows = root.parent.n // root.scale
-        behind, ahead = (
-            weighted_steps(r, m.criterion, s.counts, m.log, rows) for s in (rival, root)
-        )
-        return behind - ahead
+        return score_steps(r, rival) - score_steps(r, root)
 
-    return Number(
-        "lead",
-        rival.score - root.score,
-        as_mistakes(mistakes),
-        m.places,
-        low=Rational(1, 500),
-        working=working,
-    )
+    lead, least = rival.score - root.score, Rational(1, 500)
+    return Number("lead", lead, as_mistakes(mistakes), m.places, low=least, working=working)
 
 
 def _which_row(

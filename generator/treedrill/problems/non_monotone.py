@@ -1,7 +1,9 @@
 """A transform that is not increasing everywhere: sort again, and see which partitions are left."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
+from typing import Literal
 
 from sympy import Rational
 
@@ -30,11 +32,12 @@ from treedrill.trees.exact import mean, ordered, ranks
 from treedrill.trees.splits import Split, scan
 
 _EFFECTS = {"decreasing": "reverses", "monotone-on-data": "keeps"}
+Ask = Literal["new-score", "left-child", "prediction", "both", "center"]
 
 
 class Level(BaseLevel, frozen=True):
     rows: int
-    asks: tuple[str, ...] = ("new-score", "left-child")
+    asks: tuple[Ask, ...] = ("new-score", "left-child")
 
 
 class Given(Givens, frozen=True):
@@ -42,7 +45,7 @@ class Given(Givens, frozen=True):
 
     sample: Sample
     transform: str
-    ask: str = "new-score"
+    ask: Ask = "new-score"
     count: str = "lost"
     point: Rational | None = None
 
@@ -93,19 +96,16 @@ def solve(given: Given) -> Solution:
         for name in ("keeps", "reverses", "breaks")
     ]
     counts = {"theorem-misapplied": 0, "change-assumed": len(among), "kept-counted": len(shared)}
-    scores = {
-        "theorem-misapplied": old.score,
-        "merged-rows-cut": scans.best_cut(y) / best.divisor,
-        **scans.best_score_mistakes(after),
-    }
+    scores = {"theorem-misapplied": old.score, "merged-rows-cut": scans.best_cut(y) / best.divisor}
     parts: list[Part] = [
         Choice("order", order, fixed=True),
         Number("count", len(counted), counts, places=0),
-        Number("new-score", best.score, scores, weight=2, room=6, working=best.working),
+        replace(scans.best_score_part("new-score", after, lambda: scores), weight=2, room=6),
         Explain("why", weight=2),
     ]
-    values = {"transform": g, "effect": effect, "merged": len(set(z)) < len(z), "by_z": by_z}
+    values: dict[str, object] = {"transform": g, "effect": effect, "by_z": by_z}
     values |= {"before": before, "after": after, "old": old, "best": best}
+    values["merged"] = len(set(z)) < len(z)
     values |= {"lost": lost, "gained": gained, "both": len(before) + len(gained)}
     values["left_rows"] = {c: sorted(x[row] for row in c.split.children[0]) for c in before + after}
     if given.ask == "prediction":
@@ -115,7 +115,18 @@ def solve(given: Given) -> Solution:
             "theorem-misapplied": old.leaf(given.point).mean,
             **scans.prediction_mistakes(best, leaf),
         }
-        parts.insert(-1, Number("prediction", leaf.mean, slips, low=min(y), high=max(y), room=2))
+        parts.insert(
+            -1,
+            Number(
+                "prediction",
+                leaf.mean,
+                slips,
+                low=min(y),
+                high=max(y),
+                room=2,
+                conventions=["midpoints", "score"],
+            ),
+        )
     elif given.ask == "center":
         parts.insert(-1, _center(ordered(x)))
     singles = [*parts, _left_child(x, before, after, old, best), _both(before, after, len(shared))]
@@ -123,7 +134,6 @@ def solve(given: Given) -> Solution:
         parts,
         named(singles, given.ask),
         values,
-        conventions=["midpoints", "score"],
         work={"rows": len(y), "candidates": len(after)},
         sweep=Sweep(given.sample, g),
     )
@@ -175,4 +185,4 @@ def _left_child(
         Option("-".join(map(str, rows)), sorted(x[row] for row in rows), not fault, fault or None)
         for rows, fault in groups.items()
     ]
-    return Choice("left-child", options)
+    return Choice("left-child", options, conventions=["score"])

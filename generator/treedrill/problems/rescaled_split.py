@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
+from typing import Literal
 
 from treedrill.authoring import (
     BaseLevel,
@@ -29,13 +30,15 @@ from treedrill.problems.shared.ties import with_tied_best
 from treedrill.trees.exact import approximate
 from treedrill.trees.splits import scan
 
+Ask = Literal["new-threshold", "best-score", "score", "old-from-new", "range", "wrong-line"]
+
 
 class Level(BaseLevel, frozen=True):
     rows: int
     tied: int
     whole: bool
     in_order: bool
-    asks: tuple[str, ...] = ("new-threshold", "best-score", "score")
+    asks: tuple[Ask, ...] = ("new-threshold", "best-score", "score")
 
 
 class Given(Givens, frozen=True):
@@ -44,7 +47,7 @@ class Given(Givens, frozen=True):
     sample: Sample
     transform: str
     meaning: str = ""
-    ask: str = "new-threshold"
+    ask: Ask = "new-threshold"
     gap: int = 0
 
 
@@ -69,7 +72,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(family == "affine" or gap.labels_differ, "two labels that marking can tell apart")
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
-    ask = "new-threshold" if tied_best else draw_ask(settings)
+    ask: Ask = "new-threshold" if tied_best else draw_ask(settings)
     scored = rng.integer(0, len(splits) - 1) if ask == "score" else 0
     return Given(sample, transform, meaning, ask, scored)
 
@@ -100,7 +103,6 @@ def solve(given: Given) -> Solution:
         return {
             "score-transformed": scales.believable(lambda: g(best.score), best.score),
             "cut-inside-tie": scans.best_cut(y) / best.divisor,
-            **scans.best_score_mistakes(candidates),
         }
 
     def score_mistakes() -> Mistakes:
@@ -112,15 +114,7 @@ def solve(given: Given) -> Solution:
             **scans.score_mistakes(chosen),
         }
 
-    old = Number(
-        "old-threshold",
-        won.old,
-        {name: gap.old for name, gap in misled.items()},
-        ties=[gap.old for gap in tied],
-        low=None,
-        weight=2,
-        room=6,
-    )
+    old = scans.threshold_part("old-threshold", candidates, {})
     new = Number(
         "new-threshold",
         won.new,
@@ -129,18 +123,11 @@ def solve(given: Given) -> Solution:
         ties=[gap.new for gap in tied],
         low=0 if approximate(g(x[0])) >= 0 else None,
         room=2,
+        conventions=["midpoints"],
         working=won.new_working,
         follows=Later(lambda: {"old-threshold": {gap.old: gap.new for gap in losers}}),
     )
-    follows = {"old-threshold": {c.threshold: c.score for c in candidates}}
-    score = Number(
-        "best-score",
-        best.score,
-        Later(best_score_mistakes),
-        room=1,
-        working=best.working,
-        follows=follows,
-    )
+    score = scans.best_score_part("best-score", candidates, best_score_mistakes, "old-threshold")
     parts: list[Part] = [old, new, score, Explain("why", weight=2)]
     require(
         not tied or given.ask not in ("range", "old-from-new", "wrong-line"), "a single best split"
@@ -166,7 +153,7 @@ def solve(given: Given) -> Solution:
         parts,
         single,
         values | {"candidates": candidates, "best": best, "chosen": chosen, "tied": tied},
-        conventions=["midpoints"] + ([] if given.ask == "old-from-new" else ["score"]),
+        conventions=[] if given.ask == "old-from-new" else ["score"],
         work={"rows": len(y), "candidates": len(candidates)},
         sweep=Sweep(given.sample, g),
     )
@@ -181,7 +168,7 @@ def _old_from_new(won: Gap, others: Sequence[Gap]) -> Number:
             "observed-value": [won.below, won.above],
         }
 
-    return Number("old-from-new", won.old, Later(mistakes), low=None)
+    return Number("old-from-new", won.old, Later(mistakes), low=None, conventions=["midpoints"])
 
 
 def _range(won: Gap, losers: Sequence[Gap]) -> Choice:

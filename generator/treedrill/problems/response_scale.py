@@ -1,5 +1,6 @@
 """Change the response: ay + b multiplies each score by a², and a curve can move the best split."""
 
+import dataclasses
 from collections.abc import Callable
 from typing import Literal
 
@@ -22,7 +23,6 @@ from treedrill.authoring import (
     named,
     require,
 )
-from treedrill.authoring.parts import Follows
 from treedrill.authoring.samples import direction, scenario_of, variable_of
 from treedrill.expressions.transforms import Transform
 from treedrill.problems.shared import scales, scans
@@ -37,13 +37,14 @@ _INVERSES: dict[str, Callable[[Exact], Exact]] = {
     "log2(y)": lambda w: 2**w,
     "y^2": sqrt,
 }
+Ask = Literal["new-score", "reduction", "prediction", "unknown-factor", "back-transformed"]
 
 
 class Level(BaseLevel, frozen=True):
     rows: int
     factors: tuple[str, ...]
     curves: tuple[Literal["sqrt(y)", "log2(y)", "y^2"], ...]
-    asks: tuple[str, ...] = ("new-score",)
+    asks: tuple[Ask, ...] = ("new-score",)
 
 
 class Given(Givens, frozen=True):
@@ -54,7 +55,7 @@ class Given(Givens, frozen=True):
 
     sample: Sample
     transform: str
-    ask: str = "new-score"
+    ask: Ask = "new-score"
     point: Rational | None = None
 
 
@@ -81,9 +82,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     ask = draw_ask(settings, unsuited + (["back-transformed"] if affine or settings.data else []))
     if ask not in ("prediction", "unknown-factor", "back-transformed"):
         return Given(sample, transform, ask)
-    leaf = rng.choice(new.children)
-    require(len({w[row] for row in leaf}) > 1, "a leaf whose responses differ")
-    return Given(sample, transform, ask, sample.x[rng.choice(leaf)])
+    return Given(sample, transform, ask, rng.choice(sample.x))
 
 
 def _tidy_responses(rng: Stream, sample: Sample, tidy: tuple[int, ...]) -> Sample:
@@ -126,17 +125,20 @@ def solve(given: Given) -> Solution:
             "score-transformed": scales.believable(lambda: g(error), at_old_split),
         }
 
-    scores = {**rescaled(old.score, kept.score), **scans.best_score_mistakes(after)}
-    thresholds = {name: c.threshold for name, c in scans.wrong_winners(after).items()}
-    thresholds = {"old-split-kept": old.threshold, **thresholds}
-    follows: Follows = {"new-threshold": {c.threshold: c.score for c in after}}
+    score = scans.best_score_part(
+        "new-score", after, lambda: rescaled(old.score, kept.score), "new-threshold"
+    )
     if affine:
         follows = {"old-score": lambda old_score: a**2 * old_score}
-    working = (lambda r: float(a**2) * r(old.working(r))) if affine else best.working
+        score = dataclasses.replace(
+            score, working=lambda r: float(a**2) * r(old.working(r)), follows=follows
+        )
     parts: list[Part] = [
         Number("old-score", old.score, scans.score_mistakes(old), working=old.working),
-        Number("new-threshold", best.threshold, thresholds, low=None, room=2 if affine else 6),
-        Number("new-score", best.score, scores, weight=2, working=working, follows=follows),
+        scans.threshold_part(
+            "new-threshold", after, {"old-split-kept": old.threshold}, 2 if affine else 6
+        ),
+        dataclasses.replace(score, weight=2, room=3),
         Explain("why", weight=2),
     ]
     values = {"transform": g, "w": w, "a": a, "b": b, "gain": a**2, "affine": affine}
@@ -147,45 +149,19 @@ def solve(given: Given) -> Solution:
     elif given.ask != "new-score":
         require(given.point is not None, "a point at which to predict")
         leaf, in_y = best.leaf(given.point), before[after.index(best)].leaf(given.point)
-        slips = {
-            "old-split-kept": kept.leaf(given.point).mean,
-            "wrong-leaf": best.sibling(leaf).mean,
-            "node-mean": best.parent.mean,
-        }
+        require(leaf.sse, "a leaf whose responses differ")
+        slips = {"old-split-kept": kept.leaf(given.point).mean}
+        slips |= {"wrong-leaf": best.sibling(leaf).mean, "node-mean": best.parent.mean}
         if given.ask == "back-transformed":
-            require(given.transform in _INVERSES, "a curve that can be undone")
-            undo = _INVERSES[given.transform]
-            slips = {"mean-of-y": in_y.mean, "not-undone": leaf.mean} | {
-                name: undo(value) for name, value in slips.items()
-            }
-            part = Number(
-                given.ask, undo(leaf.mean), slips, working=lambda r: float(undo(r(leaf.mean)))
-            )
-        elif affine:
-            ratio = a * abs(a) * in_y.mean + b if given.ask == "unknown-factor" else None
-            slips = {
-                "ratio-for-factor": ratio,
-                "shift-missed": leaf.mean - b,
-                "mean-of-y": in_y.mean,
-                **slips,
-                "one-row": leaf.values,
-            }
-            part = Number(
-                given.ask,
-                leaf.mean,
-                slips,
-                low=min(0, *w),
-                working=lambda r: float(a) * r(in_y.mean) + float(b),
-            )
+            part = _undone(given.transform, leaf.mean, in_y.mean, slips)
         else:
-            require(given.ask == "prediction", "an affine transform")
-            slips = {
-                "mean-transformed": g(in_y.mean),
-                "mean-of-y": in_y.mean,
-                **slips,
-                "one-row": leaf.values,
-            }
-            part = Number(given.ask, leaf.mean, slips)
+            require(affine or given.ask == "prediction", "an affine transform")
+            ratio = a * abs(a) * in_y.mean + b if given.ask == "unknown-factor" else None
+            first = {"ratio-for-factor": ratio, "shift-missed": leaf.mean - b if affine else None}
+            first |= {"mean-transformed": g(in_y.mean), "mean-of-y": in_y.mean}
+            mistakes = {**first, **slips, "one-row": leaf.values}
+            working = (lambda r: float(a) * r(in_y.mean) + float(b)) if affine else None
+            part = Number(given.ask, leaf.mean, mistakes, low=min(0, *w), working=working)
         # Where the factor is unknown, the parts on w would give it away.
         parts[1 if given.ask == "unknown-factor" else 3 : 3] = [part]
         values |= {"leaf": leaf, "in_y": in_y, "further": part.answer}
@@ -193,7 +169,18 @@ def solve(given: Given) -> Solution:
         parts,
         named(parts, given.ask),
         values,
-        conventions=["midpoints", "score"],
+        conventions=["score"],
         work={"rows": len(y), "candidates": len(after)},
         sweep=Sweep(in_order, responses=w),
+    )
+
+
+def _undone(curve: str, predicted: Exact, mean_of_y: Exact, slips: dict[str, Exact]) -> Number:
+    """A prediction of w, and each wrong one in `slips`, taken back to the scale of y."""
+    require(curve in _INVERSES, "a curve that can be undone")
+    undo = _INVERSES[curve]
+    mistakes = {"mean-of-y": mean_of_y, "not-undone": predicted}
+    mistakes |= {name: undo(value) for name, value in slips.items()}
+    return Number(
+        "back-transformed", undo(predicted), mistakes, working=lambda r: float(undo(r(predicted)))
     )

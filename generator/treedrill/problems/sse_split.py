@@ -1,6 +1,8 @@
 """Score each threshold of a small regression table by squared error, and find the best."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
 
 from sympy import Rational
 
@@ -10,6 +12,7 @@ from treedrill.authoring import (
     Later,
     Mistakes,
     Number,
+    Rounding,
     Sample,
     Settings,
     Solution,
@@ -29,12 +32,23 @@ from treedrill.problems.shared.working import sse_steps
 from treedrill.trees.criteria import sse
 from treedrill.trees.splits import scan
 
+Ask = Literal[
+    "score",
+    "best-threshold",
+    "best-score",
+    "reduction",
+    "added-row",
+    "no-gain",
+    "wrong-line",
+    "node",
+]
+
 
 class Level(BaseLevel, frozen=True):
     rows: int
     tied: int
     in_order: bool
-    asks: tuple[str, ...] = ("best-score", "score")
+    asks: tuple[Ask, ...] = ("best-score", "score")
 
 
 class Given(Givens, frozen=True):
@@ -46,7 +60,7 @@ class Given(Givens, frozen=True):
     sample: Sample
     threshold: Rational
     min_leaf: int = 1
-    ask: str = "best-score"
+    ask: Ask = "best-score"
     row: tuple[Rational, Rational] | None = None
 
 
@@ -104,39 +118,28 @@ def solve(given: Given) -> Solution:
             "row-on-wrong-side": [c.score for c in every if abs(c.left.n - size) == 1],
         }
 
-    def threshold_mistakes() -> Mistakes:
-        picks = {"min-leaf-ignored": unlimited, **scans.wrong_winners(candidates)}
-        return {name: pick.threshold for name, pick in picks.items()}
-
     def best_score_mistakes() -> Mistakes:
         return {
             "min-leaf-ignored": unlimited.score,
             "cut-inside-tie": scans.best_cut(y, least) / per,
             "rows-unsorted": scans.best_cut(listed, least) / per,
-            **scans.best_score_mistakes(candidates),
         }
 
+    follows = {"best-threshold": {c.threshold: c.score for c in every}}
     parts = [
         scans.node_part("node", best.parent, per),
-        Number("score", chosen.score, Later(score_mistakes), working=chosen.working),
         Number(
-            "best-threshold",
-            best.threshold,
-            Later(threshold_mistakes),
-            ties=[winner.threshold for winner in tied],
-            among=[candidate.threshold for candidate in candidates],
-            low=None,
-            weight=2,
-            room=6,
-            conventions=["midpoints"],
+            "score",
+            chosen.score,
+            Later(score_mistakes),
+            working=chosen.working,
+            conventions=["score"],
         ),
-        Number(
-            "best-score",
-            best.score,
-            Later(best_score_mistakes),
-            room=1,
-            working=best.working,
-            follows={"best-threshold": {c.threshold: c.score for c in every}},
+        scans.threshold_part(
+            "best-threshold", candidates, {"min-leaf-ignored": unlimited.threshold}
+        ),
+        replace(
+            scans.best_score_part("best-score", candidates, best_score_mistakes), follows=follows
         ),
     ]
     values = {"candidates": candidates, "best": best, "tied": tied, "chosen": chosen}
@@ -160,7 +163,6 @@ def solve(given: Given) -> Solution:
         if given.ask == "wrong-line"
         else named(parts, given.ask),
         values | {"unlimited": unlimited, "in_order": in_order, "node": parts[0].answer},
-        conventions=["score"],
         work={"rows": len(y), "candidates": len(candidates)},
         sweep=Sweep(given.sample, min_leaf=least),
     )
@@ -177,16 +179,15 @@ def _added_row(split: Scored, leaf: Group, y: Rational) -> Number:
         "mean-not-updated": (y - leaf.mean) ** 2,
         "new-row-only": (y - (leaf.sum + y) / (leaf.n + 1)) ** 2,
         "total-for-rise": split.total + rise(leaf),
-        "wrong-leaf": rise(split.sibling(leaf)),
+        "wrong-leaf": rise(split.sibling(leaf)) or None,
         "leaf-for-rise": leaf.sse + rise(leaf),
         "node-for-leaf": rise(split.parent),
     }
-    return Number(
-        "added-row",
-        rise(leaf),
-        mistakes,
-        working=lambda r: sse_steps(r, (*leaf.values, y)) - sse_steps(r, leaf.values),
-    )
+
+    def working(r: Rounding) -> float:
+        return sse_steps(r, (*leaf.values, y)) - sse_steps(r, leaf.values)
+
+    return Number("added-row", rise(leaf), mistakes, working=working, conventions=["score"])
 
 
 def _no_gain(split: Scored, leaf: Group, doubted: Rational, y: Sequence[Rational]) -> Number:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import islice, product
 from math import lcm
+from typing import Literal
 
 from sympy import Rational
 
@@ -34,13 +35,14 @@ from treedrill.trees.splits import scan
 
 # Predictions closer than this could print alike.
 _APART = 0.03
+Ask = Literal["predictions", "report", "mapped", "new-prediction", "disagree"]
 
 
 class Level(BaseLevel, frozen=True):
     rows: int
     whole: bool
     told: bool
-    asks: tuple[str, ...] = ("predictions", "report")
+    asks: tuple[Ask, ...] = ("predictions", "report")
 
 
 class Given(Givens, frozen=True):
@@ -53,7 +55,7 @@ class Given(Givens, frozen=True):
     transform: str
     point: Rational
     told: bool = False
-    ask: str = "predictions"
+    ask: Ask = "predictions"
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
@@ -80,7 +82,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     point = ratio(rng.choice(points), grid)
     margin = abs(approximate(gap.g(point)) - approximate(gap.new))
     require(margin > 3 * 10.0 ** -scales.places(gap.g), "a new point clear of the threshold")
-    return Given(sample, transform, point, level.told, draw_ask(settings))
+    ask = draw_ask(settings)
+    require(ask != "disagree" or first < last or settings.data, "room for the trees to disagree")
+    return Given(sample, transform, point, level.told, ask)
 
 
 def solve(given: Given) -> Solution:

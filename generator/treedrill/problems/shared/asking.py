@@ -6,10 +6,16 @@ from typing import Any
 from treedrill.authoring import BaseLevel, Choice, Option, Settings, Stream, require
 
 
-def draw_ask(settings: Settings[Any], unsuited: Collection[str] = ()) -> str:
-    """One of the level's `asks`, leaving out those that do not suit the case."""
-    asks: list[str] = [ask for ask in settings.level.asks if ask not in unsuited]
+def draw_ask(settings: Settings[Any], unsuited: Collection[str] = ()) -> Any:
+    """One of the level's `asks`, leaving out those that do not suit the case.
+
+    In free response, a deeper question is a further part, which only a hard problem gains. The
+    others take the level's first ask, which is one of the usual parts.
+    """
+    asks = [ask for ask in settings.level.asks if ask not in unsuited]
     require(asks, "a question that suits its case")
+    if settings.style == "free" and settings.difficulty != "hard":
+        return asks[0]
     return settings.steady("ask").choice(asks)
 
 

@@ -219,7 +219,7 @@ def listing(
             faults = [mistake for mistake in (fault, slip) if mistake]
             value = list(dict.fromkeys(getattr(gap, label) for gap in gaps)), faults
             options.append(Option(f"{label}-{index}", value, not faults, next(iter(faults), None)))
-    return Choice(name, options)
+    return Choice(name, options, conventions=["midpoints"])
 
 
 def believable(value: Callable[[], Exact], answer: Exact) -> Exact | None:

@@ -1,6 +1,6 @@
 """A squared-error search with its working, and the questions that several types ask of one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -162,16 +162,6 @@ def score_mistakes(candidate: Scored) -> Mistakes:
     }
 
 
-def best_score_mistakes(candidates: Sequence[Scored]) -> Mistakes:
-    """Wrong ways to the lowest score: a wrong winner, or the right one wrongly scored."""
-    best, second = next(c for c in candidates if c.best), runner_up(candidates)
-    return {
-        "runner-up": second and second.score,
-        **score_mistakes(best),
-        "largest-score": ordered(c.score for c in candidates)[-1],
-    }
-
-
 def node_part(name: str, node: Group, per: int = 1) -> Number:
     """The part that asks for a node's SSE, over `per`."""
 
@@ -186,6 +176,47 @@ def node_part(name: str, node: Group, per: int = 1) -> Number:
 
     return Number(
         name, node.sse / per, Later(mistakes), working=lambda r: sse_steps(r, node.values) / per
+    )
+
+
+def threshold_part(
+    name: str, candidates: Sequence[Scored], first: Mistakes, room: int = 6
+) -> Number:
+    """The part that asks for the best threshold."""
+    best, *tied = (c.threshold for c in candidates if c.best)
+    return Number(
+        name,
+        best,
+        Later(lambda: {**first, **{k: c.threshold for k, c in wrong_winners(candidates).items()}}),
+        ties=tied,
+        among=[c.threshold for c in candidates],
+        low=None,
+        weight=2,
+        room=room,
+        conventions=["midpoints", "score"],
+    )
+
+
+def best_score_part(
+    name: str, candidates: Sequence[Scored], first: Callable[[], Mistakes], after: str = ""
+) -> Number:
+    """The part that asks for the lowest score. `after` names an earlier part on its threshold."""
+    best, second = next(c for c in candidates if c.best), runner_up(candidates)
+
+    def mistakes() -> Mistakes:
+        worst = ordered(c.score for c in candidates)[-1]
+        rivals = {"runner-up": second and second.score}
+        return {**first(), **rivals, **score_mistakes(best), "largest-score": worst}
+
+    follows = {after: {c.threshold: c.score for c in candidates}} if after else {}
+    return Number(
+        name,
+        best.score,
+        Later(mistakes),
+        room=1,
+        working=best.working,
+        follows=follows,
+        conventions=["score"],
     )
 
 
@@ -204,7 +235,14 @@ def reduction_part(candidates: Sequence[Scored], first: Mistakes) -> Number:
     best, second = next(c for c in candidates if c.best), runner_up(candidates)
     mistakes = {**first, **_removal_mistakes(best), "node-for-reduction": best.parent.sse}
     mistakes["runner-up"] = second and second.reduction
-    return Number("reduction", best.reduction, mistakes, room=2, working=best.reduction_working)
+    return Number(
+        "reduction",
+        best.reduction,
+        mistakes,
+        room=2,
+        working=best.reduction_working,
+        conventions=["score"],
+    )
 
 
 def split_lines(split: Scored) -> list[Number]:
@@ -220,7 +258,7 @@ def split_lines(split: Scored) -> list[Number]:
     own = {name: mistakes[name] for name in ("sum-for-mean", "mean-for-sum", "divided-by-rows")}
     scored = {("left-sse", "right-sse"): lambda left, right: (left + right) / per}
     removed = {("parent-sse", "left-sse", "right-sse"): lambda top, left, right: top - left - right}
-    lines.append(Number("score", split.score, own, follows=scored))
+    lines.append(Number("score", split.score, own, follows=scored, conventions=["score"]))
     return [*lines, Number("removed", split.reduction, _removal_mistakes(split), follows=removed)]
 
 
