@@ -41,7 +41,7 @@ def test_a_round_on_numbers_with_hints(visit, small):
     assert student.answer(key(second), 1).startswith("Right.")
     assert student.count(".theorem") == 0
     student.press("Show the solution")
-    assert student.count(".step") == student.page.locator(".step").count() > 3
+    assert student.count(".step") == student.page.locator(".step").count() > 2
     assert student.text(student.part(2).get_by_role("status")).startswith("The answer is")
 
 

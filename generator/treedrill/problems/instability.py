@@ -201,9 +201,9 @@ def _lead(
     ahead, behind = (wrong_weights(split)["unweighted-mean"] for split in (root, rival))
     mistakes: dict[str, Worked] = {
         "change-ignored": was[1] - was[0],
-        "unweighted-mean": abs(behind - ahead),
+        "unweighted-mean": max(behind - ahead, ahead - behind),
         "worst-for-second": now[-1] - now[0],
-        "own-change": abs(now[0] - worked(before[new].score)),
+        "own-change": worked(abs(root.score - before[new].score)),
         "parent-for-second": worked(root.decrease),
     }
 
