@@ -133,6 +133,7 @@
 // Text of 11 points becomes 10. Large print, and what is already small, stay as they are.
 #let smaller(body) = context { set text(size: 0.92em) if text.size == 11pt; body }
 #let div-logo(body) = block(below: 0.8em, body)
+#let div-large(body) = body
 #let div-kept(body) = together(body)
 #let div-with-next(body) = block(sticky: true, width: 100%, spacing: 1em, body)
 #let div-opening(body) = block(sticky: true, width: 100%, above: 1.4em, body)
