@@ -8,7 +8,7 @@ import math
 import re
 from decimal import ROUND_HALF_UP, Decimal
 
-from tests.problems.arithmetic import Reader, Symbolic, chains
+from treedrill.checking.arithmetic import Reader, Symbolic, chains
 
 # Nobody cuts a share or an impurity to a digit or two, and then multiplies it by a count.
 SHARE_PLACES = 3

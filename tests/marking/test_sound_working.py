@@ -20,13 +20,14 @@ DRAWS = int(os.environ.get("TREEDRILL_DRAWS", "12"))
 FREE = [type_id for type_id in type_files() if not describe(type_id).choice_only]
 
 
-@pytest.mark.parametrize("type_id", FREE)
-def test_a_student_who_rounds_each_step_is_right(type_id):
+def refusals(type_id):
     refused = {}
     for plan in plans(type_id, DRAWS, "rounding"):
         (problem,) = draw_paper(replace(plan, style="free").deal()).worded().problems
         parts = [part for part in problem.stored.parts if isinstance(part, record.NumberPart)]
-        solution = "".join(step.html for step in problem.steps if "check" not in step.title.lower())
+        solution = "".join(
+            str(step.html) for step in problem.steps if "check" not in str(step.title).lower()
+        )
         for part in problem.parts:
             if isinstance(part.stored, record.NumberPart) and "percentage points" in part.prompt:
                 assert part.stored.percentage_points, part.stored.name
@@ -40,7 +41,17 @@ def test_a_student_who_rounds_each_step_is_right(type_id):
                     part.tolerance,
                     replace(plan, style="free").command(),
                 )
-    assert not refused, "declare the `working` of these parts"
+    return refused
+
+
+@pytest.mark.parametrize("type_id", FREE)
+def test_a_student_who_rounds_each_step_is_right(type_id):
+    assert not refusals(type_id), "declare the `working` of these parts"
+
+
+def test_that_student_finds_a_working_that_was_not_declared(monkeypatch):
+    monkeypatch.setattr("treedrill.dealing.tolerance._drift", lambda part, working: 0.0)
+    assert refusals("weighted-impurity")
 
 
 @pytest.mark.parametrize(
