@@ -17,13 +17,22 @@ def tab(browser):
 def test_nothing_scrolls_sideways_on_a_phone(tab):
     terms = " + ".join(f"({n} - 6.25)^2" for n in range(9))
     long = rf"\mathrm{{SSE}} = \frac{{1}}{{9}}\left[{terms}\right] = \frac{{{terms}}}{{9}}"
-    body = solutions_page(sample.paper(1), sample.HEADING, Layout()).body + Markup(
+    body = str(solutions_page(sample.paper(1), sample.HEADING, Layout()).body) + Markup(
         f'<p><tex>{long}</tex>.</p><tex display="block">{long}</tex><pre>{"x" * 90}</pre>'
         f"<table><tbody><tr>{'<td>1,234.5</td>' * 12}</tr></tbody></table>"
     )
     tab.set_content(web(Page("t", "f", Layout(), body)))
     loaded = "document.fonts.ready.then(all => [...all].filter(f => f.status == 'loaded').length)"
-    assert tab.evaluate(loaded) == 4
+    assert tab.evaluate(loaded) == 5
+    assert tab.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.parametrize(("width", "scrolls"), [(400, False), (490, True)])
+def test_a_figures_text_stays_legible_on_a_phone(tab, width, scrolls):
+    figure = str(sample.figure()).replace("200", str(width))
+    tab.set_content(web(Page("t", "f", Layout(), Markup(figure))))
+    assert 12 * tab.locator("svg").bounding_box()["width"] / width >= 10.5
+    assert tab.locator("figure").evaluate("it => it.scrollWidth > it.clientWidth") == scrolls
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
 
 

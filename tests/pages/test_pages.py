@@ -1,6 +1,9 @@
 import re
+from base64 import b64decode
+from io import BytesIO
 
 import pytest
+from fontTools.ttLib import TTFont
 from markupsafe import Markup
 
 from tests.pages import sample
@@ -8,6 +11,7 @@ from treedrill import record
 from treedrill.document import parse, to_text
 from treedrill.pages import Page, key_page, paper_page, practice_page, solutions_page, web
 from treedrill.pages.fitting import choice_columns
+from treedrill.pages.fonts import COMMON_MATHS, COMMON_TEXT, FACES, MATHS
 from treedrill.pages.key import printed_number
 from treedrill.record import Layout
 
@@ -97,6 +101,31 @@ def test_a_web_page_embeds_only_the_fonts_that_it_uses():
 
     assert families("<p>a</p>") == {"STIX Two Text"}
     assert families("<tex>x</tex><pre>a</pre>") == {"STIX Two Text", "STIX Two Math", "Inconsolata"}
+
+
+@pytest.mark.parametrize(
+    "face", [face for face in FACES if "Tall" not in face.name], ids=lambda face: face.name
+)
+def test_a_fonts_small_cut_has_every_common_character(face):
+    whole, cut = (TTFont(face.web_font(small)).getBestCmap().keys() for small in (False, True))
+    assert whole & set(map(ord, COMMON_MATHS if face is MATHS else COMMON_TEXT)) <= cut < whole
+
+
+@pytest.mark.parametrize(
+    ("body", "footer", "wanted"),
+    [
+        (r"<p>a <tex>\bar y \le x^2</tex></p>", "f", ""),
+        ("<p>Łukasz</p>", "f", "Ł"),
+        ("<p>a</p>", "Ørsted", "Ø"),
+        (r"<tex>\text{Ørsted}</tex>", "f", "Ø"),
+        (r"<tex>\Omega \to \infty</tex>", "f", "Ω∞"),
+    ],
+)
+def test_a_web_page_is_small_unless_it_needs_a_rare_character(body, footer, wanted):
+    html = web(Page("t", footer, Layout(), Markup(body)))
+    fonts = [TTFont(BytesIO(b64decode(data))) for data in re.findall("base64,([^)]*)", html)]
+    assert all(any(ord(one) in font.getBestCmap() for font in fonts) for one in wanted)
+    assert wanted or len(html) < 85_000
 
 
 def test_a_footer_cannot_leave_its_style_sheet():

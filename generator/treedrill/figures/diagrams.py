@@ -78,7 +78,7 @@ def tree(
     """
     size = SMALL_TEXT if small else TEXT
     cut = {tuple(each) for each in cuts}
-    cards = _best_layout(_layouts(root, cut, size, small), 300 if small else 414)
+    cards = _best_layout(_layouts(root, cut, size, small), 300 if small else 400)
     taken = None if path is None else tuple(path)
     return Figure(tuple(shape for card in cards for shape in _draw(card, taken, cut, size)), alt)
 

@@ -30,7 +30,7 @@ _CLASSES = {
     "open": "opening",
     "close": "closing",
 }
-_ONLY_FIGURES = re.compile(r"[\d.,/%+−×≈=() ]+")
+_ONLY_FIGURES = re.compile(r"[\d.,/%+−×≈=()² ]+")
 
 
 def string(text: str) -> str:
@@ -57,15 +57,20 @@ def typst_inline(tex: str) -> str:
         return string(numbers)
     cut = pieces(slashed(row), SENTENCE_EMS)
     # Arithmetic without letters, the bulk of every table, is quicker to set as text.
-    if len(cut) == 1 and _ONLY_FIGURES.fullmatch(text := plain(row)):
-        return string(text.replace(" ", "\u00a0"))
+    if _ONLY_FIGURES.fullmatch(text := plain(row)) and all(map(_starts_a_term, cut[1:])):
+        texts = [plain(piece) for piece in cut] if len(cut) > 1 else [text]
+        return string(" ".join(piece.replace(" ", "\u00a0") for piece in texts))
     return f"formula({_arguments(cut)})"
+
+
+def _starts_a_term(piece: Row) -> bool:
+    return kind(piece[0]) in ("binary", "relation")
 
 
 def _arguments(cut: list[Row]) -> str:
     """For each piece: whether a space goes before it, its alt text, and its equation."""
     return ",".join(
-        f"({str(kind(piece[0]) in ('binary', 'relation')).lower()},"
+        f"({str(_starts_a_term(piece)).lower()},"
         f"{string(plain(piece) or ' ')},${_row(piece)}{_after(piece)}$)"
         for piece in cut
     )

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from html import escape
+from unicodedata import normalize
 
 from treedrill.maths.formula import (
     SPACE_EMS,
@@ -20,7 +21,7 @@ from treedrill.maths.formula import (
     thin_space_between,
 )
 from treedrill.maths.parser import parse
-from treedrill.maths.plain import bare_numbers
+from treedrill.maths.plain import MARKS, bare_numbers
 from treedrill.maths.slashes import slashed
 from treedrill.maths.wrapping import PHONE_EMS, clauses
 
@@ -112,6 +113,9 @@ def _node(node: Term) -> str:
             return (
                 f"<mroot>{_one(body)}<mn>3</mn></mroot>" if cube else f"<msqrt>{_row(body)}</msqrt>"
             )
+        case Accent((Atom("letter", letter),), "bar") if letter.isascii():
+            # As one character of the text's font: WebKit floats a `mover`'s bar far too high.
+            return f'<mi mathvariant="italic">{normalize("NFC", letter + MARKS["bar"])}</mi>'
         case Accent(body, mark):
             narrow = f'<mo stretchy="false">{"ˆ" if mark == "hat" else "¯"}</mo>'
             sign = narrow if lone_letter(body) else '<mo stretchy="true">‾</mo>'

@@ -27,7 +27,10 @@ _OPERATOR_EMS = {"relation": 1.3, "binary": 1.2, "sign": 0.75, "large": 1.3, "pu
 
 def width(row: Row) -> float:
     """A generous estimate of the width of `row`, in ems."""
-    return sum(map(_width, row))
+    ems = 0.0
+    for node in row:
+        ems += _atom_width(node.kind, node.text) if isinstance(node, Atom) else _width(node)
+    return ems
 
 
 @lru_cache(maxsize=4096)

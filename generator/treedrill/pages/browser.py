@@ -7,10 +7,10 @@ from markupsafe import Markup
 
 from treedrill.bank.search import per_bank
 from treedrill.document import Content, Formula
-from treedrill.document.html import data_url
+from treedrill.document.html import data_url, escaped
 from treedrill.maths.web import web_formula
 from treedrill.pages.fitting import Fitted
-from treedrill.pages.fonts import FACES, Face
+from treedrill.pages.fonts import COMMON_MATHS, COMMON_TEXT, FACES, MATHS, Face
 from treedrill.pages.page import Page, document
 from treedrill.record import Layout
 from treedrill.wording.environment import source
@@ -21,49 +21,79 @@ _CLOSING_MARKS = ".,:?!)"
 def web(page: Page) -> str:
     """The page with its styles, MathML, and the fonts that it uses."""
     writer = Web(page.layout)
-    return document(page, Markup(writer.write(page.tree)), writer.stylesheet())
+    body = writer.write(page.tree)
+    return document(page, Markup(body), writer.stylesheet(page.footer))
 
 
 class Web(Fitted):
-    """HTML with MathML. It notes the markup that it writes, to know which fonts are needed."""
+    """HTML with MathML. It notes what it writes, to know which fonts are needed."""
 
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
         self.markup: set[str] = set()
+        self._texts: list[str] = []
+        self._formulas: list[str] = []
 
     def write(self, nodes: Iterable[Content]) -> str:
         """A formula takes the punctuation beside it, or a browser would break the line there."""
         written: list[str] = []
-        waiting = list(nodes)[::-1]
-        while waiting:
-            node = waiting.pop()
+        waiting: Formula | None = None
+        before = ""
+        for node in nodes:
+            if waiting:
+                after = ""
+                if isinstance(node, str):
+                    rest = node.lstrip(_CLOSING_MARKS)
+                    node, after = rest, node.removesuffix(rest)
+                written.append(self.formula(waiting, before, after))
+                waiting, before = None, ""
             if not isinstance(node, Formula):
                 written.append(self.node(node))
                 continue
-            before = after = ""
+            waiting = node
             if written and written[-1].endswith("("):
                 written[-1], before = written[-1][:-1], "("
-            if waiting and isinstance(text := waiting[-1], str):
-                waiting[-1] = rest = text.lstrip(_CLOSING_MARKS)
-                after = text.removesuffix(rest)
-            written.append(self.formula(node, before, after))
+        if waiting:
+            written.append(self.formula(waiting, before))
         return "".join(written)
 
+    def text(self, text: str) -> str:
+        self._texts.append(text)
+        return escaped(text)
+
     def formula(self, formula: Formula, before: str = "", after: str = "") -> str:
-        self.markup.add("math")
-        return web_formula(formula.tex, formula.display, before, after)
+        # A barred letter is set in the text's italics.
+        self.markup.update(("math", "italic") if r"\bar" in formula.tex else ("math",))
+        self._formulas.append(written := web_formula(formula.tex, formula.display, before, after))
+        return written
 
     def tagged(self, tag: str, attributes: Mapping[str, str], inside: str) -> str:
         self.markup.add(attributes.get("font-style", tag))
         return super().tagged(tag, attributes, inside)
 
-    def stylesheet(self) -> str:
-        """The styles and fonts for all that has been written."""
-        return _stylesheet(tuple(face for face in FACES if face.is_used(self.markup)))
+    def stylesheet(self, more_text: str | None = None) -> str:
+        """The styles and fonts for all that has been written.
+
+        Given the only other text on the page, the fonts are the small cuts wherever those will do.
+        """
+        faces = tuple(face for face in FACES if face.is_used(self.markup))
+        if more_text is None:
+            return _stylesheet(faces, False, False)
+        in_formulas = set("".join(self._formulas))
+        # A formula's own words, and its barred letters, are in the text's fonts.
+        in_text = set("".join([more_text, _rules(), *self._texts])) | (in_formulas - COMMON_MATHS)
+        common_maths = in_formulas - {"ȳ", "\u0304"} <= COMMON_MATHS
+        return _stylesheet(faces, in_text <= COMMON_TEXT, common_maths)
 
 
 @per_bank
-def _stylesheet(faces: tuple[Face, ...]) -> str:
+def _rules() -> str:
     rules = "".join(source(f"styles/{name}.css") for name in ("page", "browser", "custom"))
-    fonts = (face.rule(data_url("font/woff2", face.path("woff2").read_bytes())) for face in faces)
-    return re.sub(r"/\*.*?\*/\n?", "", rules, flags=re.DOTALL) + "".join(fonts)
+    return re.sub(r"/\*.*?\*/\n?", "", rules, flags=re.DOTALL)
+
+
+@per_bank
+def _stylesheet(faces: tuple[Face, ...], common_text: bool, common_maths: bool) -> str:
+    files = {face: face.web_font(common_maths if face is MATHS else common_text) for face in faces}
+    fonts = (face.rule(data_url("font/woff2", path.read_bytes())) for face, path in files.items())
+    return _rules() + "".join(fonts)

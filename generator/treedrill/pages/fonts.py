@@ -1,9 +1,19 @@
-"""The bundled fonts."""
+"""The bundled fonts. Each has a small cut for the web, of the characters that most pages use."""
 
 from dataclasses import dataclass
 from pathlib import Path
+from string import ascii_letters, printable
 
 from treedrill.bank.search import template_folders
+from treedrill.maths.plain import ITALIC
+
+_SIGNS = "\u00a0\u2002\u2003\u2005\u2009\u200b−×÷±≤≥≠≈∈′…"
+_VARIABLES = f"{ascii_letters}αλρσε"
+# After a change to either, `python docs/make_fonts.py` cuts the fonts again.
+COMMON_TEXT = frozenset(
+    f"{printable}{_SIGNS}‘’“”–—·•°²³√₀₁₂₃₄₅₆₇₈₉ȳ\u0304áéíóúñäöüç{_VARIABLES.translate(ITALIC)}"
+)
+COMMON_MATHS = frozenset(f"{printable}{_SIGNS}∑√⋅ˆ¯{_VARIABLES}{_VARIABLES.translate(ITALIC)}")
 
 
 @dataclass(frozen=True)
@@ -20,6 +30,12 @@ class Face:
         paths = (folder / "fonts" / f"{self.name}.{suffix}" for folder in template_folders())
         return next(path for path in paths if path.is_file())
 
+    def web_font(self, small: bool) -> Path:
+        """A bank that replaces a font need not have a small cut of it."""
+        whole = self.path("woff2")
+        cut = whole.with_suffix(".small.woff2")
+        return cut if small and cut.is_file() else whole
+
     def is_used(self, markup: set[str]) -> bool:
         return not self.used or not markup.isdisjoint(self.used)
 
@@ -30,11 +46,12 @@ class Face:
         )
 
 
+MATHS = Face("STIXTwoMath-Regular", "STIX Two Math", ("math",))
 FACES = (
     Face("STIXTwoText-Regular", "STIX Two Text"),
     Face("STIXTwoText-Bold", "STIX Two Text", weight="bold"),
     Face("STIXTwoText-Italic", "STIX Two Text", ("em", "italic"), slant="italic"),
-    Face("STIXTwoMath-Regular", "STIX Two Math", ("math",)),
+    MATHS,
     Face("STIXTwoTall-Regular", "STIX Two Tall", ("printed formula",)),
     Face("Inconsolata-Regular", "Inconsolata", ("pre", "code")),
 )

@@ -1,6 +1,7 @@
 """The Jinja environment, in which `\\( \\)` and `\\[ \\]` in a template's source mark maths."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
@@ -13,6 +14,7 @@ from treedrill.bank.bundled import TEMPLATES
 from treedrill.bank.search import per_bank, template_folders
 from treedrill.document import Fragment, MarkupError, compose
 from treedrill.wording import grammar, numbers
+from treedrill.wording.compiled import Compiled
 
 _JINJA = r"\{\{(?!\{).*?\}\}|\{%.*?%\}|\{#.*?#\}"
 _SOURCE = re.compile(rf"{_JINJA}|\\\((?P<inline>.*?)\\\)|\\\[(?P<display>.*?)\\\]", re.S)
@@ -83,6 +85,7 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=Compiled(Path(__file__)),
         optimized=False,
     )
     jinja.context_class = _Overriding

@@ -9,6 +9,7 @@ from typing import Any
 
 import sympy
 
+from treedrill.maths.digits import spelled
 from treedrill.trees.exact import Exact, approximate, compare, ratio, rounded
 
 _SPECIAL = {
@@ -158,6 +159,4 @@ def relation(left: Exact, right: Exact) -> Tex:
 
 
 def _digits(scaled: int, places: int) -> Tex:
-    whole, rest = divmod(abs(scaled), 10**places)
-    grouped = f"{whole:,}".replace(",", "{,}") if whole >= 10_000 else str(whole)
-    return Tex(f"{'-' if scaled < 0 else ''}{grouped}{f'.{rest:0{places}}' if places else ''}")
+    return Tex(spelled(scaled, places).replace("−", "-").replace(",", "{,}"))

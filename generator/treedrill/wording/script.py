@@ -18,7 +18,8 @@ class Script:
     def __init__(self, type_id: str, givens: Givens, solution: Solution, style: str) -> None:
         self.type_id, self.givens, self.solution, self.style = type_id, givens, solution, style
         self.parts: Sequence[Part] = solution.parts if style == "free" else [solution.single]
-        self._options: dict[tuple[str, str], Fragment] = {}
+        # The choice stage, the record and the page all ask for these, and a figure is slow to draw.
+        self._said: dict[tuple[str, str, str], Fragment] = {}
 
     @cached_property
     def _macros(self) -> Macros:
@@ -39,20 +40,23 @@ class Script:
             raise MarkupError(f"{place}: {error}.") from error
 
     def option(self, part: str, option: Option) -> Fragment:
-        """Worded once, for the choice stage and the page alike: a figure is slow to draw."""
-        if (part, option.id) not in self._options:
-            self._options[part, option.id] = self.say("option", part, option.value)
-        return self._options[part, option.id]
+        return self._once("option", part, option)
 
     def mistake(self, name: str) -> Fragment:
-        return self.say("mistake", name)
+        return self._once("mistake", name)
 
     def feedback(self, part: str, option: Option) -> Fragment:
         if option.right:
             return Fragment()
         if self.has("feedback", part):
-            return self.say("feedback", part, option.value)
+            return self._once("feedback", part, option)
         return self.mistake(option.mistake) if option.mistake else Fragment()
+
+    def _once(self, kind: str, name: str, option: Option | None = None) -> Fragment:
+        key = kind, name, option.id if option else ""
+        if key not in self._said:
+            self._said[key] = self.say(kind, name, *([option.value] if option else []))
+        return self._said[key]
 
     def rubric(self, part: str) -> tuple[Fragment, ...]:
         nodes = descendants(self.say("rubric", part))
