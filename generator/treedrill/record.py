@@ -168,6 +168,7 @@ class Layout(Struct, frozen=True):
     student_id: bool = False
     closed_book: bool = False
     draft: bool = False
+    answer_sheet: bool = False
 
 
 class Record(Struct, frozen=True, kw_only=True):

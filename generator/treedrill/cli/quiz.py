@@ -28,6 +28,7 @@ _printing = options.together(
         help="Set the pages in large type. The folder remembers it, for each version.",
     ),
     click.option("--answer-grid", is_flag=True, help="Add a grid for the answers to each paper."),
+    click.option("--answer-sheet", is_flag=True, help="Also write bubble sheets, for `scan`."),
     options.jobs,
     options.bank,
     options.out,
@@ -99,6 +100,7 @@ def quiz_command(
     paper: str | None,
     large_print: bool | None,
     answer_grid: bool,
+    answer_sheet: bool,
     jobs: int | None,
     out: Path | None,
     reading: Reading,
@@ -134,7 +136,12 @@ def quiz_command(
         for note in listed.notes:
             click.echo(note)
     written = make_quiz(
-        replace(quiz, paper=paper or quiz.paper, answer_grid=answer_grid or quiz.answer_grid),
+        replace(
+            quiz,
+            paper=paper or quiz.paper,
+            answer_grid=answer_grid or quiz.answer_grid,
+            answer_sheet=answer_sheet or quiz.answer_sheet,
+        ),
         out,
         seed=seed,
         versions=versions,

@@ -21,6 +21,7 @@ from treedrill.publishing.seats import Seat, handed_out, seats
 from treedrill.publishing.shelf import SUMMARIES, Memo, Shelf, printed, stem_of
 from treedrill.publishing.version import PAGES, Job, Made, Printing, make_version
 from treedrill.record import RECORD, Record, record_bytes
+from treedrill.scanning.printing import SHEETS_PDF, sheet_files
 from treedrill.workers import run_all, run_apart
 
 BLANK = "responses-blank.csv"
@@ -61,6 +62,10 @@ def publish(
     folder.require(stale)
     if printing.formats:
         _write_summaries(record, printing, folder, order.jobs)
+    if record.layout.answer_sheet or SHEETS_PDF in folder.earlier:
+        pile = [(seat.version, seat.student) for seat in handed_out(record)]
+        for name, content in sheet_files(record, pile).items():
+            save(folder.aside / name, content)
     said = []
     if printing.exports:
         from treedrill.lms.export import join_items

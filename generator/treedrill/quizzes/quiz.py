@@ -79,6 +79,7 @@ class Quiz(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, 
     tolerance: Annotated[float, Meta(ge=0, le=1)] | None = None
     paper: Literal["letter", "a4"] = "letter"
     answer_grid: bool = False
+    answer_sheet: bool = False
     spacing: record.Spacing = "standard"
     student_id: bool = False
     closed_book: bool = False

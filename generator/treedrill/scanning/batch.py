@@ -50,7 +50,7 @@ def scan(record: Path, files: Sequence[Path], out: Path | None = None, jobs: int
         read = [page for page in pages if isinstance(page, Scanned)]
         for page in read:
             # A spare sheet that nobody used is nobody's row.
-            if page.stamp.owner or not _is_blank(page):
+            if page.stamp.owner or not page.is_blank:
                 responses.add(page, Path(scratch))
         if not responses.rows:
             raise InputError(_nothing_read(skipped, read, bool(paths)))
@@ -92,14 +92,6 @@ def _spans(paths: Sequence[Path]) -> tuple[list[Span], list[Skipped]]:
     return spans, skipped
 
 
-def _blanks(page: Scanned) -> list[str]:
-    return [part for part, reading in page.readings.items() if not any(reading)]
-
-
-def _is_blank(page: Scanned) -> bool:
-    return len(_blanks(page)) == len(page.readings)
-
-
 def _lists(
     responses: Responses, skipped: list[Skipped], read: list[Scanned]
 ) -> dict[str, list[str]]:
@@ -110,11 +102,11 @@ def _lists(
         "Of another quiz": [text for foreign, text in faults if foreign],
         "Missing": list(responses.missing()),
         "Repeated": responses.repeats,
-        "Nothing is marked on": [page.source for page in read if _is_blank(page)],
+        "Nothing is marked on": [page.source for page in read if page.is_blank],
         "Blank, but a black-and-white scan can lose light pencil, so look at the paper": [
-            f"{page.source} ({page.stamp.code}): {', '.join(blanks)}"
+            f"{page.source} ({page.stamp.code}): {', '.join(page.blanks)}"
             for page in read
-            if page.bleached and not _is_blank(page) and (blanks := _blanks(page))
+            if page.bleached and not page.is_blank and page.blanks
         ],
         "Unnamed papers that are missing, or were not used": responses.unused(),
         f"Rows that were read before, and are no longer in {RESPONSES}": (

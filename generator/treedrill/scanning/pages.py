@@ -52,6 +52,14 @@ class Scanned:
     readings: dict[str, tuple[str, str]]
     crops: dict[str, str]
 
+    @property
+    def blanks(self) -> list[str]:
+        return [part for part, reading in self.readings.items() if not any(reading)]
+
+    @property
+    def is_blank(self) -> bool:
+        return len(self.blanks) == len(self.readings)
+
 
 def read_span(sheets: Sheets, scratch: Path, span: Span) -> list[Scanned | Skipped]:
     """Crops are saved in `scratch`, so that a long batch does not fill the memory."""

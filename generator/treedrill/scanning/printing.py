@@ -15,10 +15,10 @@ import msgspec
 
 from treedrill.bank.bundled import TEMPLATES
 from treedrill.quizzes.students import bare_name
-from treedrill.record import Heading, Record
+from treedrill.record import Heading, Record, Student
 from treedrill.scanning import layout
 from treedrill.scanning.layout import Box, Form
-from treedrill.scanning.sheets import Sheet, sheets
+from treedrill.scanning.sheets import NOBODY, Sheet
 
 if TYPE_CHECKING:
     import typst
@@ -27,20 +27,22 @@ SHEETS_PDF, SHEETS_JSON = "sheets.pdf", "sheets.json"
 # Typst holds a whole document in memory.
 _AT_ONCE = 50
 
+# The papers in the order that they are handed out: a version, and its student if it has one.
+Pile = Sequence[tuple[int, Student | None]]
 _Printed = tuple[Sheet, int, int, layout.Page]
 
 
-def sheet_files(record: Record) -> dict[str, bytes]:
+def sheet_files(record: Record, pile: Pile) -> dict[str, bytes]:
     """Both files, by name."""
-    printed, paper = list(_printed(record)), record.layout.paper
-    return {
-        SHEETS_PDF: _pdf(printed, record.heading, paper),
-        SHEETS_JSON: _json(printed, paper),
-    }
+    printed, heading, paper = list(_printed(record, pile)), record.heading, record.layout.paper
+    if record.layout.draft:
+        heading = msgspec.structs.replace(heading, title=f"{heading.title} (DRAFT)")
+    return {SHEETS_PDF: _pdf(printed, heading, paper), SHEETS_JSON: _json(printed, paper)}
 
 
-def _printed(record: Record) -> Iterator[_Printed]:
-    for sheet in sheets(record):
+def _printed(record: Record, pile: Pile) -> Iterator[_Printed]:
+    versions = {version.version: version for version in record.versions}
+    for sheet in (Sheet(versions[number], student or NOBODY) for number, student in pile):
         pages = sheet.pages()
         for number, page in enumerate(pages, 1):
             yield sheet, number, len(pages), page

@@ -151,15 +151,18 @@ class Responses:
         scans = row.entry.pages.setdefault(page.stamp.page, {})
         if scans:
             self.repeats.append(f"{row.title}: {next(iter(scans.values()))} and {page.source}")
-        for part, reading in page.readings.items():
-            if part != ID:
-                earlier = row.entry.cells.get(part)
-                now = cell(part, *_together(earlier, *reading))
-                if earlier and earlier.doubt == now.doubt and reading[1] != now.doubt:
-                    now = earlier
-                if row.cells[part] in (DOUBT, earlier.text if earlier else ""):
-                    row.cells[part] = now.text
-                row.entry.cells[part] = now
+        parts = [part for part in page.readings if part != ID]
+        # A copy of the page that nobody wrote on contradicts no other.
+        was_used = any(row.entry.cells.get(part, Cell()).text for part in parts)
+        for part in () if was_used and page.is_blank else parts:
+            earlier = row.entry.cells.get(part) if was_used else None
+            value, doubt = page.readings[part]
+            now = cell(part, *_together(earlier, value, doubt))
+            if earlier and earlier.doubt == now.doubt != doubt:
+                now = earlier
+            if row.cells[part] in (DOUBT, earlier.text if earlier else ""):
+                row.cells[part] = now.text
+            row.entry.cells[part] = now
         scans[page.digest] = page.source
         self._by_digest[page.digest] = row
 

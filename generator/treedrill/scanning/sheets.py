@@ -3,7 +3,6 @@
 import re
 from base64 import b32encode
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
@@ -65,25 +64,17 @@ class Sheet:
         return Stamp(self.version.code, str(at), self.owners()[0], number, shape(page))
 
 
-def sheets(record: Record) -> Iterator[Sheet]:
-    """One for each paper of each student, and one for each version that is nobody's."""
-    owned = defaultdict(list)
-    for student in record.students:
-        for number in student.versions:
-            owned[number].append(student)
-    for version in record.versions:
-        yield from (Sheet(version, student) for student in owned[version.version] or [NOBODY])
-
-
 class Sheets:
     """A record's sheets, to be found by their stamps."""
 
     def __init__(self, record: Record) -> None:
         self.codes = {version.code: version for version in record.versions}
         self._sheets: dict[tuple[str, str], list[Sheet]] = defaultdict(list)
-        for sheet in sheets(record):
-            for sign in (*sheet.owners(), str(sheet.student.number)) if sheet.named else ():
-                self._sheets[sheet.version.code, sign].append(sheet)
+        versions = {version.version: version for version in record.versions}
+        for student in record.students:
+            for sheet in (Sheet(versions[number], student) for number in student.versions):
+                for sign in (*sheet.owners(), str(student.number)):
+                    self._sheets[sheet.version.code, sign].append(sheet)
 
     def find(self, stamp: Stamp) -> Sheet | None:
         if not stamp.owner:

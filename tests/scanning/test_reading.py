@@ -1,0 +1,145 @@
+"""What is read from one page, against what the simulated student meant."""
+
+import struct
+import zlib
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pillow_heif
+import pytest
+from PIL import Image
+
+from benchmarks import scan_sheets as simulated
+from benchmarks.scan_accuracy import trial
+from benchmarks.scan_sheets import Hand
+from tests.scanning.pile import PEN, printed, rows, saved, sheet
+
+ANSWERS = {"1": "C", "2": "B", "3": "H", "4": "ACD", "5": "1.33", "6": "20+3+0.5", "7": "-32/3"}
+READ = ANSWERS | {"6": "23.5", "7": "'-32/3", "8": ""}
+
+
+@pytest.fixture
+def read(run, named):
+    def read(picture, name="scan.tif", folder=named, **options):
+        run("scan", folder, saved(name, picture, **options), "--out", "read")
+        (row,) = rows("read/responses.csv")
+        return {part: cell for part, cell in row.items() if part.isdigit()}
+
+    return read
+
+
+@pytest.mark.parametrize("style", simulated.STYLES)
+@pytest.mark.parametrize("device", simulated.DEVICES)
+def test_each_hand_on_each_device(read, named, style, device):
+    page = sheet(named, 0, ANSWERS, Hand(style, wobble=0.3))
+    assert read(simulated.captured(page.picture, simulated.DEVICES[device], page.rng)) == READ
+
+
+@pytest.mark.parametrize("flaw", simulated.FLAWS)
+def test_a_flawed_answer_is_a_doubt_and_spoils_no_other(read, named, flaw):
+    page = sheet(named, 0, {part: ANSWERS[part] for part in "234567"})
+    page.spoil("1", "C", flaw, PEN)
+    page.spoil("8", "12.5", flaw, PEN)
+    assert read(page) == READ | {"1": "" if flaw == "only-written" else "??", "8": "??"}
+
+
+@pytest.mark.parametrize(
+    ("part", "marks"), [("7", "1.2.3"), ("7", "4/0"), ("7", "-"), ("5", "1+0.5")]
+)
+def test_clear_marks_that_make_no_answer_are_a_doubt(read, named, part, marks):
+    assert read(sheet(named, 0, {part: marks}))[part] == "??"
+
+
+def test_a_number_may_start_in_any_column_but_has_no_gap(read, named):
+    page = sheet(named)
+    for part, columns in (("7", (3, 4)), ("8", (3, 5))):
+        for bubble in page.parts[part]:
+            if bubble["value"] == "6" and bubble["column"] in columns:
+                page.mark(bubble, PEN)
+    assert [*map(read(page).get, "78")] == ["66", "??"]
+
+
+def test_a_well_erased_mark_beside_a_new_one_is_passed_over(read, named):
+    page = sheet(named, 0, ANSWERS)
+    page.answer("1", "A", Hand(darkness=0.09))
+    assert read(page) == READ
+
+
+@pytest.mark.parametrize("shade", [255, 120, 0])
+def test_a_covered_bubble_is_not_blank(read, named, shade):
+    page = sheet(named, 0, ANSWERS)
+    (bubble,) = page.bubbles("3", "H")
+    x, y = (round(bubble[key] * page.scale) for key in "xy")
+    cv2.circle(page.picture, (x + 15, y), 45, shade, -1)
+    assert read(page)["3"] == "??"
+
+
+def test_a_feeders_streak_is_no_answer(read, named):
+    page = sheet(named, 0, {"7": "1"}, Hand("cross"))
+    x = round(page.bubbles("1", "B")[0]["x"] * page.scale)
+    page.picture[:, x - 1 : x + 2] = 0
+    assert [*map(read(page).get, "1234")] == ["??"] * 4
+
+
+@pytest.mark.parametrize("corner", range(4))
+def test_any_one_corner_may_be_torn_off(read, named, corner):
+    turned = np.rot90(sheet(named, 0, ANSWERS).picture, corner).copy()
+    cv2.fillPoly(turned, [np.array([(0, 0), (330, 0), (0, 330)])], 0)
+    assert read(turned) == READ
+
+
+def test_an_a4_sheet_shrunk_to_fit_at_150_dpi(read, tmp_path):
+    folder = printed(tmp_path / "a4", paper="a4")
+    page = sheet(folder, 0, ANSWERS | {"id": "0071"})
+    assert read(simulated.turned(page.picture, 4, 0.8, 150), folder=folder) == READ
+    assert rows("read/responses.csv")[0]["id"] == "0071"
+
+
+@pytest.mark.parametrize(
+    ("name", "mode"),
+    [
+        *(("a.pdf", "L"), ("a.pdf", "1"), ("a.jpg", "RGB"), ("a.png", "LA"), ("a.png", "I;16")),
+        *(("a.tif", "1"), pytest.param("a.heic", "RGB", marks=pytest.mark.slow)),
+    ],
+)
+def test_each_kind_of_file(run, named, name, mode):
+    pillow_heif.register_heif_opener()
+    gray = sheet(named, 0, ANSWERS).picture
+    if mode == "I;16":
+        picture = Image.fromarray(gray.astype(np.uint16) * 257)
+    elif mode == "LA":
+        picture = Image.fromarray(np.dstack([np.zeros_like(gray), 255 - gray]))
+    else:
+        picture = Image.fromarray(gray).convert(mode, dither=Image.Dither.NONE)
+    picture.save(name)
+    run("scan", named, name, "--out", "read")
+    assert rows("read/responses.csv")[0].items() >= READ.items()
+
+
+def test_a_black_and_white_scans_blanks_are_listed(run, named):
+    picture = np.where(sheet(named, 0, ANSWERS).picture > 128, 255, 0).astype(np.uint8)
+    said = run("scan", named, saved("a.tif", picture), "--out", "read")
+    assert "can lose light pencil, so look at the paper:\n  a.tif (1-K3QF): 8\n" in said
+
+
+@pytest.mark.parametrize("side", [13_000, 60_000])
+def test_an_oversized_picture_is_refused_from_its_header(run, named, side):
+    def chunk(content):
+        return (
+            struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
+        )
+
+    header = chunk(b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 0, 0, 0, 0))
+    Path("huge.png").write_bytes(b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT") + chunk(b"IEND"))
+    said = run("scan", named, "huge.png", "--out", "read", code=2)
+    assert "huge.png: it is past the limit of 150 million pixels" in said
+    assert not Path("read").exists()
+
+
+@pytest.mark.slow
+def test_a_simulated_pile_has_no_misread_and_few_doubts(unnamed):
+    counts = trial(unnamed, simulated.DEVICES, 90, 11, None, []).values()
+    total = {name: sum(tally[name] for tally in counts) for name in set().union(*counts)}
+    assert not total.get("Misread") and not total.get("Unreadable")
+    assert total.get("Doubted", 0) < 0.02 * total["Clean cells"]
