@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from treedrill.cli import cli
-from treedrill.maths import to_text
+from treedrill.document import to_text
 from treedrill.quizzes.quiz import ready_quizzes
 
 COMMANDS = cli.list_commands(None)

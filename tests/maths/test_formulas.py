@@ -116,7 +116,7 @@ def test_a_formula_on_one_line_keeps_its_value(case):
 
 
 def test_mathml_has_the_structure_of_the_formula():
-    math = etree.fromstring(mathml(r"\sum_{k=1}^{K} \frac{\sqrt[3]{x}}{\hat p_k^2}", True))
+    math = etree.fromstring(mathml(r"\sum_{k=1}^{K} \frac{\sqrt[3]{x}}{\hat \beta_k^2}", True))
     assert math.get("display") == "block"
     arity = {etree.QName(node).localname: len(node) for node in math.iter()}
     wanted = {"munderover": 3, "mfrac": 2, "mroot": 2, "msubsup": 3, "mover": 2}

@@ -1,7 +1,7 @@
 import pytest
 from sympy import Rational, sqrt
 
-from treedrill.maths import to_text
+from treedrill.document import to_text
 from treedrill.wording.environment import environment
 
 

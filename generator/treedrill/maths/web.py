@@ -113,9 +113,9 @@ def _node(node: Term) -> str:
             return (
                 f"<mroot>{_one(body)}<mn>3</mn></mroot>" if cube else f"<msqrt>{_row(body)}</msqrt>"
             )
-        case Accent((Atom("letter", letter),), "bar") if letter.isascii():
-            # As one character of the text's font: WebKit floats a `mover`'s bar far too high.
-            return f'<mi mathvariant="italic">{normalize("NFC", letter + MARKS["bar"])}</mi>'
+        case Accent((Atom("letter", letter),), mark) if letter.isascii():
+            # As one character of the text's font: WebKit floats a `mover`'s accent far too high.
+            return f'<mi mathvariant="italic">{normalize("NFC", letter + MARKS[mark])}</mi>'
         case Accent(body, mark):
             narrow = f'<mo stretchy="false">{"ˆ" if mark == "hat" else "¯"}</mo>'
             sign = narrow if lone_letter(body) else '<mo stretchy="true">‾</mo>'

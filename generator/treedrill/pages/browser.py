@@ -10,7 +10,7 @@ from treedrill.document import Content, Formula
 from treedrill.document.html import data_url, escaped
 from treedrill.maths.web import web_formula
 from treedrill.pages.fitting import Fitted
-from treedrill.pages.fonts import COMMON_MATHS, COMMON_TEXT, FACES, MATHS, Face
+from treedrill.pages.fonts import ACCENTED, COMMON_MATHS, COMMON_TEXT, FACES, MATHS, Face
 from treedrill.pages.page import Page, document
 from treedrill.record import Layout
 from treedrill.wording.environment import source
@@ -62,8 +62,9 @@ class Web(Fitted):
         return escaped(text)
 
     def formula(self, formula: Formula, before: str = "", after: str = "") -> str:
-        # A barred letter is set in the text's italics.
-        self.markup.update(("math", "italic") if r"\bar" in formula.tex else ("math",))
+        # A letter with an accent is set in the text's italics.
+        accented = r"\bar" in formula.tex or r"\hat" in formula.tex
+        self.markup.update(("math", "italic") if accented else ("math",))
         self._formulas.append(written := web_formula(formula.tex, formula.display, before, after))
         return written
 
@@ -80,9 +81,9 @@ class Web(Fitted):
         if more_text is None:
             return _stylesheet(faces, False, False)
         in_formulas = set("".join(self._formulas))
-        # A formula's own words, and its barred letters, are in the text's fonts.
+        # A formula's own words, and its accented letters, are in the text's fonts.
         in_text = set("".join([more_text, _rules(), *self._texts])) | (in_formulas - COMMON_MATHS)
-        common_maths = in_formulas - {"ȳ", "\u0304"} <= COMMON_MATHS
+        common_maths = in_formulas - set(ACCENTED) <= COMMON_MATHS
         return _stylesheet(faces, in_text <= COMMON_TEXT, common_maths)
 
 

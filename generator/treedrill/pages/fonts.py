@@ -9,9 +9,10 @@ from treedrill.maths.plain import ITALIC
 
 _SIGNS = "\u00a0\u2002\u2003\u2005\u2009\u200b−×÷±≤≥≠≈∈′…"
 _VARIABLES = f"{ascii_letters}αλρσε"
+ACCENTED = "ȳŷ\u0304\u0302"
 # After a change to either, `python docs/make_fonts.py` cuts the fonts again.
 COMMON_TEXT = frozenset(
-    f"{printable}{_SIGNS}‘’“”–—·•°²³√₀₁₂₃₄₅₆₇₈₉ȳ\u0304áéíóúñäöüç{_VARIABLES.translate(ITALIC)}"
+    f"{printable}{_SIGNS}‘’“”–—·•°²³√₀₁₂₃₄₅₆₇₈₉{ACCENTED}áéíóúñäöüç{_VARIABLES.translate(ITALIC)}"
 )
 COMMON_MATHS = frozenset(f"{printable}{_SIGNS}∑√⋅ˆ¯{_VARIABLES}{_VARIABLES.translate(ITALIC)}")
 
