@@ -125,9 +125,9 @@ selection = together(
 
 def report(written: Sequence[Path]) -> None:
     """Print what was written, a line for each file or for each long run of files."""
-    for _, group in groupby(written, key=lambda path: (path.parent, path.stem.isdigit())):
+    for _, group in groupby(written, key=lambda path: (path.parent, path.name[0].isdigit())):
         paths = list(group)
-        if len(paths) > 3 and paths[0].stem.isdigit():
+        if len(paths) > 3 and paths[0].name[0].isdigit():
             click.echo(f"Wrote {len(paths)} files in {paths[0].parent}")
         else:
             click.echo("\n".join(f"Wrote {path}" for path in paths))

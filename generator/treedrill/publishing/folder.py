@@ -60,6 +60,8 @@ def publish(
     memo = Memo(printing.engine, printed(record, {*shelf.memo.printed, *wanted}))
     stale = [name for name in folder.earlier if stem_of(name) not in ("", *memo.printed)]
     folder.require(stale)
+    blanks = (name for name in folder.earlier if name.startswith(BLANK.removesuffix(".csv")))
+    stale += filter(folder.replaceable, blanks)
     if printing.formats:
         _write_summaries(record, printing, folder, order.jobs)
     if record.layout.answer_sheet or SHEETS_PDF in folder.earlier:
