@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Literal
 
 from treedrill.authoring import (
@@ -146,7 +146,7 @@ def solve(given: Given) -> Solution:
     elif given.ask == "old-from-new":
         single = _old_from_new(won, losers)
     else:
-        parts[3:3] = [_range(won, losers)] if given.ask == "range" else []
+        parts[3:3] = [_range(won, list(gaps.values()))] if given.ask == "range" else []
         single = named(parts, given.ask)
     values = {"transform": g, "places": scales.places(g), "in_order": in_order, "gaps": gaps}
     return Solution(
@@ -171,15 +171,11 @@ def _old_from_new(won: Gap, others: Sequence[Gap]) -> Number:
     return Number("old-from-new", won.old, Later(mistakes), low=None, conventions=["midpoints"])
 
 
-def _range(won: Gap, losers: Sequence[Gap]) -> Choice:
+def _range(won: Gap, gaps: Sequence[Gap]) -> Choice:
     """The thresholds on z that make the best partition."""
     wrong = [("old-threshold-kept", (won.below, won.above))]
-    wrong += [("not-the-best", gap.ends) for gap in losers]
-    wrong += [
-        ("half-the-range", (won.ends[0], won.new)),
-        ("half-the-range", (won.new, won.ends[1])),
-    ]
-    wrong += [("old-threshold-kept", (gap.below, gap.above)) for gap in losers]
+    wrong += [("not-the-best", gap.ends) for gap in gaps if gap != won]
+    wrong += [("midpoints-for-ends", (a.new, b.new)) for a, b in pairwise(gaps)]
     return choice_of("range", won.ends, wrong)
 
 
