@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from treedrill.authoring.written import MIXED, Concept, Statement, stock
 from treedrill.bank.bundled import PROBLEM_BANK
 from treedrill.bank.catalogue import DIFFICULTIES, describe
+from treedrill.checking.guessing import chances, seen, strategy_costs
 from treedrill.checking.spelling import british_words
-from treedrill.dealing.guessing import chances, seen
 from treedrill.files.toml import read_toml
 
 CELLS = list(product(describe("concept").cases, DIFFICULTIES))
@@ -29,7 +29,7 @@ def cell(kind, practice, topic, difficulty):
 def guesses(concepts):
     """Each blind strategy's score, over every set of four wrong choices."""
     scores = [
-        chances([seen(concept.answer), *(seen(wrong.text) for wrong in four)], 0)
+        chances(strategy_costs([seen(concept.answer), *(seen(wrong.text) for wrong in four)]), 0)
         for concept in concepts
         for four in combinations(concept.wrong, 4)
     ]

@@ -9,7 +9,7 @@ from tests.problems.oracle import disagreements, unconfirmed_mistakes
 from treedrill.bank.bundled import TEMPLATES
 from treedrill.bank.catalogue import describe, type_files
 from treedrill.checking.arithmetic import read_arithmetic
-from treedrill.checking.facts import asserted
+from treedrill.checking.facts import explanations
 from treedrill.checking.trial import plans
 from treedrill.dealing.paper import draw_paper
 
@@ -17,7 +17,7 @@ DRAWS = int(os.environ.get("TREEDRILL_DRAWS", "120"))
 
 
 def printed(problem):
-    return f"{problem.stem} {asserted(problem)}"
+    return " ".join(map(str, [problem.stem, *explanations(problem)]))
 
 
 @pytest.fixture(scope="module", params=list(type_files()))

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from treedrill.maths import to_text
+from treedrill.document import Table, to_text
+from treedrill.document.nodes import has_figure
 from treedrill.wording.vocabulary import own_text
 from treedrill.wording.worded import WordedProblem
 
@@ -18,9 +19,9 @@ def hint_faults(problem: WordedProblem) -> Iterator[str]:
     if not problem.steps:
         return
     first = problem.steps[0]
-    hint, markup = f"{to_text(first.title)} {to_text(first.html)}", str(first.html)
+    hint = f"{to_text(first.title)} {to_text(first.html)}"
     asked = " ".join(map(to_text, [problem.stem, *(part.prompt for part in problem.parts)]))
-    if "<table" in markup or "<figure" in markup:
+    if has_figure(first.html) or any(isinstance(node, Table) for node in first.html):
         yield "the first step, which is the first hint, has a table or figure and not only a method"
     elif found := _numbers(hint) - _GENERAL - _numbers(f"{asked} {_definitions(problem)}"):
         yield f"the first step, which is the first hint, works a number out: “{min(found):g}”"

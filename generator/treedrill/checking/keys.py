@@ -1,10 +1,12 @@
 """Checks one stored part: one right answer, choices that differ, and marks that go where due."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 
 from treedrill import record
-from treedrill.authoring import Number, Part
+from treedrill.authoring import Choice, Number, Part
+from treedrill.dealing.choices import MOST_OF_ONE_MISTAKE
 from treedrill.marking import mark
 from treedrill.trees.exact import approximate
 from treedrill.wording.numbers import fixed, from_float
@@ -25,6 +27,11 @@ def _choice_faults(stored: record.ChoicePart, part: Part) -> Iterator[str]:
         yield "not exactly one choice is marked right"
     if any(choice.mistake and not choice.feedback for choice in stored.choices):
         yield "a named mistake has no feedback"
+    shared = Counter(choice.mistake for choice in stored.choices if choice.mistake)
+    # A fixed list leaves the choice stage nothing to choose.
+    for mistake, count in shared.items() if not (isinstance(part, Choice) and part.fixed) else ():
+        if count > MOST_OF_ONE_MISTAKE:
+            yield f"{count} choices share the mistake {mistake}"
     if not isinstance(part, Number):
         return
     margin = 10.0**-part.places if part.places else 1e-9

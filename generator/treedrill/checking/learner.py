@@ -1,76 +1,115 @@
-"""A guesser that learns where a type's key tends to hide, from the look of the choices alone.
+"""Guessers that learn where a type's key tends to hide, from the look of the choices alone.
 
-It is a conditional logit model. It sees no stem and knows no words, so what it learns is never
-the subject. Each draw is guessed by a model that was trained on other draws only.
+They see no stem and know no words, so what they learn is never the subject. Each draw is guessed
+after learning from other draws only.
 """
 
 import math
 import sys
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, combinations
+from typing import Any
 
 from treedrill.checking.guessing import Seen, relation
 
-Looks = tuple[tuple[str, ...], ...]
-_FOLDS = 2
-_PASSES = 2
+Looks = Sequence[tuple[str, ...]]
+# The cues of each choice, and the key's place.
+Draw = tuple[Looks, int]
+Scorer = Callable[[Sequence[str]], Any]
+_CUES = 2
 _RATE = 0.3
 
 
 def looks(choices: Sequence[Seen], costs: dict[str, Sequence[float]]) -> Looks:
-    """Each choice's features. `costs` are the blind strategies' measures of the choices."""
+    """Each choice's cues. `costs` are the blind strategies' measures of the choices."""
     values = [choice.value for choice in choices if choice.value is not None]
     numeric = len(values) == len(choices)
+    kind = "number" if numeric else "text"
     found = []
     for place in range(len(choices)):
-        own = [f"letter {place}"]
+        own = [f"in place {place + 1}"]
         for name, cost in costs.items():
-            below, tied = sum(other < cost[place] for other in cost), cost.count(cost[place])
-            own += [f"{name} {below} {tied}"] if tied < len(choices) else []
-        own += _number_looks(values, place, choices[0].blur) if numeric else []
+            if max(cost) > min(cost):
+                own.append(f"ranked {sorted(cost).index(cost[place]) + 1} for {name}")
+                own += [f"last for {name}"] if cost[place] == max(cost) else []
+        own += dict.fromkeys(_number_cues(values, place, choices[0].blur)) if numeric else ()
         # Interned, so that ten thousand draws hold and send one copy of each.
-        found.append(tuple(sys.intern(f"{numeric} {feature}") for feature in own))
-    return tuple(found)
-
-
-def _number_looks(values: Sequence[float], place: int, blur: float) -> Iterator[str]:
-    value, others = values[place], [*values[:place], *values[place + 1 :]]
-    yield f"rank {sum(other < value for other in others)}"
-    for other in others:
-        if related := relation(value, other, blur):
-            yield related
-    if any(abs(a + b - value) <= 3 * blur for a, b in combinations(others, 2)):
-        yield "a sum of two"
-    if any(abs(abs(a - b) - value) <= 3 * blur for a, b in combinations(others, 2)):
-        yield "a difference of two"
-    if any(abs((a + b) / 2 - value) <= 2 * blur for a, b in combinations(others, 2)):
-        yield "midway between two"
-
-
-def learned_chances(draws: Sequence[tuple[Looks, int]]) -> list[float]:
-    """For each draw's looks and key, the chance that the guesser picks the key."""
-    found = [0.0] * len(draws)
-    for fold in range(_FOLDS):
-        start, end = (len(draws) * edge // _FOLDS for edge in (fold, fold + 1))
-        weights = _train([*draws[:start], *draws[end:]])
-        for index in range(start, end):
-            choices, key = draws[index]
-            scores = [sum(map(weights.__getitem__, own)) for own in choices]
-            found[index] = (scores[key] == max(scores)) / scores.count(max(scores))
+        found.append(tuple(sys.intern(f"a {kind} {cue}") for cue in own))
     return found
 
 
-def _train(draws: Sequence[tuple[Looks, int]]) -> dict[str, float]:
-    """By AdaGrad, which needs no tuning to how often a feature is seen."""
+def _number_cues(values: Sequence[float], place: int, blur: float) -> Iterator[str]:
+    value, others = values[place], [*values[:place], *values[place + 1 :]]
+    for other in others:
+        if related := relation(value, other, blur):
+            yield f"that is a {related} of another"
+    for a, b in combinations(others, 2):
+        if abs(a + b - value) <= 3 * blur:
+            yield "that is the sum of two"
+        if abs(abs(a - b) - value) <= 3 * blur:
+            yield "that is the difference of two"
+        if abs((a + b) / 2 - value) <= 2 * blur:
+            yield "midway between two"
+
+
+def learned_chances(
+    draws: Sequence[Draw], learn: Callable[[Sequence[Draw]], Scorer]
+) -> list[float]:
+    """For each draw, the chance of picking its key after learning from the other half."""
+    found, middle = [], len(draws) // 2
+    for taught, tested in ((draws[middle:], draws[:middle]), (draws[:middle], draws[middle:])):
+        score = learn(taught)
+        for choices, key in tested:
+            scores = list(map(score, choices))
+            found.append((scores[key] == max(scores)) / scores.count(max(scores)))
+    return found
+
+
+def best_cues(draws: Sequence[Draw]) -> list[tuple[str, bool]]:
+    """The cues that help most, in turn, and whether to keep the choices with each or drop them."""
+    cues = []
+    left = [(choices, choices[key]) for choices, key in draws]
+    for _ in range(_CUES):
+        gains: Counter[tuple[str, bool]] = Counter()
+        for choices, key in left:
+            for cue, count in Counter(chain(*choices)).items():
+                if count < len(choices):
+                    gains[cue, True] += (cue in key) / count - 1 / len(choices)
+                    gains[cue, False] += (cue not in key) / (len(choices) - count) - 1 / len(
+                        choices
+                    )
+        if not gains:
+            break
+        cue, keep = max(gains, key=gains.__getitem__)
+        cues.append((cue, keep))
+        narrowed = (
+            ([c for c in choices if (cue in c) == keep] or choices, k) for choices, k in left
+        )
+        left = [(choices, key) for choices, key in narrowed if key in choices]
+    return cues
+
+
+def by_cues(draws: Sequence[Draw]) -> Scorer:
+    """A rule that a person could learn and use in an exam."""
+    cues = best_cues(draws)
+    return lambda choice: [(cue in choice) == keep for cue, keep in cues]
+
+
+def by_model(draws: Sequence[Draw]) -> Scorer:
+    """A conditional logit model of all the cues, fitted by one pass of AdaGrad."""
     weights: dict[str, float] = defaultdict(float)
     squares: dict[str, float] = defaultdict(lambda: 1.0)
-    for choices, key in list(draws) * _PASSES:
-        odds = [math.exp(sum(map(weights.__getitem__, own))) for own in choices]
+
+    def score(choice: Sequence[str]) -> float:
+        return sum(map(weights.__getitem__, choice))
+
+    for choices, key in draws:
+        odds = [math.exp(score(choice)) for choice in choices]
         whole = sum(odds)
-        for place, own in enumerate(choices):
+        for place, choice in enumerate(choices):
             error = (place == key) - odds[place] / whole
-            for feature in own:
-                squares[feature] += error * error
-                weights[feature] += _RATE * error / math.sqrt(squares[feature])
-    return weights
+            for cue in choice:
+                squares[cue] += error * error
+                weights[cue] += _RATE * error / math.sqrt(squares[cue])
+    return score

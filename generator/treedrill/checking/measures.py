@@ -10,14 +10,13 @@ from typing import TypeVar
 from msgspec import Struct
 
 from treedrill.bank.catalogue import DIFFICULTIES, Description
-from treedrill.checking.learner import learned_chances
+from treedrill.checking import learner
 from treedrill.checking.questions import DEEP, Questions
 from treedrill.checking.trial import Trial
 
 K = TypeVar("K")
 FULL = 1000
 MOST_GUESSED = 0.30
-LEARNED = "learned from other draws"
 LEAST_NAMED = 0.75
 MOST_COMMON = 0.10
 LEAST_DIFFERENT = {"table": 990, "counts": 150}
@@ -50,12 +49,29 @@ def grouped(trials: Sequence[Trial], key: Callable[[Trial], K]) -> dict[K, list[
     return groups
 
 
-def add_learned_guesses(trials: Sequence[Trial]) -> None:
-    """Score the guesser that learns, on each of a type's five-choice draws."""
-    five = [trial for trial in trials if trial.letter]
-    draws = [(trial.looks, "ABCDE".index(trial.letter)) for trial in five]
-    for trial, chance in zip(five, learned_chances(draws), strict=True):
-        trial.guesses[LEARNED] = chance
+class Learned(Struct):
+    """What a rule of two `cues` scores on fresh draws, and what a model of all the cues does."""
+
+    cues: list[str]
+    rule: float
+    model: float
+
+
+def learn(trials: Sequence[Trial]) -> Learned | None:
+    draws = [(trial.looks, "ABCDE".index(trial.letter)) for trial in trials if trial.letter]
+    if not draws:
+        return None
+    return Learned(
+        [f"{'keep' if keep else 'drop'} {cue}" for cue, keep in learner.best_cues(draws[:FULL])],
+        fmean(learner.learned_chances(draws, learner.by_cues)),
+        fmean(learner.learned_chances(draws, learner.by_model)),
+    )
+
+
+def learning_faults(found: Learned | None, draws: int) -> Iterator[str]:
+    if found and found.rule > _allowed(MOST_GUESSED, draws):
+        cues = ", then ".join(found.cues)
+        yield f"a guesser learns to score {found.rule:.0%} from the choices alone: {cues}"
 
 
 def figures(trials: Sequence[Trial]) -> Figures:
@@ -84,14 +100,13 @@ def figures(trials: Sequence[Trial]) -> Figures:
     )
 
 
-def guessing_faults(found: Figures, learned: bool = True) -> Iterator[str]:
-    """The learner is held only to a mix of cases, since a student is not told the case."""
+def guessing_faults(found: Figures) -> Iterator[str]:
     if not (n := found.five_choice):
         return
     if sum((count - n / 5) ** 2 / (n / 5) for count in found.letters.values()) > _UNEVEN:
         yield f"the key's letter is not uniform: {found.letters}"
     for strategy, rate in found.guesses.items():
-        if rate > _allowed(MOST_GUESSED, n) and (learned or strategy != LEARNED):
+        if rate > _allowed(MOST_GUESSED, n):
             yield f"the blind strategy “{strategy}” scores {rate:.0%} in {n} draws"
 
 
@@ -111,16 +126,23 @@ def difficulty_faults(kind: Description, trials: Sequence[Trial]) -> Iterator[st
     for name, (low, high) in found.work.items():
         if _uneven(low, high):
             yield f"the work is uneven: {name} run from {low} to {high}"
-    for case, own in grouped(trials, lambda trial: trial.plan.case).items():
-        for question, alike in grouped(own, lambda trial: trial.question).items():
-            counts = [trial.givens for trial in alike]
-            if question and _uneven(low := min(counts), high := max(counts)):
-                yield f"the work is uneven: {case}, {question} has from {low} to {high} givens"
+    yield from _question_faults([trial for trial in trials if trial.question])
     for name in dict.fromkeys(name for trial in trials for name in trial.denominators):
         values = [trial.denominators[name] for trial in trials if name in trial.denominators]
         low, high = _spread(values)
         if len(values) >= 50 and high > _WIDEST_DENOMINATORS * low:
             yield f"the work is uneven: denominators of part {name} run from {low} to {high}"
+
+
+def _question_faults(trials: Sequence[Trial]) -> Iterator[str]:
+    """One question takes the same work, whatever names the type counts it under."""
+    for question, own in grouped(trials, lambda trial: trial.question).items():
+        if len(names := {", ".join(sorted(trial.work)) for trial in own}) > 1:
+            yield f"the work of {question} is counted now as {min(names)}, now as {max(names)}"
+        for case, alike in grouped(own, lambda trial: trial.plan.case).items():
+            counts = [trial.givens for trial in alike]
+            if _uneven(low := min(counts), high := max(counts)):
+                yield f"the work is uneven: {case}, {question} has from {low} to {high} givens"
 
 
 def rise_faults(kind: Description, trials: Sequence[Trial], asks: Questions) -> Iterator[str]:

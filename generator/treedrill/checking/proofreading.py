@@ -3,6 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from treedrill.bank.bundled import PROBLEM_BANK
+from treedrill.bank.catalogue import type_files
+from treedrill.bank.search import per_bank
+from treedrill.checking.spelling import british_words
 from treedrill.document import Content, Element, to_text
 from treedrill.document.nodes import is_inline, trimmed
 from treedrill.record import TextPart
@@ -58,6 +62,14 @@ def proofread(problem: WordedProblem) -> Iterator[str]:
     if slip := _SLIP.search(text):
         kind = next(name for i, name in enumerate(_SLIPS) if slip[f"s{i}"])
         yield f"{kind}: “{text[max(0, slip.start() - 25) : slip.end() + 25]}”"
+    # An instructor's own types may spell as their students do.
+    if _is_bundled(problem.stored.type):
+        yield from (f"the British word '{word}'" for word in british_words(text))
+
+
+@per_bank
+def _is_bundled(type_id: str) -> bool:
+    return type_files()[type_id].is_relative_to(PROBLEM_BANK)
 
 
 def _sentences(nodes: Iterable[Content]) -> Iterator[Content]:

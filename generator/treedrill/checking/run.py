@@ -8,7 +8,7 @@ from msgspec import Struct
 from treedrill.bank.catalogue import DIFFICULTIES, describe
 from treedrill.bank.search import named_banks
 from treedrill.checking import measures
-from treedrill.checking.measures import Figures, figures, grouped
+from treedrill.checking.measures import Figures, Learned, figures, grouped
 from treedrill.checking.questions import (
     DEEP,
     LEAST_DEEP,
@@ -41,6 +41,7 @@ class TypeReport(Struct):
     difficulties: dict[str, Figures]
     cells: list[Cell]
     questions: Questions | None
+    learned: Learned | None
     failures: list[Failure]
     notes: list[str]
 
@@ -104,7 +105,6 @@ def _missed_targets(named: float, depth: Depth, draws: int) -> Iterator[str]:
 
 
 def type_report(type_id: str, trials: Sequence[Trial], command: str) -> TypeReport:
-    measures.add_learned_guesses(trials)
     kind, whole, asks = describe(type_id), figures(trials), count_questions(trials)
     failures = _draw_failures(trials)
     sound = [trial for trial in trials if trial.draws]
@@ -116,12 +116,17 @@ def type_report(type_id: str, trials: Sequence[Trial], command: str) -> TypeRepo
         {difficulty: figures(own) for difficulty, own in levels.items()},
         [Cell(*cell, figures(own)) for cell, own in cells.items()],
         None if kind.starts_from == "bank" else asks,
+        measures.learn(trials),
         failures,
         [],
     )
     faults = [
         ("", fault)
-        for fault in (*measures.guessing_faults(whole), *measures.rise_faults(kind, sound, asks))
+        for fault in (
+            *measures.guessing_faults(whole),
+            *measures.learning_faults(report.learned, whole.five_choice),
+            *measures.rise_faults(kind, sound, asks),
+        )
     ]
     for difficulty, own in levels.items():
         faults += (
@@ -131,8 +136,7 @@ def type_report(type_id: str, trials: Sequence[Trial], command: str) -> TypeRepo
         faults += ((f", {difficulty}", f) for f in measures.difficulty_faults(kind, own))
     for cell in report.cells if len(kind.cases) > 1 else ():
         faults += (
-            (f", {cell.case}, {cell.difficulty}", f)
-            for f in measures.guessing_faults(cell.figures, learned=False)
+            (f", {cell.case}, {cell.difficulty}", f) for f in measures.guessing_faults(cell.figures)
         )
     failures += (Failure(type_id + place, fault, command) for place, fault in faults)
     if whole.named is not None and whole.named < measures.LEAST_NAMED:

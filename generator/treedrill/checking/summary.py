@@ -1,11 +1,11 @@
 """A check's report as rows of text, for the terminal and the HTML page alike."""
 
-from treedrill.checking.measures import FULL, LEARNED, Figures
+from treedrill.checking.measures import FULL, Figures, Learned
 from treedrill.checking.questions import Questions
 from treedrill.checking.run import Report, TypeReport
 
-COLUMNS = ("Draws", "Best guess", "Learned", "Named", "Differ", "Top answer", "Rejected", "ms")
-TYPE_COLUMNS = ("Type", *COLUMNS, "Questions", "New if hard", "Result")
+COLUMNS = ("Draws", "Best guess", "Named", "Differ", "Top answer", "Rejected", "ms")
+TYPE_COLUMNS = ("Type", *COLUMNS, "Learned", "Model", "Questions", "New if hard", "Result")
 WORK_COLUMNS = ("Givens", "Work", "Denominators")
 
 
@@ -13,7 +13,6 @@ def row(found: Figures) -> list[str]:
     return [
         f"{found.draws:,}",
         f"{max(found.guesses.values()):.0%}" if found.guesses else "",
-        f"{found.guesses[LEARNED]:.0%}" if found.guesses else "",
         "" if found.named is None else f"{found.named:.0%}",
         f"{found.different}/{min(found.draws, FULL)}",
         f"{found.commonest_answer:.0%}" if found.commonest_answer else "",
@@ -32,6 +31,7 @@ def type_rows(report: Report) -> list[list[str]]:
         [
             kind.id,
             *row(kind.figures),
+            *_learned(kind.learned),
             *_questions(kind.questions),
             "FAIL" if kind.failures else "ok",
         ]
@@ -54,6 +54,10 @@ def totals(report: Report) -> list[str]:
 def question_lines(report: TypeReport) -> list[str]:
     asked = report.questions.by_difficulty if report.questions else {}
     return [f"Asked when {level}: {', '.join(names)}" for level, names in asked.items()]
+
+
+def _learned(found: Learned | None) -> list[str]:
+    return [f"{found.rule:.0%}", f"{found.model:.0%}"] if found else ["", ""]
 
 
 def _questions(asks: Questions | None) -> list[str]:

@@ -15,7 +15,7 @@ from treedrill.authoring import Number
 from treedrill.authoring.colleague import WRONG_LINE
 from treedrill.bank.catalogue import DIFFICULTIES, Difficulty, Style, describe
 from treedrill.bank.search import named_banks
-from treedrill.checking.facts import reading_faults
+from treedrill.checking.facts import arithmetic_faults
 from treedrill.checking.guessing import chances, seen, strategy_costs
 from treedrill.checking.hints import hint_faults
 from treedrill.checking.keys import key_faults
@@ -117,7 +117,7 @@ def run_trial(plan: Plan) -> Trial:
         worded = paper.worded().problems[0]
         trial.seconds = time.process_time() - start
         trial.faults += proofread(worded)
-        trial.faults += [*reading_faults(worded), *hint_faults(worded)]
+        trial.faults += [*arithmetic_faults(worded), *hint_faults(worded)]
         _measure(trial, paper, worded)
         stored = msgspec.json.decode(msgspec.json.encode(worded.stored), type=record.Problem)
         solve_again(stored, "the record")

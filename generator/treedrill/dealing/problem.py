@@ -13,19 +13,22 @@ from treedrill.authoring.colleague import WrongLine
 from treedrill.authoring.givens import plain, typed
 from treedrill.authoring.parts import Part
 from treedrill.authoring.types import ProblemType
-from treedrill.dealing.choices import SIZE, Aim, Offer, offer_numbers, offer_options
+from treedrill.dealing.choices import POOR, SIZE, Aim, Offer, offer_numbers, offer_options
 from treedrill.dealing.colleague import write_working
 from treedrill.dealing.tolerance import tolerance
 from treedrill.maths import to_text
-from treedrill.trees.exact import exact
+from treedrill.trees.exact import approximate, exact
 from treedrill.wording.numbers import is_exact
 from treedrill.wording.script import Script
 
 MAX_DRAWS = 3000
 # A draw whose choices are poor is kept in hand while this many more are tried.
-_SECOND_THOUGHTS = 2
+_MORE_TRIES = 2
 # After this many draws that could not give the key its rank, the nearest rank will do.
 _RANK_DRAWS = 150
+# Rounding does not move an answer by both so many units of its last place and such a share.
+_FAR_UNITS = 12
+_FAR_SHARE = 0.03
 
 
 class NoDraw(Exception):
@@ -70,7 +73,7 @@ def draw_problem(
             lacked[str(redraw)] += 1
             continue
         settled = settings.style == "free" or kind.description.starts_from == "bank"
-        if settled or fit[-1].cost < 1.5 or len(fit) > _SECOND_THOUGHTS:
+        if settled or fit[-1].cost < POOR or len(fit) > _MORE_TRIES:
             break
     if not fit:
         raise NoDraw(lacked.most_common(1)[0][0])
@@ -115,8 +118,17 @@ def _offers(
             offers[part.name] = offer_options(rng, aim, part, text, five)
         elif five and isinstance(part, Number):
             aim = Aim(problem.fork("aim", part.name))
-            offers[part.name] = offer_numbers(rng, aim, part, tolerance(part, margin), strict)
+            offers[part.name] = offer_numbers(rng, aim, part, margin or 0, strict)
+            _require_clear(part, offers[part.name], margin)
     return offers
+
+
+def _require_clear(part: Number, offer: Offer, margin: float | None) -> None:
+    """Sound working must end nearest the key. Its tolerance is slow to find, and seldom matters."""
+    key = approximate(part.answer)
+    gap = min(abs(approximate(choice.number) - key) for choice in offer.choices if not choice.right)
+    if part.working and gap < max(_FAR_UNITS * 10.0**-part.places, _FAR_SHARE * abs(key)):
+        require(gap > 2 * tolerance(part, margin), "choices that rounding cannot confuse")
 
 
 def _text(script: Script, part: str, option: Option) -> str:

@@ -114,13 +114,9 @@ def _stored_answer(drawn: Drawn, part: Number | Choice, answer: Any) -> record.N
 def _choice(label: str, choice: Offered, part: str, script: Script) -> record.Choice:
     if choice.option:
         feedback = to_text(script.feedback(part, choice.option))
-        return record.Choice(
-            label, choice.seen.text, None, choice.mistake, feedback, choice.option.id
-        )
+        return record.Choice(label, choice.text, None, choice.mistake, feedback, choice.option.id)
     feedback = to_text(script.mistake(choice.mistake)) if choice.mistake else ""
-    return record.Choice(
-        label, choice.seen.text, stored_number(choice.number), choice.mistake, feedback
-    )
+    return record.Choice(label, choice.text, stored_number(choice.number), choice.mistake, feedback)
 
 
 def stored_givens(stored: record.Problem, place: str) -> Givens:
