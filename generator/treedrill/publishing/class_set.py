@@ -130,13 +130,17 @@ def student_called(record: Record, whom: str, option: str) -> Student:
 def _called(record: Record, whom: str) -> list[Student]:
     roll = Roll(record.students)
     places = roll.find(Student(whom)) or roll.find(Student("", whom, whom))
-    return [record.students[place] for place in places]
+    found = [record.students[place] for place in places]
+    # A student with neither id nor email has only their printed name to go by.
+    return [each for each in found if (each.name, each.id, each.email) == (whom, "", "")] or found
 
 
 def _only_one(found: Sequence[Student], whom: str, option: str) -> Student:
     if len(found) > 1:
         names = " or ".join(student.name for student in found[:5])
-        raise InputError(f"{option}: '{whom}' could mean {names}. Give one student's name.")
+        raise InputError(
+            f"{option}: '{whom}' could mean {names}. Give a name or id that is one student's."
+        )
     return found[0]
 
 

@@ -101,13 +101,15 @@ def _matched(students: Sequence[Student], roster: Sequence[Student]) -> dict[int
 
 
 def _refuse_misspellings(added: Sequence[Student], unlisted: Sequence[Student]) -> None:
+    gone = [(old, set(loose_name_key(old).split())) for old in unlisted]
     for new in added:
-        for old in unlisted:
+        words = set(loose_name_key(new).split())
+        for old, before in gone:
+            if words.isdisjoint(before) or differ(old, new):
+                continue
             # Compare the words that differ, or Student A would be a slip for Student D.
-            one, other = (set(loose_name_key(each).split()) for each in (old, new))
-            ours, theirs = " ".join(sorted(one - other)), " ".join(sorted(other - one))
-            alike = one & other and (not ours or not theirs or _alike(ours, theirs) >= _MISSPELLED)
-            if alike and not differ(old, new):
+            ours, theirs = " ".join(sorted(before - words)), " ".join(sorted(words - before))
+            if not ours or not theirs or _alike(ours, theirs) >= _MISSPELLED:
                 raise InputError(
                     f"The roster has {new.name} and no longer {old.name}, who has a paper. If they "
                     f"are one student, add --rename '{old.name}={new.name}'. If not, list both."

@@ -56,7 +56,7 @@ def make_quiz(
         record = with_redraws(_so_far(shelf, quiz, seed, draft), shelf.draft, quiz, redraw)
         if shelf.draft and not roster:
             roster = [replace(student, versions=()) for student in shelf.draft.students]
-            versions = versions or shelf.draft.shared or len(shelf.draft.versions)
+            versions = versions or shelf.draft.shared or shelf.draft.versions[-1].version
         record = _avoiding(record, avoid)
         before = {seat.stem for seat in seats(record)}
         known, held = len(record.students), {version.version for version in record.versions}

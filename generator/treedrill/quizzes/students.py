@@ -15,7 +15,7 @@ class Roll:
         self.students = students
         self._places: dict[tuple[object, str], list[int]] = defaultdict(list)
         for place, student in enumerate(students):
-            for key in (id_key, email_key, name_key, loose_name_key):
+            for key in (id_key, email_key, name_key, loose_name_key, _printed_key):
                 self._places[key, key(student)].append(place)
             for each in _ids(student):
                 self._places[_ids, each].append(place)
@@ -33,13 +33,8 @@ class Roll:
         return next((places for places in signs if len(places) == 1), [])
 
     def by_name(self, person: Student) -> list[int]:
-        found = self._with(name_key, person) or self._with(loose_name_key, person)
-        if found:
-            # Namesakes are printed as "Bo Li (1042)".
-            exact = [at for at in found if _fold(self.students[at].name) == _fold(person.name)]
-            return exact if exact and bare_name(person) != person.name else found
-        printed = _fold(person.name)
-        return [at for at, student in enumerate(self.students) if _fold(student.name) == printed]
+        keys = (name_key, loose_name_key, _printed_key)
+        return next(filter(None, (self._with(key, person) for key in keys)), [])
 
     def _with(self, key: Callable[[Student], str], person: Student) -> list[int]:
         return self._places.get((key, key(person)), []) if key(person) else []
@@ -74,6 +69,10 @@ def loose_name_key(student: Student) -> str:
     letters = unicodedata.normalize("NFKD", name_key(student))
     plain = re.sub("[\u0300-\u036f'’]", "", letters)
     return " ".join(sorted(re.sub(r"[-.,]", " ", plain).split()))
+
+
+def _printed_key(student: Student) -> str:
+    return _fold(student.name)
 
 
 def bare_name(student: Student) -> str:
