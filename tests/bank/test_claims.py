@@ -2,7 +2,13 @@
 
 import pytest
 
-from tests.bank import ensemble_claims, split_claims, tree_claims  # noqa: F401
+from tests.bank import (  # noqa: F401
+    ensemble_claims,
+    exam_model_claims,
+    exam_split_claims,
+    split_claims,
+    tree_claims,
+)
 from tests.bank.claims import CLAIMS
 from treedrill.authoring.written import MIXED, Statement, stock
 

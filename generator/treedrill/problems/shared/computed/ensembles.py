@@ -181,7 +181,12 @@ def adaboost_weight(rng: Stream) -> Worked:
 
 FORMS = (
     Form(bagged_prediction, "bagging", ONE_STEP, ("bagging-combines", "bagging-smooths")),
-    Form(out_of_bag_count, "bagging", ONE_STEP, ("with-replacement", "bootstrap-size")),
+    Form(
+        out_of_bag_count,
+        "bagging",
+        ONE_STEP,
+        ("with-replacement", "bootstrap-size", "oob-prediction"),
+    ),
     Form(chance_in_sample, "bagging", SEVERAL_STEPS, ("oob-share", "with-replacement")),
     Form(out_of_bag_prediction, "bagging", SEVERAL_STEPS, ("oob-prediction", "bagging-combines")),
     Form(

@@ -242,7 +242,9 @@ FORMS = (
     Form(rescaled_response, "transforms", SEVERAL_STEPS, ("response-affine",), beyond_islr=True),
     Form(cost_complexity, "pruning", ONE_STEP, ("cost-value", "penalty-form", "leaf-count")),
     Form(merged_leaf, "pruning", ONE_STEP, ("collapsed-leaf", "leaf-prediction")),
-    Form(break_even_alpha, "pruning", SEVERAL_STEPS, ("weakest-link", "cost-value")),
+    Form(
+        break_even_alpha, "pruning", SEVERAL_STEPS, ("weakest-link", "cost-value", "penalty-form")
+    ),
     Form(cheapest_subtree, "pruning", SEVERAL_STEPS, ("cost-value", "penalty-form")),
     Form(
         beyond_the_data,
