@@ -75,7 +75,7 @@ def pick_scenario(
 def scenario_of(sample: Sample) -> Scenario | None:
     """The scenario of a made-up sample. For `draw` alone, as a record outlives its scenario."""
     for scenario in scenarios():
-        names = [each.name for each in (*scenario.predictors, *scenario.categories)]
+        names = [v.name for v in scenario.predictors] + [c.name for c in scenario.categories]
         if scenario.story == sample.story and sample.predictors[0].name in names:
             return scenario
     return None
