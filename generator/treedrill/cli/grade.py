@@ -103,6 +103,9 @@ def grade(
         click.echo(f"Wrote {len(sheets)} file{'s' if sheets[1:] else ''} in {sheets[0].parent}")
     for sentence in said:
         click.echo(sentence)
+    numbers = {problem.slot: str(problem.number) for problem in marked.analysis.problems}
+    if flagged := dict.fromkeys(numbers[concern.slot] for concern in marked.analysis.concerns):
+        click.echo(f"Problems that may need a decision (see the report): {', '.join(flagged)}.")
     if not out:
         click.echo(f"To regrade and keep this run's decisions, add --out {folder}")
     for note in marked.notes:

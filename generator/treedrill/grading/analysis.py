@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from treedrill.grading.concerns import Concern, concerns
 from treedrill.grading.fairness import Group, compare_groups
 from treedrill.grading.scheme import Places, Scheme
 from treedrill.grading.scoring import Answer, Script
@@ -52,7 +53,7 @@ class ProblemAnalysis:
 
 @dataclass(frozen=True)
 class MistakeCount:
-    """`students` made the mistake, of the `asked` who had this part of this type of problem."""
+    """`students` made the mistake, of the `asked` whose question could show it."""
 
     slot: str
     type: str
@@ -77,6 +78,7 @@ class Analysis:
     mistakes: list[MistakeCount]
     versions: list[Group]
     cases: list[Group]
+    concerns: list[Concern]
 
 
 def analyse(scripts: Sequence[Script], scheme: Scheme) -> Analysis:
@@ -86,15 +88,17 @@ def analyse(scripts: Sequence[Script], scheme: Scheme) -> Analysis:
     by_version = defaultdict(list)
     for script in sorted(sat, key=lambda script: script.version):
         by_version[script.code].append(float(script.share))
+    problems = _problems(sat, places)
     return Analysis(
         len(sat),
         statistics.fmean(shares),
         statistics.median(shares),
         statistics.stdev(shares) if len(sat) > 1 else None,
-        _problems(sat, places),
+        problems,
         _mistakes(sat, places),
         compare_groups({None: by_version}, MIN_VERSION),
         compare_groups(_by_case(sat), MIN_CASE),
+        concerns(sat, {each.slot: each.figures.discrimination for each in problems}, places),
     )
 
 
@@ -145,11 +149,11 @@ def _figures(pairs: list[tuple[float, float]]) -> Figures:
 
 
 def _mistakes(sat: list[Script], places: Places) -> list[MistakeCount]:
-    asked: Counter[tuple[str, str, str]] = Counter()
+    asked: Counter[tuple[str, str, str, str]] = Counter()
     made: dict[tuple[str, str, str, str], Counter[str]] = defaultdict(Counter)
-    for answer in (answer for script in sat for answer in script.answers):
+    for answer in (answer for script in sat for answer in script.answers if answer.worth):
         key = answer.item.problem.slot, answer.item.problem.type, answer.item.part.name
-        asked[key] += 1
+        asked.update((*key, name) for name in answer.item.mistakes)
         if answer.mistake:
             made[*key, answer.mistake][answer.feedback] += 1
     counts = (
@@ -162,7 +166,7 @@ def _mistakes(sat: list[Script], places: Places) -> list[MistakeCount]:
             name,
             min(wordings, key=lambda text: (-wordings[text], text)),
             wordings.total(),
-            asked[slot, type, part],
+            asked[slot, type, part, name],
         )
         for (slot, type, part, name), wordings in sorted(made.items())
     )

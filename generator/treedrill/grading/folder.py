@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -20,7 +21,7 @@ from treedrill.grading.scoring import Script
 from treedrill.grading.tables import grades_json, scores_table
 from treedrill.reading import read_sheet
 from treedrill.reading.options import AS_FOUND, Reading
-from treedrill.record import Heading, Layout
+from treedrill.record import Record, Version
 
 FORMATS = ("html", "pdf", "json")
 SCORES = "scores.csv"
@@ -28,6 +29,13 @@ _SUMMARIES = {"html": "report.html", "pdf": "report.pdf", "json": "grades.json"}
 _OTHER_QUIZ = "the marks of another quiz"
 
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+_SHEETS_IN_A_TASK = 10
+_QUICK_SHEETS = 40
+
+
+class _Sheet(NamedTuple):
+    stem: Path
+    script: Script
 
 
 def write_grades(
@@ -69,7 +77,8 @@ def write_grades(
         if "json" in wanted:
             save(folder.aside / _SUMMARIES["json"], grades_json(grades))
         if suffixes := [suffix for suffix in wanted if suffix != "json"]:
-            _write_pages(grades, folder.aside, suffixes, engine, jobs)
+            command = _command(grades, folder.path, gradebook, column)
+            _write_pages(grades, command, folder.aside, suffixes, engine, jobs)
         written = folder.finish(remove=folder.earlier, first=SCORES)
     for sentence in said:
         tell(sentence)
@@ -139,32 +148,60 @@ def file_stems(students: Iterable[str]) -> list[str]:
     return stems
 
 
-def _write_pages(grades: Grades, folder: Path, suffixes: list[str], engine: str, jobs: int) -> None:
-    from treedrill.grading.documents import report_page
-    from treedrill.pdf.documents import document
-    from treedrill.workers import run_all
+def _command(grades: Grades, out: Path, gradebook: Path | str | None, column: str) -> list[str]:
+    words = ["treedrill", "grade", grades.record_path, *grades.sources, "--out", out]
+    words += ["--gradebook", gradebook] if gradebook else []
+    words += ["--column", column] if column else []
+    return list(map(str, words))
 
-    report = report_page(grades)
+
+def _write_pages(
+    grades: Grades, command: list[str], folder: Path, suffixes: list[str], engine: str, jobs: int
+) -> None:
+    from treedrill.grading.report import report_page
+    from treedrill.workers import run_all
+    from treedrill.writers import document
+
+    report = report_page(grades, command)
     for suffix in suffixes:
         save(folder / _SUMMARIES[suffix], document(report, suffix, engine))
     stems = file_stems(script.student for script in grades.scripts)
     sheets = [
-        (folder / "feedback" / stem, script)
+        _Sheet(folder / "feedback" / stem, script)
         for stem, script in zip(stems, grades.scripts, strict=True)
         if script.sat
     ]
-    write = partial(_write_sheet, grades.heading, grades.layout, suffixes, engine)
-    # A web page is written in less time than another process takes to start.
-    run_all(write, sheets, jobs if "pdf" in suffixes else 1, "Feedback")
+    # A paper is worded once, however many students had it.
+    papers = [
+        (version, own[at : at + _SHEETS_IN_A_TASK])
+        for version in grades.record.versions
+        for own in [[sheet for sheet in sheets if sheet.script.version == version.version]]
+        for at in range(0, len(own), _SHEETS_IN_A_TASK)
+    ]
+    bare = msgspec.structs.replace(grades.record, versions=[], students=[])
+    write = partial(_write_sheets, bare, suffixes, engine)
+    # A small class's web pages are written in less time than another process takes to start.
+    slow = "pdf" in suffixes or len(sheets) > _QUICK_SHEETS
+    run_all(write, papers, jobs if slow else 1, "Feedback")
+    if "pdf" in suffixes:
+        from treedrill.pdf.merging import merge
+
+        each = ((script.student, stem.with_suffix(".pdf").read_bytes()) for stem, script in sheets)
+        save(folder / "feedback.pdf", merge(each))
 
 
-def _write_sheet(
-    heading: Heading, layout: Layout, suffixes: list[str], engine: str, sheet: tuple[Path, Script]
+def _write_sheets(
+    record: Record, suffixes: list[str], engine: str, paper: tuple[Version, list[_Sheet]]
 ) -> None:
-    from treedrill.grading.documents import feedback_page
-    from treedrill.pdf.documents import document
+    from treedrill.grading.feedback import feedback_page
+    from treedrill.grading.questions import questions
+    from treedrill.writers import document
 
-    stem, script = sheet
-    page = feedback_page(script, heading, layout)
-    for suffix in suffixes:
-        save(stem.with_suffix(f".{suffix}"), document(page, suffix, engine))
+    version, sheets = paper
+    problems = questions(version, record.held)
+    large_print = record.layout.large_print or version.large_print
+    layout = msgspec.structs.replace(record.layout, large_print=large_print)
+    for stem, script in sheets:
+        page = feedback_page(script, problems, record.heading, layout)
+        for suffix in suffixes:
+            save(stem.with_suffix(f".{suffix}"), document(page, suffix, engine))

@@ -17,7 +17,7 @@ from treedrill.grading.scoring import Script
 from treedrill.grading.scripts import mark_scripts
 from treedrill.grading.sittings import sittings
 from treedrill.reading.options import AS_FOUND, Reading
-from treedrill.record import Heading, Layout, Record
+from treedrill.record import RECORD, Heading, Layout, Record
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Grades:
     """`scripts` are in the order of the responses. `notes` say what deserves a look."""
 
     record: Record
+    record_path: Path
     sources: list[Path]
     decisions: Decisions
     scripts: list[Script]
@@ -78,7 +79,8 @@ def grade(
     if not any(script.sat for script in scripts):
         raise InputError("No student is left to mark.")
     _note_gaps(scripts, quiz, remarks)
-    return Grades(quiz, sources, decided, scripts, analyse(scripts, scheme), remarks.notes)
+    path = Path(RECORD if isinstance(record, Record) else record)
+    return Grades(quiz, path, sources, decided, scripts, analyse(scripts, scheme), remarks.notes)
 
 
 def _note_gaps(scripts: Sequence[Script], record: Record, remarks: Remarks) -> None:

@@ -81,8 +81,8 @@ def _accepting(scheme: Scheme, decision: Accept, option: str) -> Scheme:
     located, whole = _locate(scheme, place, option)
     meant = located[0]
     kin = (item for item in _items(scheme) if item.problem.slot == meant.problem.slot)
-    parts = (item.part for item in kin if whole or item.identity == meant.identity)
-    mistakes = sorted({name for part in parts for name in _mistake_names(part)})
+    parts = (item for item in kin if whole or item.identity == meant.identity)
+    mistakes = sorted({name for item in parts for name in item.mistakes})
     if answer in mistakes:
         return _changed(scheme, meant, whole, lambda item: _widened(item, answer, points, option))
     if whole and meant.letter:
@@ -111,14 +111,6 @@ def _accepting(scheme: Scheme, decision: Accept, option: str) -> Scheme:
 
 def _same_problem(one: Item, other: Item) -> bool:
     return (one.problem.type, one.problem.givens) == (other.problem.type, other.problem.givens)
-
-
-def _mistake_names(part: record.Part) -> list[str]:
-    if isinstance(part, record.ChoicePart):
-        return [choice.mistake for choice in part.choices if choice.mistake]
-    return (
-        [mistake.name for mistake in part.mistakes] if isinstance(part, record.NumberPart) else []
-    )
 
 
 def _answer(part: record.ChoicePart | record.NumberPart, typed: str) -> _Extra:

@@ -35,6 +35,15 @@ class Item:
         return self.part.id.removeprefix(str(self.number))
 
     @cached_property
+    def mistakes(self) -> set[str]:
+        """The names of those that an answer to this part can show."""
+        if isinstance(self.part, record.ChoicePart):
+            return {choice.mistake for choice in self.part.choices if choice.mistake}
+        if isinstance(self.part, record.NumberPart):
+            return {mistake.name for mistake in self.part.mistakes}
+        return set()
+
+    @cached_property
     def worth(self) -> Fraction:
         # A third of a point is stored as a float.
         return Fraction(0 if self.dropped else self.part.points).limit_denominator(10**6)

@@ -1,0 +1,63 @@
+"""A student's feedback sheet: each question, their answer, and what to learn from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from treedrill import record
+from treedrill.document import Fragment
+from treedrill.grading.scoring import Answer, Script, decimals, percent
+from treedrill.marking.typed import read_letters
+from treedrill.pages import Page
+from treedrill.pages.fitting import choice_columns
+from treedrill.wording.environment import render
+from treedrill.wording.worded import WordedPart, WordedProblem
+
+
+@dataclass(frozen=True)
+class _Line:
+    """One part of a sheet. `given` is a number as typed, or letters; `why` explains a mistake."""
+
+    answer: Answer
+    given: str
+    right: str
+    why: list[Fragment | str]
+
+
+def feedback_page(
+    script: Script,
+    problems: Sequence[WordedProblem],
+    heading: record.Heading,
+    layout: record.Layout,
+) -> Page:
+    parts = {part.stored.id: part for problem in problems for part in problem.parts}
+    body = render(
+        "grading/feedback.html",
+        heading=heading,
+        script=script,
+        problems=problems,
+        lines={a.item.part.id: _line(a, parts[a.item.part.id]) for a in script.answers},
+        columns=partial(choice_columns, layout=layout),
+        decimals=decimals,
+        percent=percent,
+    )
+    title = f"{heading.title}: {script.student}"
+    return Page(title, f"{script.student}, {script.code}", layout, body)
+
+
+def _line(answer: Answer, part: WordedPart) -> _Line:
+    given = answer.typed.removeprefix("'")
+    why: list[Fragment | str] = [m.feedback for m in part.mistakes if m.name == answer.mistake][:1]
+    if part.choices and (letters := read_letters(given)):
+        chosen = [choice for choice in part.choices if choice.label in letters]
+        given = _labels([choice.label for choice in chosen]) or given
+        several = len(chosen) > 1 and sum(choice.right for choice in part.choices) == 1
+        why = [] if several else [c.feedback for c in chosen if c.feedback and not c.right]
+    right = _labels([choice.label for choice in part.choices if choice.right])
+    if answer.reason == "follow-through":
+        return _Line(answer, given, right, [])
+    return _Line(answer, given, right, why or ([answer.feedback] if answer.feedback else []))
+
+
+def _labels(letters: Sequence[str]) -> str:
+    return " and ".join(f"({letter})" for letter in letters)
