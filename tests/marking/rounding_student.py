@@ -49,11 +49,12 @@ class Calculator(Reader):
 
     def atom(self):
         first, factor = self.peek(), self.last == r"\times"
+        ahead = tuple(self.tokens)
         value = super().atom()
-        if first == r"\frac" or "." in first:
-            own = (self.student.finer if factor else self.student).results.get(round(value, 9))
-            if own is not None:
-                return own
+        written = ahead[: len(ahead) - len(self.tokens)]
+        own = (self.student.finer if factor else self.student).results.get(written)
+        if own is not None:
+            return own
         if first in (r"\frac", r"\sqrt", r"\log", r"\ln") and self.peek() not in ("", "+", "-"):
             return to_places(value, self.fine)
         return value
@@ -83,9 +84,9 @@ class Student:
             return
         own = to_places(own, self.places)
         self.lines.append((links[0][1], links[-1][1], own, latex))
-        for _, printed in links[1:]:
+        for tokens, printed in links[1:]:
             if printed != to_places(printed, self.places):
-                self.results.setdefault(round(printed, 9), own)
+                self.results.setdefault(tuple(tokens), own)
                 break
 
     def answer(self, key, places):

@@ -6,12 +6,13 @@ from functools import partial
 
 from treedrill import record
 from treedrill.document import Fragment
+from treedrill.document.nodes import is_block
 from treedrill.grading.scoring import Answer, Script, decimals, percent
 from treedrill.marking.typed import read_letters
 from treedrill.pages import Page
 from treedrill.pages.fitting import choice_columns
 from treedrill.wording.environment import render
-from treedrill.wording.worded import WordedPart, WordedProblem
+from treedrill.wording.worded import WordedChoice, WordedPart, WordedProblem
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class _Line:
     answer: Answer
     given: str
     right: str
-    why: list[Fragment | str]
+    why: list[Fragment]
 
 
 def feedback_page(
@@ -37,7 +38,9 @@ def feedback_page(
         script=script,
         problems=problems,
         lines={a.item.part.id: _line(a, parts[a.item.part.id]) for a in script.answers},
+        shown={a.item.part.id: _shown(a, parts[a.item.part.id]) for a in script.answers},
         columns=partial(choice_columns, layout=layout),
+        is_block=is_block,
         decimals=decimals,
         percent=percent,
     )
@@ -45,9 +48,16 @@ def feedback_page(
     return Page(title, f"{script.student}, {script.code}", layout, body)
 
 
+def _shown(answer: Answer, part: WordedPart) -> list[WordedChoice]:
+    """To save paper, other choices are left out if they are figures, or the answer was right."""
+    letters = read_letters(answer.typed)
+    brief = part.pictured or (answer.verdict == "right" and not answer.reason)
+    return [c for c in part.choices if c.right or c.label in letters or not brief]
+
+
 def _line(answer: Answer, part: WordedPart) -> _Line:
     given = answer.typed.removeprefix("'")
-    why: list[Fragment | str] = [m.feedback for m in part.mistakes if m.name == answer.mistake][:1]
+    why = [m.feedback for m in part.mistakes if m.name == answer.mistake][:1]
     if part.choices and (letters := read_letters(given)):
         chosen = [choice for choice in part.choices if choice.label in letters]
         given = _labels([choice.label for choice in chosen]) or given
@@ -56,7 +66,9 @@ def _line(answer: Answer, part: WordedPart) -> _Line:
     right = _labels([choice.label for choice in part.choices if choice.right])
     if answer.reason == "follow-through":
         return _Line(answer, given, right, [])
-    return _Line(answer, given, right, why or ([answer.feedback] if answer.feedback else []))
+    return _Line(
+        answer, given, right, why or ([Fragment([answer.feedback])] if answer.feedback else [])
+    )
 
 
 def _labels(letters: Sequence[str]) -> str:

@@ -36,6 +36,7 @@ _QUICK_SHEETS = 40
 class _Sheet(NamedTuple):
     stem: Path
     script: Script
+    large_print: bool
 
 
 def write_grades(
@@ -166,8 +167,9 @@ def _write_pages(
     for suffix in suffixes:
         save(folder / _SUMMARIES[suffix], document(report, suffix, engine))
     stems = file_stems(script.student for script in grades.scripts)
+    large = {student.name for student in grades.record.students if student.large_print}
     sheets = [
-        _Sheet(folder / "feedback" / stem, script)
+        _Sheet(folder / "feedback" / stem, script, script.student in large)
         for stem, script in zip(stems, grades.scripts, strict=True)
         if script.sat
     ]
@@ -186,7 +188,7 @@ def _write_pages(
     if "pdf" in suffixes:
         from treedrill.pdf.merging import merge
 
-        each = ((script.student, stem.with_suffix(".pdf").read_bytes()) for stem, script in sheets)
+        each = ((one.script.student, one.stem.with_suffix(".pdf").read_bytes()) for one in sheets)
         save(folder / "feedback.pdf", merge(each))
 
 
@@ -199,9 +201,9 @@ def _write_sheets(
 
     version, sheets = paper
     problems = questions(version, record.held)
-    large_print = record.layout.large_print or version.large_print
-    layout = msgspec.structs.replace(record.layout, large_print=large_print)
-    for stem, script in sheets:
+    for stem, script, large_print in sheets:
+        enlarged = large_print or record.layout.large_print or version.large_print
+        layout = msgspec.structs.replace(record.layout, large_print=enlarged)
         page = feedback_page(script, problems, record.heading, layout)
         for suffix in suffixes:
             save(stem.with_suffix(f".{suffix}"), document(page, suffix, engine))

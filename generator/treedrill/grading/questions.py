@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from treedrill import record
-from treedrill.dealing.paper import restore_paper
+from treedrill.dealing.records import worded_version
 from treedrill.document import Fragment
 from treedrill.errors import InputError
 from treedrill.pages.key import printed_number
@@ -13,7 +13,7 @@ from treedrill.wording.worded import WordedChoice, WordedPart, WordedProblem
 def questions(version: record.Version, held: Mapping[str, bytes]) -> tuple[WordedProblem, ...]:
     """An old record of a bank's types has no words without that bank, and gives only its key."""
     try:
-        return restore_paper(version, "the record").worded().problems
+        return worded_version(version, held, "the record").problems
     except InputError:
         return tuple(_bare(number, problem) for number, problem in enumerate(version.problems, 1))
 

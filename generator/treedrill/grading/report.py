@@ -37,7 +37,7 @@ class _Mistake:
 
     name: str
     feedback: str
-    places: dict[str, None] = field(default_factory=dict)
+    places: set[tuple[int, str]] = field(default_factory=set)
     students: set[str] = field(default_factory=set)
     asked: set[str] = field(default_factory=set)
 
@@ -109,16 +109,16 @@ def _flags(grades: Grades) -> list[_Flag]:
 
 
 def _mistakes(grades: Grades) -> list[_Mistake]:
-    """The commonest first. Two types share a mistake if they name it and explain it alike."""
+    """The commonest first. Mistakes with one name in one type, or with one feedback, are one."""
     numbers = {problem.slot: problem.number for problem in grades.analysis.problems}
     by_type: dict[tuple[str, str], _Mistake] = {}
-    by_words: dict[tuple[str, str], _Mistake] = {}
+    by_words: dict[str, _Mistake] = {}
     for count in grades.analysis.mistakes:
         if count.type != STATEMENTS:
-            alike = by_words.get((count.name, count.feedback), _Mistake(count.name, count.feedback))
+            alike = by_words.get(count.feedback, _Mistake(count.name, count.feedback))
             mistake = by_type.setdefault((count.type, count.name), alike)
-            by_words.setdefault((count.name, count.feedback), mistake)
-            mistake.places[f"{numbers[count.slot]}{count.letter}"] = None
+            by_words.setdefault(count.feedback or count.name, mistake)
+            mistake.places.add((numbers[count.slot], f"{numbers[count.slot]}{count.letter}"))
     for script in (script for script in grades.scripts if script.sat):
         for answer in (answer for answer in script.answers if answer.worth):
             for name in answer.item.mistakes:
