@@ -170,6 +170,11 @@ def test_a_table_without_a_header_keeps_every_row(read):
         read("1,2\n3,4\n", header=("a", "b", "c"))
 
 
+def test_export_details_that_hold_the_response_are_no_header(read):
+    sheet = read("Target,play,\nsky,wind,play\nsun,low,no\nrain,high,yes\n", "play")
+    assert sheet.column("play").values() == ["no", "yes"]
+
+
 def test_a_class_named_as_its_column_is_no_header(read):
     sheet = read(",sky,play\nMon,sun,stay\nTue,rain,play\nWed,sun,stay\n", "play")
     assert sheet.column("play").values() == ["stay", "play", "stay"]
@@ -180,6 +185,8 @@ def test_a_class_named_as_its_column_is_no_header(read):
     [
         ("Ann,1,5 Bo,2,6 Cy,4,9 Yhteensä,7,20", 3),
         ("Ann,1,5 Bo,2,6 Cy,4,9 Max,7,8", 4),
+        ("Ann,1,0 Bo,0,1 Cy,0,0 Di,1,1", 4),
+        ("Ann,1,5 Bo,2,6 Subtotal,3,11 Cy,4,9", 3),
         ("Good,1,5 Poor,2,6 Good,4,9 Average,3,8", 4),
     ],
 )

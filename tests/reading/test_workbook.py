@@ -1,10 +1,9 @@
-import shutil
-import subprocess
 import zipfile
 from fractions import Fraction as F
 
 import openpyxl
 import pytest
+import xlwt
 
 from treedrill.errors import InputError
 from treedrill.reading import Reading, read_sheet
@@ -142,12 +141,13 @@ def test_ods(tmp_path):
         read_sheet(ods(tmp_path, 10**6))
 
 
-@pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
-@pytest.mark.parametrize("kind", ["xls", "ods"])
-def test_a_workbook_as_libreoffice_saves_it(tmp_path, kind):
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", kind, workbook(tmp_path)]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    sheet = read_sheet(tmp_path / f"t.{kind}")
+def test_xls(tmp_path):
+    book = xlwt.Workbook()
+    tab = book.add_sheet("Data")
+    for number, row in enumerate(ROWS, start=2):
+        for index, value in enumerate(row):
+            tab.write(number, index, value)
+    book.save(tmp_path / "t.xls")
+    sheet = read_sheet(tmp_path / "t.xls")
     assert sheet.column("x").values() == [F(1, 10), F(3, 10), F(1234, 1000)]
+    assert (sheet.column("y").values(), sheet.rows) == (["a", "TRUE", None], (4, 5, 6))

@@ -95,6 +95,9 @@ def test_names_that_look_like_conditions(load):
         ("--response Sales --transform Shelf=2*Shelf", "'Bad' is not a number"),
         ("--response Sales --transform id=2*id", "neither a predictor nor the response"),
         ("--response Sales --transform Price=Price --transform price=price", "already"),
+        ("--response Price>90 --categories all", "'Price' is taken as labels"),
+        ("--response Sales --categories Price --transform Price=2*Price", "taken as labels"),
+        ("--response Sales --weights Price --predictors Price", "both weights and"),
         ("--response Sales --format docx", "unknown format"),
     ],
 )

@@ -108,13 +108,17 @@ def load_dataset(
     sheet = read_sheet(path, [*response_names(response), *predictors], reading=reading)
     sheet = _with_categories(sheet, categories)
     target = read_response(sheet, response)
-    counts = _counts_column(sheet, weights, target) if weights else None
+    counts = sheet.column(tidy(weights)) if weights else None
     others = [] if predictors else [c for c in sheet.columns if c not in (target.column, counts)]
     empty = [column for column in others if _is_empty(column)]
     dates = [column for column in others if column.is_dates and column not in empty]
     naming = identifiers([column for column in others if column not in empty + dates])
     names = predictors or [c.name for c in others if c not in naming + empty + dates]
     chosen = _predictors(sheet, names, target)
+    if counts in (*chosen, target.column):
+        raise InputError(
+            f"{sheet.source}: {quoted(weights)} cannot be both weights and a column of the tree."
+        )
     if solving and not (weights or predictors):
         _ask_about_counts(chosen, target)
     used = [*chosen, target.column]
@@ -184,12 +188,6 @@ def _with_categories(sheet: Sheet, names: Sequence[str]) -> Sheet:
     coded = sheet.columns if everything else [sheet.column(tidy(name)) for name in names]
     columns = (replace(c, coded=True) if c in coded else c for c in sheet.columns)
     return replace(sheet, columns=tuple(columns))
-
-
-def _counts_column(sheet: Sheet, name: str, target: Response) -> Column:
-    if (column := sheet.column(tidy(name))) is target.column:
-        raise InputError(f"{sheet.source}: {quoted(name)} cannot be both weights and response.")
-    return column
 
 
 def _repeated(counts: Column, kept: Sequence[int]) -> list[int]:

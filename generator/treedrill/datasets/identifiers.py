@@ -48,7 +48,8 @@ def identifiers(columns: Sequence[Column]) -> list[Column]:
         doubted = [column for column in rest[:1] if _nearly_counts(column)]
         doubted += [column for column in rest[1:] if _counts_rows(column)]
         for column in doubted:
-            if column is rest[0] and _counts_rows(column) and not _VARIABLE.fullmatch(column.name):
+            leads = column is rest[0] and not any(c.named and c.index < column.index for c in found)
+            if leads and _counts_rows(column) and not _VARIABLE.fullmatch(column.name):
                 found.append(column)
             elif not _has_sibling(column, rest):
                 raise _undecided(column, [each for each in rest if each not in found])

@@ -116,9 +116,10 @@ class Column:
         return list(self._numbers)
 
     def require_numbers(self) -> None:
-        """Raises as `numbers()` would."""
         if not self._all_plain:
             self.numbers()
+        if not self.is_numeric:
+            raise InputError(f"{self.source}: {quoted(self.name)} is taken as labels, not numbers.")
 
     def labels(self) -> list[str | None]:
         """Texts, None where missing. Yes, yes and YES all take the commonest spelling."""

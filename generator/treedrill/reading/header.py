@@ -30,14 +30,14 @@ def matches(row: list[str], expected: Collection[str]) -> int:
 def find_header(grid: Grid, expected: Collection[str]) -> int:
     """The row with most of the expected names, or else the first as wide as the table."""
     top = top_rows(grid)
-    widths = Counter(filled(row) for row in list(top.values())[len(top) // 2 :])
-    width = max(widths, key=lambda count: (widths[count], count))
     if most := max(matches(row, expected) for row in top.values()):
         # A title may hold a name too, and so may a row of data: a class can be named as its column.
         named = [at for at in top if matches(top[at], expected) == most]
-        wide = (at for at in named if filled(top[at]) >= max(2, min(width - 1, width // 2 + 1)))
-        return next(wide, max(named, key=lambda at: filled(top[at])))
-    first = next(at for at in top if _spans(top[at], top.get(at + 1, []), width))
+        widest = max(filled(top[at]) for at in named)
+        return next(at for at in named if filled(top[at]) + _skips_one(grid, at) >= widest)
+    widths = Counter(filled(row) for row in list(top.values())[len(top) // 2 :])
+    width = max(widths, key=lambda count: (widths[count], count))
+    first = next(at for at in top if _spans(grid, at, width))
     # Export details can be as wide as a narrow table. A gap and a row of words give them away.
     later = next((at for at in top if at > first and at - 1 not in top), first)
     if (
@@ -68,12 +68,19 @@ def doubt_about(grid: Grid, header: int) -> str:
     return ""
 
 
-def _spans(row: list[str], below: list[str], width: int) -> bool:
+def _skips_one(grid: Grid, at: int) -> bool:
+    """R leaves the heading of its row names blank, or leaves it out."""
+    row, *below = grid.rows[at : at + 2]
+    left_out = not grid.separator.startswith(",") and [len(row) + 1] == list(map(len, below))
+    return filled(row) > 1 and (not row[0] or left_out)
+
+
+def _spans(grid: Grid, at: int, width: int) -> bool:
     """Whether the row is as wide as the table, but for a heading or two left blank."""
+    row, below, *_ = *grid.rows[at : at + 2], []
     if filled(row) >= width:
         return True
-    # R leaves the heading of its row names blank, or leaves it out.
-    unnamed_first = filled(row) == width - 1 and (not row[0] or len(row) == len(below) - 1 > 1)
+    unnamed_first = filled(row) == width - 1 and (not row[0] or _skips_one(grid, at))
     return unnamed_first or (2 * filled(row) > width and _words_over_numbers(row, below))
 
 

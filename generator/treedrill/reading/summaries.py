@@ -26,8 +26,9 @@ def is_summary_label(cell: str) -> bool:
 
 
 def summary_rows(body: Body) -> list[int]:
-    """The run of summaries at the foot of the table, and a total at its head."""
-    numbers = list(body)
+    """The run of summaries at the foot of the table, a total at its head, and subtotals."""
+    subtotals = [n for n, row in body.items() if row[0].lower() in ("subtotal", "sub-total")]
+    numbers = [n for n in body if n not in subtotals] if subtotals else list(body)
     start = len(numbers)
     while start > 1 and (
         is_summary_label(label := _label(body[numbers[start - 1]])) or _may(label)
@@ -42,7 +43,7 @@ def summary_rows(body: Body) -> list[int]:
     head, *rest = above or [[]]
     if rest and _TOTAL.fullmatch(fold(_label(head))) and _adds_up(head, rest, 1):
         found.insert(0, numbers[0])
-    return found
+    return sorted(found + subtotals) if above else []
 
 
 def footnotes(body: Body, width: int) -> list[int]:
@@ -74,19 +75,28 @@ def _summarises(row: list[str], above: list[list[str]]) -> bool:
         return label not in column
     # Beside Good and Poor, Average is one more level.
     levels = len(set(column)) < len(column) and not all(map(looks_numeric, column))
-    worded = any(not looks_numeric(cell) and not is_missing(cell) for cell in row[at + 1 :])
-    return not levels and not worded
+    return not levels and not _has_words(row[at + 1 :])
 
 
 def _adds_up(row: list[str], above: list[list[str]], fewest: int) -> bool:
-    """Whether a label is followed by the sums of the columns, whatever its language."""
-    figures = {at: value for at, cell in enumerate(row) if (value := _value(cell)) is not None}
-    if 0 in figures or len(list(filter(None, figures.values()))) < fewest:
+    """Whether a label is followed by the sums of the columns, whatever its language.
+
+    At least `fewest` must be sums of several values: a lone 1 above matches a 1 by chance.
+    """
+    if len(above) > _MOST_TO_ADD or _value(row[0]) is not None or _has_words(row[1:]):
         return False
-    return len(above) <= _MOST_TO_ADD and all(
-        value == sum(_value(each[at]) or 0 for each in above if at < len(each))
-        for at, value in figures.items()
-    )
+    telling = 0
+    for at, cell in enumerate(row):
+        if (value := _value(cell)) is not None:
+            parts = [part for each in above if at < len(each) and (part := _value(each[at]))]
+            if value != sum(parts):
+                return False
+            telling += len(parts) > 1
+    return telling >= fewest
+
+
+def _has_words(cells: list[str]) -> bool:
+    return any(not is_missing(cell) and _value(cell) is None for cell in cells)
 
 
 def _value(cell: str) -> Fraction | None:

@@ -20,8 +20,9 @@ Tally = tuple[Any, ...]
 # For each entry of a tally, its value over the first 0, 1, 2, ... of some rows.
 Running = list[Sequence[Any]]
 
-# A sweep's floats are within about 1e-12 of the truth, on the scale of the node's impurity.
-_SLACK = 1e-9
+# Well above the error of a sweep's floats: for classes as it stands, and for SSE as a share of
+# the node's. An irrational response has fewer sure digits.
+_SLACK, _IRRATIONAL_SLACK = 2e-12, 1e-9
 
 
 class Scorer(Protocol):
@@ -87,7 +88,7 @@ class SquaredError:
         return float(top / bottom)
 
     def slack(self, whole: Tally) -> float:
-        return _SLACK * self.estimate([whole]) + 1e-300
+        return (_SLACK if self._rational else _IRRATIONAL_SLACK) * self.estimate([whole]) + 1e-300
 
 
 class ClassImpurity:
