@@ -20,6 +20,7 @@ CELLS = list(product(describe("concept").cases, DIFFICULTIES))
 each_part = pytest.mark.parametrize("practice", [True, False], ids=["practice", "exam"])
 # Five statements that are all true, or all false, are this many standard errors from even.
 TELLING = sqrt(5)
+ON_ANY_TEXT = ("longest", "shortest", "most in common")
 
 
 def cell(kind, practice, topic, difficulty):
@@ -33,7 +34,7 @@ def guesses(concepts):
         for concept in concepts
         for four in combinations(concept.wrong, 4)
     ]
-    return {strategy: mean(score[strategy] for score in scores) for strategy in scores[0]}
+    return {strategy: mean(score[strategy] for score in scores) for strategy in ON_ANY_TEXT}
 
 
 def phrases(text):
