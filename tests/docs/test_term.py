@@ -1,62 +1,90 @@
 import csv
-import json
 import re
 from pathlib import Path
 
+import pytest
+
 from tests.docs.manual import follow, text
 from tests.pdf.reading import texts
+from tests.publishing.folders import files, record, rows
 
 
-def versions(folder="midterm"):
-    return json.loads(Path(folder, "record.json").read_bytes())["versions"]
+def right_answers():
+    """The blank sheet, filled in from the key. Student 3 missed the exam, and sat the make-up."""
+    key = {}
+    for row in rows("midterm/key.csv"):
+        written = row["answer"] == "see the solution"
+        key.setdefault(row["code"], {})[row["part"]] = row["points" if written else "answer"]
+    blank = rows("midterm/responses-blank.csv")
+    with Path("filled.csv").open("w", newline="", encoding="utf-8") as file:
+        sheet = csv.DictWriter(file, list(blank[0]))
+        sheet.writeheader()
+        for row in blank:
+            missed = row["id"] == "9003" and row["code"].startswith("3-")
+            sheet.writerow(row if missed else row | key[row["code"]])
+    return Path("filled.csv").read_text(encoding="utf-8")
 
 
-def with_real_codes(name, content):
-    if name != "responses.csv":
-        return content
-    blank = Path("midterm/responses-blank.csv").read_text(encoding="utf-8")
-    content = re.sub(r"(\d)-\w{4}", lambda code: versions()[int(code[1]) - 1]["code"], content)
-    for typed, empty in zip(content.splitlines(), blank.splitlines(), strict=True):
-        assert typed.startswith(empty.rstrip(","))
-    return content
+def problems(folder):
+    versions = record(folder)["versions"]
+    return {(v["version"], n): p for v in versions for n, p in enumerate(v["problems"], 1)}
 
 
-def scores(folder):
-    with Path(folder, "scores.csv").open(encoding="utf-8-sig") as file:
-        return {row["student"][-1]: row for row in csv.DictReader(file)}
+def written_items(folder):
+    givens = [problem["givens"] for problem in problems(folder).values()]
+    items = (item for g in givens for item in g.get("statements") or [g.get("concept")] if item)
+    return {item.get("text") or item["question"] for item in items}
 
 
-def test_the_term(run):
-    for command in follow("term.md", run, with_real_codes):
-        if "midterm.toml --roster" in command:
-            first = versions()
-            printed = {path: path.read_bytes() for path in Path("midterm/papers").iterdir()}
+@pytest.mark.parametrize("size", [5, pytest.param(120, marks=pytest.mark.slow)])
+def test_the_term(run, size):
+    def adapt(name, content):
+        if name == "class.csv":
+            content += "".join(f"Student {n},{9000 + n}\n" for n in range(4, size + 1))
+        return right_answers() if name == "responses.csv" else content
 
-    for path in re.findall(r"`((?:midterm|marks)/[\w./-]+)`", text("term.md")):
-        assert Path(path).is_file()
-    assert [version["student"][-1] for version in versions()] == list("ABCDB")
-    assert versions()[:3] == first
-    assert all(path.read_bytes() == content for path, content in printed.items())
-    *usual, makeup = ([problem["givens"] for problem in v["problems"]] for v in versions())
-    assert not any(givens in paper for givens in makeup for paper in usual)
+    for command in follow("term.md", run, adapt):
+        if command.endswith("--versions 4 --draft --out midterm"):
+            first = problems("midterm")
+            assert all("DRAFT" in page for page in texts(files("midterm")["papers/01.pdf"]))
+        elif "--redraw" in command:
+            previewed = problems("midterm")
+        elif "--roster class.csv" in command:
+            printed = files("midterm")
+        elif command.endswith("responses.csv --out marks"):
+            marked = rows("marks/scores.csv")
 
-    assert Path("again/papers/01.pdf").read_bytes() == Path("midterm/papers/01.pdf").read_bytes()
-    large = Path("large/papers/03.pdf").read_bytes()
-    assert large != Path("midterm/papers/03.pdf").read_bytes()
-    assert first[2]["code"] in texts(large)[0]
+    for path in re.findall(r"`((?:midterm|marks|revision)/[\w./-]+)`", text("term.md")):
+        assert Path(path).exists()
+    assert [place for place in first if first[place] != previewed[place]] == [(2, 1)]
+    assert previewed.items() <= problems("midterm").items()
+    asked = {}
+    for (_, number), problem in problems("midterm").items():
+        parts = tuple((part["name"], part["points"]) for part in problem["parts"])
+        assert asked.setdefault(number, (problem["topic"], parts)) == (problem["topic"], parts)
 
-    assert {name: row["out_of"] for name, row in scores("marks").items()} == dict.fromkeys(
-        "ABCD", "10"
-    )
-    assert scores("marks")["B"]["code"] == versions()[4]["code"]
-    assert [cell for name, cell in scores("marks")["A"].items() if "Problem 2" in name] == ["2"]
-    assert {"moodle.xml", "canvas.zip"} <= {path.name for path in Path("online").iterdir()}
-    assert Path("revision/practice.html").is_file()
+    now = files("midterm")
+    changed = [name for name in printed if "/" in name and printed[name] != now[name]]
+    assert changed == ["papers/02-002-Student-2.pdf"]
+    pile = "".join(texts(now["papers.pdf"]))
+    assert "DRAFT" not in pile
+    assert pile.count("PartA:Multiplechoice") == pile.count("Showyourwork.") == size + 2
+    assert all(str(9000 + n) in pile for n in (*range(1, size + 1), 500))
+
+    assert len(marked) == size + 1 and {row["percent"] for row in marked} <= {"100", "100.0"}
+    assert next(row for row in marked if row["id"] == "9003")["code"].startswith("5-")
+    totals = {float(row["out_of"]) for row in rows("marks/scores.csv")}
+    assert totals == {float(marked[0]["out_of"]) - 2}
+
+    assert written_items("next-year").isdisjoint(written_items("midterm"))
+    assert {"moodle.xml", "canvas.zip"} <= files("last-year-online").keys()
 
 
-def test_a_corrected_title_stays_corrected_on_a_later_paper(run):
-    for title in ("Midtrem", "Midterm"):
-        Path("q.toml").write_text(f'title = "{title}"\n[[problem]]\ntype = "node-impurity"')
+def test_a_corrected_title_and_section_stay_corrected_on_a_later_paper(run):
+    for word in ("Midtrem", "Midterm"):
+        quiz = f'title = "{word}"\n[[problem]]\nsection = "{word} A"\ntype = "node-impurity"'
+        Path("q.toml").write_text(quiz)
         run("quiz", "q.toml", "--format", "json", "--out", "q")
     run("quiz", "--makeup", 1, "--format", "html", "--out", "q")
-    assert "<h1>Midterm</h1>" in Path("q/papers/02.html").read_text(encoding="utf-8")
+    paper = Path("q/papers/02.html").read_text(encoding="utf-8")
+    assert "<h1>Midterm</h1>" in paper and "Midterm A" in paper and "Midtrem" not in paper

@@ -31,7 +31,10 @@ def new_command(kind: str, name: str | None, out: Path | None) -> None:
     """
     if kind == "quiz":
         path = (out or Path()) / f"{(name or 'quiz').removesuffix('.toml')}.toml"
-        files, then = {path: "quiz.toml"}, f"treedrill quiz {path} --versions 2"
+        files, then = (
+            {path: "quiz.toml"},
+            f"treedrill quiz {path} --versions 2 --draft --out {path.stem}",
+        )
     else:
         if not name or not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name):
             raise InputError("A type needs a NAME of lower-case words and hyphens, as leaf-median.")

@@ -133,6 +133,12 @@ def _without_name(stem: str) -> tuple[str, ...]:
 
 def _problems(record: Record, of_format_1: bool) -> str:
     settings = dict(record.quiz)
+    # A section's title is only a heading, but a shuffle keeps each problem within its section.
+    shuffled = settings.get("shuffle", False)
+    settings["problem"] = [
+        entry | {"section": shuffled and "section" in entry}
+        for entry in settings.get("problem", ())
+    ]
     if of_format_1:
         # The srm set has since gained a setting, which changes no problem.
         conventions = settings.get("conventions", {}).items()
