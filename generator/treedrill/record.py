@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
+from treedrill.document.nodes import Picture
 from treedrill.errors import InputError
 
 FORMAT = 2
@@ -152,12 +153,17 @@ class Section(Struct, frozen=True):
 
 
 class Heading(Struct, frozen=True):
+    """`formula_sheet` is Markdown. `pictures` holds the logo and the sheet's pictures, by name."""
+
     title: str
     course: str = ""
     instructions: str = ""
     date: str = ""
     time_allowed: str = ""
     sections: tuple[Section, ...] = ()
+    logo: str = ""
+    formula_sheet: str = ""
+    pictures: dict[str, Picture] = {}
 
 
 class Layout(Struct, frozen=True):

@@ -96,12 +96,13 @@
 // In a table that `fits`, every cell is one line, and the columns' widths include the padding.
 #let table-plain(ems: 0, shrink: 1, long: false, fits: false, columns, headed-rows, head, cells) = {
   let frame = if long { block.with(width: 100%) } else { together }
-  frame(above: 1em, below: 1em, align(center, {
+  frame(above: 1em, below: 1em, align(center, context {
+    let padding = if text.size < 11pt { 0.2em } else { 0.33em }
     set text(size: 1em * shrink)
     set par(leading: 0.25em)
     table(
       columns: columns, stroke: none, align: center + horizon,
-      ..if fits { (rows: 1.66em, inset: 0pt) } else { (inset: (x: 0.6em, y: 0.33em)) },
+      ..if fits { (rows: 1em + 2 * padding, inset: 0pt) } else { (inset: (x: 0.6em, y: padding)) },
       table.hline(stroke: 0.9pt),
       ..if head != () { (table.header(..head, table.hline(stroke: hairline)),) },
       ..if head == () and headed-rows and columns != 1 { (table.vline(x: 1, stroke: hairline),) },
@@ -212,6 +213,7 @@
     { show align: it => it.body; hanging(1.5em, label, body) },
   )),
 ))
+#let span-blank(body) = h(1fr) + box(width: 7em, height: 1.2em, stroke: (bottom: hairline))
 #let div-answer-line(body) = align(right, block(
   width: 13em, inset: (bottom: 0.2em), stroke: (bottom: hairline), align(left, text(size: 0.92em, body)),
 ))

@@ -1,11 +1,13 @@
 """What a quiz file's keys do to the paper, and how each engine fills its pages."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from tests.pages import sample
-from tests.pdf.reading import places, texts
+from tests.pdf.reading import places, reader, texts
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper
 from treedrill.dealing.records import new_record
@@ -66,6 +68,34 @@ def test_a_slip_in_the_sections_is_named(named, described, message):
     problems = [{"type": "read-tree", "section": title} for title in named]
     with pytest.raises(InputError, match=message):
         quiz_from({"problem": problems, "section": [{"title": title} for title in described]})
+
+
+@each_engine
+def test_a_logo_and_a_formula_sheet_come_back_from_the_record_alone(run, engine):
+    Image.new("RGB", (400, 100), "navy").save("crest.png")
+    keys = "logo = 'crest.png'\nformula_sheet = '**Gini:** $1 - \\sum p^2$'\n"
+    Path("exam.toml").write_text(f"{keys}[[problem]]\ntype = 'node-impurity'")
+    run("quiz", "exam.toml", "--out", "q", "--jobs", 1, "--engine", engine)
+    Path("crest.png").unlink()
+    run("key", "q/record.json", "--out", "k", "--jobs", 1, "--engine", engine)
+    document = Path("k/papers/01.pdf").read_bytes()
+    assert document == Path("q/papers/01.pdf").read_bytes()
+    assert len(reader(document).pages[0].images) == 1
+    assert texts(document)[-1].startswith("FormulasheetGini:1−∑p2")
+    assert Path("q/record.json").read_text().count("image/png") == 1
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "message"),
+    [
+        ("logo", "none.png", "quiz, logo: none.png: there is no such picture"),
+        ("formula_sheet", "a\n\n$x^$", "quiz, formula_sheet, line 3: cannot set"),
+        ("formula_sheet", "sheet.md", "give the text itself"),
+    ],
+)
+def test_a_bad_logo_or_formula_sheet_is_refused_with_the_quiz(key, value, message):
+    with pytest.raises(InputError, match=message):
+        quiz_from({key: value, "problem": [{"type": "read-tree"}]})
 
 
 def test_a_closed_book_leaves_the_definitions_to_the_solutions():

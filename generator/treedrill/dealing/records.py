@@ -103,7 +103,8 @@ def new_record(quiz: Quiz, seed: str, **layout: Any) -> Record:
         bank_pages=bank_pages,
         heading=msgspec.structs.replace(_looks(quiz, Heading), sections=sections(quiz)),
         layout=msgspec.structs.replace(_looks(quiz, Layout), **layout),
-        quiz=msgspec.to_builtins(quiz),
+        # The heading holds the pictures.
+        quiz=msgspec.to_builtins(msgspec.structs.replace(quiz, pictures={})),
         versions=[],
     )
 

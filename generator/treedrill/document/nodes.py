@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from markupsafe import Markup, escape
 
 INLINE = frozenset({"em", "strong", "code", "span", "br"})
 # The fragments that the template now running has printed, each as `<piece n="PLACE"/>`.
 PRINTED: ContextVar[list["Fragment"]] = ContextVar("printed")
+MediaType = Literal["image/png", "image/jpeg", "image/svg+xml"]
 
 
 @dataclass(slots=True)
@@ -74,7 +75,7 @@ class Picture:
     """A PNG, JPEG or SVG file, with its media type, alt text, and size in CSS pixels."""
 
     data: bytes
-    media_type: str
+    media_type: MediaType
     alt: str
     width: float
     height: float

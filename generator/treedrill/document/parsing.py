@@ -5,6 +5,7 @@ from base64 import b64decode
 from collections.abc import Callable
 from contextlib import suppress
 from html.parser import HTMLParser
+from typing import cast
 from xml.parsers import expat
 
 from treedrill.document.html import VOID
@@ -16,6 +17,7 @@ from treedrill.document.nodes import (
     Element,
     Formula,
     Fragment,
+    MediaType,
     Picture,
     Table,
     trimmed,
@@ -123,7 +125,12 @@ def _picture(img: Element) -> Content:
     with suppress(KeyError, ValueError):
         media_type, data = img.attributes["src"].removeprefix("data:").split(";base64,")
         if media_type in PICTURE_SUFFIXES:
-            return Picture(b64decode(data), media_type, img.attributes.get("alt", ""), *_size(img))
+            return Picture(
+                b64decode(data),
+                cast(MediaType, media_type),
+                img.attributes.get("alt", ""),
+                *_size(img),
+            )
     return img
 
 

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
-from treedrill.document import Fragment, to_text
+from treedrill.document import Fragment, Picture, to_text
 from treedrill.document.nodes import has_figure, is_block
+from treedrill.errors import InputError
 from treedrill.pages.fitting import choice_columns
 from treedrill.pages.page import Page
 from treedrill.record import Heading, Layout, NumberPart, TextPart
@@ -18,6 +20,8 @@ _LEAST_WRITTEN, _LEAST_ROUGH = 0.6, 0.3
 # A cover's table of scores has up to so many groups of columns, of so many rows.
 _SCORE_GROUPS, _SCORE_ROWS = 3, 13
 _NUMBER_BOXES, _LETTER_BOXES = 6, 10
+# The box that a logo is fitted to, in CSS pixels.
+_LOGO_WIDTH, _LOGO_HEIGHT = 300, 56
 
 
 def paper_page(paper: WordedPaper, heading: Heading, layout: Layout) -> Page:
@@ -25,16 +29,8 @@ def paper_page(paper: WordedPaper, heading: Heading, layout: Layout) -> Page:
     if layout.closed_book:
         paper = paper.without_definitions()
     grid = _answer_grid(paper) if layout.answer_grid else []
-    body = _sheet(
-        "paper",
-        paper,
-        heading,
-        layout,
-        grid=grid,
-        scores=_scores(paper),
-        logo=None,
-        formula_sheet=None,
-    )
+    own = {"logo": _logo(heading), "formula_sheet": _formula_sheet(heading)}
+    body = _sheet("paper", paper, heading, layout, grid=grid, scores=_scores(paper), **own)
     return _page(paper, heading.title, layout, body)
 
 
@@ -87,6 +83,30 @@ def _sheet(
         to_text=to_text,
         **more,
     )
+
+
+def _logo(heading: Heading) -> Fragment:
+    if not heading.logo:
+        return Fragment()
+    logo = _picture(heading, heading.logo)
+    scale = min(_LOGO_HEIGHT / logo.height, _LOGO_WIDTH / logo.width)
+    return Fragment(
+        [replace(logo, alt="Logo", width=logo.width * scale, height=logo.height * scale)]
+    )
+
+
+def _formula_sheet(heading: Heading) -> Fragment:
+    if not heading.formula_sheet:
+        return Fragment()
+    from treedrill.document.markdown import from_markdown
+
+    return from_markdown(heading.formula_sheet, "formula_sheet", partial(_picture, heading))
+
+
+def _picture(heading: Heading, name: str) -> Picture:
+    if name not in heading.pictures:
+        raise InputError(f"{name}: the record's heading lacks this picture.")
+    return heading.pictures[name]
 
 
 def _least_room(part: WordedPart) -> float:

@@ -16,7 +16,7 @@ from treedrill.record import Layout
 
 _HEADINGS = ("h1", "h2", "h3")
 _ATTRIBUTES = {
-    "ol": {"type"},
+    "ol": {"type", "start"},
     "table": {"data-widths", "data-fits"},
     "td": {"colspan"},
     "th": {"colspan", "scope"},
@@ -82,6 +82,8 @@ class Typst(Writer):
             numbering = (
                 f"type:{string(element.attributes.get('type', '1'))}," if tag == "ol" else ""
             )
+            if start := element.attributes.get("start"):
+                numbering += f"start:{int(start)},"
             return self._call(element, numbering + ",".join(map(self._item, _only(element, "li"))))
         if tag == "pre":
             if inner := [child for child in element.children if not isinstance(child, str)]:

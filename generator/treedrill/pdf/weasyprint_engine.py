@@ -36,7 +36,8 @@ _INSTALL_PANGO_ON_LINUX = (
     "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 "
     "(on Fedora: sudo dnf install pango)"
 )
-_TAGGED = {"pdf_variant": "pdf/ua-1"}
+# The hints are such attributes as a list's `start`.
+_OPTIONS = {"pdf_variant": "pdf/ua-1", "presentational_hints": True}
 
 
 @cache
@@ -68,13 +69,13 @@ def write(page: Page) -> bytes:
 
     def laid_out(nodes: list[Content]) -> Any:
         html = document(page, Markup(_Printed(page.layout).write(nodes)))
-        return HTML(string=html, url_fetcher=fetcher).render(fonts, stylesheets=sheets, **_TAGGED)
+        return HTML(string=html, url_fetcher=fetcher).render(fonts, stylesheets=sheets, **_OPTIONS)
 
     def places(nodes: list[Content]) -> Places:
         return [{name: at[1] for name, at in one.anchors.items()} for one in laid_out(nodes).pages]
 
     with _no_complaint(page.title), _collector_paused():
-        written: bytes = laid_out(with_rooms(page.tree.children, places)).write_pdf(**_TAGGED)
+        written: bytes = laid_out(with_rooms(page.tree.children, places)).write_pdf(**_OPTIONS)
     return written
 
 

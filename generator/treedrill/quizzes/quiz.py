@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from treedrill import record
 from treedrill.bank.catalogue import Difficulty, Style, describe, topics, type_files
 from treedrill.bank.conventions import READY, Conventions
 from treedrill.bank.search import bank_files
+from treedrill.document.nodes import Picture
 from treedrill.errors import InputError, require_text, unknown
 from treedrill.files.toml import read_toml
 from treedrill.files.validation import validated
@@ -73,6 +75,10 @@ class Quiz(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, 
     instructions: Instructions = ""
     date: Text = ""
     time_allowed: Text = ""
+    logo: Text = ""
+    formula_sheet: Annotated[str, Meta(max_length=20_000)] = ""
+    # No key of a file: the pictures that those two name, as they were read.
+    pictures: dict[str, Picture] = {}
     difficulty: Difficulty = "medium"
     style: Style = "choice"
     shuffle: bool = False
@@ -119,11 +125,13 @@ def load_quiz(source: str | Path = DEFAULT_QUIZ) -> Quiz:
     settings = read_toml(path)
     if isinstance(data := settings.get("data"), dict) and isinstance(data.get("file"), str):
         data["file"] = str(path.parent / data["file"])
-    return quiz_from(settings, str(path))
+    if "pictures" in settings:
+        raise InputError(f"{path}: there is no key 'pictures'. Name a picture where it is shown.")
+    return quiz_from(settings, str(path), path.parent)
 
 
-def quiz_from(settings: dict[str, Any], place: str = "quiz") -> Quiz:
-    """A quiz from the keys of a quiz file."""
+def quiz_from(settings: dict[str, Any], place: str = "quiz", folder: Path = Path()) -> Quiz:
+    """A quiz from the keys of a quiz file. Its pictures are in `folder`."""
     _check_tables(settings, place)
     given = settings.get("conventions", {})
     if (given.get("set") if isinstance(given, dict) else given) == "srm":
@@ -131,7 +139,30 @@ def quiz_from(settings: dict[str, Any], place: str = "quiz") -> Quiz:
     settings = {**settings, "conventions": _conventions(given, place)}
     quiz = validated(settings | _sitting(settings), Quiz, place)
     check_quiz(quiz, place)
-    return quiz
+    return _with_pictures(quiz, place, folder) if quiz.logo or quiz.formula_sheet else quiz
+
+
+def _with_pictures(quiz: Quiz, place: str, folder: Path) -> Quiz:
+    """Reads the logo and the formula sheet now, so that a fault in either stops the run."""
+    from treedrill.document.markdown import from_markdown
+    from treedrill.document.pictures import load_picture
+
+    pictures = dict(quiz.pictures)
+
+    def picture(name: str) -> Picture:
+        if name not in pictures:
+            pictures[name] = load_picture(folder, name)
+        return pictures[name]
+
+    if quiz.formula_sheet.strip().endswith(".md") and len(quiz.formula_sheet.split()) == 1:
+        raise InputError(f"{place}, formula_sheet: give the text itself, between ''' and '''.")
+    from_markdown(quiz.formula_sheet, f"{place}, formula_sheet", picture)
+    try:
+        if quiz.logo:
+            picture(quiz.logo)
+    except InputError as error:
+        raise InputError(f"{place}, logo: {error}") from error
+    return replace(quiz, pictures=pictures)
 
 
 def _sitting(settings: dict[str, Any]) -> dict[str, str]:
