@@ -7,7 +7,7 @@ from treedrill.reading.roster import read_roster
 
 def read(tmp_path, text, encoding="utf-8"):
     (tmp_path / "roster.csv").write_text(text, encoding)
-    return read_roster(tmp_path / "roster.csv").names
+    return [student.name for student in read_roster(tmp_path / "roster.csv").students]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
@@ -42,8 +42,8 @@ def test_single_names_are_students(tmp_path, names):
     assert read(tmp_path, "\n".join(names)) == names
 
 
-def test_namesakes_are_told_apart(tmp_path):
-    assert read(tmp_path, "name,id\nBo Li,07\nAl,8\nBo Li,9\n") == ["Bo Li (07)", "Al", "Bo Li (9)"]
+def test_namesakes_with_different_ids_are_both_kept(tmp_path):
+    assert read(tmp_path, "name,id\nBo Li,07\nAl,8\nBo Li,9\n") == ["Bo Li", "Al", "Bo Li"]
 
 
 @pytest.mark.parametrize(
@@ -51,6 +51,7 @@ def test_namesakes_are_told_apart(tmp_path):
     [
         ("Bo Li\nAl\nbo li\n", "rows 1 and 3: 'Bo Li' is listed more than once"),
         ("name,id\nBo Li,7\nBo Li,7\n", "rows 2 and 3"),
+        ("name,id\nBo Li,7\nAl,7\n", "two students have the id"),
         ("name,id\nBo Li,7\n,8\n", "row 3: the student has no name"),
         ("STAT 101\nBo Li\nAl\n", "could be a title or a student"),
         ("Spring term\n\nBo Li\nAl\n", "could be a title or a student"),
@@ -126,6 +127,11 @@ def test_whoever_is_left_out_is_named_and_can_be_kept(tmp_path):
 def test_a_guessed_code_page_is_shown_and_can_be_corrected(tmp_path, name, encoding):
     (tmp_path / "r.csv").write_text(f"name\n{name}\n", encoding)
     guessed = read_roster(tmp_path / "r.csv")
-    assert guessed.names[0] in guessed.notes[0] and "--encoding" in guessed.notes[0]
+    assert guessed.students[0].name in guessed.notes[0] and "--encoding" in guessed.notes[0]
     told = read_roster(tmp_path / "r.csv", Reading(encoding=encoding))
-    assert (told.names, told.notes) == ([name], ())
+    assert (told.students[0].name, told.notes) == (name, ())
+
+
+def test_an_error_under_a_guessed_code_page_says_so(tmp_path):
+    with pytest.raises(InputError, match="add --encoding"):
+        read(tmp_path, "学号,姓名\n1,李明\n", "gbk")

@@ -229,3 +229,8 @@ def test_any_text_is_read_or_refused(read):
             assert "t.csv" in str(error)
 
     check()
+
+
+def test_a_column_that_is_lost_to_a_guessed_code_page_says_so(read):
+    with pytest.raises(InputError, match="add --encoding"):
+        read("色泽,好瓜\n青绿,是\n".encode("gbk")).column("好瓜")

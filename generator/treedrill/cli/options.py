@@ -139,5 +139,5 @@ def as_typed(values: dict[str, Any]) -> list[str]:
     for param in click.get_current_context().command.params:
         value = values.get(param.name or "")
         for each in value if isinstance(value, tuple) else [value] if value else []:
-            words += [param.opts[0], str(each)]
+            words += [param.opts[0]] if each is True else [param.opts[0], str(each)]
     return words + [word for bank in named_banks() for word in ("--bank", bank.name)]

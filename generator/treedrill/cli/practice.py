@@ -4,12 +4,14 @@ from pathlib import Path
 from typing import Any
 
 import click
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from treedrill.bank.search import blaming_banks
 from treedrill.cli import options
+from treedrill.cli.reading import reading_options
 from treedrill.errors import InputError
 from treedrill.quizzes.selection import selected
+from treedrill.reading import Reading
 
 
 @click.command("practice")
@@ -33,6 +35,7 @@ from treedrill.quizzes.selection import selected
 @options.large_print
 @options.bank
 @options.out
+@reading_options
 def practice_command(
     source: str | None,
     seed: str | None,
@@ -45,6 +48,7 @@ def practice_command(
     paper: str | None,
     large_print: bool,
     out: Path | None,
+    reading: Reading,
     **selection: Any,
 ) -> None:
     """Make a practice sheet: a PDF to print, and a page that marks your answers.
@@ -60,7 +64,8 @@ def practice_command(
     """
     if show and formats == ("json",):
         raise InputError("--open needs something to show: add html or pdf to --format.")
-    quiz = selected(source, **selection)
+    quiz = selected(source, reading=reading, **selection)
+    typed = selection | asdict(reading) | {"paper": paper}
     from treedrill.practice.sheet import make_practice
 
     with blaming_banks():
@@ -74,7 +79,7 @@ def practice_command(
             pool=pool,
             notes=notes,
             handout=handout,
-            arguments=[*filter(None, [source]), *options.as_typed(selection | {"paper": paper})],
+            arguments=[*filter(None, [source]), *options.as_typed(typed)],
         )
     options.report(written)
     if show:

@@ -55,7 +55,7 @@ def read_response(sheet: Sheet, text: str) -> Response:
                 f"{place}: write a condition, such as 'High=Sales>8' or 'Good=Shelf==Good'. "
                 "To change the response's scale, add --transform, such as 'Sales=log(Sales)'."
             )
-        raise unknown("column", text, (column.name for column in sheet.columns), sheet.source)
+        raise sheet.no_column(text)
     column = sheet.column(condition["column"].strip())
     relation, value = _RELATIONS[condition["sign"]], condition["value"].strip()
     if column.is_numeric or relation not in ("in", "not in"):

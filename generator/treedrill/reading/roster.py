@@ -26,19 +26,18 @@ class Roster:
     students: tuple[Student, ...]
     notes: tuple[str, ...]
 
-    @property
-    def names(self) -> list[str]:
-        """No two alike: namesakes have their id or email in brackets."""
-        counts = Counter(student.name.casefold() for student in self.students)
-        return [
-            f"{s.name} ({s.id or s.email})" if counts[s.name.casefold()] > 1 else s.name
-            for s in self.students
-        ]
-
 
 def read_roster(path: Path | str, reading: Reading = AS_FOUND) -> Roster:
     """No two of its students have the same id, and namesakes differ in id or email."""
     grid = read_grid(path, HEADINGS, reading, spaces=False)
+    try:
+        return _listed(grid, reading)
+    except InputError as error:
+        # Under the wrong code page, no heading is known.
+        raise InputError("\n".join([str(error), *grid.notes])) from None
+
+
+def _listed(grid: Grid, reading: Reading) -> Roster:
     cells = (cell for row in top_rows(grid).values() for cell in row)
     headings = {fold(cell) for cell in cells if heading_key(cell) in HEADINGS}
     header = find_header(grid, headings)

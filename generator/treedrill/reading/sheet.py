@@ -49,7 +49,12 @@ class Sheet:
         """As `find`, but a name that is not there is an error that gives the nearest."""
         if column := self.find(name):
             return column
-        raise unknown("column", name, (column.name for column in self.columns), self.source)
+        raise self.no_column(name)
+
+    def no_column(self, name: str) -> InputError:
+        """With the notes, since a guess in reading may be the cause."""
+        error = unknown("column", name, (column.name for column in self.columns), self.source)
+        return InputError("\n".join([str(error), *self.notes]))
 
 
 def read_sheet(
