@@ -132,3 +132,10 @@ def test_a_regrade_leaves_no_stale_gradebook(upload, regrade):
 
 def test_other_cells_go_back_as_they_came(upload):
     assert ',"Lab\n  two",' in upload(CANVAS.replace("bbirch,One", 'bbirch,"Lab\n  two"'))[1]
+
+
+@pytest.mark.parametrize("label", ["Points\u00a0Possible", "Puntos posibles", ""])
+def test_canvass_points_row_is_found_under_any_label(upload, label):
+    text = CANVAS.replace("Points Possible", label).replace("Student,ID", "STUDENT,ID")
+    text = text.replace("SIS User ID,SIS Login ID,Section", "SIS USER ID,SIS LOGIN ID,SECTION")
+    assert '"Alder, Ann",1,0101,aalder,One,18,' in upload(text, "--column", "Homework")[1]

@@ -52,6 +52,8 @@ def test_a_program_cannot_undo_decisions_by_accident(regrade):
         write_grades(grade("record.json", "r.csv"), "marks", formats=["json"])
     write_grades(grade("record.json", "r.csv", decisions=DECISIONS), "marks", formats=["json"])
     assert set(column("out_of").values()) == {"7"}
+    write_grades(grade("record.json", "r.csv", drop=["3", "1:1"]), "marks", formats=["json"])
+    assert "Kept from decisions.toml: drop 3; drop 1:1." in regrade()
 
 
 @pytest.mark.parametrize("name", ["r.csv", "second.csv"])

@@ -153,6 +153,14 @@ def test_a_scanner_with_one_key_for_papers_that_all_differ(marked):
         ZIPGRADE.replace("s2,1,2", "s2,1,1"), record=bubbled("AC", "BA", students=students)
     )
     assert points(grades) == {"Ann Alder": 2, "Bo B.": 4}
+    swapped = ZIPGRADE.replace("s2,1,2", "s2,1,1").replace("101,,1,1", "101,,1,2")
+    with pytest.raises(InputError, match="The paper printed for this student is 1-K3QF"):
+        marked(swapped, record=bubbled("AC", "BA", students=students))
+
+
+def test_zipgrades_export_without_answers_is_explained(marked):
+    with pytest.raises(InputError, match="Export its full format"):
+        marked("First Name,Last Name,Key Version,Q1,Q2\nAnn,Alder,A,1,0\n")
 
 
 def test_a_scanners_version_must_be_plain(marked):

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 from msgspec.structs import replace
-from sympy import Rational
+from sympy import Rational, ceiling
 
 from treedrill import record
 from treedrill.authoring import Number
@@ -74,6 +74,13 @@ def test_a_formula_that_fails_the_right_answer_is_refused():
     first = Number("first", Rational(2))
     second = Number("second", Rational(5), follows={"first": lambda first: 2 * first})
     with pytest.raises(ValueError, match="does not follow from the right earlier answers"):
+        stored_follows(second, [first, second], lambda part, answer: None)
+
+
+def test_a_formula_that_marking_could_not_read_is_refused():
+    first = Number("first", Rational(5, 2))
+    second = Number("second", Rational(3), follows={"first": ceiling})
+    with pytest.raises(ValueError, match="cannot follow by ceiling"):
         stored_follows(second, [first, second], lambda part, answer: None)
 
 

@@ -1,5 +1,6 @@
 """A part's follow-through as the record holds it: a table, or a formula as text."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from math import isclose
 from typing import Any
@@ -8,6 +9,8 @@ import sympy
 
 from treedrill import record
 from treedrill.authoring import Choice, Number, Part
+from treedrill.expressions.arithmetic import ExpressionError
+from treedrill.expressions.parser import parse
 from treedrill.trees.exact import Exact, approximate, exact
 
 # A part's number or option id as the record has it; None for an option that was not offered.
@@ -44,4 +47,9 @@ def _formula(part: Part, sources: Sequence[Part], rule: Callable[..., Exact]) ->
         isclose(after_right, approximate(v), abs_tol=1e-9) for v in (part.answer, *part.ties)
     ):
         raise ValueError(f"part '{part.name}' does not follow from the right earlier answers")
-    return str(rule(*(sympy.Symbol(f"{{{source.name}}}") for source in numbers)))
+    formula = str(rule(*(sympy.Symbol(f"{{{source.name}}}") for source in numbers)))
+    try:
+        parse(re.sub(r"\{.*?\}", "(1)", formula))
+    except ExpressionError as error:
+        raise ValueError(f"part '{part.name}' cannot follow by {formula}: {error}") from error
+    return formula

@@ -94,13 +94,18 @@ Decision = Drop | Accept | Adjust | Excuse
 class Decisions:
     """`made` gives each decision with where it was made, for messages, in the order made.
 
-    `text` is the file that was read, followed by the decisions that it did not yet hold.
+    `text` is a file that holds them all: the one that was read, with any others after it.
     """
 
     made: dict[Decision, str]
     marking: Marking
     text: str
-    read: str
+
+    def adding(self, more: dict[Decision, str]) -> "Decisions":
+        known = set(map(_in_words, self.made))
+        new = {each: place for each, place in more.items() if _in_words(each) not in known}
+        text = self.text.removesuffix("\n") + "\n" + "".join(map(_as_toml, new))
+        return Decisions(self.made | new, self.marking, text)
 
     def in_words(self) -> list[str]:
         words = [_in_words(decision) for decision in self.made]
@@ -125,10 +130,7 @@ def gather(path: Path | str | None, accept: Iterable[str], drop: Iterable[str]) 
         if not answer:
             raise InputError(f"--accept {text}: give the part and the answer, as in 17:3a=4.5.")
         options[Accept(part, answer)] = f"--accept {text}"
-    known = set(map(_in_words, made))
-    new = {each: place for each, place in options.items() if _in_words(each) not in known}
-    text = (read.removesuffix("\n") + "\n" if read else STARTER) + "".join(map(_as_toml, new))
-    return Decisions(made | new, held.marking, text, read)
+    return Decisions(made, held.marking, read or STARTER).adding(options)
 
 
 def _kind(decision: Decision) -> str:

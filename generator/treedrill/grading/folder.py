@@ -111,11 +111,14 @@ def _write_decisions(folder: Folder, grades: Grades) -> None:
     path, decisions = folder.path / DECISIONS, grades.decisions
     if path.is_file():
         there = gather(path, (), ())
-        if there.read not in (decisions.read, decisions.text, STARTER):
+        if there.text == STARTER:
+            there = decisions
+        if there.marking != decisions.marking or set(there.in_words()) - set(decisions.in_words()):
             raise InputError(
                 f"{path}: these grades were not made with this file, so its decisions would be "
                 "lost. Grade again with it, or choose another folder."
             )
+        decisions = there.adding(decisions.made)
         folder.adopt(DECISIONS)
     save(folder.aside / DECISIONS, decisions.text)
 

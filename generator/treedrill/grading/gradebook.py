@@ -3,9 +3,11 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import takewhile
 from pathlib import Path
 
 from treedrill.errors import InputError
@@ -13,9 +15,9 @@ from treedrill.grading.grades import Grades
 from treedrill.grading.remarks import listing
 from treedrill.grading.scoring import Script, decimals
 from treedrill.quizzes.students import Roll, loose_name_key
-from treedrill.reading.cells import fold, quoted
+from treedrill.reading.cells import fold, quoted, tidy
 from treedrill.reading.header import find_header
-from treedrill.reading.numerals import read_numeral
+from treedrill.reading.numerals import PastLimit, read_numeral
 from treedrill.reading.options import Reading
 from treedrill.reading.sheet import read_grid, sheet_under
 from treedrill.reading.students import HEADINGS, heading_key, not_students, students_in
@@ -81,7 +83,6 @@ _BRIGHTSPACE_TAKES = re.compile(
     r"| (Points Grade|Grade Symbol|Text Grade)( <.*>)?$",
     re.IGNORECASE,
 )
-_POINTS_POSSIBLE = "Points Possible"
 
 
 def filled_gradebook(
@@ -96,11 +97,20 @@ def filled_gradebook(
     header = list(grid.rows[top])
     saved = grid.as_saved or grid.rows
     rows = [(saved[number - 1] + [""] * len(header))[: len(header)] for number in sheet.rows]
-    system = next((s for s in _SYSTEMS if any(re.search(s.sign, h) for h in header)), _UNKNOWN)
+    system = next((s for s in _SYSTEMS if any(_finds(s.sign, h) for h in header)), _UNKNOWN)
+    # Canvas gives each column's points possible in a row above the students'.
+    above = list(
+        takewhile(
+            lambda row: not listed[row].ids, range(len(rows) if system.name == "Canvas" else 0)
+        )
+    )
+    points_row = next((rows[row] for row in above if any(map(_number, rows[row]))), None)
     title = column or grades.heading.title
     ((total, _),) = Counter(s.out_of for s in grades.scripts if s.sat).most_common(1)
     if (at := _existing_column(header, system, title, sheet.source)) is None:
-        at = _add_column(header, rows, system, title, total)
+        at = _add_column(header, rows, system, title)
+        if points_row:
+            points_row[at] = decimals(total)
         advice = system.advice.format(points=decimals(total))
         notes = [
             f"{GRADEBOOK} has a new column, {quoted(header[at])}: {advice}. To fill one that is "
@@ -108,7 +118,9 @@ def filled_gradebook(
         ]
     else:
         notes = [f"{GRADEBOOK} fills the column {quoted(header[at])}."]
-        if (possible := _points_possible(header[at], rows, at, system)) and possible != total:
+        if (
+            possible := _points_possible(header[at], points_row[at] if points_row else "", system)
+        ) and possible != total:
             notes.append(
                 f"Scores are scaled from {decimals(total)} points to its {decimals(possible)}."
             )
@@ -118,7 +130,7 @@ def filled_gradebook(
     people = {
         row: Student(each.name, each.id, each.email, each.ids[1:])
         for row, each in enumerate(listed)
-        if row not in others
+        if row not in others and row not in above
     }
     remarks: dict[str, list[str]] = {}
     scripts = _matched(people, grades.scripts, remarks, sheet.source)
@@ -135,7 +147,7 @@ def filled_gradebook(
 
 def _existing_column(header: list[str], system: _System, title: str, source: str) -> int | None:
     def names(heading: str) -> set[str]:
-        item = re.fullmatch(system.item, heading)
+        item = _finds(f"^{system.item}$", heading)
         whole = {heading, heading.removesuffix(" (Real)")}
         return {fold(name) for name in whole | ({item["title"]} if item else set())}
 
@@ -145,33 +157,38 @@ def _existing_column(header: list[str], system: _System, title: str, source: str
         raise InputError(f"{source}: {headings} both fit. Give one in full, with --column.")
     heading = header[found[0]] if found else title
     unfit = heading_key(heading) in HEADINGS or heading.startswith(tuple("=+-@"))
-    if unfit or not heading or re.search(system.last, heading):
+    if unfit or not heading or _finds(system.last, heading):
         raise InputError(
             f"{source}: {quoted(title)} cannot head grades. Give a name with --column."
         )
     return found[0] if found else None
 
 
-def _add_column(
-    header: list[str], rows: list[list[str]], system: _System, title: str, total: Fraction
-) -> int:
-    at = next((at for at, name in enumerate(header) if re.search(system.last, name)), len(header))
+def _add_column(header: list[str], rows: list[list[str]], system: _System, title: str) -> int:
+    at = next((at for at, name in enumerate(header) if _finds(system.last, name)), len(header))
     header.insert(at, system.new.format(title))
     for row in rows:
         row.insert(at, system.no_score)
-    for row in rows:
-        if _POINTS_POSSIBLE in row[0]:
-            row[at] = decimals(total)
     return at
 
 
-def _points_possible(heading: str, rows: list[list[str]], at: int, system: _System) -> Fraction:
-    """As the heading or Canvas's second row gives them; 0 where neither does."""
-    item = re.fullmatch(system.item, heading)
+def _points_possible(heading: str, below: str, system: _System) -> Fraction | None:
+    """As the heading gives them, or the cell below it."""
+    item = _finds(f"^{system.item}$", heading)
     in_heading = item.groupdict().get("points") if item else ""
-    text = in_heading or next((row[at] for row in rows if _POINTS_POSSIBLE in row[0]), "")
-    read = read_numeral(text, ".") or read_numeral(text, ",")
-    return read[0] if read else Fraction(0)
+    return _number(in_heading or below)
+
+
+def _number(cell: str) -> Fraction | None:
+    try:
+        read = read_numeral(tidy(cell), ".") or read_numeral(tidy(cell), ",")
+    except PastLimit:
+        return None
+    return read[0] if read and not read[1] else None
+
+
+def _finds(pattern: str, heading: str) -> re.Match[str] | None:
+    return re.search(pattern, unicodedata.normalize("NFKC", heading), re.IGNORECASE)
 
 
 def _matched(
@@ -220,8 +237,8 @@ def _grade(script: Script | None, total: Fraction, before: str, system: _System)
     if not (script and script.scored):
         return before, "No score, so their cell is left as it was"
     after = decimals(script.share * total)
-    old = read_numeral(before, ".") or read_numeral(before, ",")
-    same = before in ("", "-") or (old and decimals(old[0]) == after)
+    old = _number(before)
+    same = before in ("", "-") or (old is not None and decimals(old) == after)
     return after, "" if same else "An earlier grade is replaced"
 
 

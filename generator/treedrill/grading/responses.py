@@ -66,6 +66,11 @@ def read_rows(path: Path | str, reading: Reading) -> list[Row]:
     if sheet.find("out_of") and sheet.find("percent"):
         raise InputError(f"{sheet.source}: these are scores, not responses.")
     scanned = scanners.response_columns(sheet)
+    if not scanned and sheet.find("key version"):
+        raise InputError(
+            f"{sheet.source}: this has ZipGrade's scores, but not the students' answers. Export "
+            "its full format."
+        )
     headings = scanners.VERSION_HEADINGS if scanned else _CODE_HEADINGS
     codes = next(filter(None, map(sheet.find, headings)), None)
     form = Form(sheet, codes, scanned or _part_columns(sheet), bool(scanned))

@@ -102,7 +102,7 @@ class Script:
     def out_of(self) -> Fraction:
         return sum((possible for _, possible in self.by_problem.values()), Fraction(0))
 
-    @property
+    @cached_property
     def share(self) -> Fraction:
         return self.points / self.out_of if self.out_of else Fraction(0)
 

@@ -71,8 +71,13 @@ class _Papers:
             return self.by_number.get(number) if self._labels_count else None
         return self._by_code.get(_code_key(row.code))
 
-    def assumed(self, row: Row, student: Student) -> Version | None:
-        """The only paper that a scanner's row can be, where the row does not say."""
+    def of(self, row: Row, student: Student) -> Version | None:
+        """As `named`. A scanner's row may also be the only paper that it can be."""
+        if paper := self.named(row):
+            # A mere letter or number is too little to put one student on another's own paper.
+            labelled = scanners.version_number(row.code) is not None
+            anothers = paper.student and student.versions and paper.version not in student.versions
+            return None if labelled and anothers else paper
         own = student.versions or tuple(self.by_number)
         silent = row.form.scanned and not (row.code and self._labels_count)
         return self.by_number[own[0]] if silent and len(own) == 1 else None
@@ -165,7 +170,7 @@ def _sitting(student: Student, rows: list[Row], papers: _Papers, remarks: Remark
                 f"{row.place}: student {quoted(row.person.name or student.name)} is also in row "
                 f"{first.number}. Remove one row, or give two students their ids.",
             )
-    named = [(row, papers.named(row) or papers.assumed(row, student)) for row in answered or rows]
+    named = [(row, papers.of(row, student)) for row in answered or rows]
     first_row, version = next(((row, paper) for row, paper in named if paper), (rows[0], None))
     for row, paper in named if answered else ():
         if not paper and (row.code or not version):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 from treedrill import record
@@ -59,14 +60,19 @@ def intervals(part: record.NumberPart) -> Intervals:
 
 def around(number: record.Number, part: record.NumberPart) -> Interval:
     """A number that needs rounding always takes in its rounded form, whatever the tolerance."""
+    return _around(number, part.tolerance, part.places)
+
+
+@lru_cache(maxsize=4096)
+def _around(number: record.Number, stored: float, places: int) -> Interval:
     # The tolerance is a short decimal, which the record stores as the nearest float.
-    tolerance, unit = Fraction(f"{part.tolerance:.12g}"), Fraction(1, 10**part.places)
+    tolerance, unit = Fraction(f"{stored:.12g}"), Fraction(1, 10**places)
     if _RATIONAL.fullmatch(number.exact):
         value = Fraction(number.exact)
     else:
         value = Fraction(repr(number.value))
         tolerance = max(tolerance, abs(value) * _FLOAT_ERROR)
-    if part.places and value % unit:
+    if places and value % unit:
         tolerance = max(tolerance, unit / 2)
     return Interval(value - tolerance, value + tolerance)
 
@@ -108,21 +114,20 @@ def _mark_choice(part: record.ChoicePart, typed: str) -> Mark:
 
 def _mark_number(part: record.NumberPart, typed: str) -> Mark:
     """Of the two readings of 1,234, one that lies in an interval is the one that was meant."""
-    bounds = intervals(part)
-    marks = {_mark_value(bounds, value) for value in read_number(typed, in_percent(part))}
+    marks = {_mark_value(part, value) for value in read_number(typed, in_percent(part))}
     marks.discard(Mark("wrong"))
     if not marks:
-        forms = (_mark_value(bounds, value) for value in other_forms(typed, in_percent(part)))
+        forms = (_mark_value(part, value) for value in other_forms(typed, in_percent(part)))
         return next((found for found in forms if found != Mark("wrong")), Mark("wrong"))
     if len(marks) > 1:
         raise Unreadable("could be a decimal or have a thousands comma. Type it without the comma")
     return marks.pop()
 
 
-def _mark_value(bounds: Intervals, value: Fraction) -> Mark:
-    if any(value in interval for interval in bounds.accepted):
+def _mark_value(part: record.NumberPart, value: Fraction) -> Mark:
+    if any(value in around(number, part) for number in part.accepted):
         return Mark("right")
-    for mistake, interval in bounds.mistakes:
-        if value in interval:
+    for mistake in part.mistakes:
+        if value in around(mistake.number, part):
             return Mark("wrong", mistake.name, mistake.feedback)
     return Mark("wrong")
