@@ -1,6 +1,6 @@
 """Counts the misreads and doubts of `treedrill scan` on simulated sheets.
 
-    python -m benchmarks.scan_accuracy --sheets 1000 --seed 7 --devices held-out
+    python benchmarks/scan_accuracy.py --sheets 1000 --seed 7 --devices held-out
 
 A cell is clean if it was answered, or left blank, in the ordinary way. The rest are spoiled on
 purpose, and should be doubts. A misread is a cell with no doubt that is not what was meant.
@@ -15,10 +15,12 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import scan_sheets as simulated
 from numpy.random import Generator
+from scan_sheets import Hand, Page
 
-from benchmarks import scan_sheets as simulated
-from benchmarks.scan_sheets import Hand, Page
+from treedrill.publishing.runs import make_quiz
+from treedrill.quizzes.quiz import load_quiz
 from treedrill.record import read_record
 from treedrill.scanning.pages import Scanned, Span, read_span
 from treedrill.scanning.sheets import Sheets
@@ -117,8 +119,6 @@ def trial(
 
 
 def main() -> None:
-    from treedrill.cli import cli
-
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
@@ -132,8 +132,8 @@ def main() -> None:
     cv2.setNumThreads(1)
     devices = simulated.DEVICES if given.devices == "tuned" else simulated.HELD_OUT
     with tempfile.TemporaryDirectory() as name:
-        options = f"--versions 6 --answer-sheet --format json --jobs 1 --seed {given.seed}"
-        cli(["quiz", str(QUIZ), *options.split(), "--out", name], standalone_mode=False)
+        quiz, seed = load_quiz(str(QUIZ)), str(given.seed)
+        make_quiz(quiz, name, seed=seed, versions=6, formats=["json"], tell=lambda note: None)
         counts = trial(Path(name), devices, given.sheets, given.seed, given.keep, marks)
     print(f"| Device | {' | '.join(COLUMNS)} |\n|---{'|---' * len(COLUMNS)}|")
     for device, tally in [*counts.items(), ("all", sum(counts.values(), Counter()))]:

@@ -298,14 +298,67 @@ def scanning_app(picture: Picture, rng: Generator) -> Picture:
     return jpeg(cv2.addWeighted(white, 1.7, cv2.GaussianBlur(white, (0, 0), 2), -0.7, 0), 75)
 
 
+def halftone_copier(picture: Picture, rng: Generator) -> Picture:
+    """Black and white at 300 or 400 dpi, with gray as a regular screen of dots."""
+    fed = turned(picture, rng.uniform(-8, 8), rng.uniform(0.78, 0.92), int(rng.choice([300, 400])))
+    bayer = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])
+    screen = np.tile((40 + 12 * bayer).astype(np.uint8), [n // 4 + 1 for n in fed.shape])
+    return cv2.compare(noisy(fed, rng, 0.8, 5), screen[: len(fed), : fed.shape[1]], cv2.CMP_GT)
+
+
+def copy_of_a_copy(picture: Picture, rng: Generator) -> Picture:
+    """Lines grow or thin, the page is stretched and sheared, and the toner is blotchy."""
+    height, width = picture.shape
+    spread = (cv2.erode, cv2.dilate)[rng.integers(2)](picture, np.ones((2, 2), np.uint8))
+    copied = cv2.addWeighted(picture, 0.4, spread, 0.6, 0)
+    bend = np.eye(2) * rng.uniform(0.85, 0.95, 2) + rng.uniform(-0.025, 0.025, (2, 2))
+    move = np.column_stack([bend, (np.eye(2) - bend) @ (width / 2, height / 2)])
+    moved = cv2.warpAffine(copied, move, (width, height), borderValue=(255,))
+    blotches = rng.integers(225, 250, (30, 24), np.uint8)
+    toner = cv2.resize(blotches, (width, height), interpolation=cv2.INTER_CUBIC)
+    fed = turned(cv2.multiply(moved, toner, scale=1 / 255), 0, 1, int(rng.choice([150, 240])))
+    return jpeg(noisy(fed, rng, 0.7, 4), int(rng.integers(50, 85)))
+
+
+def creased_photo(picture: Picture, rng: Generator) -> Picture:
+    """Folded once and opened again: the halves meet at an angle, and catch the light unevenly."""
+    height, width = picture.shape
+    across, down = np.meshgrid(np.arange(width, dtype="f4"), np.arange(height, dtype="f4"))
+    beyond = down[:, :1] - np.float32(height * rng.uniform(0.3, 0.6))
+    across += np.abs(beyond) * np.float32(rng.uniform(-0.008, 0.008))
+    down += np.abs(beyond) * np.float32(rng.uniform(-0.008, 0.008))
+    opened = cv2.remap(picture, across, down, cv2.INTER_LINEAR, borderValue=(255,))
+    light = 1 - rng.uniform(0.05, 0.15) * (beyond > 0) - 0.12 * np.exp(-((beyond / 3) ** 2))
+    return phone((opened * light).astype(np.uint8), rng, curl=1)
+
+
+def dim_photo(picture: Picture, rng: Generator) -> Picture:
+    """Little light, a lamp's sheen, one end out of focus, and grain that the phone smears."""
+    seen = phone(picture, rng, tilt=0.05)
+    height, width = seen.shape
+    far = np.linspace(0, 1, height, dtype="f4")[:, None]
+    focused = seen * (1 - far) + cv2.GaussianBlur(seen, (0, 0), rng.uniform(0.8, 1.6)) * far
+    spot = (np.exp(-(((np.arange(n) / n - rng.random()) / 0.2) ** 2)) for n in (height, width))
+    lit = focused * rng.uniform(0.4, 0.65) + np.outer(*spot).astype("f4") * rng.uniform(10, 40)
+    return jpeg(cv2.medianBlur(noisy(lit.astype(np.uint8), rng, 0.3, 5), 3), 85)
+
+
 Device = Callable[[Picture, Generator], Picture]
-DEVICES: dict[str, Device] = {"scanner": scanner, "copier": copier, "phone": phone}
-# The reader was not tuned on these. Once it has been, they belong above, and new ones here.
-HELD_OUT: dict[str, Device] = {
+DEVICES: dict[str, Device] = {
+    "scanner": scanner,
+    "copier": copier,
+    "phone": phone,
     "dithering copier": dithering_copier,
     "worn feeder": worn_feeder,
     "shaky phone": shaky_phone,
     "scanning app": scanning_app,
+}
+# The reader was not tuned on these. Once it has been, they belong above, and new ones here.
+HELD_OUT: dict[str, Device] = {
+    "halftone copier": halftone_copier,
+    "copy of a copy": copy_of_a_copy,
+    "creased photo": creased_photo,
+    "dim photo": dim_photo,
 }
 
 

@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 import pillow_heif
 import pytest
+import scan_sheets as simulated
 from PIL import Image
+from scan_accuracy import trial
+from scan_sheets import Hand
 
-from benchmarks import scan_sheets as simulated
-from benchmarks.scan_accuracy import trial
-from benchmarks.scan_sheets import Hand
 from tests.scanning.pile import PEN, printed, rows, saved, sheet
 
 ANSWERS = {"1": "C", "2": "B", "3": "H", "4": "ACD", "5": "1.33", "6": "20+3+0.5", "7": "-32/3"}
@@ -30,7 +30,7 @@ def read(run, named):
 
 
 @pytest.mark.parametrize("style", simulated.STYLES)
-@pytest.mark.parametrize("device", simulated.DEVICES)
+@pytest.mark.parametrize("device", ["scanner", "copier", "phone"])
 def test_each_hand_on_each_device(read, named, style, device):
     page = sheet(named, 0, ANSWERS, Hand(style, wobble=0.3))
     assert read(simulated.captured(page.picture, simulated.DEVICES[device], page.rng)) == READ
@@ -62,8 +62,10 @@ def test_a_number_may_start_in_any_column_but_has_no_gap(read, named):
 
 def test_a_well_erased_mark_beside_a_new_one_is_passed_over(read, named):
     page = sheet(named, 0, ANSWERS)
-    page.answer("1", "A", Hand(darkness=0.09))
-    assert read(page) == READ
+    page.answer("1", "A", Hand(darkness=0.11))
+    # Under select-all no other mark replaces it.
+    page.answer("4", "B", Hand(darkness=0.11))
+    assert read(page) == READ | {"4": "??"}
 
 
 @pytest.mark.parametrize("shade", [255, 120, 0])

@@ -15,23 +15,33 @@ from treedrill.scanning.locating import SCALE
 from treedrill.scanning.measuring import DARK, INSIDE, Floats, Measured
 
 # Mean ink in a bubble: below the first it is bare, and from the second on it may be filled.
-_BARE, _FILLED = 0.05, 0.27
+_GRIME, _FILLED = 0.065, 0.27
 # Shares of a bubble that are dark: a speck of dust, the least stroke, the least fill, and more
 # than any cross.
 _SPECK, _STROKE, _COVERED, _SOLID = 0.035, 0.09, 0.62, 0.88
 # A mark with less than this share of the ink of the page's usual mark may have been erased.
 _WEAKER = 0.58
+# With this share of their ink, a stroke among fills was meant.
+_AS_HEAVY = 0.75
 # What an eraser leaves is passed over if it has less than this share of the new mark's ink.
 _ERASED = 0.17
 # A ring with less than this share of the usual ring's ink is hidden.
 _HIDDEN = 0.3
-# The share of the variation in a tick's ink that a slope from side to side may explain: with
-# a smudge beside it, and on spotless paper.
-_ONE_SIDED, _SPOTLESS = (0.48, 0.6), 0.02
+# A mark fades if these shares of its variation lie along one slope, and in bands across it.
+_BY_SLOPE, _BY_BAND = 0.46, 0.74
 _WRITTEN = 0.04
 # Square points of stray ink that are more than dust.
 _STRAY_AREA = 6
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)(/(?=[0.]*[1-9])(\d+\.?\d*|\.\d+))?")
+
+# Each pixel's place in a bubble, the means of the bubble's eight sides, and a slight blur that
+# turns a copier's scattered dots back into gray.
+_PLACES = np.argwhere(INSIDE).T - len(INSIDE) // 2
+_TURNS = np.arange(8) * np.pi / 4
+_SIDES = np.column_stack([np.sin(_TURNS), np.cos(_TURNS)]) @ _PLACES > 1.5
+_SIDES = _SIDES / _SIDES.sum(axis=1, keepdims=True)
+_BLUR = np.exp(-np.square(_PLACES[:, :, None] - _PLACES[:, None]).sum(axis=0) / 1.2)
+_BLUR = (_BLUR / _BLUR.sum(axis=1, keepdims=True)).astype(np.float32)
 
 UNSEEN = "Part of it is hidden, torn or blurred."
 _FAINT = "A mark is faint, partial or half erased."
@@ -60,7 +70,7 @@ class _Inked:
     bubble: Bubble
     mark: _Mark
     ink: float
-    dark: float
+    solid: bool
 
 
 def judge(fields: Sequence[Measured]) -> list[Reading]:
@@ -71,7 +81,7 @@ def judge(fields: Sequence[Measured]) -> list[Reading]:
     # Blur spreads a ring's ink inward, as far in an empty bubble as in any other.
     sample = np.concatenate([one.inside[:: max(1, len(one.inside) // 6)] for one in fields])
     spread = np.sort(sample, axis=0)[len(sample) // 3].clip(0, DARK)
-    spread *= spread.mean() < 2 * _BARE
+    spread *= spread.mean() < 1.5 * _GRIME
     inked = [list(_inked(one, spread)) for one in fields]
     # The grader has another pen, and other habits, than the student.
     for by_grader in (False, True):
@@ -94,16 +104,17 @@ def judge(fields: Sequence[Measured]) -> list[Reading]:
 def _inked(measured: Measured, spread: Floats) -> Iterator[_Inked]:
     inside = (measured.inside - spread) / (1 - spread)
     means, dark = inside.mean(axis=1), (inside > DARK).mean(axis=1)
-    for n in np.flatnonzero((means > _BARE) | (dark > _SPECK)):
+    for n in np.flatnonzero((means > _GRIME) | (dark > _SPECK)):
+        smooth = _BLUR @ inside[n]
+        covered = float((smooth > DARK).mean())
+        is_stroke = dark[n] >= _STROKE and covered < _SOLID and _is_stroke(smooth)
         if dark[n] <= _SPECK:
             mark = _Mark.SMUDGE
-        elif dark[n] >= _COVERED and means[n] >= _FILLED and _is_even(inside[n]):
+        elif covered >= _COVERED and means[n] >= _FILLED and _is_even(smooth):
             mark = _Mark.FILL
-        elif dark[n] >= _STROKE and _is_stroke(inside[n]):
-            mark = _Mark.STROKE
         else:
-            mark = _Mark.UNCLEAR
-        yield _Inked(measured.field.form.bubbles[n], mark, float(means[n]), float(dark[n]))
+            mark = _Mark.STROKE if is_stroke else _Mark.UNCLEAR
+        yield _Inked(measured.field.form.bubbles[n], mark, float(means[n]), not is_stroke)
 
 
 def _picture(inside: Floats) -> Floats:
@@ -114,51 +125,53 @@ def _picture(inside: Floats) -> Floats:
 
 def _is_even(inside: Floats) -> bool:
     """Whether no side of the bubble is much lighter than the rest, as an eraser leaves it."""
-    return bool((_SIDES @ inside).min() > 0.55 * inside.mean())
-
-
-def _sides() -> Floats:
-    down, across = np.argwhere(INSIDE).T - len(INSIDE) // 2
-    turns = np.arange(8)[:, None] * np.pi / 4
-    caps = np.cos(turns) * across + np.sin(turns) * down > 1.5
-    return np.asarray(caps / caps.sum(axis=1, keepdims=True), np.float32)
-
-
-_SIDES = _sides()
-_SLOPES = np.argwhere(INSIDE).T - len(INSIDE) // 2
-_SLOPES = _SLOPES / np.linalg.norm(_SLOPES, axis=1, keepdims=True)
+    return bool((_SIDES @ inside).min() > 0.62 * inside.mean())
 
 
 def _is_stroke(inside: Floats) -> bool:
     """A tick or a cross: a long line on clean paper, where an eraser leaves a blot or crumbs."""
-    peak = float(np.sort(inside)[-len(inside) // 20])
-    if peak < 1.2 * DARK or np.sort(inside)[len(inside) // 6] > 0.2 * peak:
+    ranked = np.sort(inside)
+    peak = float(ranked[-len(inside) // 20])
+    if peak < 0.9 * DARK or ranked[len(inside) // 6] > 0.2 * peak:
         return False
-    line = (_picture(inside) > max(0.7 * DARK, peak / 2)).view(np.uint8)
+    line = (_picture(inside) > peak / 2).view(np.uint8)
     _, _, pieces, _ = cv2.connectedComponentsWithStats(line)
     _, _, width, height, area = max(pieces[1:].tolist(), key=lambda piece: piece[4])
     thickness = 2 * float(cv2.distanceTransform(line, cv2.DIST_L2, 3).max())
     length = float(np.hypot(width, height))
-    is_line = length > layout.RADIUS * SCALE and thickness < 0.48 * length
-    # Dirt on a feeder's glass draws a line straight down or across the page.
-    is_streak = min(width, height) < 0.35 * length
-    if not is_line or is_streak or area < 0.6 * np.count_nonzero(line):
-        return False
-    # The rim of a fill that was rubbed out is a line too, but it fades evenly toward one side.
+    return bool(
+        length > layout.RADIUS * SCALE
+        and thickness < 0.56 * length
+        and area > 0.45 * np.count_nonzero(line)
+        # Dirt on a feeder's glass draws a line straight down or across the page.
+        and min(width, height) > 0.35 * length
+        and not _fades(inside)
+    )
+
+
+def _fades(inside: Floats) -> bool:
+    """Whether the ink only thins from one side to the other, as on a fill that was rubbed out."""
     varying = inside - inside.mean()
-    one_sided = np.square(_SLOPES @ varying).sum() / (varying @ varying)
-    is_spotless = np.sort(inside)[len(inside) // 4] < _SPOTLESS
-    return bool(one_sided < _ONE_SIDED[int(is_spotless)])
+    slope = _PLACES @ varying
+    along = slope @ _PLACES / max(float(np.hypot(*slope)), 1e-9)
+    bands = ((along - along.min()) / 2).astype(np.intp)
+    by_band = np.square(np.bincount(bands, varying)) / np.bincount(bands).clip(1)
+    by_slope = (along @ varying) ** 2 / max(along @ along, 1e-9)
+    total = varying @ varying
+    return bool(by_slope > _BY_SLOPE * total and by_band.sum() > _BY_BAND * total)
 
 
 def _doubt_the_unusual(marks: list[_Inked]) -> None:
     """A stroke among fills may be a slip of the pen, and a pale mark among dark ones an erasure."""
     fills = [one for one in marks if one.mark is _Mark.FILL]
     strokes = [one for one in marks if one.mark is _Mark.STROKE]
-    unusual = strokes.copy() if len(strokes) * 3 <= len(fills) else []
+    unusual = []
     if fills:
         usual = float(np.quantile([one.ink for one in fills], 0.6))
-        unusual += (one for one in fills if one.ink < _WEAKER * usual)
+        unusual += [one for one in fills if one.ink < _WEAKER * usual]
+        # A heavy cross covers as much as a fill, but is not solid.
+        if 3 * sum(not one.solid for one in fills + strokes) <= sum(one.solid for one in fills):
+            unusual += (one for one in strokes if one.ink < _AS_HEAVY * usual)
     if strokes and len(fills) * 3 <= len(strokes):
         # Those who answer with crosses take one back by filling it in.
         usual = float(np.median([one.ink for one in strokes]))
@@ -172,8 +185,12 @@ def _doubt_the_unusual(marks: list[_Inked]) -> None:
 def _reading(measured: Measured, marks: list[_Inked]) -> Reading:
     form = measured.field.form
     clear = [one for one in marks if one.mark in (_Mark.FILL, _Mark.STROKE)]
-    faintest = min((one.ink for one in clear), default=0)
-    marks = [one for one in marks if one.mark is not _Mark.SMUDGE or one.ink > _ERASED * faintest]
+    instead = {one.bubble.column: one.ink for one in clear}
+    marks = [
+        one
+        for one in marks
+        if one.mark is not _Mark.SMUDGE or one.ink > _ERASED * instead.get(one.bubble.column, 0)
+    ]
     # The darkest mark of each column comes last, and so stays.
     darkest = {one.bubble.column: one.bubble for one in sorted(marks, key=lambda one: one.ink)}
     chosen = [darkest[column] for column in sorted(darkest)]
@@ -182,7 +199,7 @@ def _reading(measured: Measured, marks: list[_Inked]) -> Reading:
         return Reading(value, "Two bubbles are marked where one should be.")
     if len(clear) < len(marks):
         return Reading(value, _FAINT)
-    if any(one.dark > _SOLID and _crossed_out(measured, one.bubble) for one in marks):
+    if any(one.solid and _crossed_out(measured, one.bubble) for one in marks):
         return Reading(value, "A mark may have been crossed out.")
     if any(share > _WRITTEN and n not in darkest for n, share in enumerate(measured.written)):
         return Reading(value, "Something is written in a box with no bubble filled under it.")

@@ -1,1 +1,0 @@
-"""Benchmarks. Those of `scan` share a simulator with its tests."""
