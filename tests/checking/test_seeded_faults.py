@@ -100,15 +100,13 @@ def test_a_key_that_is_the_only_tidy_number(run, starter, monkeypatch):
 
 
 def test_a_duplicate_choice(run, starter, monkeypatch):
-    cheapest = choices._cheapest
-
     def doubled(*arguments):
-        offer = cheapest(*arguments)
+        offer = choices.offer_numbers(*arguments)
         key = next(choice for choice in offer.choices if choice.right)
         offer.choices[offer.choices.index(key) - 1] = key._replace(right=False)
         return offer
 
-    monkeypatch.setattr(choices, "_cheapest", doubled)
+    monkeypatch.setattr(problem, "offer_numbers", doubled)
     output = check(run, draws=30)
     assert "the same as printed" in output
     assert "not exactly one choice is right" in output

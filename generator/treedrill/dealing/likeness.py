@@ -56,6 +56,12 @@ def unlike_numbers(looks: Sequence[Look], blur: float) -> float:
         (max(kin) * len(kin) - sum(kin)) / 3
         + any(abs(a + b - c) <= blur for a, b, c in combinations(values, 3))
         + 2 * uneven
-        + 0.5 * (max(decimals) > min(decimals))
-        + 0.7 * (max(fineness) - min(fineness))
+        + 0.4 * _spread(decimals)
+        + 0.5 * _spread(fineness)
     )
+
+
+def _spread(values: Sequence[float]) -> float:
+    """The range, and again the lead of the lowest: one tidy number stands out more than two."""
+    lowest, second, *_, highest = sorted(values)
+    return (highest - lowest) + (second - lowest)
