@@ -7,15 +7,21 @@ from pathlib import Path
 
 import pytest
 
-from tests.problems.oracle import disagreements
+from tests.problems.oracle import disagreements, unconfirmed_mistakes
 from tests.problems.test_every_type import printed
 from treedrill.bank.bundled import PROBLEM_BANK, TEMPLATES
 from treedrill.bank.search import use_banks
 from treedrill.checking.arithmetic import read_arithmetic
-from treedrill.checking.trial import plans
+from treedrill.checking.hints import hint_faults
+from treedrill.checking.run import Depth, missed_targets
+from treedrill.checking.spelling import british_words
+from treedrill.checking.trial import Plan, plans
 from treedrill.dealing import choices, paper, problem, storing, wrong
-from treedrill.problems.shared import impurities
+from treedrill.document import parse
+from treedrill.problems.shared import impurities, impurity_mistakes
 from treedrill.trees.criteria import impurity
+from treedrill.wording.numbers import fixed
+from treedrill.wording.script import Script
 
 PACKAGE = Path(problem.__file__).parents[1]
 FILES = {"py": "bank/types/mine.py", "toml": "bank/types/mine.toml"}
@@ -55,6 +61,9 @@ def test_a_sound_type_passes_and_writes_its_reports(run, starter):
         ("html", "{{ left|series }}", "1 rows", "a plural after 1"),
         ("html", "{{ left|series }}", "<span>a</span>", "outside the subset"),
         ("html", "{{ left|series }}", "<em></em>", "an empty <em>"),
+        ("html", r"{{ answer|equals }}", "{{ (answer + 1)|equals }}", "arithmetic that is false"),
+        ("html", "of its rows.", "of its rows, {{ answer|fixed }}.", "works a number out"),
+        ("html", "of its rows.</p>", "of its rows.</p>{{ samples.table(g.sample) }}", "a table"),
         ("html", r"\bar{y}", r"\overbrace{y}", "overbrace"),
         ("py", "rows = settings.level.rows", "rows = rng.integer(5, 10)", "the work is uneven"),
         ("toml", "rows = 10", "rows = 7", "does not rise"),
@@ -91,12 +100,103 @@ def test_a_biased_key(run, starter, monkeypatch):
 
 
 def test_a_key_that_is_the_only_tidy_number(run, starter, monkeypatch):
+    monkeypatch.setattr(choices, "MOST_OF_ONE_MISTAKE", 4)
     edit(
         FILES["py"],
         "mean(y[:k]), mistakes",
         "y[0] + 9, {'wrong-rows': [mean([y[0] + 9, 0, n]) for n in range(90) if (y[0] + n) % 3]}",
     )
+    monkeypatch.setattr(choices, "slips", lambda *arguments: [])
     assert "“simplest fraction”" in check(run, draws=150)
+
+
+def test_a_tell_that_only_the_learner_knows(run, starter, monkeypatch):
+    """The key is always the sum of two other choices, at a rank that varies."""
+    edit(FILES["py"], "mean(y[:k]), mistakes", "mean(y[:k]) + 20, mistakes")
+
+    def summed(rng, aim, part, margin, strict):
+        offer = choices.offer_numbers(rng, aim, part, margin, strict)
+        key = next(choice for choice in offer.choices if choice.right)
+        first, second = rng.sample([c for c in offer.choices if c is not key], 2)
+        value = key.number - first.number
+        twin = second._replace(number=value, text=fixed(value, 2).plain())
+        return replace(offer, choices=[twin if c is second else c for c in offer.choices])
+
+    monkeypatch.setattr(problem, "offer_numbers", summed)
+    assert "from the choices alone: keep a number that is the" in check(run, draws=240)
+
+
+def test_three_choices_of_one_mistake(run, starter, monkeypatch):
+    monkeypatch.setattr(choices, "MOST_OF_ONE_MISTAKE", 4)
+    assert "3 choices share the mistake wrong-rows" in check(run, draws=60)
+
+
+def test_uneven_work_that_the_type_does_not_own_up_to(run, starter):
+    edit(FILES["py"], "rows = settings.level.rows", "rows = rng.integer(5, 10)")
+    edit(FILES["py"], '{"rows": len(y)}', '{"rows": 6}')
+    assert "prediction has from 11 to 21 givens" in check(run, draws=120)
+
+
+def test_uneven_work_under_two_names(run, starter):
+    edit(FILES["py"], "rows = settings.level.rows", "rows = rng.integer(5, 10)")
+    edit(FILES["py"], '{"rows": len(y)}', '{"many rows" if len(y) > 7 else "rows": len(y)}')
+    assert "counted now as many rows, now as rows" in check(run, draws=30)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "counted"),
+    [
+        ("The node is split at {{ t }}. What does the leaf with \\(x\\) predict?", "1 (1/1/1) 0%"),
+        ("What is the left leaf’s mean?", "2 (1/1/1) 100%"),
+    ],
+)
+def test_a_question_counts_by_what_it_asks_and_not_by_its_name(run, starter, prompt, counted):
+    edit(FILES["py"], '"prediction"', '"other" if len(y) == 10 else "prediction"')
+    edit(
+        FILES["html"],
+        "{% macro solution",
+        f"{{% macro ask_other() %}}{prompt}{{% endmacro %}}\n{{% macro solution",
+    )
+    assert counted in " ".join(check(run, code=0, draws=30).split())
+
+
+def test_the_targets_for_all_types():
+    shallow = Depth(types=40, questions=179, by_difficulty={}, deep=31)
+    assert len(list(missed_targets(0.74, shallow, 1000))) == 3
+    assert not list(missed_targets(0.75, Depth(40, 180, {}, 32), 1000))
+
+
+def test_a_british_word_in_a_bundled_type_but_not_in_ones_own(run, starter):
+    edit(FILES["html"], "{{ left|series }}", "its neighbours")
+    check(run, code=0, draws=6)
+    override = "{% extends 'bundled/problems/node-impurity.html' %}"
+    override += "{% macro ask_impurity() %}Summarise the labelled rows.{% endmacro %}"
+    Path("bank/templates/problems/node-impurity.html").write_text(override, encoding="utf-8")
+    output = run("check", "node-impurity", "--bank", "bank", "--draws", 6, "--jobs", 1, code=1)
+    assert "'summarise'" in output and "'labelled'" in output
+
+
+def test_american_words_pass():
+    assert not british_words(
+        "Otherwise noise rises; four analyses exercise a precise, raised hour."
+    )
+
+
+def test_a_first_step_that_quotes_the_answer():
+    (drawn, *_) = free_problems("weighted-impurity", "gini")
+    assert not list(hint_faults(drawn))
+    told = replace(drawn.steps[0], html=drawn.parts[-1].answer)
+    assert "quotes an answer" in " ".join(hint_faults(replace(drawn, steps=(told,))))
+
+
+def test_the_oracle_catches_a_mistake_that_is_not_what_its_feedback_says(monkeypatch):
+    sound = impurity_mistakes.wrong_impurities
+    spoilt = lambda node: sound(node) | {"sum-of-squares": 0.123, "unheard-of": 0.456}  # noqa: E731
+    monkeypatch.setattr(impurity_mistakes, "wrong_impurities", spoilt)
+    monkeypatch.setattr(Script, "mistake", lambda script, name: parse(name))
+    drawn = paper.draw_paper(Plan("node-impurity", "gini", "easy", "free", "ml", "x", 1).deal())
+    faults = dict(unconfirmed_mistakes(drawn.stored.problems[0], drawn.scripts[0]))
+    assert {mistake for _, mistake in faults} == {"sum-of-squares", "unheard-of"}
 
 
 def test_a_duplicate_choice(run, starter, monkeypatch):

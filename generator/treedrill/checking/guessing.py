@@ -16,7 +16,7 @@ class Seen(NamedTuple):
     """A choice as it is printed. A number may be as far as `blur` from what it stands for."""
 
     text: str
-    pieces: frozenset[str]
+    words: frozenset[str]
     value: float | None = None
     blur: float = 0
     denominator: float = 1
@@ -24,13 +24,14 @@ class Seen(NamedTuple):
 
 @lru_cache(maxsize=20_000)
 def seen(text: str) -> Seen:
+    words = frozenset(_WORDS.findall(text.lower()))
     if not (number := _NUMBER.fullmatch(text)):
-        return Seen(text, frozenset(_WORDS.findall(text.lower())))
+        return Seen(text, words)
     value = float(text.replace("−", "-").replace(",", "").rstrip("%"))
     places = len(number[1] or "")
     blur = 1e-9 + (0.5 * 10.0**-places if places > 1 else 0)
     fits = (q for q in range(1, _NOTICED + 1) if abs(round(value * q) / q - value) <= blur)
-    return Seen(text, frozenset(filter(str.isdigit, text)), value, blur, next(fits, math.inf))
+    return Seen(text, words, value, blur, next(fits, math.inf))
 
 
 def relation(value: float, other: float, blur: float) -> str:
@@ -48,19 +49,18 @@ def relation(value: float, other: float, blur: float) -> str:
 
 def strategy_costs(choices: Sequence[Seen]) -> dict[str, Sequence[float]]:
     """Each strategy's measure of the choices. It picks the lowest."""
+    values = [choice.value for choice in choices if choice.value is not None]
+    numeric = len(values) == len(choices)
+    pieces = [frozenset(filter(str.isdigit, c.text)) if numeric else c.words for c in choices]
     lengths = [len(choice.text) for choice in choices]
     costs: dict[str, Sequence[float]] = {
         "longest": [-length for length in lengths],
         "shortest": lengths,
-        "most in common": [
-            -sum(len(one.pieces & other.pieces) for other in choices if other is not one)
-            for one in choices
-        ],
+        "most in common": [len(one) - sum(len(one & other) for other in pieces) for one in pieces],
     }
     if any(none := [-choice.text.lower().startswith("none of") for choice in choices]):
         costs["none of these"] = none
-    values = [choice.value for choice in choices if choice.value is not None]
-    if len(values) == len(choices):
+    if numeric:
         mean, blur = sum(values) / len(values), choices[0].blur
         costs["nearest the mean"] = [round(abs(value - mean), 9) for value in values]
         costs["simplest fraction"] = [choice.denominator for choice in choices]

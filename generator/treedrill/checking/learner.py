@@ -18,6 +18,8 @@ Looks = Sequence[tuple[str, ...]]
 Draw = tuple[Looks, int]
 Scorer = Callable[[Sequence[str]], Any]
 _CUES = 2
+# More draws than these no longer change which cues are best.
+_ENOUGH = 2000
 _RATE = 0.3
 
 
@@ -69,7 +71,7 @@ def learned_chances(
 def best_cues(draws: Sequence[Draw]) -> list[tuple[str, bool]]:
     """The cues that help most, in turn, and whether to keep the choices with each or drop them."""
     cues = []
-    left = [(choices, choices[key]) for choices, key in draws]
+    left = [(choices, choices[key]) for choices, key in draws[:_ENOUGH]]
     for _ in range(_CUES):
         gains: Counter[tuple[str, bool]] = Counter()
         for choices, key in left:

@@ -58,11 +58,13 @@ class Learned(Struct):
 
 
 def learn(trials: Sequence[Trial]) -> Learned | None:
-    draws = [(trial.looks, "ABCDE".index(trial.letter)) for trial in trials if trial.letter]
+    # A random order in which repeats of a problem stand together, so that none is memorized.
+    five = sorted((trial for trial in trials if trial.letter), key=lambda trial: trial.numbers)
+    draws = [(trial.looks, "ABCDE".index(trial.letter)) for trial in five]
     if not draws:
         return None
     return Learned(
-        [f"{'keep' if keep else 'drop'} {cue}" for cue, keep in learner.best_cues(draws[:FULL])],
+        [f"{'keep' if keep else 'drop'} {cue}" for cue, keep in learner.best_cues(draws)],
         fmean(learner.learned_chances(draws, learner.by_cues)),
         fmean(learner.learned_chances(draws, learner.by_model)),
     )

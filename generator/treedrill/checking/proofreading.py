@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
 
 from treedrill.bank.bundled import PROBLEM_BANK
 from treedrill.bank.catalogue import type_files
@@ -59,12 +61,19 @@ def proofread(problem: WordedProblem) -> Iterator[str]:
         yield from _markup(piece, _INLINE | _BLOCKS | _TABLES)
     pieces = (*inline, *blocks, *problem.conventions)
     text = to_text([node for piece in pieces for node in (*_sentences(piece), _APART)])
-    if slip := _SLIP.search(text):
-        kind = next(name for i, name in enumerate(_SLIPS) if slip[f"s{i}"])
-        yield f"{kind}: “{text[max(0, slip.start() - 25) : slip.end() + 25]}”"
+    yield from islice(filter(None, map(_slip, text.split(_APART))), 1)
     # An instructor's own types may spell as their students do.
     if _is_bundled(problem.stored.type):
         yield from (f"the British word '{word}'" for word in british_words(text))
+
+
+@lru_cache(maxsize=20_000)
+def _slip(text: str) -> str:
+    """Remembered, since most paragraphs and cells are the same from draw to draw."""
+    if not (slip := _SLIP.search(text)):
+        return ""
+    kind = next(name for i, name in enumerate(_SLIPS) if slip[f"s{i}"])
+    return f"{kind}: “{text[max(0, slip.start() - 25) : slip.end() + 25]}”"
 
 
 @per_bank

@@ -13,7 +13,7 @@ LEAST_QUESTIONS = 180
 DEEP = 1 / 3
 LEAST_DEEP = 0.8
 # What changes from draw to draw in a prompt: formulas, names from the story, and numbers.
-_FILLED_IN = re.compile(r"<(tex|em|code)\b.*?</\1>|“.*?”|[\W\d]+", re.S)
+_FILLED_IN = re.compile(r"<(tex|em|code)\b.*?</\1>|“.*?”|[\W\d]", re.S)
 
 
 class Questions(Struct):

@@ -80,7 +80,7 @@ def check_types(type_ids: Sequence[str], draws: int, seed: str, jobs: int, whole
     shares = [report.figures.named for report in reports if report.figures.named is not None]
     named = sum(shares) / max(len(shares), 1)
     depth = _depth([report.questions for report in reports if report.questions])
-    for fault in _missed_targets(named, depth, draws) if whole else ():
+    for fault in missed_targets(named, depth, draws) if whole else ():
         failures.append(Failure("all types", fault, f"treedrill check {options}"))
     return Report(seed, reports, named, depth, failures)
 
@@ -94,7 +94,7 @@ def _depth(types: Sequence[Questions]) -> Depth:
     )
 
 
-def _missed_targets(named: float, depth: Depth, draws: int) -> Iterator[str]:
+def missed_targets(named: float, depth: Depth, draws: int) -> Iterator[str]:
     if named < measures.LEAST_NAMED:
         yield f"only {named:.0%} of wrong choices are named mistakes"
     # A short run may not meet every question.

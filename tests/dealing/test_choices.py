@@ -1,0 +1,61 @@
+"""The choice stage, on parts that are made up to tempt it."""
+
+from collections import Counter
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sympy import Rational
+
+from treedrill.authoring import Choice, Number, Option, Stream
+from treedrill.dealing.choices import Aim, offer_numbers, offer_options
+from treedrill.dealing.likeness import look, unlike_numbers
+
+
+def numbers(part, seed):
+    return offer_numbers(Stream(seed), Aim(Stream("aim", seed)), part, 0, True).choices
+
+
+def test_the_likeliest_mistake_is_offered_wherever_the_keys_rank_leaves_it_a_place():
+    near = {f"near-{value}": value for value in (31, 35, 39, 43, 51, 55, 59, 63)}
+    part = Number("importance", 47, {"not-averaged": 470, **near})
+    ranks = Counter()
+    for seed in range(200):
+        choices = numbers(part, seed)
+        ranks[[choice.right for choice in choices].index(True)] += 1
+        assert choices[-1].right or any(choice.mistake == "not-averaged" for choice in choices)
+    assert all(25 <= ranks[rank] <= 55 for rank in range(5))
+
+
+def test_multiples_of_the_key_give_way_to_other_mistakes():
+    kin = {"doubled": 94, "tripled": 141, "halved": Rational(47, 2)}
+    near = {f"near-{value}": value for value in (31, 35, 39, 43, 51, 55, 59, 63)}
+    part = Number("score", 47, {"first": 41, **kin, **near})
+    offered = Counter(choice.mistake for seed in range(100) for choice in numbers(part, seed))
+    # Taken at random, these three of the twelve mistakes would be offered about 100 times.
+    assert sum(offered[name] for name in kin) <= 25
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.lists(st.integers(1, 99), min_size=4, max_size=12), st.integers(0, 999))
+def test_at_most_two_numbers_share_a_mistake(values, seed):
+    choices = numbers(Number("score", 50, {"one": values}), seed)
+    assert sum(choice.mistake == "one" for choice in choices) <= 2
+    assert [choice.number for choice in choices] == sorted({choice.number for choice in choices})
+
+
+def test_options_hold_the_likeliest_mistake_and_at_most_two_of_one():
+    mistakes = ["likeliest", *["common"] * 6, "rare", "rarer"]
+    wrong = [Option(str(n), mistake=mistake) for n, mistake in enumerate(mistakes)]
+    part = Choice("which", [Option("key", right=True), *wrong])
+    for seed in range(100):
+        offer = offer_options(Stream(seed), Aim(Stream(seed)), part, lambda o: o.id, five=True)
+        offered = Counter(choice.mistake for choice in offer.choices)
+        assert offered["likeliest"] == offered[None] == 1
+        assert offered["common"] <= 2
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.sets(st.integers(1, 400), min_size=5, max_size=5), st.permutations(range(5)))
+def test_likeness_cannot_tell_one_choice_from_another(tops, order):
+    looks = [look(Rational(top, 12), top / 12, 2) for top in tops]
+    assert unlike_numbers(looks, 0.01) == unlike_numbers([looks[i] for i in order], 0.01)
