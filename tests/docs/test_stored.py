@@ -1,12 +1,17 @@
 """Files that an earlier release wrote still open. Mend the product, never these files."""
 
 import csv
+import html
 import json
+import re
+import zlib
+from base64 import b64decode
 from pathlib import Path
 
 import pytest
 
 from tests.docs.manual import save
+from tests.publishing.folders import words
 
 FORMATS = sorted((Path(__file__).parent / "stored").glob("format-?"))
 pytestmark = pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
@@ -57,3 +62,18 @@ def test_the_quiz_file_still_sets_the_same_slots(run, folder):
     # The first lesson's SSEs of 44, 32/3 and 8 over its four rows, and its best threshold.
     answers = [part["answer"]["exact"] for part in now["pinned#1"]["parts"]]
     assert answers == ["11", "8/3", "13/2", "2"]
+
+
+def test_the_stored_words_and_students_come_back(run, folder):
+    stored = json.loads(Path(folder, "record.json").read_bytes())
+    said = run("key", folder / "record.json", "--format", "html", "--out", "k")
+    assert ("kept no wording" in said) == (stored["format"] == 1)
+    page = words("k/papers/01.html")
+    for key in paper(folder).get("words", ()):
+        stem = json.loads(zlib.decompress(b64decode(stored["held"][key])))["stem"]
+        for text in re.findall(r"<p>([^<]+)", stem):
+            assert html.unescape(text).strip() in page
+    students = stored.get("students") or [{"name": paper(folder)["student"]}]
+    assert [(row["student"], row.get("id")) for row in rows("k/responses-blank.csv")] == [
+        (student["name"], student.get("id")) for student in students
+    ]

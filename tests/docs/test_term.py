@@ -3,6 +3,8 @@ import re
 from pathlib import Path
 
 import pytest
+from PIL import Image
+from pypdf import PdfReader
 
 from tests.docs.manual import follow, text
 from tests.pdf.reading import texts
@@ -43,14 +45,20 @@ def test_the_term(run, size):
             content += "".join(f"Student {n},{9000 + n}\n" for n in range(4, size + 1))
         return right_answers() if name == "responses.csv" else content
 
+    Image.new("RGB", (240, 80), "navy").save("logo.png")
     for command in follow("term.md", run, adapt):
         if command.endswith("--versions 4 --draft --out midterm"):
             first = problems("midterm")
             assert all("DRAFT" in page for page in texts(files("midterm")["papers/01.pdf"]))
         elif "--redraw" in command:
             previewed = problems("midterm")
-        elif "--roster class.csv" in command:
+        elif "midterm.toml --versions 4 --roster" in command:
             printed = files("midterm")
+        elif command.startswith("treedrill practice"):
+            # The record is enough for every later paper of this exam.
+            Path("logo.png").rename("moved.png")
+        elif "--makeup" in command:
+            Path("moved.png").rename("logo.png")
         elif command.endswith("responses.csv --out marks"):
             marked = rows("marks/scores.csv")
 
@@ -68,6 +76,8 @@ def test_the_term(run, size):
     assert changed == ["papers/02-002-Student-2.pdf"]
     pile = "".join(texts(now["papers.pdf"]))
     assert "DRAFT" not in pile
+    assert pile.count("Squarederrorofanode") == size + 2
+    assert PdfReader("midterm/papers/05.pdf").pages[0].images
     assert pile.count("PartA:Multiplechoice") == pile.count("Showyourwork.") == size + 2
     assert all(str(9000 + n) in pile for n in (*range(1, size + 1), 500))
 

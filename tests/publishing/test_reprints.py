@@ -109,7 +109,8 @@ def test_a_reprint_stops_for_a_bank_that_words_the_page(quiz, run):
     assert "On my honor." in words("k/papers/01.html")
 
 
-@pytest.mark.parametrize("style", ["choice", pytest.param("free", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("style", ["choice", "free"])
+@pytest.mark.slow
 def test_every_types_words_come_back_as_they_were(style):
     settings = {"style": style, "problem": [{"type": name} for name in type_files()]}
     paper = draw_paper(Deal(quiz_from(settings), "words", 1))
