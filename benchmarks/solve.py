@@ -1,6 +1,6 @@
 """Times `treedrill solve` beside scikit-learn, each as a whole process that prints a tree.
 
-    python benchmarks/solve.py [--rows 100000] [--repeat 5]
+    python -m benchmarks.solve [--rows 100000] [--repeat 5]
 
 The table has three predictors whose values nearly all differ, and the tree has depth 3.
 """
@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from run import TREEDRILL, apart, middle, timed, write_tables
+from benchmarks.run import TREEDRILL, apart, middle, timed, write_tables
 
 PEER = """
 import sys
