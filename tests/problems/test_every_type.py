@@ -9,7 +9,7 @@ from tests.problems.oracle import disagreements, unconfirmed_mistakes
 from treedrill.bank.bundled import TEMPLATES
 from treedrill.bank.catalogue import describe, type_files
 from treedrill.checking.arithmetic import read_arithmetic
-from treedrill.checking.facts import explanations
+from treedrill.checking.explanations import explanations
 from treedrill.checking.trial import plans
 from treedrill.dealing.paper import draw_paper
 

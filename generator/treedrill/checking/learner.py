@@ -73,23 +73,29 @@ def best_cues(draws: Sequence[Draw]) -> list[tuple[str, bool]]:
     cues = []
     left = [(choices, choices[key]) for choices, key in draws[:_ENOUGH]]
     for _ in range(_CUES):
-        gains: Counter[tuple[str, bool]] = Counter()
-        for choices, key in left:
-            for cue, count in Counter(chain(*choices)).items():
-                if count < len(choices):
-                    gains[cue, True] += (cue in key) / count - 1 / len(choices)
-                    gains[cue, False] += (cue not in key) / (len(choices) - count) - 1 / len(
-                        choices
-                    )
-        if not gains:
+        if not (gains := _gains(left)):
             break
         cue, keep = max(gains, key=gains.__getitem__)
         cues.append((cue, keep))
-        narrowed = (
-            ([c for c in choices if (cue in c) == keep] or choices, k) for choices, k in left
-        )
-        left = [(choices, key) for choices, key in narrowed if key in choices]
+        left = [(_narrowed(choices, cue, keep), key) for choices, key in left]
+        left = [(choices, key) for choices, key in left if key in choices]
     return cues
+
+
+def _gains(left: Sequence[tuple[Looks, tuple[str, ...]]]) -> dict[tuple[str, bool], float]:
+    """How many more keys a random pick finds after keeping, or dropping, the choices with a cue."""
+    gains: dict[tuple[str, bool], float] = defaultdict(float)
+    for choices, key in left:
+        size = len(choices)
+        for cue, count in Counter(chain(*choices)).items():
+            if count < size:
+                gains[cue, True] += (cue in key) / count - 1 / size
+                gains[cue, False] += (cue not in key) / (size - count) - 1 / size
+    return gains
+
+
+def _narrowed(choices: Looks, cue: str, keep: bool) -> Looks:
+    return [choice for choice in choices if (cue in choice) == keep] or choices
 
 
 def by_cues(draws: Sequence[Draw]) -> Scorer:

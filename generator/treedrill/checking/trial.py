@@ -15,7 +15,7 @@ from treedrill.authoring import Number
 from treedrill.authoring.colleague import WRONG_LINE
 from treedrill.bank.catalogue import DIFFICULTIES, Difficulty, Style, describe
 from treedrill.bank.search import named_banks
-from treedrill.checking.facts import arithmetic_faults
+from treedrill.checking.explanations import arithmetic_faults
 from treedrill.checking.guessing import chances, seen, strategy_costs
 from treedrill.checking.hints import hint_faults
 from treedrill.checking.keys import key_faults

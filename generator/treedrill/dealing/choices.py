@@ -66,6 +66,8 @@ def offer_numbers(rng: Stream, aim: Aim, part: Number, margin: float, strict: bo
     named = named_mistakes(part, margin, plausible=True)
 
     def pool(side: int) -> list[Wrong]:
+        if strict and aim.place(SIZE) == (0 if side < 0 else SIZE - 1):
+            return []
         mistakes = [wrong for wrong in named if (wrong.near - key.near) * side > 0]
         return [*_likelier_first(rng, mistakes), *slips(rng, part, margin, named, side)]
 

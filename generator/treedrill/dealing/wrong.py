@@ -4,10 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sympy import Rational
-
 from treedrill.authoring import Number, Stream
-from treedrill.trees.exact import Exact, approximate, exact
+from treedrill.trees.exact import Exact, approximate, exact, ratio
 
 
 class Wrong(NamedTuple):
@@ -62,7 +60,7 @@ def _made_up(rng: Stream, part: Number, named: Sequence[Wrong], side: int) -> It
         if attempt in (14, 22) and part.places:
             grid *= 2 if attempt == 14 else 5
         start = rng.choice(starts) + side * (0.1 + 0.9 * rng.random()) * max(reach, 5 / grid)
-        yield Rational(round(start * grid), grid)
+        yield ratio(round(start * grid), grid)
 
 
 def within(near: float, part: Number) -> bool:
