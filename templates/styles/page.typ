@@ -85,10 +85,10 @@
 #let figure-plain(body) = block(width: 100%, breakable: false, spacing: 1em, align(center, body))
 #let figcaption-plain(body) = block(above: 0.5em, text(size: 0.9em, body))
 
-#let cell(best: false, band: false, flush: false, ..options, body) = table.cell(
+#let band = (fill: luma(242))
+#let cell(best: false, flush: false, ..options, body) = table.cell(
   ..options,
   ..if flush { (align: left, inset: (left: 0.6em)) },
-  ..if band { (fill: luma(242)) },
   ..if best { (fill: luma(230)) },
   if best { text(weight: "bold", body) } else { body },
 )
@@ -213,13 +213,13 @@
     { show align: it => it.body; hanging(1.5em, label, body) },
   )),
 ))
-#let span-blank(body) = h(1fr) + box(width: 7em, height: 1.2em, stroke: (bottom: hairline))
+#let span-blank(body) = h(1fr) + box(width: 7em, height: 0.7em, stroke: (bottom: hairline))
 #let div-answer-line(body) = align(right, block(
   width: 13em, inset: (bottom: 0.2em), stroke: (bottom: hairline), align(left, text(size: 0.92em, body)),
 ))
-#let table-boxes(across: 1, columns, headed-rows, head, cells) = layout(room => table(
+#let table-answer-grid(across: 1, boxes: 1, columns, headed-rows, head, cells) = layout(room => table(
   columns: (calc.min(room.width / across, 8em.to-absolute()),) * across, rows: 2.6em, stroke: none, inset: 0.3em,
-  ..cells.filter(id => id != []).map(id => table.cell(stroke: hairline, strong(id))),
+  ..(head + cells).filter(id => id != []).map(id => table.cell(stroke: hairline, strong(id))),
 ))
 #let table-scores(columns, headed-rows, head, cells) = block(width: 100%, align(center, table(
   columns: (4.4em,) * columns, stroke: hairline, align: center, inset: (x: 0pt, y: 0.58em),

@@ -11,13 +11,13 @@ from treedrill.authoring.givens import typed
 from treedrill.authoring.types import problem_type
 from treedrill.checking.trial import plans
 from treedrill.dealing.paper import draw_paper
-from treedrill.wording.script import Script
+from treedrill.wording.script import ProblemScript
 
 
 def solved(type_id, **givens):
     kind = problem_type(type_id)
     given = typed(givens, kind.given, type_id)
-    return Script(type_id, given, kind.solve(given), "free")
+    return ProblemScript(type_id, given, kind.solve(given), "free")
 
 
 def answers(script):

@@ -15,7 +15,7 @@ from treedrill.dealing.storing import solve_again, store
 from treedrill.dealing.turns import stream, style_of
 from treedrill.quizzes.quiz import Slot, sections, slots
 from treedrill.wording.problem import word_problem
-from treedrill.wording.script import Script
+from treedrill.wording.script import ProblemScript
 from treedrill.wording.worded import WordedPaper
 
 POINTS = {"choice": 2, "free": 6}
@@ -26,7 +26,7 @@ class Paper:
     """`draws` counts the tries that its problems took."""
 
     stored: record.Version
-    scripts: Sequence[Script]
+    scripts: Sequence[ProblemScript]
     draws: int = 0
 
     def worded(self) -> WordedPaper:

@@ -16,10 +16,10 @@ from treedrill.authoring.types import ProblemType
 from treedrill.dealing.choices import POOR, SIZE, Aim, Offer, offer_numbers, offer_options
 from treedrill.dealing.colleague import write_working
 from treedrill.dealing.tolerance import tolerance
-from treedrill.maths import to_text
+from treedrill.document import to_text
 from treedrill.trees.exact import approximate, exact
 from treedrill.wording.numbers import is_exact
-from treedrill.wording.script import Script
+from treedrill.wording.script import ProblemScript
 
 MAX_DRAWS = 3000
 # A draw whose choices are poor is kept in hand while this many more are tried.
@@ -39,7 +39,7 @@ class NoDraw(Exception):
 class Drawn:
     """`offers` holds the choices of each part that has them. `draws` counts the tries."""
 
-    script: Script
+    script: ProblemScript
     offers: dict[str, Offer]
     draws: int = field(default=1, compare=False)
 
@@ -90,13 +90,15 @@ def pinned_problem(
     return Drawn(script, _offers(rng, script, stream, margin, strict=False))
 
 
-def _script(kind: ProblemType, givens: Givens, style: str, rng: Stream, problem: Stream) -> Script:
+def _script(
+    kind: ProblemType, givens: Givens, style: str, rng: Stream, problem: Stream
+) -> ProblemScript:
     solution = kind.solve(givens)
     if style == "choice" and isinstance(solution.single, WrongLine) and not givens.colleague:
         place = Aim(problem.fork("aim", solution.single.name)).place(SIZE)
         givens = replace(givens, colleague=write_working(rng, solution.single.lines, place))
         solution = kind.solve(givens)
-    return Script(kind.id, givens, solution, style)
+    return ProblemScript(kind.id, givens, solution, style)
 
 
 def denominator(parts: Iterable[Part]) -> int:
@@ -108,7 +110,7 @@ def denominator(parts: Iterable[Part]) -> int:
 
 
 def _offers(
-    rng: Stream, script: Script, problem: Stream, margin: float | None, strict: bool
+    rng: Stream, script: ProblemScript, problem: Stream, margin: float | None, strict: bool
 ) -> dict[str, Offer]:
     offers = {}
     five = script.style == "choice"
@@ -131,5 +133,5 @@ def _require_clear(part: Number, offer: Offer, margin: float | None) -> None:
         require(gap > 2 * tolerance(part, margin), "choices that rounding cannot confuse")
 
 
-def _text(script: Script, part: str, option: Option) -> str:
+def _text(script: ProblemScript, part: str, option: Option) -> str:
     return to_text(script.option(part, option))

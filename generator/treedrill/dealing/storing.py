@@ -16,10 +16,10 @@ from treedrill.dealing.following import stored_follows
 from treedrill.dealing.problem import Drawn
 from treedrill.dealing.tolerance import tolerance
 from treedrill.dealing.wrong import named_mistakes
+from treedrill.document import to_text
 from treedrill.errors import InputError
-from treedrill.maths import to_text
 from treedrill.trees.exact import Exact, approximate, exact
-from treedrill.wording.script import Script
+from treedrill.wording.script import ProblemScript
 
 
 def store(
@@ -111,7 +111,7 @@ def _stored_answer(drawn: Drawn, part: Number | Choice, answer: Any) -> record.N
     return next((label for label, c in labelled if c.option and c.option.id == answer), None)
 
 
-def _choice(label: str, choice: Offered, part: str, script: Script) -> record.Choice:
+def _choice(label: str, choice: Offered, part: str, script: ProblemScript) -> record.Choice:
     if choice.option:
         feedback = to_text(script.feedback(part, choice.option))
         return record.Choice(label, choice.text, None, choice.mistake, feedback, choice.option.id)
@@ -128,14 +128,14 @@ def stored_givens(stored: record.Problem, place: str) -> Givens:
     return typed(stored.givens, problem_type(stored.type).given, f"{place}, givens")
 
 
-def solve_again(stored: record.Problem, place: str) -> Script:
+def solve_again(stored: record.Problem, place: str) -> ProblemScript:
     """Solve the stored givens. It is an error if that does not give the stored answers."""
     givens = stored_givens(stored, place)
     try:
         solution = problem_type(stored.type).solve(givens)
     except (Redraw, ArithmeticError, LookupError, ValueError, TypeError, StopIteration) as error:
         raise InputError(f"{place}: the stored givens cannot be solved: {error}.") from error
-    script = Script(stored.type, givens, solution, stored.style)
+    script = ProblemScript(stored.type, givens, solution, stored.style)
     parts = {part.name: part for part in script.parts}
     for part in stored.parts:
         if not _agrees(part, parts.get(part.name)):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from treedrill.document import Fragment, Picture, to_text
@@ -24,13 +24,21 @@ _NUMBER_BOXES, _LETTER_BOXES = 6, 10
 _LOGO_WIDTH, _LOGO_HEIGHT = 300, 56
 
 
+@dataclass(frozen=True)
+class Plan:
+    """The least lines of room for each part of each problem, and the rows of a cover's scores."""
+
+    rooms: list[list[float]]
+    score_rows: int
+
+
 def paper_page(paper: WordedPaper, heading: Heading, layout: Layout) -> Page:
     """What a student is handed: nothing in it gives away an answer, a method or the seed."""
     if layout.closed_book:
         paper = paper.without_definitions()
     grid = _answer_grid(paper) if layout.answer_grid else []
     own = {"logo": _logo(heading), "formula_sheet": _formula_sheet(heading)}
-    body = _sheet("paper", paper, heading, layout, grid=grid, scores=_scores(paper), **own)
+    body = _sheet("paper", paper, heading, layout, grid=grid, **own)
     return _page(paper, heading.title, layout, body)
 
 
@@ -77,7 +85,10 @@ def _sheet(
         conventions=list(dict.fromkeys(sentences)),
         sections={section.first: section for section in heading.sections},
         columns=partial(choice_columns, layout=layout),
-        least_room=_least_room,
+        plan=Plan(
+            [[_least_room(part) for part in problem.parts] for problem in paper.problems],
+            _score_rows(paper),
+        ),
         at_last_figure=_at_last_figure,
         is_block=is_block,
         to_text=to_text,
@@ -110,7 +121,6 @@ def _picture(heading: Heading, name: str) -> Picture:
 
 
 def _least_room(part: WordedPart) -> float:
-    """In lines."""
     return round(part.room * (_LEAST_ROUGH if part.choices else _LEAST_WRITTEN), 1)
 
 
@@ -121,20 +131,17 @@ def _at_last_figure(stem: Fragment) -> tuple[Fragment, Fragment]:
     return Fragment(stem.children[:cut]), Fragment(stem.children[cut:])
 
 
-def _scores(paper: WordedPaper) -> list[Sequence[tuple[object, float]]]:
-    """The rows of a cover's table: a problem's number, or "Total", and its points, in groups."""
-    entries: list[tuple[object, float]] = [(one.number, one.points) for one in paper.problems]
-    entries.append(("Total", sum(one.points for one in paper.problems)))
-    groups = math.ceil(len(entries) / _SCORE_ROWS)
-    rows = math.ceil(len(entries) / groups)
-    return [entries[row::rows] for row in range(rows)] if groups <= _SCORE_GROUPS else []
+def _score_rows(paper: WordedPaper) -> int:
+    entries = len(paper.problems) + 1
+    groups = math.ceil(entries / _SCORE_ROWS)
+    return math.ceil(entries / groups) if groups <= _SCORE_GROUPS else 0
 
 
-def _answer_grid(paper: WordedPaper) -> list[list[str]]:
-    """The ids of the parts that have a box, in rows of about equal length."""
+def _answer_grid(paper: WordedPaper) -> list[tuple[int, list[str]]]:
+    """For each row, how many boxes would fill it, and the ids of its parts."""
     parts = (part.stored for problem in paper.problems for part in problem.parts)
     short = [part for part in parts if not isinstance(part, TextPart)]
     most = _NUMBER_BOXES if any(isinstance(part, NumberPart) for part in short) else _LETTER_BOXES
     across = math.ceil(len(short) / math.ceil(len(short) / most)) if short else 1
     ids = [part.id for part in short]
-    return [ids[at : at + across] for at in range(0, len(ids), across)]
+    return [(across, ids[at : at + across]) for at in range(0, len(ids), across)]

@@ -21,7 +21,7 @@ _ATTRIBUTES = {
     "td": {"colspan"},
     "th": {"colspan", "scope"},
 }
-_CELL_FLAGS = {"best": "best", "band": "band", "text": "flush"}
+_CELL_OPTIONS = {"best": "best:true,", "band": "..band,", "text": "flush:true,"}
 _VARIABLE = re.compile(r"\s*--([a-z]+): *(\d+(?:\.\d+)?)\s*")
 _LONGEST_WORD = 36
 _LONG_WORD = re.compile(rf"[!-~]{{{_LONGEST_WORD}}}(?=[!-~])")
@@ -142,9 +142,9 @@ class Typst(Writer):
         if not cell.attributes and not row.attributes:
             return inside
         classes = {*cell.classes, *row.classes}
-        if not classes <= _CELL_FLAGS.keys():
-            raise MarkupError(_described(cell if set(cell.classes) - _CELL_FLAGS.keys() else row))
-        options = [f"{flag}:true," for name, flag in _CELL_FLAGS.items() if name in classes]
+        if not classes <= _CELL_OPTIONS.keys():
+            raise MarkupError(_described(cell if set(cell.classes) - _CELL_OPTIONS.keys() else row))
+        options = [option for name, option in _CELL_OPTIONS.items() if name in classes]
         if span := cell.attributes.get("colspan"):
             options.append(f"colspan:{int(span)},")
         return f"cell({''.join(options)}{inside})" if options else inside

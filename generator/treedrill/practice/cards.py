@@ -15,7 +15,7 @@ from treedrill.marking.rule import in_percent
 from treedrill.practice.spares import bank_case
 from treedrill.practice.theorem import plots
 from treedrill.wording.environment import render
-from treedrill.wording.script import Script
+from treedrill.wording.script import ProblemScript
 from treedrill.wording.worded import WordedPaper, WordedProblem
 
 MINUTES = {"easy": 3, "medium": 6, "hard": 10}
@@ -40,7 +40,7 @@ def all_cards(worded: WordedPaper, paper: Paper, spares: Sequence[tuple[int, Pap
     ]
 
 
-def _card(problem: WordedProblem, script: Script, number: int, spare: bool) -> Card:
+def _card(problem: WordedProblem, script: ProblemScript, number: int, spare: bool) -> Card:
     stored, sweep = problem.stored, script.solution.sweep
     conventions = script.givens.conventions
     about = {

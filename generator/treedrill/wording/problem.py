@@ -8,11 +8,11 @@ from treedrill.document import Fragment, parse
 from treedrill.trees.exact import Exact
 from treedrill.wording import numbers
 from treedrill.wording.grammar import inline, series
-from treedrill.wording.script import Script, shared
+from treedrill.wording.script import ProblemScript, shared
 from treedrill.wording.worded import WordedChoice, WordedMistake, WordedPart, WordedProblem
 
 
-def word_problem(number: int, stored: record.Problem, script: Script) -> WordedProblem:
+def word_problem(number: int, stored: record.Problem, script: ProblemScript) -> WordedProblem:
     parts = {part.name: part for part in script.parts}
     return WordedProblem(
         number=number,
@@ -34,7 +34,7 @@ def _common_precision(stored: record.Problem) -> Fragment:
     return shared("precision", "throughout", asked[0][0])
 
 
-def _part(stored: record.Part, part: Part, script: Script) -> WordedPart:
+def _part(stored: record.Part, part: Part, script: ProblemScript) -> WordedPart:
     letter, prompt = stored.id.lstrip("0123456789"), script.say("ask", part.name)
     if isinstance(part, Explain):
         model, rubric = script.say("model", part.name), script.rubric(part.name)
@@ -54,7 +54,7 @@ def _part(stored: record.Part, part: Part, script: Script) -> WordedPart:
 
 
 def _choice(
-    choice: record.Choice, stored: record.ChoicePart, part: Number | Choice, script: Script
+    choice: record.Choice, stored: record.ChoicePart, part: Number | Choice, script: ProblemScript
 ) -> WordedChoice:
     right = choice.label == stored.answer
     options = part.options if isinstance(part, Choice) else ()
@@ -65,7 +65,7 @@ def _choice(
     return WordedChoice(choice.label, _text(choice.text), right, feedback)
 
 
-def _feedback(script: Script, mistake: str, stored: str) -> Fragment:
+def _feedback(script: ProblemScript, mistake: str, stored: str) -> Fragment:
     """A record may name a mistake that the type has since dropped; its own text then serves."""
     try:
         return script.mistake(mistake)

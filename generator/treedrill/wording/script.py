@@ -12,7 +12,7 @@ from treedrill.wording.environment import environment
 from treedrill.wording.macros import Macros
 
 
-class Script:
+class ProblemScript:
     """The macros of `templates/problems/TYPE.html`, with this problem's values filled in."""
 
     def __init__(self, type_id: str, givens: Givens, solution: Solution, style: str) -> None:
