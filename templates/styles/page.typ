@@ -141,8 +141,9 @@
 #let div-section(body) = block(sticky: true, width: 100%, above: 1.9em, body)
 #let h2-section(level, body) = titled(level, 1.35em, 1.7em, gap, body)
 #let section-compact(body) = {
-  set page(margin: (top: 16mm, x: 18mm, bottom: 20mm), footer-descent: 7mm)
-  set par(spacing: 0.7em)
+  set page(margin: (top: 13mm, x: 16mm, bottom: 17mm), footer-descent: 5mm)
+  set par(spacing: 0.62em, leading: 0.28em)
+  set block(spacing: 0.62em)
   smaller(body)
 }
 
@@ -165,7 +166,7 @@
 
 // Each block sticks to the next, so the question moves whole unless it is longer than a page.
 #let section-question(body) = {
-  let runs = cut-at-shares([#metadata(none)<question>] + body)
+  let runs = cut-at-shares(body)
   for (place, (run, mark)) in runs.enumerate() {
     let last = place + 1 == runs.len()
     block(sticky: true, width: 100%, above: if place == 0 { 1.7em } else { gap }, below: 0pt, run)
@@ -190,7 +191,7 @@
   }
 }
 #let h2-problem(level, body) = titled(
-  level, 1.15em, 1.7em, gap, body, stroke: (top: hairline), inset: (top: 0.65em),
+  level, 1.15em, 1.7em, gap, body + [#metadata(none)<question>], stroke: (top: hairline), inset: (top: 0.65em),
 )
 #let div-key(body) = together(above: 1.6em, { show align: it => it.body; body })
 
@@ -213,7 +214,7 @@
     { show align: it => it.body; hanging(1.5em, label, body) },
   )),
 ))
-#let span-blank(body) = h(1fr) + box(width: 7em, height: 0.7em, stroke: (bottom: hairline))
+#let span-blank(body) = h(1fr) + sym.wj + box(width: 7em, height: 0.7em, stroke: (bottom: hairline))
 #let div-answer-line(body) = align(right, block(
   width: 13em, inset: (bottom: 0.2em), stroke: (bottom: hairline), align(left, text(size: 0.92em, body)),
 ))
