@@ -1,7 +1,7 @@
 """Scores of partitions from running sums, so that a scan costs no more than its sort."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
@@ -103,7 +103,7 @@ class ClassImpurity:
 
     def running(self, rows: Sequence[int]) -> Running:
         y = [self._y[row] for row in rows]
-        return [_sums([label == code for label in y]) for code in range(self._classes)]
+        return [_sums([1 if label == code else 0 for label in y]) for code in range(self._classes)]
 
     def sweep(self, running: Running, cuts: Sequence[int]) -> list[float]:
         n = sum(tally_at(running, -1))
@@ -118,7 +118,9 @@ class ClassImpurity:
         if self._criterion == "error":
             return list(map(sub, sizes, map(max, zip(*classes, strict=True))))
         term = self._terms.__getitem__
-        sums = map(sum, zip(*(map(term, counts) for counts in classes), strict=True))
+        sums: Iterable[float] = map(term, classes[0])
+        for counts in classes[1:]:
+            sums = map(add, sums, map(term, counts))
         if self._criterion == "gini":
             return [size - squares / size for size, squares in zip(sizes, sums, strict=True)]
         return list(map(sub, map(term, sizes), sums))
