@@ -2,16 +2,18 @@
 
 import os
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from sympy import Rational, sqrt
 
 from tests.marking.rounding_student import Student
 from treedrill import record
-from treedrill.authoring import Number
+from treedrill.authoring import Number, Redraw
 from treedrill.bank.catalogue import describe, type_files
 from treedrill.checking.trial import plans
 from treedrill.dealing.paper import draw_paper
+from treedrill.dealing.problem import _offers
 from treedrill.dealing.tolerance import tolerance
 from treedrill.marking import mark
 from treedrill.record import read_record
@@ -73,6 +75,17 @@ def test_the_tolerance_is_what_the_working_needs(part, allowed):
     assert tolerance(part, None) == allowed
     assert tolerance(part, 0.0) == allowed
     assert tolerance(part, 0.2) == (0.2 if part.places else 0)
+
+
+def test_a_draw_is_not_set_if_rounding_would_hide_a_mistake():
+    def offers(mistake):
+        # 30 × 0.33 = 9.9
+        part = Number("n", Rational(10), {"slip": mistake}, working=lambda r: 30 * r(1 / 3))
+        return _offers(None, SimpleNamespace(style="free", parts=[part]), None, None, strict=True)
+
+    assert offers(Rational(9)) == {}
+    with pytest.raises(Redraw):
+        offers(Rational(995, 100))
 
 
 def test_a_working_that_leads_elsewhere_is_refused():

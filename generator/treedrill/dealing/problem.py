@@ -1,7 +1,8 @@
 """Draws one problem: again and again, a bounded number of times, until it is fit to print."""
 
+import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -16,8 +17,9 @@ from treedrill.authoring.types import ProblemType
 from treedrill.dealing.choices import POOR, SIZE, Aim, Offer, offer_numbers, offer_options
 from treedrill.dealing.colleague import write_working
 from treedrill.dealing.tolerance import tolerance
+from treedrill.dealing.wrong import named_mistakes
 from treedrill.document import to_text
-from treedrill.trees.exact import approximate, exact
+from treedrill.trees.exact import Exact, approximate, exact
 from treedrill.wording.numbers import is_exact
 from treedrill.wording.script import ProblemScript
 
@@ -121,16 +123,19 @@ def _offers(
         elif five and isinstance(part, Number):
             aim = Aim(problem.fork("aim", part.name))
             offers[part.name] = offer_numbers(rng, aim, part, margin or 0, strict)
-            _require_clear(part, offers[part.name], margin)
+            wrong = [choice.number for choice in offers[part.name].choices if not choice.right]
+            _require_clear(part, wrong, margin)
+        elif strict and isinstance(part, Number) and part.working:
+            _require_clear(part, [mistake.value for mistake in named_mistakes(part, 0)], None)
     return offers
 
 
-def _require_clear(part: Number, offer: Offer, margin: float | None) -> None:
+def _require_clear(part: Number, wrong: Sequence[Exact], margin: float | None) -> None:
     """Sound working must end nearest the key. Its tolerance is slow to find, and seldom matters."""
     key = approximate(part.answer)
-    gap = min(abs(approximate(choice.number) - key) for choice in offer.choices if not choice.right)
+    gap = min((abs(approximate(value) - key) for value in wrong), default=math.inf)
     if part.working and gap < max(_FAR_UNITS * 10.0**-part.places, _FAR_SHARE * abs(key)):
-        require(gap > 2 * tolerance(part, margin), "choices that rounding cannot confuse")
+        require(gap > 2 * tolerance(part, margin), "wrong answers that rounding cannot confuse")
 
 
 def _text(script: ProblemScript, part: str, option: Option) -> str:
