@@ -182,6 +182,8 @@
 
 // A table of scores fills a page that no question shares.
 #let div-cover(body) = context {
+  // With nothing placed, `here` would move to the page of whatever comes next.
+  place(metadata(none))
   let questions = query(selector(<question>).after(here()))
   if questions != () and questions.first().location().page() > here().page() {
     let table = box(width: page.width - 50mm, body)
