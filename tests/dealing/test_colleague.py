@@ -12,6 +12,8 @@ from treedrill.authoring import Choice, Givens, Number, Option, Redraw, Stream, 
 from treedrill.checking.trial import plans
 from treedrill.dealing.colleague import write_working
 from treedrill.dealing.paper import draw_paper, restore_paper
+from treedrill.dealing.deal import Deal
+from treedrill.quizzes.quiz import Entry, Quiz
 from treedrill.document import to_text
 
 LINES = [
@@ -67,3 +69,11 @@ def test_a_student_who_checks_each_printed_line_finds_exactly_one_wrong():
         assert all(f"{float(value):.3f}" in to_text(problem.stem) for value in wrote.values())
         assert f"Line {wrong + 1} is the first" in to_text(problem.steps[-1].html)
     assert len(keys) >= 4
+
+
+def test_pinned_givens_get_a_working_on_every_version():
+    """Most mistakes in these lines would make the decrease negative."""
+    givens = {"left": [6, 2], "right": [1, 7], "ask": "wrong-line"}
+    quiz = Quiz(problem=(Entry(type="weighted-impurity", givens=givens),))
+    papers = [draw_paper(Deal(quiz, "pinned", version)) for version in range(1, 31)]
+    assert len({paper.stored.problems[0].parts[0].answer for paper in papers}) >= 3

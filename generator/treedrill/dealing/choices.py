@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from treedrill.authoring import Choice, Number, Option, Redraw, Stream
 from treedrill.dealing.likeness import look, unlike_numbers
-from treedrill.dealing.wrong import Wrong, named_mistakes, slips
+from treedrill.dealing.wrong import Wrong, likelier_first, named_mistakes, slips
 from treedrill.trees.exact import Exact, approximate, exact
 from treedrill.wording import numbers
 
@@ -69,7 +69,7 @@ def offer_numbers(rng: Stream, aim: Aim, part: Number, margin: float, strict: bo
         if strict and aim.place(SIZE) == (0 if side < 0 else SIZE - 1):
             return []
         mistakes = [wrong for wrong in named if (wrong.near - key.near) * side > 0]
-        return [*_likelier_first(rng, mistakes), *slips(rng, part, margin, named, side)]
+        return [*likelier_first(rng, mistakes), *slips(rng, part, margin, named, side)]
 
     below, above = pool(-1), pool(1)
     rank = min(max(aim.place(SIZE), SIZE - 1 - len(above)), len(below))
@@ -115,12 +115,6 @@ def offer_options(
     )
     chosen, place = rng.shuffled(chosen), aim.place(count + 1)
     return Offer([*chosen[:place], *placed, *chosen[place:], *last], cost)
-
-
-def _likelier_first(rng: Stream, named: Sequence[Wrong]) -> list[Wrong]:
-    """In a random order, in which those that are listed early tend to come early."""
-    places = sorted(range(len(named)), key=lambda place: rng.random() * (place + 1))
-    return [named[place] for place in places]
 
 
 def _pick(

@@ -1,11 +1,12 @@
 """Writes a colleague's working: right up to one named mistake, and carried on soundly after it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
-from treedrill.authoring import Choice, Number, Stream, require
+from treedrill.authoring import Choice, Number, Redraw, Stream, require
 from treedrill.authoring.colleague import number_line, right_line, sources
 from treedrill.authoring.givens import Line
-from treedrill.dealing.wrong import named_mistakes, within
+from treedrill.dealing.wrong import likelier_first, named_mistakes, within
 from treedrill.trees.exact import approximate, exact
 
 # In units of the last place. A smaller error could be put down to rounding.
@@ -21,13 +22,26 @@ def write_working(rng: Stream, lines: Sequence[Number | Choice], place: int) -> 
         require(carried == right[index], "lines that follow from each other as they are rounded")
     if place >= len(lines):
         return tuple(right)
-    working = [*right[:place], _mistaken(rng, lines[place])]
-    for line in lines[place + 1 :]:
-        working.append(_carried(line, working, right))
-    return tuple(working)
+    for mistaken in _mistaken(rng, lines[place]):
+        with suppress(Redraw):
+            working = [*right[:place], mistaken]
+            for line in lines[place + 1 :]:
+                working.append(_carried(line, working, right))
+            return tuple(working)
+    raise Redraw(f"a mistake in the line '{lines[place].name}' that can be carried on")
 
 
-def _mistaken(rng: Stream, part: Number | Choice) -> Line:
+def any_working(rng: Stream, lines: Sequence[Number | Choice], places: int) -> tuple[Line, ...]:
+    """For pinned givens, which cannot be drawn again: the mistake is wherever one can be made."""
+    *most, last = rng.shuffled(range(places))
+    for place in most:
+        with suppress(Redraw):
+            return write_working(rng, lines, place)
+    return write_working(rng, lines, last)
+
+
+def _mistaken(rng: Stream, part: Number | Choice) -> list[Line]:
+    """In a random order, in which the likeliest mistakes tend to come first."""
     if isinstance(part, Choice):
         found = [
             Line(part.name, option=option.id, mistake=option.mistake)
@@ -40,9 +54,7 @@ def _mistaken(rng: Stream, part: Number | Choice) -> Line:
             number_line(part, wrong.value, wrong.mistake or "")
             for wrong in named_mistakes(part, margin, plausible=True)
         ]
-    require(found, f"a named mistake in the line '{part.name}'")
-    # The earlier of two, since the likeliest mistakes are listed first.
-    return found[min(rng.integer(0, len(found) - 1) for _ in range(2))]
+    return likelier_first(rng, found)
 
 
 def _carried(part: Number | Choice, above: Sequence[Line], right: Sequence[Line]) -> Line:

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from treedrill.authoring import Number, Stream
 from treedrill.trees.exact import Exact, approximate, exact, ratio
+
+T = TypeVar("T")
 
 
 class Wrong(NamedTuple):
@@ -29,6 +31,12 @@ def named_mistakes(part: Number, margin: float, *, plausible: bool = False) -> l
                 taken.append(near)
                 found.append(Wrong(exact(value), near, name))
     return found
+
+
+def likelier_first(rng: Stream, named: Sequence[T]) -> list[T]:
+    """In a random order, in which those that are listed early tend to come early."""
+    places = sorted(range(len(named)), key=lambda place: rng.random() * (place + 1))
+    return [named[place] for place in places]
 
 
 def slips(
