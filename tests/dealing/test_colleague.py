@@ -11,10 +11,10 @@ from tests.oracles import weighted_impurity as oracle
 from treedrill.authoring import Choice, Givens, Number, Option, Redraw, Stream, wrong_line
 from treedrill.checking.trial import plans
 from treedrill.dealing.colleague import write_working
-from treedrill.dealing.paper import draw_paper, restore_paper
 from treedrill.dealing.deal import Deal
-from treedrill.quizzes.quiz import Entry, Quiz
+from treedrill.dealing.paper import draw_paper, restore_paper
 from treedrill.document import to_text
+from treedrill.quizzes.quiz import Entry, Quiz
 
 LINES = [
     Number("total", 30, {"one-left-out": 24}),

@@ -15,7 +15,7 @@ from treedrill.authoring.givens import plain, typed
 from treedrill.authoring.parts import Part
 from treedrill.authoring.types import ProblemType
 from treedrill.dealing.choices import POOR, SIZE, Aim, Offer, offer_numbers, offer_options
-from treedrill.dealing.colleague import write_working
+from treedrill.dealing.colleague import any_working, write_working
 from treedrill.dealing.tolerance import tolerance
 from treedrill.dealing.wrong import named_mistakes
 from treedrill.document import to_text
@@ -88,17 +88,23 @@ def pinned_problem(
 ) -> Drawn:
     """The problem with these very givens. It raises Redraw if they make no fair problem."""
     rng = stream.fork("draw")
-    script = _script(kind, givens, style, rng, stream)
+    script = _script(kind, givens, style, rng, None)
     return Drawn(script, _offers(rng, script, stream, margin, strict=False))
 
 
 def _script(
-    kind: ProblemType, givens: Givens, style: str, rng: Stream, problem: Stream
+    kind: ProblemType, givens: Givens, style: str, rng: Stream, problem: Stream | None
 ) -> ProblemScript:
+    """`problem` is the stream that outlasts a redraw. Pinned givens have none."""
     solution = kind.solve(givens)
     if style == "choice" and isinstance(solution.single, WrongLine) and not givens.colleague:
-        place = Aim(problem.fork("aim", solution.single.name)).place(SIZE)
-        givens = replace(givens, colleague=write_working(rng, solution.single.lines, place))
+        lines = solution.single.lines
+        if problem:
+            place = Aim(problem.fork("aim", solution.single.name)).place(SIZE)
+            working = write_working(rng, lines, place)
+        else:
+            working = any_working(rng, lines, SIZE)
+        givens = replace(givens, colleague=working)
         solution = kind.solve(givens)
     return ProblemScript(kind.id, givens, solution, style)
 
