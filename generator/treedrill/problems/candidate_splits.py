@@ -158,7 +158,14 @@ def solve(given: Given) -> Solution:
         parts.insert(-1, part)
         values |= {"working": working, "further": part.answer}
     labels = scales.LABELS if given.transform else {"": "old", "observed-value": "below"}
-    listed = scales.listing("thresholds", [("", gaps), *wrong.items()], labels)
+    # Each other mistake also comes on top of the first, so that the key is not the lists' center.
+    inside = [gap for gap in wrong.get("cut-inside-tie", []) if gap not in every]
+    twice = [
+        (f"{name}+cut-inside-tie", sorted(found + inside, key=lambda gap: gap.old))
+        for name, found in wrong.items()
+        if inside and name != "cut-inside-tie"
+    ]
+    listed = scales.listing("thresholds", [("", gaps), *wrong.items(), *twice], labels)
     return Solution(
         parts, named([*parts, listed], given.ask), values, work={"rows": rows, "values": distinct}
     )

@@ -26,7 +26,7 @@ from treedrill.authoring import (
 )
 from treedrill.expressions.transforms import order_effect
 from treedrill.problems.shared import impurities
-from treedrill.problems.shared.asking import draw_ask, draw_place
+from treedrill.problems.shared.asking import draw_ask, draw_place, is_tidy
 from treedrill.problems.shared.folds import draw_folded_classes
 from treedrill.problems.shared.impurities import CountedSplit, Impurity, measure, tally
 from treedrill.problems.shared.impurity_mistakes import (
@@ -79,8 +79,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     unsuited += ["limited", "added-row", "best-threshold"] if case == "tied-best" else []
     ask = draw_ask(settings, unsuited + (["best-threshold"] if gaps < 5 else []))
     place = draw_place(rng, settings, gaps)
-    if ask == "limited":
-        place = rng.choice([0, 1, gaps - 2, gaps - 1])
+    if ask in ("limited", "best-decrease", "added-row"):
+        # Some places give these no tidy answer. A minimum leaf size needs one near an end.
+        place = rng.choice([0, 1, gaps - 2, gaps - 1] if ask == "limited" else range(gaps))
     if case == "non-monotone":
         sample, transform = draw_folded_classes(rng, settings, rows, place + 1)
     elif case == "transformed":
@@ -105,8 +106,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(abs(before - best.estimate) > 0.01, "a transform that changes the best score")
     shown = best if transform else rng.choice([split for split in splits if not split.best])
     m, decrease = measure(criterion, settings.conventions), ask in ("best-decrease", "wrong-line")
-    for split in (best, shown):
-        m.split(tally(y, split.children, classes)).require_steps(decrease=decrease)
+    counted = [m.split(tally(y, split.children, classes)) for split in (best, shown)]
+    for split in counted:
+        split.require_steps(decrease=decrease)
+    tidy = ask != "best-decrease" or settings.data or is_tidy(counted[0].decrease)
+    require(tidy, "tidier numbers")
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
     joins = (rng.integer(0, rows - 1), rng.choice(classes)) if ask == "added-row" else None

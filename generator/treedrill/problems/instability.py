@@ -3,6 +3,7 @@
 from itertools import product
 from typing import Literal
 
+from msgspec.structs import replace
 from sympy import Rational
 
 from treedrill.authoring import (
@@ -25,8 +26,8 @@ from treedrill.authoring import (
     wrong_line,
 )
 from treedrill.problems.shared import impurities
-from treedrill.problems.shared.asking import choice_of, draw_ask
-from treedrill.problems.shared.impurities import CountedSplit, Impurity, measure, tally
+from treedrill.problems.shared.asking import draw_ask, is_tidy
+from treedrill.problems.shared.impurities import CountedSplit, Impurity, Measure, measure, tally
 from treedrill.problems.shared.impurity_mistakes import (
     Worked,
     as_mistakes,
@@ -35,7 +36,7 @@ from treedrill.problems.shared.impurity_mistakes import (
     worked,
     wrong_weights,
 )
-from treedrill.trees.exact import Exact, approximate, highest, lowest
+from treedrill.trees.exact import approximate, highest, lowest
 from treedrill.trees.splits import scan
 
 # Scores that differ by less than this are too close to tell apart by hand.
@@ -58,7 +59,10 @@ class Cut(Data, frozen=True):
 
 
 class Given(Givens, frozen=True):
-    """The class of `row`, counted from 0, is corrected to `label`."""
+    """The class of `row`, counted from 0, is corrected to `label`.
+
+    Under "which-row", the student is not told the row, but has five `suspects` to choose from.
+    """
 
     sample: Sample
     cuts: tuple[Cut, ...]
@@ -66,6 +70,7 @@ class Given(Givens, frozen=True):
     label: str
     criterion: Impurity = "gini"
     ask: Ask = "roots"
+    suspects: tuple[int, ...] = ()
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
@@ -97,7 +102,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     # The candidates include the best of all splits before and after, as a real tree's would.
     scores = [[split.estimate for _, split in each] for each in (before, after)]
     winners = [each.index(min(each)) for each in scores]
-    require((winners[0] != winners[1]) == flips, "a root that fits the case")
+    require(ask == "which-row" or (winners[0] != winners[1]) == flips, "a root that fits the case")
     require(min(scores[1]) > 0 < min(scores[0]), "a best split that is not perfect")
     beaten = set(range(len(before)))
     for each, won in zip(scores, winners, strict=True):
@@ -109,30 +114,59 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     partitions = {frozenset(before[k][1].children) for k in kept}
     require(len(partitions) == len(kept), "candidates that group the rows differently")
     cuts = [Cut(before[k][0], before[k][1].threshold) for k in kept]
+    given = Given(sample, tuple(rng.shuffled(cuts)), row, label, criterion, ask)
     m = measure(criterion, settings.conventions)
-    for labels, winner in zip((y, corrected), winners, strict=True):
-        split = m.split(tally(labels, before[winner][1].children, classes))
-        tidy = settings.data or criterion != "gini" or impurities.tidy_gini(split.counts)
-        require(tidy, "tidier numbers")
-        split.require_steps()
-    return Given(sample, tuple(rng.shuffled(cuts)), row, label, criterion, ask)
+    if ask == "which-row":
+        return _with_suspects(rng, given, m, flips, settings.steady("place").integer(0, 4))
+    (old, *_), (new, second, *_) = (
+        sorted(_scored(given, m, change).values(), key=lambda split: approximate(split.score))
+        for change in (None, row)
+    )
+    answers = [second.score - new.score] if ask == "lead" else [old.score, new.score]
+    require(settings.data or all(is_tidy(a / old.scale) for a in answers), "tidier numbers")
+    old.require_steps()
+    new.require_steps()
+    return given
+
+
+def _with_suspects(rng: Stream, given: Given, m: Measure, flips: bool, place: int) -> Given:
+    """Five rows in order, of which only the one at `place` has the case's effect on the root."""
+    y, old = given.sample.response.labels, _root(_scored(given, m))
+    roots = {row: root for row in range(len(y)) if (root := _root(_scored(given, m, row)))}
+    fitting = [row for row, root in roots.items() if (root != old) == flips]
+    require(fitting, "a root that fits the case")
+    row, others = rng.choice(fitting), [k for k in roots if k not in fitting]
+    lower, upper = [k for k in others if k < row], [k for k in others if k > row]
+    require(len(lower) >= place and len(upper) >= 4 - place, "four rows that give another root")
+    suspects = sorted([*rng.sample(lower, place), row, *rng.sample(upper, 4 - place)])
+    (label,) = set(y) - {y[row]}
+    return replace(given, row=row, label=label, suspects=tuple(suspects))
 
 
 def _corrected(labels: tuple[str, ...], row: int, label: str) -> tuple[str, ...]:
     return (*labels[:row], label, *labels[row + 1 :])
 
 
-def _children(given: Given) -> dict[str, tuple[list[int], list[int]]]:
-    """The rows on each side of each candidate."""
-    found = {}
+def _scored(given: Given, m: Measure, row: int | None = None) -> dict[str, CountedSplit]:
+    """The candidates, with one row's class corrected: to `label`, or else to the other class."""
+    y, classes, found = given.sample.response.labels, given.sample.response.classes, {}
+    if row is not None:
+        other = next(name for name in classes if name != y[row])
+        y = _corrected(y, row, given.label if row == given.row else other)
     for letter, cut in zip(_LETTERS, given.cuts, strict=False):
         require(0 <= cut.predictor < len(given.sample.predictors), "cuts on its own predictors")
         x = given.sample.predictors[cut.predictor].values
-        left = [row for row, value in enumerate(x) if value < cut.threshold]
-        right = [row for row in range(len(x)) if row not in left]
+        left = [k for k, value in enumerate(x) if value < cut.threshold]
+        right = [k for k in range(len(x)) if k not in left]
         require(left and right and cut.threshold not in x, "thresholds between observed values")
-        found[letter] = left, right
+        found[letter] = m.split(tally(y, (left, right), classes))
     return found
+
+
+def _root(splits: dict[str, CountedSplit]) -> str:
+    """The best candidate, or "" if it has no clear lead."""
+    first, second, *_ = sorted(splits, key=lambda k: approximate(splits[k].score))
+    return first if approximate(splits[second].score - splits[first].score) > _CLEAR else ""
 
 
 def solve(given: Given) -> Solution:
@@ -140,13 +174,9 @@ def solve(given: Given) -> Solution:
     require(0 <= given.row < len(y), "a row of the table to correct")
     require(given.label in y and given.label != y[given.row], "a change to another of its classes")
     require(2 <= len(given.cuts) <= len(_LETTERS), "two to six candidate splits")
-    m, children = measure(given.criterion, given.conventions), _children(given)
-
-    def scored(labels: tuple[str, ...]) -> dict[str, CountedSplit]:
-        return {k: m.split(tally(labels, rows, classes)) for k, rows in children.items()}
-
-    before, after = scored(y), scored(_corrected(y, given.row, given.label))
-    letters = list(children)
+    m = measure(given.criterion, given.conventions)
+    before, after = _scored(given, m), _scored(given, m, given.row)
+    letters = list(before)
     scores = [[split.score for split in each.values()] for each in (before, after)]
     require(all(len(lowest(each)) == 1 for each in scores), "a single best split each time")
     old, new = (letters[lowest(each)[0]] for each in scores)
@@ -168,20 +198,19 @@ def solve(given: Given) -> Solution:
         Choice("roots", options),
         Explain("variance", room=3),
     ]
-    values = {"m": m, "before": before, "after": after, "old": old, "new": new}
+    values: dict[str, object] = {"m": m, "before": before, "after": after, "old": old, "new": new}
     further: list[Part] = []
     if given.ask == "lead":
         second = sorted(letters, key=lambda k: approximate(after[k].score))[1]
         parts.insert(-1, _lead(before, after, new, second))
         values |= {"second": second, "lead": after[second].score - after[new].score}
     elif given.ask == "which-row":
-        require(len(classes) == len(letters) == 2, "two classes and two candidates")
-        other = dict(zip(classes, reversed(classes), strict=True))
-        trials = {row + 1: scored(_corrected(y, row, other[y[row]])) for row in range(len(y))}
-        parts = [_which_row(given.row + 1, trials, new, before[old].score, old)]
-        effects = {row: [s.counts for s in trial.values()] for row, trial in trials.items()}
-        alike = (tuple(k for k in effects if effects[k] == effect) for effect in effects.values())
-        values |= {"trials": trials, "alike": list(dict.fromkeys(alike))}
+        require(len(classes) == 2 and set(given.suspects) <= set(range(len(y))), "rows to suspect")
+        values["trials"] = trials = {row + 1: _scored(given, m, row) for row in given.suspects}
+        fits = [row for row, trial in trials.items() if _root(trial) in (new, "")]
+        require(fits == [given.row + 1], "one suspect whose correction gives the new root")
+        rows = [Option(str(k), k, k in fits, None if k in fits else "other-root") for k in trials]
+        parts = [Choice("which-row", rows, fixed=True)]
     elif given.ask == "wrong-line":
         require(len(letters) in (4, 5), "four or five candidates, one for each line")
         lines = [score_part(k, after[k], {"change-ignored": before[k].score}) for k in letters]
@@ -212,15 +241,3 @@ def _lead(
 
     lead, least = rival.score - root.score, Rational(1, 500)
     return Number("lead", lead, as_mistakes(mistakes), m.places, low=least, working=working)
-
-
-def _which_row(
-    row: int, trials: dict[int, dict[str, CountedSplit]], new: str, was: Exact, old: str
-) -> Choice:
-    """The row whose correction makes `new` the root, among rows after which it clearly loses."""
-    wrong = [
-        ("root-worsens" if trial[old].score > was else "root-improves", other)
-        for other, trial in trials.items()
-        if trial[new].score - min(split.score for split in trial.values()) > _CLEAR
-    ]
-    return choice_of("which-row", row, wrong)

@@ -180,7 +180,7 @@ def _left_child(
         for candidate in candidates:
             groups.setdefault(candidate.split.children[0], mistake)
     for candidate in after:
-        groups.setdefault(candidate.split.children[1], "not-the-best")
+        groups.setdefault(candidate.split.children[1], "wrong-split-swapped")
     options = [
         Option("-".join(map(str, rows)), sorted(x[row] for row in rows), not fault, fault or None)
         for rows, fault in groups.items()

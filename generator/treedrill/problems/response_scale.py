@@ -31,7 +31,11 @@ from treedrill.trees.exact import Exact, ranks, rounded
 from treedrill.trees.splits import scan
 
 # Responses on which each curve gives whole numbers, and how each is undone.
-_TIDY = {"sqrt(y)": (1, 4, 9, 16, 25), "log2(y)": (1, 2, 4, 8, 16), "y^2": tuple(range(1, 10))}
+_TIDY = {
+    "sqrt(y)": [k**2 for k in range(1, 9)],
+    "log2(y)": [2**k for k in range(7)],
+    "y^2": list(range(1, 11)),
+}
 _INVERSES: dict[str, Callable[[Exact], Exact]] = {
     "sqrt(y)": lambda w: w**2,
     "log2(y)": lambda w: 2**w,
@@ -85,14 +89,15 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     return Given(sample, transform, ask, rng.choice(sample.x))
 
 
-def _tidy_responses(rng: Stream, sample: Sample, tidy: tuple[int, ...]) -> Sample:
+def _tidy_responses(rng: Stream, sample: Sample, tidy: list[int]) -> Sample:
     """New responses from `tidy`, within the variable's range, and with the story's trend."""
     scenario, variable = scenario_of(sample), variable_of(sample)
     assert scenario and variable
     allowed = [v for v in tidy if scenario.response.low <= v <= scenario.response.high]
     require(len(allowed) >= 4, "a response that the curve suits")
     y = [rng.choice(allowed) for _ in sample.x]
-    require(variable.trend * direction(ranks(sample.x), y) > 0, "a trend that suits the story")
+    if variable.trend * direction(ranks(sample.x), y) < 0:
+        y.reverse()
     return replace(sample, response=replace(sample.response, values=tuple(map(Rational, y))))
 
 

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from treedrill.authoring import BaseLevel, Choice, Option, Settings, Stream, require
+from treedrill.problems.shared.impurities import tidy
+from treedrill.trees.exact import Exact
 
 
 def draw_ask(settings: Settings[Any], unsuited: Collection[str] = ()) -> Any:
@@ -22,6 +24,11 @@ def draw_ask(settings: Settings[Any], unsuited: Collection[str] = ()) -> Any:
 def draw_place(rng: Stream, settings: Settings[BaseLevel], gaps: int) -> int:
     """The gap that is to win. With five choices it may move, as the key's rank is fixed instead."""
     return (rng if settings.style == "choice" else settings.steady("place")).integer(0, gaps - 1)
+
+
+def is_tidy(value: Exact) -> bool:
+    """Whether it is a short fraction or decimal. An entropy is calculator work in any case."""
+    return not value.is_Rational or tidy(value.p, value.q)
 
 
 def choice_of(name: str, right: object, wrong: Iterable[tuple[str, object]]) -> Choice:

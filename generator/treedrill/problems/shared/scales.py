@@ -209,14 +209,15 @@ def clear_best(splits: Sequence[Split], winners: int = 1) -> Split:
 def listing(
     name: str, sets: Iterable[tuple[str, Sequence[Gap]]], labels: Mapping[str, str] = LABELS
 ) -> Choice:
-    """Lists of thresholds: sets of gaps, each named by its mistake, and first the right one by "".
+    """Lists of thresholds: sets of gaps, each named by its mistakes joined by "+".
 
-    The first two sets also come under each wrong label, so that the key is not the centre.
+    The right one comes first, named by "". The first two sets also come under each wrong label,
+    so that the key is not the center.
     """
     options = []
     for index, (fault, gaps) in enumerate(sets):
         for slip, label in labels.items() if index < 2 else [("", labels[""])]:
-            faults = [mistake for mistake in (fault, slip) if mistake]
+            faults = [mistake for mistake in (*fault.split("+"), slip) if mistake]
             value = list(dict.fromkeys(getattr(gap, label) for gap in gaps)), faults
             options.append(Option(f"{label}-{index}", value, not faults, next(iter(faults), None)))
     return Choice(name, options, conventions=["midpoints"])
