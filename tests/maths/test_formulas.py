@@ -66,10 +66,16 @@ def test_a_formula_as_text(tex, text):
 @pytest.mark.parametrize(
     "tex",
     [
-        *("", " ", r"\int x", r"\begin{align}", r"a \\ b", "a & b", "50%", "x_", "^2", "x^1^2"),
-        *("2^10", r"\sqrt16", r"\sqrt[4]{x}", r"\frac{1}", r"\frac{}{2}", "{x", "x}", "(x", "x)"),
-        *(r"\left(x", r"x\right)", r"\left.x\right)", r"\text{a_b}", r"\text{\alpha}", "é"),
-        *(r"\hat{ab}", r"\mathrm{a_b}", "{" * 5000),
+        *("", " ", r"\alpah", r"\begin{align}", r"a \\ b", "a & b", "50%", "x_", "^2", "x^1^2"),
+        *("2^10", r"\sqrt16", r"\sqrt[4{x}", r"\frac{1}", r"\frac{}{2}", "{x", "x}", "(x", "x)"),
+        *(r"\left(x", r"x\right)", r"\text{a_b}", r"\text{\alpha}", "é"),
+        *(
+            r"\begin{cases}1",
+            r"\begin{tabular}1\end{tabular}",
+            r"x\end{cases}",
+            r"\not+",
+            "{" * 5000,
+        ),
     ],
     ids=lambda tex: tex[:20],
 )

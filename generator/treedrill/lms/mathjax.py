@@ -6,7 +6,7 @@ from functools import lru_cache
 from treedrill.maths.parser import parse
 from treedrill.maths.plain import bare_numbers
 
-_TEXT = re.compile(r"\\text\{((?:\\text[a-z]+\{\}|\\.|[^\\{}])*)\}|\\[{}]")
+_TEXT = re.compile(r"\\text\{((?:\\text[a-z]+\{\}|\\.|[^\\{}])*)\}|\\[{}]|\\\\|\\bm\b")
 # MathJax reads no command inside \text, so these are set as maths. So is the colon, since
 # Moodle would take \text{1:SA:=a} for a cloze field.
 _OUTSIDE_TEXT = {
@@ -15,14 +15,16 @@ _OUTSIDE_TEXT = {
     r"\textasciicircum{}": r"{}^{\wedge}",
     r"\{": r"\lbrace ",
     r"\}": r"\rbrace ",
+    "\\\\": "\\\\",
+    r"\bm": r"\boldsymbol",
     ":": "{:}",
     **{"\\" + character: "\\" + character for character in "#$%&_"},
 }
 _SPECIAL = re.compile(f"({'|'.join(map(re.escape, _OUTSIDE_TEXT))})")
 _ONLY_NUMBERS = re.compile(r"[-\d.,{} ]+")
 _JOINT = re.compile(r"\\text\{[^}]*\}|\\[a-zA-Z]+|\\.|[{}()\[\]=+]")
-_OPENERS = ("{", "(", "[", r"\lbrace", r"\lfloor")
-_CLOSERS = ("}", ")", "]", r"\rbrace", r"\rfloor")
+_OPENERS = ("{", "(", "[", r"\lbrace", r"\lfloor", r"\left", r"\begin")
+_CLOSERS = ("}", ")", "]", r"\rbrace", r"\rfloor", r"\right", r"\end")
 # The characters of source that fit on a phone, roughly.
 _LINE = 60
 
@@ -57,7 +59,7 @@ def _pieces(tex: str) -> list[str]:
 
 
 def _cut(tex: str, joints: tuple[str, ...]) -> list[str]:
-    if len(tex) <= _LINE:
+    if len(tex) <= _LINE or r"\left." in tex:
         return [tex]
     depth, starts = 0, [0]
     for found in _JOINT.finditer(tex):

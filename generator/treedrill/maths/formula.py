@@ -1,7 +1,8 @@
 """A formula as a tree, which the parser makes and every writer reads."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeGuard
 
 from treedrill.errors import InputError
 
@@ -10,7 +11,7 @@ class MathsError(InputError):
     """A formula that is malformed, or outside the LaTeX subset."""
 
 
-# A `letter` is italic and a `word` upright; a `sign` is a unary minus; `large` is ∑ or ∏.
+# A `letter` is italic and a `word` upright; a `sign` is a unary minus; `large` is ∑, ∫ or the like.
 # A `space` is narrow and joins, and a `gap` is wide and separates.
 Kind = Literal[
     "number", "letter", "word", "text", "symbol", "function", "large",
@@ -33,13 +34,13 @@ class Fraction:
 @dataclass(frozen=True, slots=True)
 class Root:
     body: "Row"
-    cube: bool
+    index: "Row" = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Accent:
     body: "Row"
-    mark: Literal["bar", "hat"]
+    mark: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,21 +48,43 @@ class Scripts:
     base: "Term"
     sub: "Row"
     sup: "Row"
+    stacked: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Fenced:
-    """What stands between brackets. A group in braces has empty `left` and `right`."""
+    """What stands between brackets. Either may be empty, and a group in braces has neither."""
 
     left: str
     body: "Row"
     right: str
 
 
-Term = Atom | Fraction | Root | Accent | Scripts | Fenced
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """Rows of cells, all of one length. `aligned` sets its columns right and left by turns."""
+
+    style: Literal["matrix", "cases", "aligned", "binomial"]
+    rows: tuple[tuple["Row", ...], ...]
+
+    def side(self, column: int) -> str:
+        if self.style == "aligned":
+            return "left" if column % 2 else "right"
+        return "left" if self.style == "cases" else "center"
+
+
+Term = Atom | Fraction | Root | Accent | Scripts | Fenced | Grid
 Row = tuple[Term, ...]
 
 SPACE_EMS = {"\u2009": 0.167, "\u2005": 0.278, "\u2003": 1.0, "\u2003\u2003": 2.0}
+# An accent's mark, as the character that combines with a letter.
+MARKS = {
+    "bar": "\u0304", "hat": "\u0302", "tilde": "\u0303", "dot": "\u0307", "ddot": "\u0308",
+    "vec": "\u20d7", "underline": "\u0332",
+}  # fmt: skip
+BRACES = {"overbrace": "⏞", "underbrace": "⏟"}
+INTEGRALS = "∫∬"
+_WITH_LIMITS = ("min", "max", "lim", "sup", "inf")
 
 
 def kind(node: Term | None) -> str:
@@ -79,11 +102,37 @@ def lone_letter(row: Row) -> str:
     return ""
 
 
+def is_group(node: Term) -> TypeGuard[Fenced]:
+    return isinstance(node, Fenced) and not node.left and not node.right
+
+
+def takes_limits(node: Term) -> bool:
+    """Whether a display sets the scripts of `node` under and over it."""
+    if kind(node) == "function" and isinstance(node, Atom):
+        return node.text.endswith(_WITH_LIMITS)
+    return isinstance(node, Atom) and node.kind == "large" and node.text not in INTEGRALS
+
+
+def within(row: Row) -> Iterator[Term]:
+    """Every node of `row`, at any depth."""
+    for node in row:
+        yield node
+        match node:
+            case Fraction(first, second) | Root(first, second):
+                yield from within(first + second)
+            case Accent(body) | Fenced(_, body):
+                yield from within(body)
+            case Scripts(base, sub, sup):
+                yield from within((base, *sub, *sup))
+            case Grid(_, rows):
+                yield from within(tuple(inner for row in rows for cell in row for inner in cell))
+
+
 def tall(row: Row) -> bool:
-    """Whether `row` holds a fraction, round which brackets and radicals must grow."""
+    """Whether `row` holds something round which brackets and radicals must grow."""
     for node in row:
         match node:
-            case Fraction():
+            case Fraction() | Grid() | Atom("large"):
                 return True
             case Root(body) | Accent(body) | Fenced(_, body) if tall(body):
                 return True

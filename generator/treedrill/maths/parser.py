@@ -1,55 +1,49 @@
 """Reads the LaTeX subset into a tree."""
 
 import re
+import unicodedata
 from dataclasses import replace
+from difflib import get_close_matches
 from functools import lru_cache
-from string import ascii_letters
+from typing import Literal
 
 from treedrill.maths.formula import (
+    BRACES,
+    MARKS,
     Accent,
     Atom,
     Fenced,
     Fraction,
-    Kind,
+    Grid,
     MathsError,
     Root,
     Row,
     Scripts,
     Term,
     kind,
-    lone_letter,
 )
+from treedrill.maths.symbols import ATOMS, BARS, CLOSERS, OPENERS, STYLES, styled
 
-
-def _atoms(of: Kind, tokens: str, texts: str) -> dict[str, Atom]:
-    pairs = zip(tokens.split(), texts.split(" "), strict=True)
-    return {token: Atom(of, text) for token, text in pairs}
-
-
-_ATOMS = {
-    **{letter: Atom("letter", letter) for letter in ascii_letters},
-    **_atoms(
-        "letter",
-        r"\alpha \beta \gamma \delta \epsilon \varepsilon \zeta \eta \theta \iota \kappa \lambda "
-        r"\mu \nu \xi \pi \rho \sigma \tau \upsilon \phi \varphi \chi \psi \omega",
-        "α β γ δ ϵ ε ζ η θ ι κ λ μ ν ξ π ρ σ τ υ ϕ φ χ ψ ω",
-    ),
-    **_atoms(
-        "word",
-        r"\Gamma \Delta \Theta \Lambda \Xi \Pi \Sigma \Upsilon \Phi \Psi \Omega",
-        "Γ Δ Θ Λ Ξ Π Σ Υ Φ Ψ Ω",
-    ),
-    **_atoms("function", r"\ln \log \exp \min \max", "ln log exp min max"),
-    **_atoms("large", r"\sum \prod", "∑ ∏"),
-    **_atoms("binary", r"+ - \pm \times \cdot \div", "+ − ± × ⋅ ÷"),
-    **_atoms("relation", r"= < > : \le \ge \ne \approx \to \in \notin", "= < > : ≤ ≥ ≠ ≈ → ∈ ∉"),
-    **_atoms("punctuation", ", ;", ", ;"),
-    **_atoms("symbol", r". / ! ' \% {,} \dots \cdots \infty", ". / ! ′ % , … ⋯ ∞"),
-    **_atoms("space", r"\, \;", "\u2009 \u2005"),
-    **_atoms("gap", r"\quad \qquad", "\u2003 \u2003\u2003"),
+_ACCENTS = {
+    **{"\\" + mark: mark for mark in (*MARKS, *BRACES)},
+    r"\overline": "bar",
+    r"\widehat": "hat",
+    r"\widetilde": "tilde",
 }
-_OPENERS = {"(": "(", "[": "[", r"\{": "{", r"\lfloor": "⌊", "|": "|"}
-_CLOSERS = {")": ")", "]": "]", r"\}": "}", r"\rfloor": "⌋", "|": "|"}
+_ENVIRONMENTS: dict[str, tuple[str, Literal["matrix", "cases", "aligned"], str]] = {
+    "matrix": ("", "matrix", ""),
+    "pmatrix": ("(", "matrix", ")"),
+    "bmatrix": ("[", "matrix", "]"),
+    "vmatrix": ("|", "matrix", "|"),
+    "cases": ("{", "cases", ""),
+    "aligned": ("", "aligned", ""),
+    "align": ("", "aligned", ""),
+    "align*": ("", "aligned", ""),
+}
+_FRACTIONS = (r"\frac", r"\dfrac", r"\tfrac")
+_TEXTS = (r"\text", r"\textrm", r"\mbox")
+# Brackets and limits are sized and placed by rule, so hints on those matters are passed over.
+_HINT = re.compile(r"\\(?:[bB]igg?[lrm]?|middle|(?:no)?limits|(?:display|text)style|!)")
 _TEXT_ESCAPES = {
     r"\textbackslash{}": "\\",
     r"\textasciitilde{}": "~",
@@ -58,12 +52,15 @@ _TEXT_ESCAPES = {
 }
 _ESCAPE = re.compile("|".join(map(re.escape, _TEXT_ESCAPES)))
 _TOKEN = re.compile(
-    rf"\\text\s*\{{(?:{_ESCAPE.pattern}|[^\\{{}}#$%&_^~])*\}}"
-    r"|\\mathrm\s*\{[A-Za-z0-9 ]+\}|\\sqrt\[3\]|\\[A-Za-z]+|\\."
-    r"|[0-9]+(?:\{,\}[0-9]+)*(?:\.[0-9]+)?|\{,\}|\S",
+    rf"\\(?:text|textrm|mbox)\s*\{{(?:{_ESCAPE.pattern}|[^\\{{}}#$%&_^~])*\}}"
+    r"|\\mathrm\s*\{[A-Za-z0-9 ]+\}|\\operatorname\*?\s*\{(?:[A-Za-z0-9 -]|\\,)+\}"
+    r"|\\(?:begin|end)\{[a-zA-Z*]+\}|\\\\(?:\[[\d.]+[a-z]{2}\])?|\\[A-Za-z]+|\\."
+    r"|[0-9]+(?:\{,\}[0-9]+)*(?:\.[0-9]+)?|\{,\}|:=|\S",
     re.DOTALL,
 )
+_NEW_ROW = "\\\\"
 _BEFORE_A_SIGN = {"edge", "binary", "sign", "relation", "punctuation", "open", "gap", "large"}
+_LONGEST_QUOTED = 120
 
 
 class _Fault(Exception):
@@ -73,40 +70,56 @@ class _Fault(Exception):
 @lru_cache(maxsize=8192)
 def parse(tex: str) -> Row:
     """The tree of a formula. Anything outside the subset raises MathsError."""
+    tokens = [
+        _NEW_ROW if token.startswith(_NEW_ROW) else token
+        for token in reversed(_TOKEN.findall(tex))
+        if token[0] != "\\" or not _HINT.fullmatch(token)
+    ]
     try:
-        if row := _row(_TOKEN.findall(tex)[::-1], ""):
+        if row := _row(tokens, ""):
             return row
         raise _Fault("it is empty")
     except (_Fault, RecursionError) as fault:
-        raise MathsError(f"cannot set the formula '{tex}': {fault}.") from None
+        quoted = tex if len(tex) <= _LONGEST_QUOTED else f"{tex[:_LONGEST_QUOTED]}…"
+        raise MathsError(f"cannot set the formula '{quoted}': {fault}.") from None
 
 
 def _row(tokens: list[str], end: str) -> Row:
     """The nodes up to `end`. `tokens` is a stack, with the next token last."""
+    return _until(tokens, end)[0]
+
+
+def _until(tokens: list[str], *ends: str) -> tuple[Row, str]:
+    """The nodes up to any of `ends`, and which of them came."""
     nodes: list[Term] = []
     opened: list[int] = []
-    while (token := tokens.pop() if tokens else "") != end:
+    while (token := tokens.pop() if tokens else "") not in ends:
         if not token:
-            raise _Fault(f"'{end}' is missing")
-        in_bars = bool(opened) and nodes[opened[-1]] == Atom("open", "|")
+            raise _Fault(f"'{ends[0]}' is missing")
+        ends_bars = token in BARS and opened and nodes[opened[-1]] == Atom("open", BARS[token])
         if token in ("^", "_"):
             if not nodes or kind(nodes[-1]) == "open":
                 raise _Fault(f"'{token}' follows nothing")
             nodes[-1] = _scripted(nodes[-1], token, tokens)
-        elif token in _OPENERS and not (token == "|" and in_bars):
+        elif token in OPENERS and not ends_bars:
             opened.append(len(nodes))
-            nodes.append(Atom("open", _OPENERS[token]))
-        elif token in _CLOSERS:
-            if token != "|" and in_bars:
-                nodes[opened.pop()] = Atom("relation", "|")
-            _close(nodes, opened, _CLOSERS[token])
+            nodes.append(Atom("open", OPENERS[token]))
+        elif token in CLOSERS:
+            if CLOSERS[token] not in BARS.values():
+                _bars_as_relations(nodes, opened)
+            _close(nodes, opened, CLOSERS[token])
         else:
             nodes.append(_signed(_node(token, tokens), nodes))
-    for place in opened:
-        if nodes[place] != Atom("open", "|"):
-            raise _Fault("a bracket is never closed")
-        nodes[place] = Atom("relation", "|")
-    return tuple(nodes)
+    _bars_as_relations(nodes, opened)
+    if opened:
+        raise _Fault("a bracket is never closed")
+    return tuple(nodes), token
+
+
+def _bars_as_relations(nodes: list[Term], opened: list[int]) -> None:
+    """A bar that nothing closes is a relation, as in P(A | B)."""
+    while opened and isinstance(bar := nodes[opened[-1]], Atom) and bar.text in BARS.values():
+        nodes[opened.pop()] = Atom("relation", bar.text)
 
 
 def _close(nodes: list[Term], opened: list[int], right: str) -> None:
@@ -119,7 +132,7 @@ def _close(nodes: list[Term], opened: list[int], right: str) -> None:
 
 
 def _signed(node: Term, before: list[Term]) -> Term:
-    if isinstance(node, Atom) and node.kind == "binary" and node.text in "+−±":
+    if isinstance(node, Atom) and node.kind == "binary" and node.text in "+−±∓∗":
         previous = next((other for other in reversed(before) if kind(other) != "space"), None)
         if kind(previous) in _BEFORE_A_SIGN:
             return Atom("sign", node.text)
@@ -127,42 +140,125 @@ def _signed(node: Term, before: list[Term]) -> Term:
 
 
 def _node(token: str, tokens: list[str]) -> Term:
-    if token in _ATOMS:
-        return _ATOMS[token]
+    if token in ATOMS:
+        return ATOMS[token]
     if token[0] in "0123456789":
         return Atom("number", token.replace("{,}", ","))
-    match token.partition("{")[0].rstrip():
-        case "":
-            group = _row(tokens, "}")
-            return group[0] if len(group) == 1 else Fenced("", group, "")
-        case r"\frac":
-            return Fraction(_argument(token, tokens), _argument(token, tokens))
-        case r"\sqrt" | r"\sqrt[3]":
-            return Root(_argument(token, tokens), cube=token.endswith("]"))
-        case r"\bar":
-            return Accent(_argument(token, tokens), "bar")
-        case r"\hat":
-            if not lone_letter(body := _argument(token, tokens)):
-                raise _Fault(r"\hat takes one letter")
-            return Accent(body, "hat")
+    if token == "{":
+        return _grouped(_row(tokens, "}"))
+    if "{" in token[2:]:
+        command, _, inside = token[:-1].partition("{")
+        return _with_braces(command.rstrip(" \t\r\n*"), inside, tokens)
+    return _command(token, tokens)
+
+
+def _with_braces(command: str, inside: str, tokens: list[str]) -> Term:
+    """A command whose argument is a name or text, and not a formula."""
+    if command in _TEXTS:
+        text = _ESCAPE.sub(lambda found: _TEXT_ESCAPES[found[0]], inside)
+        return Atom("text", re.sub(r"[ \t\r\n]+", " ", text))
+    if command == r"\mathrm":
+        return Atom("word", inside.replace(" ", ""))
+    if command == r"\operatorname":
+        return Atom("function", inside.replace(" ", "").replace(r"\,", "\u2009"))
+    if command == r"\end":
+        raise _Fault(rf"'\end{{{inside}}}' closes nothing")
+    if inside not in _ENVIRONMENTS:
+        raise _Fault(f"'{inside}' is not one of the environments {', '.join(_ENVIRONMENTS)}")
+    left, style, right = _ENVIRONMENTS[inside]
+    grid = Grid(style, _cells(tokens, rf"\end{{{inside}}}"))
+    return Fenced(left, (grid,), right) if left else grid
+
+
+def _command(token: str, tokens: list[str]) -> Term:
+    if token in _FRACTIONS:
+        return Fraction(_argument(token, tokens), _argument(token, tokens))
+    if token in _ACCENTS:
+        return Accent(_argument(token, tokens), _ACCENTS[token])
+    if token in STYLES:
+        return _grouped(_restyled(_argument(token, tokens), STYLES[token]))
+    match token:
+        case r"\sqrt":
+            index = _row(tokens, "]") if _takes(tokens, "[") else ()
+            return Root(_argument(token, tokens), index)
         case r"\left":
-            left = _bracket(tokens, _OPENERS)
-            return Fenced(left, _row(tokens, r"\right"), _bracket(tokens, _CLOSERS))
-        case r"\text" if token.endswith("}"):
-            text = _ESCAPE.sub(lambda found: _TEXT_ESCAPES[found[0]], token.partition("{")[2][:-1])
-            return Atom("text", re.sub(r"[ \t\r\n]+", " ", text))
-        case r"\text":
-            raise _Fault(r"\text takes plain text in braces, with \ { } # $ % & _ ^ ~ escaped")
-        case r"\mathrm" if token.endswith("}"):
-            return Atom("word", token.partition("{")[2][:-1].replace(" ", ""))
-        case r"\mathrm":
-            raise _Fault(r"\mathrm takes letters and digits in braces")
-        case "}" | r"\right":
-            raise _Fault(f"'{token}' closes nothing")
-    raise _Fault(f"'{token}' is not in the LaTeX subset")
+            left = _bracket(tokens, OPENERS)
+            return Fenced(left, _row(tokens, r"\right"), _bracket(tokens, CLOSERS))
+        case r"\binom" | r"\dbinom":
+            rows = (_argument(token, tokens),), (_argument(token, tokens),)
+            return Fenced("(", (Grid("binomial", rows),), ")")
+        case r"\substack" if _takes(tokens, "{"):
+            return Grid("matrix", _cells(tokens, "}"))
+        case r"\overset" | r"\stackrel" | r"\underset":
+            label, base = _argument(token, tokens), _grouped(_argument(token, tokens))
+            sub, sup = (label, ()) if token == r"\underset" else ((), label)
+            return Scripts(base, sub, sup, stacked=True)
+        case r"\not" if tokens and kind(sign := ATOMS.get(tokens[-1])) == "relation" and sign:
+            if len(negated := unicodedata.normalize("NFC", f"{sign.text}\u0338")) == 1:
+                tokens.pop()
+                return Atom("relation", negated)
+    raise _Fault(_why_not(token))
+
+
+def _why_not(token: str) -> str:
+    if token in _TEXTS:
+        return rf"{token} takes plain text in braces, with \ {{ }} # $ % & _ ^ ~ escaped"
+    if token == r"\operatorname":
+        return r"\operatorname takes a name in braces"
+    if token in ("}", r"\right"):
+        return f"'{token}' closes nothing"
+    if token in ("&", _NEW_ROW):
+        return rf"'{token}' belongs inside an environment, such as \begin{{aligned}}"
+    fault = f"'{token}' is not in the LaTeX subset"
+    if near := get_close_matches(token, [*ATOMS, *_ACCENTS, *STYLES, *_FRACTIONS], 1, 0.8):
+        return f"{fault}, though '{near[0]}' is"
+    return (
+        rf"{fault}; write a name as \operatorname{{{token[1:]}}}" if token[1:].isalpha() else fault
+    )
+
+
+def _cells(tokens: list[str], end: str) -> tuple[tuple[Row, ...], ...]:
+    rows: list[list[Row]] = [[]]
+    came = ""
+    while came != end:
+        cell, came = _until(tokens, end, "&", _NEW_ROW)
+        rows[-1].append(cell)
+        if came == _NEW_ROW:
+            rows.append([])
+    if not (rows := [row for row in rows if any(row)]):
+        raise _Fault(f"there is nothing before '{end}'")
+    columns = max(map(len, rows))
+    return tuple((*row, *[()] * (columns - len(row))) for row in rows)
+
+
+def _restyled(row: Row, style: str) -> Row:
+    def restyled(node: Term) -> Term:
+        match node:
+            case Atom("letter" | "word" | "number", text):
+                letters = (styled(character, style) for character in text) if style else text
+                return Atom("word", "".join(letters))
+            case Accent(body) | Fenced(_, body):
+                return replace(node, body=_restyled(body, style))
+            case Scripts(base, sub, sup):
+                scripts = _restyled(sub, style), _restyled(sup, style)
+                return Scripts(restyled(base), *scripts, node.stacked)
+        return node
+
+    return tuple(map(restyled, row))
+
+
+def _grouped(row: Row) -> Term:
+    return row[0] if len(row) == 1 else Fenced("", row, "")
+
+
+def _takes(tokens: list[str], token: str) -> bool:
+    """Whether `token` is next, in which case it is used up."""
+    return bool(tokens and tokens[-1] == token and tokens.pop())
 
 
 def _bracket(tokens: list[str], known: dict[str, str]) -> str:
+    if _takes(tokens, "."):
+        return ""
     if not tokens or tokens[-1] not in known:
         raise _Fault(rf"\left and \right take a bracket, here one of {' '.join(known)}")
     return known[tokens.pop()]
@@ -172,7 +268,7 @@ def _argument(command: str, tokens: list[str]) -> Row:
     token = tokens.pop() if tokens else ""
     if token[1:] and token[0].isdigit():
         # TeX takes one digit: right for \frac12, and a slip in 2^10 or \sqrt16.
-        if command != r"\frac" or not token.isdigit() or token[2:]:
+        if command not in _FRACTIONS or not token.isdigit() or token[2:]:
             raise _Fault(f"{token} after '{command}' needs braces")
         tokens.append(token[1])
         token = token[0]
@@ -183,7 +279,10 @@ def _argument(command: str, tokens: list[str]) -> Row:
 
 
 def _scripted(base: Term, mark: str, tokens: list[str]) -> Scripts:
-    scripts = base if isinstance(base, Scripts) else Scripts(base, (), ())
+    if isinstance(base, Scripts) and not base.stacked:
+        scripts = base
+    else:
+        scripts = Scripts(base, (), (), isinstance(base, Accent) and base.mark in BRACES)
     if scripts.sup if mark == "^" else scripts.sub:
         raise _Fault(f"there is a double '{mark}'")
     row = _argument(mark, tokens)

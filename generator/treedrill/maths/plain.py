@@ -5,9 +5,12 @@ from functools import lru_cache
 from string import ascii_lowercase, ascii_uppercase
 
 from treedrill.maths.formula import (
+    BRACES,
+    MARKS,
     Accent,
     Atom,
     Fenced,
+    Grid,
     Root,
     Row,
     Scripts,
@@ -19,18 +22,18 @@ from treedrill.maths.formula import (
 from treedrill.maths.parser import parse
 from treedrill.maths.slashes import SLASH, binds, slashed
 
-MARKS = {"bar": "\u0304", "hat": "\u0302"}
-
 ITALIC = {
     **{ord(letter): 0x1D434 + place for place, letter in enumerate(ascii_uppercase)},
     **{ord(letter): 0x1D44E + place for place, letter in enumerate(ascii_lowercase)},
     **{ord("α") + place: 0x1D6FC + place for place in range(25)},
     ord("h"): 0x210E,
     ord("ϵ"): 0x1D716,
+    ord("ϑ"): 0x1D717,
     ord("ϕ"): 0x1D719,
 }
 RAISED = dict(zip("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", strict=True))
 LOWERED = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
+RADICALS: dict[Row, str] = {(): "√", (Atom("number", "3"),): "∛"}
 _IN_A_LIST = ("number", "sign", "punctuation")
 
 
@@ -69,7 +72,7 @@ def _runs_on(after: Row) -> bool:
 
 
 def _in_small_figures(text: str) -> bool:
-    return text[-1] in RAISED.values() or text[-1] in LOWERED.values()
+    return text[-1:] in RAISED.values() or text[-1:] in LOWERED.values()
 
 
 def _node(node: Term) -> str:
@@ -78,14 +81,24 @@ def _node(node: Term) -> str:
             return f" {node.text.replace('⋅', '·')} "
         return f"{node.text} " if node.kind == "punctuation" else node.text
     match node:
+        case Fenced(_, (Grid("binomial", ((top,), (bottom,))),)):
+            return f"C({plain(top)}, {plain(bottom)})"
+        case Fenced(left, (Grid("cases") as grid,)):
+            return f"{left}{_node(grid)}}}"
         case Fenced(left, body, right):
             return f"{left}{_row(body)}{right}"
-        case Root(body, cube):
-            return ("∛" if cube else "√") + _unit(body, _row(body))
+        case Grid(style, rows):
+            between = ", " if style == "matrix" else " "
+            return "; ".join(between.join(map(plain, filter(None, row))) for row in rows)
+        case Root(body, index):
+            sign = RADICALS.get(index) or f"root_{_unit(index, _row(index))} "
+            return sign + _unit(body, _row(body))
+        case Accent(body, mark) if mark in BRACES:
+            return _unit(body, _row(body))
         case Accent(body, mark) if letter := lone_letter(body):
             return unicodedata.normalize("NFC", letter + MARKS[mark])
-        case Accent(body):
-            return f"mean({_row(body)})"
+        case Accent(body, mark):
+            return f"{'mean' if mark == 'bar' else mark}({_row(body)})"
         case Scripts(base, sub, sup):
             text = f"({_node(base)})" if isinstance(base, Root) else _node(base)
             return text + _script(sub, "_", LOWERED) + _script(sup, "^", RAISED)

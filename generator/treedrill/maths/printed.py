@@ -1,6 +1,7 @@
 """Formulas as HTML for WeasyPrint, which has no MathML and whose cost follows its boxes.
 
-The bundled text font holds the signs and italic letters, so most formulas are bare text.
+The bundled text font holds the signs and italic letters, so most formulas are bare text. What CSS
+cannot set well, such as a matrix, is left to a picture: see `is_plain`.
 """
 
 from functools import lru_cache
@@ -8,26 +9,63 @@ from html import escape
 from typing import Literal
 
 from treedrill.maths.formula import (
+    MARKS,
     Accent,
     Atom,
     Fenced,
     Fraction,
+    Grid,
     Root,
     Row,
     Scripts,
     Term,
     kind,
     lone_letter,
+    takes_limits,
     tall,
     thin_space_between,
+    within,
 )
 from treedrill.maths.parser import parse
-from treedrill.maths.plain import ITALIC, LOWERED, MARKS, RAISED, bare_numbers
+from treedrill.maths.plain import ITALIC, LOWERED, RADICALS, RAISED, bare_numbers
 from treedrill.maths.slashes import slashed
 from treedrill.maths.wrapping import PAGE_EMS, SENTENCE_EMS, pieces, width
 
 _Size = Literal["display", "text", "script"]
 _FIXED, _THIN = "\u00a0", "\u202f"
+# Beyond ASCII, what the text's font and the tall font have.
+_SIGNS = frozenset("ΓΔΘΛΞΠΣΥΦΨΩ∑∏−±×⋅÷≤≥≠≈→∈∉′…⋯∞⌊⌋\u2009\u2005\u2003").union(map(chr, ITALIC))
+
+
+@lru_cache(maxsize=8192)
+def is_plain(tex: str) -> bool:
+    """Whether `printed_formula` can set it."""
+    return all(map(_is_plain, within(parse(tex))))
+
+
+def _is_plain(node: Term) -> bool:
+    match node:
+        case Atom(of, text):
+            return of == "text" or _has_signs(text)
+        case Fenced(left, body, right):
+            # The tall font has one size, which suits a fraction alone.
+            large = any(kind(inner) == "large" for inner in within(body))
+            return _has_signs(left + right) and bool(left) == bool(right) and not large
+        case Fraction(top, bottom):
+            return not any(kind(inner) == "large" for inner in within(top + bottom))
+        case Root(_, index):
+            return index in RADICALS
+        case Accent(body, mark):
+            letter = lone_letter(body)
+            return mark == "bar" if not letter else mark in ("bar", "hat") and letter.isascii()
+        case Scripts(base, sub, sup, stacked):
+            deep = any(isinstance(inner, Scripts) for inner in within(sub + sup))
+            return not (stacked or deep or (kind(base) == "function" and takes_limits(base)))
+    return False
+
+
+def _has_signs(text: str) -> bool:
+    return text.isascii() or _SIGNS.issuperset(text)
 
 
 @lru_cache(maxsize=8192)
@@ -96,8 +134,8 @@ def _node(node: Term, size: _Size) -> str:
                     f'<span class="over">{above}</span><span class="under-{digits}">{below}</span>'
                 )
             return f'<span class="fraction"><span class="top">{above}</span>{below}</span>'
-        case Root(body, cube):
-            sign, inside = "∛" if cube else "√", _row(body, size)
+        case Root(body, index):
+            sign, inside = RADICALS[index], _row(body, size)
             if tall(body):
                 return f'{_grown(sign)}<span class="tall-radicand">{inside}</span>'
             return f'{sign}<span class="radicand">{inside}</span>'
@@ -111,6 +149,8 @@ def _node(node: Term, size: _Size) -> str:
             return f"{left}{_row(body, size)}{right}"
         case Scripts():
             return _scripts(node, size)
+        case Grid():
+            raise AssertionError("a grid is not plain")
 
 
 def _centred(number: str, digits: int) -> str:

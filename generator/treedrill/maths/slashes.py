@@ -3,14 +3,26 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from treedrill.maths.formula import Accent, Atom, Fenced, Fraction, Root, Row, Scripts, Term, kind
+from treedrill.maths.formula import (
+    Accent,
+    Atom,
+    Fenced,
+    Fraction,
+    Root,
+    Row,
+    Scripts,
+    Term,
+    is_group,
+    kind,
+    tall,
+)
 
 SLASH = Atom("symbol", "/")
 _LOOSE = {"edge", "sign", "relation", "punctuation", "gap"}
 
 
 def slashed(row: Row) -> Row:
-    """`row` with no stacked fraction at any depth."""
+    """`row` with no stacked fraction, except in a grid, which is tall anyway."""
     if _is_flat(row):
         return row
     nodes: list[Term] = []
@@ -29,7 +41,7 @@ def _is_flat(row: Row) -> bool:
     """A quick test that most rows pass, which have neither a fraction nor a group."""
     for node in row:
         if isinstance(node, Fenced):
-            flat = bool(node.left) and _is_flat(node.body)
+            flat = not is_group(node) and _is_flat(node.body)
         elif isinstance(node, Scripts):
             flat = _is_flat((node.base, *node.sub, *node.sup))
         else:
@@ -42,11 +54,7 @@ def _is_flat(row: Row) -> bool:
 def ungrouped(row: Row) -> Row:
     """`row` without its groups in braces, which the reader does not see."""
     return tuple(
-        inner
-        for node in row
-        for inner in (
-            ungrouped(node.body) if isinstance(node, Fenced) and not node.left else [node]
-        )
+        inner for node in row for inner in (ungrouped(node.body) if is_group(node) else [node])
     )
 
 
@@ -89,6 +97,8 @@ def _inside(node: Term) -> Term:
             return replace(node, body=slashed(body))
         case Scripts(base, sub, sup):
             flat = slashed((base,))
-            whole = flat[0] if len(flat) == 1 else bracketed(flat) if flat else base
-            return Scripts(whole, slashed(sub), slashed(sup))
+            # In {x_i}^2 and \mathbf{AB}^T the braces are no brackets.
+            several = bracketed(flat) if tall((base,)) else Fenced("", flat, "")
+            whole = flat[0] if len(flat) == 1 else several
+            return Scripts(whole, slashed(sub), slashed(sup), node.stacked)
     return node

@@ -4,18 +4,22 @@ import re
 from functools import lru_cache
 
 from treedrill.maths.formula import (
+    MARKS,
     SPACE_EMS,
     Accent,
     Atom,
     Fenced,
     Fraction,
+    Grid,
     Root,
     Row,
     Scripts,
     Term,
     kind,
     lone_letter,
+    takes_limits,
     tall,
+    within,
 )
 from treedrill.maths.parser import parse
 from treedrill.maths.plain import ITALIC, bare_numbers, plain
@@ -51,16 +55,26 @@ def typst_display(tex: str, line_ems: float) -> str:
 def typst_inline(tex: str) -> str:
     """A call of the style's `formula`, or text where that looks and reads the same."""
     row = parse(tex)
-    if len(row) == 1 and isinstance(row[0], Atom) and row[0].kind == "letter":
-        return string(row[0].text.translate(ITALIC))
+    if kind(row[0]) == "letter" and (letter := lone_letter(row)) and ord(letter) in ITALIC:
+        return string(letter.translate(ITALIC))
     if numbers := bare_numbers(row):
         return string(numbers)
     cut = pieces(slashed(row), SENTENCE_EMS)
     # Arithmetic without letters, the bulk of every table, is quicker to set as text.
-    if _ONLY_FIGURES.fullmatch(text := plain(row)) and all(map(_starts_a_term, cut[1:])):
+    if (
+        _ONLY_FIGURES.fullmatch(text := plain(row))
+        and all(map(_starts_a_term, cut[1:]))
+        and not any(isinstance(node, Grid | Accent) for node in within(row))
+    ):
         texts = [plain(piece) for piece in cut] if len(cut) > 1 else [text]
         return string(" ".join(piece.replace(" ", "\u00a0") for piece in texts))
     return f"formula({_arguments(cut)})"
+
+
+def typst_equation(tex: str, display: bool) -> str:
+    """The formula alone, in one piece, and with no call of the style's."""
+    row = parse(tex)
+    return f"$display({_row(row)})$" if display else f"${_row(slashed(row))}$"
 
 
 def _starts_a_term(piece: Row) -> bool:
@@ -106,24 +120,41 @@ def _node(node: Term) -> str:
         case Atom("word" | "text", text):
             return f"upright({string(text)})"
         case Atom("function", text):
-            return f"op({string(text)})"
+            return f"op({string(text)},limits:#{str(takes_limits(node)).lower()})"
         case Atom("space" | "gap", text):
             return f"#h({SPACE_EMS[text]}em);"
         case Atom(of, text):
             return f'class("{_CLASSES[of]}",{_escape(text)})'
         case Fraction(top, bottom):
             return f"frac({_row(slashed(top))},{_row(slashed(bottom))})"
-        case Root(body, cube):
-            return f"root(3,{_row(body)})" if cube else f"sqrt({_row(body)})"
-        case Accent(body, mark):
-            name = "hat" if mark == "hat" else "macron" if lone_letter(body) else "overline"
+        case Root(body, index):
+            return f"root({_row(index)},{_row(body)})" if index else f"sqrt({_row(body)})"
+        case Accent(body, "bar") if not lone_letter(body):
+            return f"overline({_row(body)})"
+        case Accent(body, "underline" | "overbrace" | "underbrace" as name):
             return f"{name}({_row(body)})"
-        case Fenced("", body):
-            return _row(body)
+        case Accent(body, mark):
+            return f"accent({_row(body)},{_escape(MARKS[mark])})"
+        case Fenced(_, (Grid("binomial", ((top,), (bottom,))),)):
+            return f"binom({_row(top)},{_row(bottom)})"
         case Fenced(left, body, right):
-            inside = _row((Atom("open", left), *body, Atom("close", right)))
-            return f"lr({inside})" if tall(body) else inside
-        case Scripts(base, sub, sup):
+            nodes = (Atom("open", left), *body, Atom("close", right))
+            inside = _row(tuple(n for n in nodes if not isinstance(n, Atom) or n.text))
+            return f"lr({inside})" if (left or right) and tall(body) else inside
+        case Grid():
+            return _grid(node)
+        case Scripts(base, sub, sup, stacked):
             scripts = (("b", sub), ("t", sup))
             named = (f",{name}:{_row(slashed(script))}" for name, script in scripts if script)
-            return f"attach({_node(base)}{''.join(named)})"
+            below = f"limits({_node(base)})" if stacked else _node(base)
+            return f"attach({below}{''.join(named)})"
+
+
+def _grid(grid: Grid) -> str:
+    if grid.style == "aligned":
+        # The empty text keeps a leading sign spaced as an operator.
+        rows = ["&".join(f'display(""{_row(cell)})' for cell in row) for row in grid.rows]
+    else:
+        rows = [",".join(map(_row, row)) for row in grid.rows]
+    gaps = "row-gap:#0.45em,column-gap:#1em"
+    return f"mat(delim:#none,align:#{grid.side(0)},{gaps},{';'.join(rows)})"

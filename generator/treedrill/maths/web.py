@@ -5,27 +5,35 @@ from html import escape
 from unicodedata import normalize
 
 from treedrill.maths.formula import (
+    BRACES,
+    MARKS,
     SPACE_EMS,
     Accent,
     Atom,
     Fenced,
     Fraction,
+    Grid,
     Kind,
     Root,
     Row,
     Scripts,
     Term,
-    kind,
     lone_letter,
+    takes_limits,
     tall,
     thin_space_between,
 )
 from treedrill.maths.parser import parse
-from treedrill.maths.plain import MARKS, bare_numbers
+from treedrill.maths.plain import bare_numbers
 from treedrill.maths.slashes import slashed
 from treedrill.maths.wrapping import PHONE_EMS, clauses
 
 _SPACED = ("binary", "relation")
+_BESIDE, _OVER_AND_UNDER = ("msub", "msup", "msubsup"), ("munder", "mover", "munderover")
+_NARROW = {"bar": "¯", "hat": "ˆ", "tilde": "˜", "dot": "˙", "ddot": "¨", "vec": "\u20d7"}
+_WIDE = {"bar": "‾", "hat": "\u0302", "tilde": "\u0303", "underline": "\u0332", **BRACES}
+# The text's font places an accent well on these.
+_SHORT_LETTERS = frozenset("acegmnopqrsuvwxyz")
 _ATOMS = {
     "number": "<mn>{}</mn>",
     "letter": "<mi>{}</mi>",
@@ -109,24 +117,54 @@ def _node(node: Term) -> str:
             return _atom(node.kind, node.text)
         case Fraction(top, bottom):
             return f"<mfrac>{_one(slashed(top))}{_one(slashed(bottom))}</mfrac>"
-        case Root(body, cube):
-            return (
-                f"<mroot>{_one(body)}<mn>3</mn></mroot>" if cube else f"<msqrt>{_row(body)}</msqrt>"
-            )
-        case Accent((Atom("letter", letter),), mark) if letter.isascii():
+        case Root(body, ()):
+            return f"<msqrt>{_row(body)}</msqrt>"
+        case Root(body, index):
+            return f"<mroot>{_one(body)}{_one(index)}</mroot>"
+        case Accent((Atom("letter", letter),), "bar" | "hat" as mark) if letter in _SHORT_LETTERS:
             # As one character of the text's font: WebKit floats a `mover`'s accent far too high.
             return f'<mi mathvariant="italic">{normalize("NFC", letter + MARKS[mark])}</mi>'
         case Accent(body, mark):
-            narrow = f'<mo stretchy="false">{"ˆ" if mark == "hat" else "¯"}</mo>'
-            sign = narrow if lone_letter(body) else '<mo stretchy="true">‾</mo>'
-            return f'<mover accent="true">{_one(body)}{sign}</mover>'
-        case Fenced("", body):
-            return f"<mrow>{_row(body)}</mrow>"
+            return _accent(body, mark)
         case Fenced(left, body, right):
-            bracket = "<mo>{}</mo>" if tall(body) else '<mo stretchy="false">{}</mo>'
-            return f"<mrow>{bracket.format(left)}{_row(body)}{bracket.format(right)}</mrow>"
-        case Scripts(base, sub, sup):
-            tags = ("munder", "mover", "munderover") if kind(base) == "large" else None
-            tag = (tags or ("msub", "msup", "msubsup"))[2 if sub and sup else 1 if sup else 0]
+            ends = _bracket(left, "prefix", tall(body)), _bracket(right, "postfix", tall(body))
+            return f"<mrow>{ends[0]}{_row(body)}{ends[1]}</mrow>"
+        case Grid("binomial", ((top,), (bottom,))):
+            return f'<mfrac linethickness="0">{_one(top)}{_one(bottom)}</mfrac>'
+        case Grid(style, rows):
+            lines = (
+                "".join(
+                    f'<mtd columnalign="{node.side(n)}">{_row(cell)}</mtd>'
+                    for n, cell in enumerate(row)
+                )
+                for row in rows
+            )
+            look = ' displaystyle="true" columnspacing="0em"' if style == "aligned" else ""
+            return f"<mtable{look}><mtr>{'</mtr><mtr>'.join(lines)}</mtr></mtable>"
+        case Scripts(base, sub, sup, stacked):
+            tags = _OVER_AND_UNDER if stacked or takes_limits(base) else _BESIDE
+            tag = tags[2 if sub and sup else 1 if sup else 0]
             scripts = "".join(_one(_tight(script)) for script in (sub, sup) if script)
-            return f"<{tag}>{_node(base)}{scripts}</{tag}>"
+            return f"<{tag}>{_limited(base)}{scripts}</{tag}>"
+
+
+def _limited(base: Term) -> str:
+    """In a sentence, the limits of min or max move to its side, as those of a sum do."""
+    if isinstance(base, Atom) and base.kind == "function" and takes_limits(base):
+        return f'<mo lspace="0em" rspace="0em" movablelimits="true">{escape(base.text)}</mo>'
+    return _node(base)
+
+
+def _bracket(text: str, form: str, grows: bool) -> str:
+    if not text:
+        return ""
+    return f'<mo form="{form}">{text}</mo>' if grows else f'<mo stretchy="false">{text}</mo>'
+
+
+def _accent(body: Row, mark: str) -> str:
+    narrow = mark in _NARROW and (lone_letter(body) or mark not in _WIDE)
+    sign = _NARROW[mark] if narrow else _WIDE[mark]
+    inside = f'{_one(body)}<mo stretchy="{"false" if narrow else "true"}">{sign}</mo>'
+    if mark.startswith("under"):
+        return f'<munder accentunder="true">{inside}</munder>'
+    return f'<mover accent="true">{inside}</mover>'

@@ -9,11 +9,13 @@ from treedrill.maths.formula import (
     Atom,
     Fenced,
     Fraction,
+    Grid,
     Root,
     Row,
     Scripts,
     Term,
     kind,
+    within,
 )
 from treedrill.maths.slashes import slashed, ungrouped
 
@@ -53,6 +55,8 @@ def _width(node: Term) -> float:
             return width(body)
         case Scripts(base, sub, sup):
             return _width(base) + 0.75 * max(width(sub), width(sup))
+        case Grid(_, rows):
+            return sum(max(map(width, column)) + 1 for column in zip(*rows, strict=True))
 
 
 def clauses(row: Row, limit: float) -> list[list[Row]]:
@@ -91,9 +95,11 @@ def _pieces(row: Row, limit: float) -> list[Row]:
     match widest:
         case Fraction():
             return _pieces(slashed(row), limit)
-        case Fenced(left, body, right):
+        case _ if any(isinstance(node, Grid) for node in within((widest,))):
+            return [row]
+        case Fenced(left, body, right) if left and right:
             opened: Row = (Atom("open", left), *body, Atom("close", right))
-        case Scripts(Fenced(left, body, right), sub, sup):
+        case Scripts(Fenced(left, body, right), sub, sup) if left and right:
             opened = (Atom("open", left), *body, Scripts(Atom("close", right), sub, sup))
         case Atom("text", text) if " " in text.strip():
             head, _, tail = text.rstrip().rpartition(" ")

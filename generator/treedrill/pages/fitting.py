@@ -110,6 +110,11 @@ def fitted_table(table: Table, layout: Layout) -> Table:
     return Table("table", table.children, attributes | _sizing(least, layout))
 
 
+def column_ems(table: Table) -> list[float]:
+    """Each column's width if no cell wraps."""
+    return [high for _, high in _columns([row.element.elements for row in table.rows])[0]]
+
+
 def _sizing(ems: float, layout: Layout) -> dict[str, str]:
     shrink = min(1, line_ems(layout) / max(ems, 1))
     return {"style": f"--ems: {ems:.0f}; --shrink: {shrink:.2f}"} if ems > _PHONE_EMS else {}

@@ -3,12 +3,13 @@
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
+from xml.etree import ElementTree
 
 from treedrill.bank.bundled import TEMPLATES
 from treedrill.bank.search import per_bank, template_folders
 from treedrill.document import MarkupError
 from treedrill.errors import InputError
-from treedrill.maths.typst import string
+from treedrill.maths.typst import string, typst_equation
 from treedrill.pages import Page
 from treedrill.pdf.glyphs import missing_glyph
 from treedrill.pdf.typst_source import Typst
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 _PRINT_STYLES = ("styles/page.css", "styles/custom.css", "pages/document.html")
 # PDF/UA forbids the box that stands for a missing glyph, so Typst reports it.
 _NO_GLYPH = re.compile(r'the text `"(.*)"` could not be displayed')
+_EM, _STRUT = 10, 2000
 _LARGE_BYTES = 400_000
 _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
 
@@ -89,6 +91,23 @@ def png(svg: str, zoom: float) -> bytes:
     written = _compiler(False).compile(code.encode(), format="png", ppi=96 * zoom)
     assert isinstance(written, bytes)
     return written
+
+
+@per_bank
+def formula_picture(tex: str, display: bool) -> tuple[bytes, float, float]:
+    """A formula as SVG, with its width and its depth below the baseline, in ems."""
+    # On the second page a tall strut stands on the baseline, so the rest is the depth.
+    code = (
+        "#set page(width: auto, height: auto, margin: 0pt, fill: none)\n#set par(leading: 0pt)\n"
+        f'#set text(size: {_EM}pt, top-edge: "bounds", bottom-edge: "bounds")\n'
+        '#show math.equation: set text(font: ("STIX Two Math", "STIX Two Text"))\n'
+        f"#let formula = box(inset: (x: 0.05em), {typst_equation(tex, display)})\n"
+        f"#formula#pagebreak()#box(height: {_STRUT}pt)#formula"
+    )
+    pages = _compiler(not tex.isascii()).compile(code.encode(), format="svg")
+    assert isinstance(pages, list)
+    *_, width, height = map(float, ElementTree.fromstring(pages[1]).attrib["viewBox"].split())
+    return pages[0], width / _EM, (height - _STRUT) / _EM
 
 
 def _forget(system_fonts: bool) -> None:

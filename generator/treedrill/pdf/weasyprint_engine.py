@@ -17,14 +17,16 @@ from markupsafe import Markup
 
 from treedrill.bank.search import template_folders
 from treedrill.document import Content, Diagram, Formula, Picture
-from treedrill.document.html import svg_file
+from treedrill.document.html import data_url, svg_file
 from treedrill.errors import InputError
-from treedrill.maths.printed import printed_formula
+from treedrill.maths.plain import formula_text
+from treedrill.maths.printed import is_plain, printed_formula
 from treedrill.pages import Page
 from treedrill.pages.fitting import Fitted
 from treedrill.pages.fonts import FACES
 from treedrill.pages.page import document
 from treedrill.pdf.glyphs import missing_glyph
+from treedrill.pdf.typst_engine import formula_picture
 from treedrill.pdf.weasyprint_rooms import Places, with_rooms
 from treedrill.wording.environment import source
 
@@ -81,7 +83,16 @@ def write(page: Page) -> bytes:
 
 class _Printed(Fitted):
     def formula(self, formula: Formula) -> str:
-        return printed_formula(formula.tex, formula.display)
+        if is_plain(formula.tex):
+            return printed_formula(formula.tex, formula.display)
+        svg, width, depth = formula_picture(formula.tex, formula.display)
+        attributes = {
+            "src": data_url("image/svg+xml", svg),
+            "alt": formula_text(formula.tex),
+            "style": f"display:inline;margin:0;width:{width:.3f}em;vertical-align:{-depth:.3f}em",
+        }
+        image = self.tagged("img", attributes, "")
+        return f'<div class="display">{image}</div>' if formula.display else image
 
     def diagram(self, diagram: Diagram) -> str:
         """As an image, a figure has alt text in the PDF, and its shapes skip the page's styles."""

@@ -21,7 +21,7 @@ from treedrill.publishing.shelf import ELSEWHERE, Shelf
 from treedrill.quizzes.quiz import Quiz
 from treedrill.record import Record, Student
 
-FORMATS = ("pdf", "html", "json", "moodle", "canvas", "qti21")
+FORMATS = ("pdf", "html", "docx", "json", "moodle", "canvas", "qti21")
 
 
 def make_quiz(

@@ -14,7 +14,7 @@ from treedrill.files.saving import save
 from treedrill.publishing.seats import Seat
 
 # The formats in which each version has files of its own.
-PAGES = ("pdf", "html")
+PAGES = ("pdf", "html", "docx")
 
 
 @dataclass(frozen=True)
