@@ -21,7 +21,7 @@ from treedrill.document import parse
 from treedrill.problems.shared import impurities, impurity_mistakes
 from treedrill.trees.criteria import impurity
 from treedrill.wording.numbers import fixed
-from treedrill.wording.script import Script
+from treedrill.wording.script import ProblemScript
 
 PACKAGE = Path(problem.__file__).parents[1]
 FILES = {"py": "bank/types/mine.py", "toml": "bank/types/mine.toml"}
@@ -193,7 +193,7 @@ def test_the_oracle_catches_a_mistake_that_is_not_what_its_feedback_says(monkeyp
     sound = impurity_mistakes.wrong_impurities
     spoilt = lambda node: sound(node) | {"sum-of-squares": 0.123, "unheard-of": 0.456}  # noqa: E731
     monkeypatch.setattr(impurity_mistakes, "wrong_impurities", spoilt)
-    monkeypatch.setattr(Script, "mistake", lambda script, name: parse(name))
+    monkeypatch.setattr(ProblemScript, "mistake", lambda script, name: parse(name))
     drawn = paper.draw_paper(Plan("node-impurity", "gini", "easy", "free", "ml", "x", 1).deal())
     faults = dict(unconfirmed_mistakes(drawn.stored.problems[0], drawn.scripts[0]))
     assert {mistake for _, mistake in faults} == {"sum-of-squares", "unheard-of"}
