@@ -5,6 +5,7 @@ import shlex
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from tests.problems.oracle import disagreements, unconfirmed_mistakes
@@ -236,14 +237,13 @@ def free_problems(type_id, case="plain"):
     return [paper.draw_paper(deal).worded().problems[0] for deal in deals]
 
 
-def test_the_oracle_catches_a_threshold_that_is_off_by_one(run):
-    copy_of("sse-split")
-    edit(
-        "bank/types/sse-split.py",
-        "            best.threshold,\n",
-        "            every[best.left.n % len(every)].threshold,\n",
-    )
-    assert any(disagreements(drawn.stored) for drawn in free_problems("sse-split"))
+def test_the_oracle_catches_a_threshold_that_is_off_by_one():
+    (drawn, *_) = free_problems("sse-split")
+    assert not disagreements(drawn.stored)
+    stored = json.loads(msgspec.json.encode(drawn.stored))
+    (part,) = (part for part in stored["parts"] if part["name"] == "best-threshold")
+    part["accepted"][0]["value"] += 1
+    assert disagreements(stored)
 
 
 def test_the_oracle_and_the_arithmetic_test_catch_swapped_weights(monkeypatch):
