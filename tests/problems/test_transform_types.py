@@ -119,6 +119,46 @@ def test_a_new_point_between_the_two_labels_switches_side(point, old, new):
     assert (values["old"].mean, parts["new-prediction"].answer) == (old, new)
 
 
+def right_option(part):
+    return next(option.value for option in part.options if option.right)
+
+
+def test_the_two_trees_disagree_between_their_cuts():
+    parts, _ = solved(
+        "threshold-label",
+        [1, 4, 9, 16],
+        [0, 4, 8, 8],
+        "sqrt(x)",
+        "switches-side",
+        point="6.4",
+        ask="disagree",
+    )
+    assert right_option(parts["disagree"]) == numbers("6.25 6.5")
+
+
+def test_any_threshold_in_the_best_gap_makes_the_same_partition():
+    parts, _ = solved("rescaled-split", [1, 4, 9, 16], [0, 4, 8, 8], "sqrt(x)", ask="range")
+    assert right_option(parts["range"]) == (2, 3)
+
+
+def test_exercise_2_keeps_its_partitions_only_with_the_center_near_an_end():
+    parts, _ = solved("non-monotone", [-2, 0, 5, 11], [9, 1, 2, 4], "x^2", "worse", ask="center")
+    assert right_option(parts["center"]) == (-1, 8)
+
+
+def test_undoing_a_logarithm_gives_the_geometric_mean():
+    parts, _ = solved(
+        "response-scale",
+        [1, 2, 3, 4],
+        [1, 1, 8, 32],
+        "log2(y)",
+        "nonlinear",
+        ask="back-transformed",
+        point=4,
+    )
+    assert parts["back-transformed"].answer == 16
+
+
 def test_a_decreasing_transform_keeps_every_partition_with_the_sides_swapped():
     parts, values = solved("non-monotone", [1, 4, 9, 16], [0, 4, 8, 8], "20 - x", "decreasing")
     assert (parts["count"].answer, parts["new-score"].answer) == (0, 8)
@@ -137,6 +177,15 @@ def test_an_affine_response_multiplies_the_score_by_the_factor_squared():
         ("candidate-splits", "ln(x)", {}, "can be worked out"),
         ("threshold-label", "x^3", {"point": "2.5"}, "on neither threshold"),
         ("response-scale", "0*y + 1", {}, "a response that varies"),
+        ("response-scale", "2*y + 1", {"ask": "prediction"}, "a point at which to predict"),
+        ("non-monotone", "x^2", {"ask": "prediction"}, "a new point"),
+        ("candidate-splits", "", {"ask": "both"}, "two predictors"),
+        (
+            "candidate-splits",
+            "",
+            {"ask": "added-row", "new_threshold": 8},
+            "a threshold that is new",
+        ),
     ],
 )
 def test_givens_that_make_no_fair_problem_are_refused(type_id, transform, others, need):
@@ -146,7 +195,7 @@ def test_givens_that_make_no_fair_problem_are_refused(type_id, transform, others
         kind.solve(typed(pinned, kind.given, "test"))
 
 
-@pytest.mark.parametrize("type_id", TYPES)
+@pytest.mark.parametrize("type_id", [*TYPES, "sse-split"])
 @pytest.mark.parametrize(("low", "step"), [(1990, "1"), (-30, "1/100"), (3, "250")])
 def test_real_values_of_any_size_or_sign_make_sound_problems(type_id, low, step):
     rng = Random(1)

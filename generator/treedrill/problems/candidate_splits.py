@@ -1,6 +1,7 @@
 """Count and list a node's candidate thresholds, with ties, a minimum leaf size or a transform."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Literal
 
@@ -8,6 +9,7 @@ from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
+    Choice,
     Explain,
     Givens,
     Mistakes,
@@ -41,7 +43,10 @@ class Level(BaseLevel, frozen=True):
 
 class Given(Givens, frozen=True):
     """`ask` names the five-choice part. "binned" rounds x down to a multiple of `width`, and
-    "added-row" tells the student a `new_threshold` that one more row gives."""
+    "added-row" tells the student a `new_threshold` that one more row gives.
+
+    Wrong lists of thresholds are none of them shorter if `lean` is 1, and none longer if it is -1.
+    """
 
     sample: Sample
     min_leaf: int = 1
@@ -50,6 +55,7 @@ class Given(Givens, frozen=True):
     ask: Ask = "thresholds"
     width: int = 0
     new_threshold: Rational | None = None
+    lean: int = 0
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
@@ -86,7 +92,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         new_threshold = mean((joined, rng.choice(beside)))
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
-    return Given(sample, min_leaf, transform, meaning, ask, width, new_threshold)
+    # Were there always longer and shorter lists, the key would be the one of middling length.
+    lean = settings.steady("lean").integer(-1, 1) if ask == "thresholds" else 0
+    return Given(sample, min_leaf, transform, meaning, ask, width, new_threshold, lean)
 
 
 def _count(x: Sequence[Exact], min_leaf: int = 1) -> int:
@@ -107,8 +115,9 @@ def solve(given: Given) -> Solution:
     require(gaps, "a threshold that is allowed")
     wrong = {"cut-inside-tie": [Gap(a, b, g) for a, b in pairwise(x)][least - 1 : rows - least]}
     if least > 1:
-        wrong |= {
+        wrong = {
             "min-leaf-ignored": every,
+            **wrong,
             "left-child-only": [gap for gap, size in sizes.items() if size[0] >= least],
             "minimum-exceeded": [gap for gap, size in sizes.items() if min(size) > least],
             "values-for-rows": every[least - 1 : distinct - least],
@@ -157,18 +166,34 @@ def solve(given: Given) -> Solution:
         part, working = further(given, x)
         parts.insert(-1, part)
         values |= {"working": working, "further": part.answer}
-    labels = scales.LABELS if given.transform else {"": "old", "observed-value": "below"}
-    # Each other mistake also comes on top of the first, so that the key is not the lists' center.
-    inside = [gap for gap in wrong.get("cut-inside-tie", []) if gap not in every]
-    twice = [
-        (f"{name}+cut-inside-tie", sorted(found + inside, key=lambda gap: gap.old))
-        for name, found in wrong.items()
-        if inside and name != "cut-inside-tie"
-    ]
-    listed = scales.listing("thresholds", [("", gaps), *wrong.items(), *twice], labels)
     return Solution(
-        parts, named([*parts, listed], given.ask), values, work={"rows": rows, "values": distinct}
+        parts,
+        _thresholds(given, gaps, wrong) if given.ask == "thresholds" else named(parts, given.ask),
+        values,
+        work={"rows": rows, "values": distinct},
     )
+
+
+def _thresholds(given: Given, gaps: list[Gap], wrong: dict[str, list[Gap]]) -> Choice:
+    """The list of thresholds, among lists with one mistake, or with cuts inside ties as well."""
+    sets = dict(wrong)
+    if given.min_leaf == 1:
+        first, last, g = gaps[0].below, gaps[-1].above, gaps[0].g
+        sets["empty-children"] = [Gap(first, first, g), *gaps, Gap(last, last, g)]
+    inside = [gap for gap in wrong.get("cut-inside-tie", []) if gap.below == gap.above]
+    for name in [name for name in sets if inside and name != "cut-inside-tie"]:
+        sets[f"{name}+cut-inside-tie"] = sorted(sets[name] + inside, key=lambda gap: gap.old)
+    kept = [
+        (name, each) for name, each in sets.items() if given.lean * (len(each) - len(gaps)) >= 0
+    ]
+    require(not given.lean or len({name.split("+")[0] for name, _ in kept}) > 1, "more wrong lists")
+    if given.transform:
+        return scales.listing("thresholds", [("", gaps), *kept])
+    listed = scales.listing(
+        "thresholds", [("", gaps), *kept], {"": "old", "observed-value": "below"}
+    )
+    # The first wrong option is always offered, and cutting at the values is not the likeliest.
+    return replace(listed, options=sorted(listed.options, key=lambda o: o.id.startswith("below")))
 
 
 def _both(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:

@@ -187,9 +187,11 @@ def solve(given: Given) -> Solution:
             return "wrong-root-before" if second == new else "both-roots-wrong"
         return None if second == new else "change-ignored" if second == old else "wrong-root-after"
 
+    # The likeliest wrong pair, which keeps the old root, comes first.
+    old_first = sorted(letters, key=lambda k: k != old)
     options = [
         Option(a + b, (a, b), (a, b) == (old, new), mistake(a, b))
-        for a, b in product(letters, repeat=2)
+        for a, b in product(old_first, repeat=2)
     ]
     slips = {"root-kept": after[old].score, "change-ignored": before[old].score}
     parts: list[Part] = [
