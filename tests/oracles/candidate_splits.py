@@ -31,7 +31,8 @@ def joined(givens, x):
 def answers(givens):
     x, z, least = scales(givens)
     old, new = allowed(x, least), allowed(z, least)
-    found = {"count": len(new), "lowest": min(old), "highest": max(new), "thresholds": lists(new)}
+    found = {"count": len(new), "lowest": min(old), "highest": max(new)}
+    found["thresholds"] = lists(new, 2 if "transform" in givens else 4)
     found["both"] = sum(len(allowed(cells(c), least)) for c in givens["sample"]["predictors"])
     if "width" in givens:
         found["binned"] = len(allowed(binned(givens, x), least))

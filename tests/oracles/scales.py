@@ -40,14 +40,14 @@ def left_rows(values):
     return {t: frozenset(row for row, v in enumerate(values) if v < t) for t in cuts}
 
 
-def lists(expected):
-    """Says whether the numbers printed in a choice are these, to the places printed."""
+def lists(expected, places=2):
+    """Says whether the numbers printed in a choice are these, to `places` or more."""
 
     def is_right(choice):
         text = re.sub(r"(?<=\d),(?=\d{3})", "", choice["text"]).replace("−", "-")
         printed = re.findall(r"-?\d+(?:\.\d+)?", text)
         return len(printed) == len(expected) and all(
-            abs(float(p) - e) <= 0.50001 * 10 ** -max(2, len(p.partition(".")[2]))
+            abs(float(p) - e) <= 0.50001 * 10 ** -max(places, len(p.partition(".")[2]))
             for p, e in zip(printed, expected, strict=True)
         )
 
