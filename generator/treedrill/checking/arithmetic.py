@@ -1,11 +1,13 @@
 """Evaluates the chains of =, ≈, < and > in printed LaTeX. It shares no code with the types."""
 
-import html
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
+
+from treedrill.document import Formula, parse
+from treedrill.document.nodes import descendants
 
 TOKEN = re.compile(r"\\text\{(?:[^{}]|\{\})*\}|\d+(?:\{,\}\d{3})*(?:\.\d+)?|\\[a-zA-Z]+|\\.|\S")
 RELATIONS = {"=", r"\approx", "<", ">", r"\le", r"\ge", r"\ne"}
@@ -162,9 +164,7 @@ def read_formula(latex: str) -> tuple[bool, ...]:
 
 def read_arithmetic(markup: str) -> tuple[int, list[str]]:
     """The number of steps checked in some neutral HTML, and the formulas with a false one."""
-    formulas = [
-        html.unescape(latex) for latex in re.findall(r"<tex[^>]*>(.*?)</tex>", markup, re.S)
-    ]
+    formulas = [node.tex for node in descendants(parse(markup)) if isinstance(node, Formula)]
     verdicts = [read_formula(latex) for latex in formulas]
     false = [latex for latex, steps in zip(formulas, verdicts, strict=True) if not all(steps)]
     return sum(map(len, verdicts)), false

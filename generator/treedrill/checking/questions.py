@@ -12,8 +12,8 @@ LEAST_QUESTIONS = 180
 # A type is deep if this share of its hard draws ask what its easy ones never do.
 DEEP = 1 / 3
 LEAST_DEEP = 0.8
-# What changes from draw to draw in a prompt: formulas, names from the story, and numbers.
-_FILLED_IN = re.compile(r"<(tex|em|code)\b.*?</\1>|“.*?”|[\W\d]", re.S)
+# What changes from draw to draw in a prompt: quoted names and numbers.
+_FILLED_IN = re.compile(r"“.*?”|[\W\d]", re.S)
 
 
 class Questions(Struct):

@@ -146,7 +146,9 @@ def _measure(trial: Trial, paper: Paper, worded: WordedProblem) -> None:
         if not isinstance(part, record.ChoicePart) or len(part.choices) != 5:
             raise ValueError("a five-choice problem must have five choices")
         _guess(trial, part)
-        trial.question, trial.prompt = part.name, str(worded.parts[0].prompt)
+        # Its formulas, and the story's names in emphasis or code, change from draw to draw.
+        words = (node for node in worded.parts[0].prompt if isinstance(node, str))
+        trial.question, trial.prompt = part.name, "".join(words)
         # A sound line is neither a named mistake nor a made-up slip.
         if part.name != WRONG_LINE:
             trial.named = sum(bool(choice.mistake) for choice in part.choices)
