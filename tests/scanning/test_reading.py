@@ -13,7 +13,7 @@ from PIL import Image
 from scan_accuracy import trial
 from scan_sheets import Hand
 
-from tests.scanning.pile import PEN, printed, rows, saved, sheet
+from tests.scanning.pile import PEN, choice, number, printed, rows, saved, sheet, written
 
 ANSWERS = {"1": "C", "2": "B", "3": "H", "4": "ACD", "5": "1.33", "6": "20+3+0.5", "7": "-32/3"}
 READ = ANSWERS | {"6": "23.5", "7": "'-32/3", "8": ""}
@@ -140,8 +140,10 @@ def test_an_oversized_picture_is_refused_from_its_header(run, named, side):
 
 
 @pytest.mark.slow
-def test_a_simulated_pile_has_no_misread_and_few_doubts(unnamed):
-    counts = trial(unnamed, simulated.DEVICES, 90, 11, None, []).values()
+def test_a_simulated_pile_has_no_misread_and_few_doubts(tmp_path):
+    # No select-all, where the simulator's doubled mark would be a sound answer.
+    parts = [*map(choice, "123456"), *map(number, "789"), written("10", 2.5)]
+    counts = trial(printed(tmp_path, parts=parts), simulated.DEVICES, 90, 11, None, []).values()
     total = {name: sum(tally[name] for tally in counts) for name in set().union(*counts)}
     assert not total.get("Misread") and not total.get("Unreadable")
     assert total.get("Doubted", 0) < 0.02 * total["Clean cells"]
