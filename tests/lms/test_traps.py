@@ -121,7 +121,7 @@ def test_feedback_comes_out_of_a_cloze_field_as_it_went_in(tmp_path, name):
     )
     mistake = paper.stored.problems[0].parts[0].mistakes[0].number.value
     (question,) = exported(tmp_path, "moodle", change)[0].questions
-    assert len(question.boxes) == 4
+    assert len(question.boxes) == len(paper.stored.problems[0].parts)
     shown = seen(question.boxes[0].mark(str(mistake))[1]).replace("\u2060", "")
     assert shown == "1/2 < {3} " + name
 

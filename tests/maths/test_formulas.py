@@ -166,6 +166,7 @@ def test_users_text_stays_text():
 def test_blocks_as_text():
     html = (
         "<p>One\n <em>two</em></p><table><tr><th>x</th><td>1 &lt; 2</td></tr></table>"
-        '<figure><svg width="9" height="9" aria-label="A &amp; B"><text>hidden</text></svg></figure><pre>a\n  b</pre>'
+        '<figure><svg width="9" height="9" aria-label="A &amp; B"><text>hidden</text></svg>'
+        "</figure><pre>a\n  b</pre>"
     )
     assert to_text(html) == "One two\nx | 1 < 2\nA & B\na\n  b"

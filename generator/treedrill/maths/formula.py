@@ -64,7 +64,7 @@ class Fenced:
 class Grid:
     """Rows of cells, all of one length. `aligned` sets its columns right and left by turns."""
 
-    style: Literal["matrix", "cases", "aligned", "binomial"]
+    style: Literal["matrix", "cases", "aligned", "binomial", "substack"]
     rows: tuple[tuple["Row", ...], ...]
 
     def side(self, column: int) -> str:

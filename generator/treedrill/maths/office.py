@@ -20,16 +20,19 @@ from treedrill.maths.formula import (
     kind,
     lone_letter,
     takes_limits,
+    tall,
     thin_space_between,
 )
 from treedrill.maths.parser import parse
 from treedrill.maths.slashes import slashed, ungrouped
 
 _NAMESPACE = "http://schemas.openxmlformats.org/officeDocument/2006/math"
-_AS_MATHS = ("letter", "number", "binary", "sign")
+_AS_MATHS = ("letter", "number", "binary", "sign", "relation")
 _ENDS_AN_OPERAND = ("binary", "relation", "punctuation", "gap")
 # LibreOffice reads these as commands unless they are marked as text.
 _ONLY_AS_TEXT = frozenset("|‖%#&$_!?:∗′")
+# LibreOffice knows no other such signs.
+_N_ARY = f"∑∏{INTEGRALS}"
 _NOTHING = Atom("text", "\u200b")
 
 
@@ -78,8 +81,8 @@ def _large(node: Term, operand: Row) -> str:
     base, sub, sup = (
         (node.base, node.sub, node.sup) if isinstance(node, Scripts) else (node, (), ())
     )
-    if not isinstance(base, Atom):
-        return _node(node) + _row(operand)
+    if not isinstance(base, Atom) or base.text not in _N_ARY:
+        return _scripts(Scripts(base, sub, sup, stacked=True)) + _row(operand)
     place = "subSup" if base.text in INTEGRALS else "undOvr"
     return _tag(
         "nary",
@@ -90,6 +93,10 @@ def _large(node: Term, operand: Row) -> str:
     )
 
 
+def _run(text: str, style: str = "") -> str:
+    return _tag("r", style, f'<m:t xml:space="preserve">{escape(text)}</m:t>')
+
+
 def _script(row: Row) -> str:
     return _row(slashed(row)) if row else ""
 
@@ -97,9 +104,8 @@ def _script(row: Row) -> str:
 def _node(node: Term) -> str:
     match node:
         case Atom(of, text):
-            as_maths = of in (*_AS_MATHS, "relation") and _ONLY_AS_TEXT.isdisjoint(text)
-            style = "" if as_maths else _tag("rPr", "<m:nor/>")
-            return _tag("r", style, f'<m:t xml:space="preserve">{escape(text)}</m:t>')
+            as_maths = of in _AS_MATHS and _ONLY_AS_TEXT.isdisjoint(text)
+            return _run(text, "" if as_maths else _tag("rPr", "<m:nor/>"))
         case Fraction(top, bottom):
             return _tag("f", _tag("num", _row(top)), _tag("den", _row(bottom)))
         case Root(body, index):
@@ -110,6 +116,8 @@ def _node(node: Term) -> str:
         case Fenced(left, body, right):
             if is_group(node):
                 return _row(body)
+            if left + right in ("()", "[]") and not tall(body):
+                return _run(left) + _row(body) + _run(right)
             return _tag("d", _settings("d", begChr=left, endChr=right), _tag("e", _row(body)))
         case Grid("binomial", ((top,), (bottom,))):
             parts = _tag("num", _row(top)), _tag("den", _row(bottom))
@@ -135,7 +143,9 @@ def _accent(body: Row, mark: str) -> str:
 
 
 def _scripts(node: Scripts) -> str:
-    base, sub, sup = _row((node.base,)), _script(node.sub), _script(node.sup)
+    # A large sign that has come this far is set as it stands.
+    base = _node(node.base) if kind(node.base) == "large" else _row((node.base,))
+    sub, sup = _script(node.sub), _script(node.sup)
     if node.stacked or takes_limits(node.base):
         for name, limit in (("limLow", sub), ("limUpp", sup)):
             base = _tag(name, _tag("e", base), _tag("lim", limit)) if limit else base

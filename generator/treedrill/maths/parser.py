@@ -166,7 +166,8 @@ def _with_braces(command: str, inside: str, tokens: list[str]) -> Term:
     if inside not in _ENVIRONMENTS:
         raise _Fault(f"'{inside}' is not one of the environments {', '.join(_ENVIRONMENTS)}")
     left, style, right = _ENVIRONMENTS[inside]
-    grid = Grid(style, _cells(tokens, rf"\end{{{inside}}}"))
+    rows = _cells(tokens, rf"\end{{{inside}}}")
+    grid = Grid(style, tuple(map(_pairs_apart, rows)) if style == "aligned" else rows)
     return Fenced(left, (grid,), right) if left else grid
 
 
@@ -188,7 +189,7 @@ def _command(token: str, tokens: list[str]) -> Term:
             rows = (_argument(token, tokens),), (_argument(token, tokens),)
             return Fenced("(", (Grid("binomial", rows),), ")")
         case r"\substack" if _takes(tokens, "{"):
-            return Grid("matrix", _cells(tokens, "}"))
+            return Grid("substack", _cells(tokens, "}"))
         case r"\overset" | r"\stackrel" | r"\underset":
             label, base = _argument(token, tokens), _grouped(_argument(token, tokens))
             sub, sup = (label, ()) if token == r"\underset" else ((), label)
@@ -229,6 +230,12 @@ def _cells(tokens: list[str], end: str) -> tuple[tuple[Row, ...], ...]:
         raise _Fault(f"there is nothing before '{end}'")
     columns = max(map(len, rows))
     return tuple((*row, *[()] * (columns - len(row))) for row in rows)
+
+
+def _pairs_apart(row: tuple[Row, ...]) -> tuple[Row, ...]:
+    """Each pair of aligned columns is one equation, and a gap comes before the next."""
+    gap = ATOMS[r"\qquad"]
+    return tuple((gap, *cell) if n and n % 2 == 0 else cell for n, cell in enumerate(row))
 
 
 def _restyled(row: Row, style: str) -> Row:

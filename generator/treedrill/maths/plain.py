@@ -88,7 +88,7 @@ def _node(node: Term) -> str:
         case Fenced(left, body, right):
             return f"{left}{_row(body)}{right}"
         case Grid(style, rows):
-            between = ", " if style == "matrix" else " "
+            between = " " if style in ("aligned", "cases") else ", "
             return "; ".join(between.join(map(plain, filter(None, row))) for row in rows)
         case Root(body, index):
             sign = RADICALS.get(index) or f"root_{_unit(index, _row(index))} "

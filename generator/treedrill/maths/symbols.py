@@ -19,13 +19,14 @@ _NAMED = {
     **_atoms(
         "letter",
         r"\alpha \beta \gamma \delta \epsilon \varepsilon \zeta \eta \theta \vartheta \iota \kappa "
-        r"\lambda \mu \nu \xi \pi \rho \sigma \tau \upsilon \phi \varphi \chi \psi \omega \ell",
-        "α β γ δ ϵ ε ζ η θ ϑ ι κ λ μ ν ξ π ρ σ τ υ ϕ φ χ ψ ω ℓ",
+        r"\lambda \mu \nu \xi \pi \rho \sigma \tau \upsilon \phi \varphi \chi \psi \omega \ell "
+        r"\partial",
+        "α β γ δ ϵ ε ζ η θ ϑ ι κ λ μ ν ξ π ρ σ τ υ ϕ φ χ ψ ω ℓ ∂",
     ),
     **_atoms(
         "word",
-        r"\Gamma \Delta \Theta \Lambda \Xi \Pi \Sigma \Upsilon \Phi \Psi \Omega \nabla \partial",
-        "Γ Δ Θ Λ Ξ Π Σ Υ Φ Ψ Ω ∇ 𝜕",
+        r"\Gamma \Delta \Theta \Lambda \Xi \Pi \Sigma \Upsilon \Phi \Psi \Omega \nabla",
+        "Γ Δ Θ Λ Ξ Π Σ Υ Φ Ψ Ω ∇",
     ),
     **{"\\" + name: Atom("function", name) for name in _FUNCTIONS.split()},
     **_atoms("large", r"\sum \prod \int \iint \bigcup \bigcap", "∑ ∏ ∫ ∬ ⋃ ⋂"),

@@ -157,4 +157,6 @@ def _grid(grid: Grid) -> str:
     else:
         rows = [",".join(map(_row, row)) for row in grid.rows]
     gaps = "row-gap:#0.45em,column-gap:#1em"
-    return f"mat(delim:#none,align:#{grid.side(0)},{gaps},{';'.join(rows)})"
+    matrix = f"mat(delim:#none,align:#{grid.side(0)},{gaps},{';'.join(rows)})"
+    # In a sentence, Typst would set the cells as small as scripts.
+    return matrix if grid.style == "substack" else f"display({matrix})"

@@ -30,8 +30,8 @@ from treedrill.maths.wrapping import PHONE_EMS, clauses
 
 _SPACED = ("binary", "relation")
 _BESIDE, _OVER_AND_UNDER = ("msub", "msup", "msubsup"), ("munder", "mover", "munderover")
-_NARROW = {"bar": "¯", "hat": "ˆ", "tilde": "˜", "dot": "˙", "ddot": "¨", "vec": "\u20d7"}
-_WIDE = {"bar": "‾", "hat": "\u0302", "tilde": "\u0303", "underline": "\u0332", **BRACES}
+_NARROW = {"bar": "¯", "hat": "ˆ", "tilde": "˜", "dot": "˙", "ddot": "¨", "vec": "→"}
+_WIDE = {"bar": "‾", "hat": "\u0302", "tilde": "\u0303", "underline": "_", **BRACES}
 # The text's font places an accent well on these.
 _SHORT_LETTERS = frozenset("acegmnopqrsuvwxyz")
 _ATOMS = {
@@ -164,7 +164,8 @@ def _bracket(text: str, form: str, grows: bool) -> str:
 def _accent(body: Row, mark: str) -> str:
     narrow = mark in _NARROW and (lone_letter(body) or mark not in _WIDE)
     sign = _NARROW[mark] if narrow else _WIDE[mark]
-    inside = f'{_one(body)}<mo stretchy="{"false" if narrow else "true"}">{sign}</mo>'
+    size = ' mathsize="60%"' if mark == "vec" else ""
+    inside = f'{_one(body)}<mo stretchy="{"false" if narrow else "true"}"{size}>{sign}</mo>'
     if mark.startswith("under"):
         return f'<munder accentunder="true">{inside}</munder>'
     return f'<mover accent="true">{inside}</mover>'

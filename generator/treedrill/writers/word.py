@@ -25,6 +25,8 @@ _LINE_EMS = 1.7
 # A page in Word cannot share out what it has to spare, so a room is larger than its least size.
 _ROOM_FACTOR = 1.6
 _INDENT_EMS = 2.2
+# Widths are measured in our font, and the reader's may be wider.
+_FONT_SLACK = 1.2
 _HEADINGS = {"h1": "Title", "h2": "Heading 1", "h3": "Heading 2", "h4": "Heading 3"}
 _ROMAN = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 # The classes whose paragraphs have a style of their own.
@@ -88,24 +90,30 @@ class _Word:
     def _element(self, element: Element, place: _Place) -> None:
         classes = element.classes
         if "cover" in classes:
-            return None
+            return
         if "room" in classes:
-            return self._room(element, place)
-        if element.tag in ("ol", "ul"):
-            return self._list(element, place)
-        if element.tag == "pre":
+            self._room(element, place)
+        elif element.tag in ("ol", "ul"):
+            self._list(element, place)
+        elif element.tag == "pre":
             paragraph = self._paragraph(replace(place, style="Printout"))
             run = paragraph.add_run("".join(map(str, element.children)).strip("\n"))
-            return styles.fit_printout(run, place.width - place.indent, self.em)
+            styles.fit_printout(run, place.width - place.indent, self.em)
+        else:
+            self._container(element, place)
+
+    def _container(self, element: Element, place: _Place) -> None:
+        classes = element.classes
         if "new-page" in classes and self._last is not None:
             self._new_page = True
         style = next((_STYLED[name] for name in classes if name in _STYLED), place.style)
         style = _HEADINGS.get(element.tag) or ("Caption" if element.tag == "figcaption" else style)
         keep = any(name in _KEPT for name in classes) or element.tag == "figure"
         self.blocks(element.children, replace(place, style=style, keep=place.keep or keep))
-        if "question" in classes or (element.tag == "figure" and not place.keep):
+        if not place.keep and (
+            element.tag == "figure" or {"question", "kept"}.intersection(classes)
+        ):
             self._keep_with_next(False)
-        return None
 
     def _paragraph(self, place: _Place) -> Any:
         paragraph = styles.new_paragraph(place.parent, place.style)
@@ -190,8 +198,8 @@ class _Word:
         self._keep_with_next()
         if self._label:
             self._paragraph(place)
-        room, boxes = place.width - place.indent, "boxes" in table.classes
-        widths = [ems * self.em for ems in column_ems(table)]
+        room, boxes = place.width - place.indent, "answer-grid" in table.classes
+        widths = [ems * self.em * _FONT_SLACK for ems in column_ems(table)]
         if boxes or sum(widths) > room:
             widths = [room * (1 / len(widths) if boxes else w / sum(widths)) for w in widths]
         made = styles.add_table(place.parent, len(table.rows), widths, boxes)
