@@ -89,7 +89,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         )
     if case == "rescaled":
         transform = _TRANSFORMS[suits] if min(sample.x) > 0 else "2x + 5"
-        return Given(sample, "threshold", transform=transform)
+        ask = draw_ask(settings)
+        return Given(sample, ask if ask in _FURTHER else "threshold", transform=transform)
     if case == "greedy":
         for root in sorted(roots, key=lambda c: c.split.estimate)[1:]:
             halves = [grow(table.take(rows), depth=1) for rows in root.split.children]
@@ -97,7 +98,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             if min(root.split.sizes) > 1 and 0 < error < tree.error:
                 return Given(sample, "gain", forced=(int(root.split.predictor[1]), root.threshold))
         require(False, "a root that does better than the greedy one")
-    ask = draw_ask(settings)
+    ask = draw_ask(settings, ["threshold"])
     if ask != "prediction" and settings.style == "choice":
         return Given(sample, ask)
     # The new row takes each value from the table or from beside it, but is none of its rows.
@@ -166,7 +167,15 @@ def solve(given: Given) -> Solution:
             "observed-value": gap.ends,
         }
         parts.append(
-            Number("threshold", gap.new, mistakes, low=None, room=2, working=gap.new_working)
+            Number(
+                "threshold",
+                gap.new,
+                mistakes,
+                low=None,
+                room=2,
+                working=gap.new_working,
+                conventions=["midpoints"],
+            )
         )
     elif given.forced:
         forced = [c for c in roots if (int(c.split.predictor[1]), c.threshold) == given.forced]
@@ -194,9 +203,19 @@ def solve(given: Given) -> Solution:
             "one-row": leaf.values,
         }
         y = table.response
-        parts.append(Number("prediction", leaf.mean, mistakes, low=min(y), high=max(y), room=1))
+        parts.append(
+            Number(
+                "prediction",
+                leaf.mean,
+                mistakes,
+                low=min(y),
+                high=max(y),
+                room=1,
+                conventions=["midpoints"],
+            )
+        )
         values |= {"fitted": fitted, "path": path, "leaf": leaf}
-    if further := {"three-leaves": _three_leaves, "stopping": _stopping}.get(given.ask):
+    if further := _FURTHER.get(given.ask):
         parts.append(part := further(tree))
         values["further"] = part.answer
     work = {"rows": len(table), "candidates": len(roots)}
@@ -204,7 +223,7 @@ def solve(given: Given) -> Solution:
         parts,
         named(parts, given.ask),
         values,
-        ["score"] + (["midpoints"] if given.new or given.transform else []),
+        ["score"],
         work,
     )
 
@@ -286,3 +305,6 @@ def _stopping(tree: _Tree) -> Number:
         "divided-by-rows": weakest.reduction / weakest.parent.n,
     }
     return Number("stopping", weakest.reduction, mistakes, working=weakest.reduction_working)
+
+
+_FURTHER = {"three-leaves": _three_leaves, "stopping": _stopping}
