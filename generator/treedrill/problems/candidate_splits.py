@@ -115,9 +115,8 @@ def solve(given: Given) -> Solution:
     require(gaps, "a threshold that is allowed")
     wrong = {"cut-inside-tie": [Gap(a, b, g) for a, b in pairwise(x)][least - 1 : rows - least]}
     if least > 1:
-        wrong = {
+        wrong |= {
             "min-leaf-ignored": every,
-            **wrong,
             "left-child-only": [gap for gap, size in sizes.items() if size[0] >= least],
             "minimum-exceeded": [gap for gap, size in sizes.items() if min(size) > least],
             "values-for-rows": every[least - 1 : distinct - least],
@@ -192,8 +191,10 @@ def _thresholds(given: Given, gaps: list[Gap], wrong: dict[str, list[Gap]]) -> C
     listed = scales.listing(
         "thresholds", [("", gaps), *kept], {"": "old", "observed-value": "below"}
     )
-    # The first wrong option is always offered, and cutting at the values is not the likeliest.
-    return replace(listed, options=sorted(listed.options, key=lambda o: o.id.startswith("below")))
+    # The first wrong option is always offered. The lists keep their order, which gives their ids.
+    places = {"min-leaf-ignored": 0, "observed-value": 2}
+    options = sorted(listed.options, key=lambda option: places.get(option.mistake or "", 1))
+    return replace(listed, options=options)
 
 
 def _both(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:

@@ -182,8 +182,8 @@ def _range(won: Gap, gaps: Sequence[Gap]) -> Choice:
 def _winners(gaps: Sequence[Gap], winners: Sequence[Gap]) -> Choice:
     """Every threshold that ties for best, among single thresholds and other pairs."""
     sets = {tuple(winners): ""}
-    for gap in winners:
-        sets.setdefault((gap,), "tie-broken")
-    for pair in combinations(gaps, 2):
-        sets.setdefault(pair, "not-the-best")
+    for chosen in [*combinations(winners, 1), *combinations(gaps, 2), *combinations(gaps, 1)]:
+        right = sum(gap in winners for gap in chosen)
+        fault = "tie-broken" if right == len(chosen) else "loser-added" if right else "not-the-best"
+        sets.setdefault(chosen, fault)
     return scales.listing("winners", [(fault, chosen) for chosen, fault in sets.items()])

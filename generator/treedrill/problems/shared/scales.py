@@ -212,7 +212,7 @@ def listing(
     """Lists of thresholds: sets of gaps, each named by its mistakes joined by "+".
 
     The right one comes first, named by "". The first two sets also come under each wrong label,
-    so that the key is not the center.
+    so that the key is not the center. Records hold ids made from a set's place: add new ones last.
     """
     options = []
     for index, (fault, gaps) in enumerate(sets):
