@@ -1,10 +1,10 @@
 """Times whole processes: wall time, CPU time and peak memory. Needs Linux or macOS.
 
-    python benchmarks/run.py                            class sets
-    python benchmarks/run.py --peer "Rscript run.R"     the same, beside a peer
-    python benchmarks/run.py --suite wide               every command
-    python benchmarks/run.py --suite scale              100 and 1,000 versions
-    python benchmarks/run.py --suite rows               solve on 10,000 and 100,000 rows
+    python -m benchmarks.run                            class sets
+    python -m benchmarks.run --peer "Rscript run.R"     the same, beside a peer
+    python -m benchmarks.run --suite wide               every command
+    python -m benchmarks.run --suite scale              100 and 1,000 versions
+    python -m benchmarks.run --suite rows               solve on 10,000 and 100,000 rows
 
 The peer's command gets three more arguments: a format, the number of versions and a folder.
 """

@@ -1,6 +1,6 @@
 """Counts the misreads and doubts of `treedrill scan` on simulated sheets.
 
-    python benchmarks/scan_accuracy.py --sheets 1000 --seed 7 --devices held-out
+    python -m benchmarks.scan_accuracy --sheets 1000 --seed 7 --devices held-out
 
 A cell is clean if it was answered, or left blank, in the ordinary way. The rest are spoiled on
 purpose, and should be doubts. A misread is a cell with no doubt that is not what was meant.
@@ -15,10 +15,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import scan_sheets as simulated
 from numpy.random import Generator
-from scan_sheets import Hand, Page
 
+from benchmarks import scan_sheets as simulated
+from benchmarks.scan_sheets import Hand, Page
 from treedrill.publishing.runs import make_quiz
 from treedrill.quizzes.quiz import load_quiz
 from treedrill.record import read_record

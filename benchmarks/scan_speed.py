@@ -1,7 +1,7 @@
 """Times `treedrill scan` as a whole process, on simulated 300 dpi scans.
 
-    python benchmarks/scan_speed.py                          100 and 1,000 pages in one PDF
-    python benchmarks/scan_speed.py --pages 100 --kinds pdf,tiff,png --peer "Rscript scan.R"
+    python -m benchmarks.scan_speed                          100 and 1,000 pages in one PDF
+    python -m benchmarks.scan_speed --pages 100 --kinds pdf,tiff,png --peer "Rscript scan.R"
 
 The peer's command gets one more argument, a number of sheets. It is to print the CPU seconds that
 reading so many sheets of its own took, as its last line.
@@ -18,7 +18,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from run import QUIZ, TREEDRILL, timed
+from benchmarks.run import QUIZ, TREEDRILL, timed
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -30,8 +30,9 @@ def scans(folder: Path, count: int, gray: bool) -> Iterator["Image.Image"]:
     """Filled sheets, each of another student, a little askew."""
     import cv2
     import numpy as np
-    import scan_sheets as simulated
     from PIL import Image
+
+    from benchmarks import scan_sheets as simulated
 
     cv2.setNumThreads(1)
     printed, rng = simulated.Printed(folder), np.random.default_rng(1)

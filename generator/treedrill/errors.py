@@ -25,6 +25,14 @@ def unknown(what: str, name: str, known: Iterable[str], place: str = "") -> Inpu
     return InputError(f"{place}{': ' if place else ''}unknown {what} '{name}'. {hint}")
 
 
+def missing_extra(need: str, extra: str) -> InputError:
+    """The error for an optional part that is not installed."""
+    return InputError(
+        f"{need} needs the optional part '{extra}'. Install treedrill again as "
+        f"treedrill[{extra}]: in a clone, pip install '.[{extra}]'"
+    )
+
+
 def require_text(text: str, place: str) -> None:
     """Refuse what no page or XML file can hold: control characters and undecodable bytes."""
     if found := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]", text):

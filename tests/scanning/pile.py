@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from scan_sheets import Hand, Printed
 
+from benchmarks.scan_sheets import Hand, Printed
 from treedrill import record
 from treedrill.scanning.printing import sheet_files
 

@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 import pillow_heif
 import pytest
-import scan_sheets as simulated
 from PIL import Image
-from scan_accuracy import trial
-from scan_sheets import Hand
 
+from benchmarks import scan_sheets as simulated
+from benchmarks.scan_accuracy import trial
+from benchmarks.scan_sheets import Hand
 from tests.scanning.pile import PEN, choice, number, printed, rows, saved, sheet, written
 
 ANSWERS = {"1": "C", "2": "B", "3": "H", "4": "ACD", "5": "1.33", "6": "20+3+0.5", "7": "-32/3"}

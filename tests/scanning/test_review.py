@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-import scan_sheets as simulated
 from msgspec.structs import replace
 
+from benchmarks import scan_sheets as simulated
 from tests.scanning.pile import PEN, STUDENTS, printed, rows, saved, sheet
 
 

@@ -97,7 +97,7 @@ def test_printing_needs_nothing_of_the_extra_and_scanning_names_it(named):
     command = [sys.executable, "-c", code, "scan", named, "pile.pdf"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (2, "sheets.pdf sheets.json\n")
-    assert "pip install 'treedrill[scan]'" in done.stderr
+    assert "pip install '.[scan]'" in done.stderr
 
 
 def test_the_option_is_remembered_and_a_late_student_gets_a_sheet(run, tmp_path):

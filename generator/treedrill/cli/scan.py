@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from treedrill.cli import options
-from treedrill.errors import InputError
+from treedrill.errors import missing_extra
 
 _EXTRA = ("cv2", "numpy", "PIL", "pillow_heif", "pypdfium2", "zxingcpp")
 _LINES_SHOWN = 20
@@ -36,7 +36,7 @@ def scan(record: Path, files: tuple[Path, ...], jobs: int | None, out: Path | No
       treedrill scan midterm/record.json late.heic
     """
     if not all(map(find_spec, _EXTRA)):
-        raise InputError("Reading scans needs more libraries: pip install 'treedrill[scan]'")
+        raise missing_extra("Reading scans", "scan")
     # The matrices are tiny, and threads that wait for work would take whole cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from treedrill.scanning import batch

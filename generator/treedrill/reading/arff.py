@@ -2,7 +2,7 @@
 
 import re
 
-from treedrill.errors import InputError
+from treedrill.errors import InputError, missing_extra
 from treedrill.reading.cells import Grid, tidy
 from treedrill.reading.limits import check_size
 
@@ -19,9 +19,7 @@ def read_arff(source: str, text: str) -> Grid:
     try:
         import arff
     except ImportError:
-        raise InputError(
-            f"{source}: ARFF needs a further package. Run: pip install 'treedrill[arff]'"
-        ) from None
+        raise missing_extra(f"{source}: ARFF", "arff") from None
     lines = [line.strip() for line in text.splitlines()]
     start = next((at for at, line in enumerate(lines) if line.lower().startswith("@data")), 0)
     attributes = list(filter(None, map(_ATTRIBUTE.match, lines[:start])))

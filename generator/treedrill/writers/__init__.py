@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from importlib.util import find_spec
 
-from treedrill.errors import InputError
+from treedrill.errors import missing_extra
 from treedrill.pages import Page, web
 from treedrill.pdf import pdf
 from treedrill.writers.terminal import as_text
@@ -11,10 +11,7 @@ from treedrill.writers.terminal import as_text
 
 def _word(page: Page, _: str) -> bytes:
     if not find_spec("docx"):
-        raise InputError(
-            "--format docx needs the optional part 'word'. Install treedrill again with it: "
-            "in a clone, pip install '.[word]'."
-        )
+        raise missing_extra("--format docx", "word")
     from treedrill.writers.word import docx
 
     return docx(page)
