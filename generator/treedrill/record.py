@@ -249,12 +249,25 @@ def read_record(path: Path | str) -> Record:
     for student in record.students:
         if not student.versions or not held.issuperset(student.versions):
             raise InputError(f"{path}: {student.name} has no version that the record holds.")
-    return record
+    named = {key for version in record.versions for key in version.pictures}
+    shown = {key: data for key, data in _pictures(record).items() if key in named}
+    return replace(record, held=record.held | shown)
+
+
+def held_key(content: bytes) -> str:
+    return sha256(content).hexdigest()[:16]
+
+
+def _pictures(record: Record) -> dict[str, bytes]:
+    return {held_key(each.data): each.data for each in record.heading.pictures.values()}
 
 
 def record_bytes(record: Record) -> bytes:
     """The record in today's format, sealed."""
-    content = msgspec.json.encode(replace(record, format=FORMAT))
+    # The heading holds the quiz's pictures, which a paper's words also name.
+    shown = _pictures(record)
+    held = {key: data for key, data in record.held.items() if key not in shown}
+    content = msgspec.json.encode(replace(record, format=FORMAT, held=held))
     fields: dict[str, object] = {**msgspec.json.decode(content, type=dict[str, Raw])}
     fields["seals"] = _seals(msgspec.json.decode(content, type=_Sealed))
     return msgspec.json.format(msgspec.json.encode(fields), indent=1) + b"\n"

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from treedrill import InputError, quiz_from
+from treedrill.authoring.points import share_points
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper
-from treedrill.dealing.storing import share_points
 
 SEEDS = st.text(st.characters(categories=["L", "N", "P", "Zs"]), max_size=8)
 ENTRIES = [

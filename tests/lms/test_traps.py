@@ -36,7 +36,7 @@ def exported(folder, system, change, title="Quiz", instructions="", alone=False,
     (problem,) = worded.problems
     others = () if alone else problem.parts[1:]
     problem = replace(problem, parts=(change(problem.parts[0]), *others), **fields)
-    write_items(paper, replace(worded, problems=(problem,)), [system], folder)
+    write_items(replace(worded, problems=(problem,)), [system], folder, "record.json")
     join_items([1], record.Heading(title, "", instructions), [system], folder)
     return READERS[system](folder)
 

@@ -23,8 +23,9 @@ class Rounding(Protocol):
 # The answer worked out again in floats, as in `lambda r: r(left.sse) + r(right.sse)`.
 Working = Callable[[Rounding], float]
 # For an earlier part's name, what is right after each wrong answer to it: a table from its
-# numbers or option ids, or a function of its number. A function may take several parts' numbers.
-Follows = Mapping[Any, Mapping[Any, Any] | Callable[..., Exact]]
+# numbers or option ids, or a function of its number. A function may take several parts' numbers,
+# and may be given as the record's text of it.
+Follows = Mapping[Any, Mapping[Any, Any] | Callable[..., Exact] | str]
 
 
 class Later(Mapping[str, Any]):
@@ -56,6 +57,7 @@ class Number:
     value. Either way it lies from `low` to `high`. With `percent`, all of these are percentages.
 
     An answer that takes more than one inexact step needs its `working`, which sets the tolerance.
+    That is never less than `tolerance`.
     """
 
     name: str
@@ -67,12 +69,13 @@ class Number:
     low: Exact | None = 0
     high: Exact | None = None
     percent: bool = False
-    weight: int = 1
+    weight: float = 1
     room: int = 3
     percentage_points: bool = False
     working: Working | None = None
     follows: Follows = field(default_factory=dict)
     conventions: Sequence[str] = ()
+    tolerance: float = 0
 
 
 @dataclass(frozen=True)
@@ -91,15 +94,20 @@ class Option:
 
 @dataclass(frozen=True)
 class Choice:
-    """Exactly one option is right. Up to five are offered; if `fixed`, all, in this order."""
+    """Exactly one option is right. Up to five are offered; if `fixed`, all, in this order.
+
+    If `whole`, all are offered, however many or few. With `select_all`, several may be right.
+    """
 
     name: str
     options: Sequence[Option]
     fixed: bool = False
-    weight: int = 1
+    weight: float = 1
     room: int = 0
     follows: Follows = field(default_factory=dict)
     conventions: Sequence[str] = ()
+    whole: bool = False
+    select_all: bool = False
 
 
 @dataclass(frozen=True)
@@ -107,7 +115,7 @@ class Explain:
     """A written answer. The template holds its model answer and the points that earn marks."""
 
     name: str
-    weight: int = 1
+    weight: float = 1
     room: int = 4
     conventions: Sequence[str] = ()
 

@@ -20,12 +20,15 @@ from treedrill.errors import InputError
 
 @dataclass(frozen=True)
 class ProblemType:
+    """`script` makes what words a problem, if that is not the type's template."""
+
     id: str
     description: Description
     given: type[Givens]
     levels: dict[str, BaseLevel]
     draw: Callable[[Stream, Settings[Any]], Givens]
     solve: Callable[[Any], Solution]
+    script: Callable[[Givens, Solution, str], Any] | None = None
 
 
 @per_bank

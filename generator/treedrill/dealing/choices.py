@@ -91,6 +91,8 @@ def offer_options(
     rng: Stream, aim: Aim, part: Choice, text: Callable[[Option], str], five: bool
 ) -> Offer:
     """The right option and up to four others; with `five`, exactly four."""
+    if part.whole:
+        return _whole(aim, part, text)
     if sum(option.right for option in part.options) != 1:
         raise ValueError(f"part '{part.name}' must have exactly one right option")
     if len({option.id for option in part.options}) < len(part.options):
@@ -115,6 +117,13 @@ def offer_options(
     )
     chosen, place = rng.shuffled(chosen), aim.place(count + 1)
     return Offer([*chosen[:place], *placed, *chosen[place:], *last], cost)
+
+
+def _whole(aim: Aim, part: Choice, text: Callable[[Option], str]) -> Offer:
+    options = list(part.options)
+    if not part.fixed:
+        options.sort(key=lambda each: (each.last, b"" if each.last else aim.rng.rank(each.id)))
+    return Offer([Offered(text(each), each.right, each.mistake, None, each) for each in options], 0)
 
 
 def _pick(

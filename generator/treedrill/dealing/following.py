@@ -33,6 +33,8 @@ def stored_follows(part: Part, asked: Sequence[Part], stored: Stored) -> list[re
             pairs = ((stored(source, given), stored(part, then)) for given, then in rule.items())
             cases = [record.FollowCase(given, then) for given, then in pairs if given and then]
             found.append(record.Follow(names, cases=cases))
+        elif isinstance(rule, str):
+            found.append(record.Follow(names, rule))
         else:
             found.append(record.Follow(names, _formula(part, [earlier[n] for n in names], rule)))
     return found

@@ -11,13 +11,14 @@ from sympy import Rational
 from treedrill.authoring import Settings, Stream
 from treedrill.authoring.columns import Column, OwnData
 from treedrill.authoring.types import problem_type
-from treedrill.bank.catalogue import Difficulty, describe, topics
+from treedrill.bank.catalogue import Difficulty, describe
 from treedrill.datasets.dataset import Dataset, load_dataset
 from treedrill.datasets.notes import notes
 from treedrill.dealing.problem import MAX_DRAWS, NoDraw, draw_problem
 from treedrill.document import to_text
 from treedrill.errors import InputError
-from treedrill.quizzes.quiz import DataSource, Quiz, slots
+from treedrill.questions.question import OWN
+from treedrill.quizzes.quiz import DataSource, Quiz, candidates, slots
 from treedrill.reading import AS_FOUND
 from treedrill.trees.exact import Exact, approximate, rounded
 from treedrill.wording.script import shared
@@ -87,8 +88,9 @@ def _try(quiz: Quiz, data: OwnData) -> _Trial:
     asked: dict[tuple[str, tuple[str, ...], Difficulty], None] = {}
     for slot in slots(quiz):
         entry = slot.entry
-        for type_id, _ in topics()[entry.topic] if entry.topic else [(entry.type, "")]:
-            asked[type_id, entry.cases, slot.difficulty] = None
+        for type_id, _ in candidates(quiz, entry):
+            if type_id != OWN:
+                asked[type_id, entry.cases, slot.difficulty] = None
     no_table = dict.fromkeys(type_id for type_id, *_ in asked if not describe(type_id).own_data)
     lacks: dict[str, dict[str, None]] = {}
     unsuited: set[tuple[str, str, str]] = set()

@@ -13,6 +13,7 @@ from treedrill.dealing.slots import NoFairProblem as NoFairProblem
 from treedrill.dealing.slots import draw_slots
 from treedrill.dealing.storing import solve_again, store
 from treedrill.dealing.turns import stream, style_of
+from treedrill.questions.question import OWN
 from treedrill.quizzes.quiz import Slot, sections, slots
 from treedrill.wording.problem import word_problem
 from treedrill.wording.script import ProblemScript
@@ -44,7 +45,14 @@ def draw_paper(deal: Deal) -> Paper:
         order.sort(key=lambda slot: (places[slot.name], rng.rank(slot.name)))
     drawn = draw_slots(deal)
     problems = [
-        store(drawn[slot.name], n, slot.name, slot.difficulty, _points(slot), deal.quiz.tolerance)
+        store(
+            drawn[slot.name],
+            n,
+            slot.name,
+            slot.difficulty,
+            _points(slot, drawn[slot.name].script),
+            deal.quiz.tolerance,
+        )
         for n, slot in enumerate(order, 1)
     ]
     version = record.Version(
@@ -64,8 +72,10 @@ def restore_paper(version: record.Version, source: str) -> Paper:
     return Paper(version, scripts)
 
 
-def _points(slot: Slot) -> float:
+def _points(slot: Slot, script: ProblemScript) -> float:
     """The same on every paper, whichever type or case the slot takes there."""
+    if script.type_id == OWN:
+        return slot.entry.points or sum(part.weight for part in script.parts)
     return slot.entry.points or POINTS[style_of(slot.entry.type, slot)]
 
 

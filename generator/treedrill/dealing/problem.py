@@ -97,6 +97,9 @@ def _script(
 ) -> ProblemScript:
     """`problem` is the stream that outlasts a redraw. Pinned givens have none."""
     solution = kind.solve(givens)
+    if kind.script:
+        worded: ProblemScript = kind.script(givens, solution, style)
+        return worded
     if style == "choice" and isinstance(solution.single, WrongLine) and not givens.colleague:
         lines = solution.single.lines
         if problem:
@@ -128,7 +131,9 @@ def _offers(
             offers[part.name] = offer_options(rng, aim, part, text, five)
         elif five and isinstance(part, Number):
             aim = Aim(problem.fork("aim", part.name))
-            offers[part.name] = offer_numbers(rng, aim, part, margin or 0, strict)
+            offers[part.name] = offer_numbers(
+                rng, aim, part, max(margin or 0, part.tolerance), strict
+            )
             wrong = [choice.number for choice in offers[part.name].choices if not choice.right]
             _require_clear(part, wrong, margin)
         elif strict and isinstance(part, Number) and part.working:

@@ -1,5 +1,6 @@
 """Opens a record that can be trusted, brings its words back, and starts a new one."""
 
+import dataclasses
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -7,9 +8,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import msgspec
 from msgspec import Struct
 
+from treedrill.bank.bundled import PROBLEM_BANK
 from treedrill.bank.catalogue import type_files
 from treedrill.bank.search import template_folders
 from treedrill.errors import InputError
+from treedrill.questions.question import OWN
 from treedrill.quizzes.quiz import Quiz, quiz_from, sections
 from treedrill.record import ALTERED, RECORD, Heading, Layout, Record, Version, read_record
 
@@ -63,13 +66,38 @@ def worded_version(version: Version, held: Mapping[str, bytes], source: str) -> 
     from treedrill.dealing.paper import restore_paper
 
     # Such markup is printed only if the templates at hand give these very words.
-    worded = restore_paper(version, source).worded()
+    worded = (
+        _worded_again(version, held, place) if active else restore_paper(version, source).worded()
+    )
     if active and keep(version, worded)[0].words != version.words:
         raise InputError(
             f"{place}: its wording has markup ({active}) that only a template may supply. "
             "Give the bank that the quiz was made with, as --bank DIR."
         )
     return worded
+
+
+def _worded_again(version: Version, held: Mapping[str, bytes], place: str) -> "WordedPaper":
+    """By the templates at hand. An own question has none, and keeps its words."""
+    from treedrill.dealing.storing import solve_again
+    from treedrill.wording.kept import ActiveMarkup, kept_paper
+    from treedrill.wording.problem import word_problem
+    from treedrill.wording.worded import WordedPaper
+
+    problems = []
+    for number, stored in enumerate(version.problems, 1):
+        where = f"{place}, problem {number}"
+        if stored.type != OWN:
+            problems.append(word_problem(number, stored, solve_again(stored, where)))
+            continue
+        words = version.words[number - 1 : number]
+        alone = msgspec.structs.replace(version, problems=[stored], words=words)
+        try:
+            (kept,) = kept_paper(alone, held, where).problems
+        except ActiveMarkup as markup:
+            raise InputError(f"{where}: its words were edited. {ALTERED}") from markup
+        problems.append(dataclasses.replace(kept, number=number))
+    return WordedPaper(version.version, version.code, version.student, tuple(problems))
 
 
 def held_for(versions: Iterable[Version], record: Record) -> dict[str, bytes]:
@@ -90,8 +118,16 @@ def require_banks(record: Record, drawing: bool, printing: bool, source: str) ->
 
 def _banks() -> tuple[list[str], bool]:
     """The names of the banks in use, and whether any has a template of its own for a page."""
-    *own, _bundled = template_folders()
+    *folders, _bundled = template_folders()
+    own = [each for each in folders if not _only_questions(each.parent)]
     return [each.parent.name for each in own], any(any(each.glob("pages/*.html")) for each in own)
+
+
+def _only_questions(bank: Path) -> bool:
+    """A record holds the questions that it can draw, so it never needs such a bank again."""
+    kinds = {path.relative_to(bank).parts[0] for path in bank.glob("[!.]*/*")}
+    others = {path.name for path in PROBLEM_BANK.iterdir()} - {"quizzes"} | {"templates"}
+    return "questions" in kinds and kinds.isdisjoint(others)
 
 
 def new_record(quiz: Quiz, seed: str, **layout: Any) -> Record:
@@ -113,7 +149,7 @@ def stored_quiz(record: Record, place: str) -> Quiz:
     """The record's quiz, with its heading and layout as they were last printed."""
     looks = msgspec.to_builtins(record.heading) | msgspec.to_builtins(record.layout)
     keys = {name: value for name, value in looks.items() if name in Quiz.__struct_fields__}
-    return quiz_from(record.quiz | keys, place)
+    return quiz_from(record.quiz | keys, place, stored=True)
 
 
 def _looks(quiz: Quiz, shape: type[S]) -> S:

@@ -13,11 +13,14 @@ from treedrill.dealing.deal import Deal, Pattern
 from treedrill.dealing.problem import MAX_DRAWS, Drawn, NoDraw, draw_problem, pinned_problem
 from treedrill.dealing.turns import cases_like, stream, style_of, takes_data, turns
 from treedrill.errors import InputError
+from treedrill.questions.question import OWN
 from treedrill.quizzes.quiz import Slot, slots
 
 # Fresh starts at a problem with the parts of its pattern. The later half ask other questions too,
 # as they must where the pattern comes from another release or from pinned givens.
 _STARTS = 24
+# An own question's values are the same on every try. Only its made-up choices differ.
+_OWN_TRIES = 200
 
 
 class NoFairProblem(InputError):
@@ -107,13 +110,20 @@ def _draw(
     avoids = dict.fromkeys([used | deal.avoid_if_able, used])
 
     def attempt(type_id: str, case: str, avoid: frozenset[str], start: int = 0) -> Drawn | None:
-        kind, real = problem_type(type_id), takes_data(deal, type_id, case, slot)
+        if type_id == OWN:
+            from treedrill.dealing.own_questions import question_type
+
+            kind, style = question_type(deal, slot, case, redraw, same)
+            real = False
+        else:
+            kind, style = problem_type(type_id), style_of(type_id, slot)
+            real = takes_data(deal, type_id, case, slot)
         own = stream(deal, "slot", slot.name, redraw, same=same)
         shared = stream(deal, "ask", slot.name, min(redraw, slot.entry.redraw), same=True)
         settings = Settings(
             case=case,
             difficulty=slot.difficulty,
-            style=style_of(type_id, slot),
+            style=style,
             level=kind.levels[slot.difficulty],
             conventions=deal.quiz.conventions,
             data=deal.data if real else None,
@@ -128,7 +138,9 @@ def _draw(
         # A named case has no other to fall back on, and real rows seldom suit some cases.
         tries = MAX_DRAWS * (5 if real and (slot.entry.case or pattern) else 1)
         try:
-            return draw_problem(kind, settings, deal.quiz.tolerance, tries)
+            return draw_problem(
+                kind, settings, deal.quiz.tolerance, _OWN_TRIES if type_id == OWN else tries
+            )
         except NoDraw as reason:
             name = settings.data and (settings.data.name or "The data")
             lacked.append(
@@ -147,6 +159,12 @@ def _draw(
                 else:
                     cases.remove(case)
 
+    # An own question stays on every paper, with values that it has had before if it has no others.
+    again = [used - deal.avoid, frozenset[str]()] if deal.makeup or redraw else []
+    if pattern and pattern.type == OWN:
+        for avoid in (*avoids, *again):
+            if found := attempt(OWN, pattern.case, avoid):
+                return found
     nearest = None
     for avoid in avoids if pattern else ():
         assert pattern
@@ -156,7 +174,7 @@ def _draw(
             nearest = nearest or problem
     if nearest:
         return nearest
-    for avoid in avoids:
+    for avoid in (*avoids, *(again if slot.entry.type == OWN else ())):
         for type_id, case in turns(deal, slot, same):
             if found := attempt(type_id, case, avoid):
                 return found

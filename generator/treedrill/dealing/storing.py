@@ -9,8 +9,9 @@ from typing import Any
 from treedrill import record
 from treedrill.authoring import Choice, Explain, Givens, Number, Part, Redraw
 from treedrill.authoring.givens import plain, typed
+from treedrill.authoring.points import share_points
 from treedrill.authoring.types import problem_type
-from treedrill.bank.catalogue import describe, type_files
+from treedrill.bank.catalogue import type_files
 from treedrill.dealing.choices import Offered
 from treedrill.dealing.following import stored_follows
 from treedrill.dealing.problem import Drawn
@@ -18,6 +19,7 @@ from treedrill.dealing.tolerance import tolerance
 from treedrill.dealing.wrong import named_mistakes
 from treedrill.document import to_text
 from treedrill.errors import InputError
+from treedrill.questions.question import OWN
 from treedrill.trees.exact import Exact, approximate, exact
 from treedrill.wording.script import ProblemScript
 
@@ -26,10 +28,11 @@ def store(
     drawn: Drawn, number: int, slot: str, difficulty: str, points: float, margin: float | None
 ) -> record.Problem:
     script = drawn.script
-    description = describe(script.type_id)
+    description = script.description
     letters = ascii_lowercase if len(script.parts) > 1 else [""]
     shares = share_points(points, [part.weight for part in script.parts])
     case = script.givens.case
+    of_a_topic = description.starts_from == "bank" and script.type_id != OWN and case != "mixed"
     return record.Problem(
         type=script.type_id,
         case=case,
@@ -37,26 +40,13 @@ def store(
         style=script.style,
         slot=slot,
         title=description.title,
-        topic=case if description.starts_from == "bank" and case != "mixed" else description.topic,
+        topic=case if of_a_topic else description.topic,
         givens=plain(script.givens),
         parts=[
             _part(part, f"{number}{letter}", share, drawn, margin)
             for part, letter, share in zip(script.parts, letters, shares, strict=False)
         ],
     )
-
-
-def share_points(total: float, weights: Sequence[int]) -> list[int | float]:
-    """Points by weight that add up to `total`: whole ones if they go round, else halves or less."""
-    steps = (1, 2, 4, 10, 100, 1000)
-    per_point = next(
-        (n for n in steps if isclose(total * n, round(total * n)) and total * n >= len(weights)),
-        steps[-1],
-    )
-    units = [1] * len(weights)
-    for _ in range(round(total * per_point) - len(weights)):
-        units[max(range(len(units)), key=lambda i: weights[i] / (units[i] + 0.5))] += 1
-    return [n / per_point if n % per_point else n // per_point for n in units]
 
 
 @lru_cache(maxsize=4096)
@@ -80,7 +70,8 @@ def _part(part: Part, id: str, points: float, drawn: Drawn, margin: float | None
             name=part.name,
             points=points,
             follows=follows,
-            answer=next(label for label, choice in labelled if choice.right),
+            answer="".join(label for label, choice in labelled if choice.right),
+            select_all=isinstance(part, Choice) and part.select_all,
             choices=[_choice(label, choice, part.name, script) for label, choice in labelled],
         )
     assert isinstance(part, Number)
@@ -120,6 +111,10 @@ def _choice(label: str, choice: Offered, part: str, script: ProblemScript) -> re
 
 
 def stored_givens(stored: record.Problem, place: str) -> Givens:
+    if stored.type == OWN:
+        from treedrill.questions.kind import Given
+
+        return typed(stored.givens, Given, f"{place}, givens")
     if stored.type not in type_files():
         raise InputError(
             f"{place}: its type '{stored.type}' is not bundled. "

@@ -19,12 +19,12 @@ def tolerance(part: Number, set_in_quiz: float | None) -> float:
 
     A quiz's own tolerance can widen this. It never fails sound working, nor applies to a count.
     """
-    if part.places == 0:
+    if part.places == 0 and not part.tolerance:
         return 0.0
     unit = 10.0**-part.places
     rounds = not all(is_exact(value, part.places) for value in (part.answer, *part.ties))
     drift = _drift(part, part.working) if part.working else 0.0
-    needed = max(drift, unit / 2) if rounds else drift
+    needed = max(drift, part.tolerance, unit / 2 if rounds else 0)
     places = part.places + _FINER
     return max(math.ceil(needed * 10**places - _FLOAT_ERROR) / 10**places, set_in_quiz or 0.0)
 

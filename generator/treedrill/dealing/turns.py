@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from treedrill.authoring import Stream
-from treedrill.bank.catalogue import Style, describe, topics, type_files
+from treedrill.bank.catalogue import Style, describe, type_files
 from treedrill.dealing.deal import Deal, Pattern
-from treedrill.quizzes.quiz import Slot
+from treedrill.questions.question import OWN
+from treedrill.quizzes.quiz import Slot, candidates
 
 T = TypeVar("T")
 
@@ -18,11 +19,15 @@ def turns(deal: Deal, slot: Slot, same: bool) -> Iterator[tuple[str, str]]:
     """
     entry = slot.entry
     rng = stream(deal, "mix", slot.family, same=same or deal.alike)
-    members = topics()[entry.topic] if entry.topic else [(entry.type, "")]
+    members = candidates(deal.quiz, entry)
     members = [pair for pair in members if style_of(pair[0], slot) == slot.style] or members
-    members = [pair for pair in members if _on_syllabus(deal, *pair)] or members
+    members = [pair for pair in members if pair[0] == OWN or _on_syllabus(deal, *pair)] or members
     rounds, first = divmod(slot.turn, len(members))
-    for type_id, case in _rotated(sorted(members, key=lambda pair: rng.rank(pair[0])), first):
+    members.sort(key=lambda pair: rng.rank("/".join(pair) if pair[0] == OWN else pair[0]))
+    for type_id, case in _rotated(members, first):
+        if type_id == OWN:
+            yield type_id, case
+            continue
         cases = [case] if case else _cases(deal, slot, type_id)
         skills = dict.fromkeys(_skill(type_id, c, cases) if deal.alike else (c,) for c in cases)
         in_order = sorted(skills, key=lambda skill: rng.rank(f"{type_id}/{skill[0]}"))
@@ -69,7 +74,7 @@ def takes_data(deal: Deal, type_id: str, case: str, slot: Slot) -> bool:
 
 
 def style_of(type_id: str, slot: Slot) -> Style:
-    return "choice" if type_id and describe(type_id).choice_only else slot.style
+    return "choice" if type_id not in ("", OWN) and describe(type_id).choice_only else slot.style
 
 
 def stream(deal: Deal, *names: str | int, same: bool = False) -> Stream:

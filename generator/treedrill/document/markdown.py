@@ -65,6 +65,12 @@ def from_markdown(
     return Fragment(reader.nodes(SyntaxTreeNode(_markdown().parse(reader.marked)).children))
 
 
+def spans(text: str) -> list[tuple[range, str]]:
+    """Where the text holds a "formula", and where "code"."""
+    found = (one for one in _SPANS.finditer(text) if not (one["product"] or one["unclosed"]))
+    return [(range(*one.span()), "code" if one["code"] else "formula") for one in found]
+
+
 @cache
 def _markdown() -> MarkdownIt:
     """What is not enabled stays as it was typed: "> 5", "[a](b)", "<b>" and "&amp;"."""

@@ -48,8 +48,12 @@ def evaluate(formula: Formula, x: Exact = None) -> Exact:
         return formula.value
     if formula.operation == "variable":
         return bounded(x)
-    apply = _OPERATORS.get(formula.operation) or FUNCTIONS[formula.operation][0]
-    return bounded(apply(*[evaluate(operand, x) for operand in formula.operands]))
+    return operate(formula.operation, [evaluate(operand, x) for operand in formula.operands])
+
+
+def operate(operation: str, operands: list[Exact]) -> Exact:
+    apply = _OPERATORS.get(operation) or FUNCTIONS[operation][0]
+    return bounded(apply(*operands))
 
 
 def uses_variable(formula: Formula) -> bool:

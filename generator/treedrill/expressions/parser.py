@@ -8,6 +8,7 @@ atom    = number | name | function atom | "(" sum ")" | "|" sum "|"
 """
 
 import re
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import sympy
@@ -48,6 +49,8 @@ _NUMBER = r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+−]?[0-9]+)?)"
 _OTHER = r"(?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)|(?P<word>log(?:_?2|_?10|₂)(?=\s*\()|[a-z]+|\*\*|\S)"
 # A bare fraction costs nothing to read, so it may be long: (1 − 1/n)^n has n log n digits.
 _FRACTION = re.compile(r"(-?[0-9]{1,4000})/([1-9][0-9]{0,3999})")
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_PIECE = re.compile(rf"{_NUMBER}|⁻?[{_RAISED}]+|(?P<word>[^\W\d_][^\W{_RAISED}]*)|\*\*|\S")
 _SIGNS = frozenset("+-*/^()|,")
 
 
@@ -65,14 +68,43 @@ def parse_number(text: str) -> Exact:
 
 def parse(text: str, variable: str | None = None) -> Formula:
     """The formula that the text spells. The variable's name may be any text, in any case."""
+    _require_short(text)
+    return _parsed(_tokens(text, variable), {})
+
+
+def parse_named(text: str, names: Collection[str], calls: Mapping[str, tuple[int, int]]) -> Formula:
+    """A formula in several names, whose case matters. A name hides a constant such as e.
+
+    `calls` holds further functions, each with the fewest and the most values that it takes.
+    """
+    _require_short(text)
+    tokens = []
+    for found in _PIECE.finditer(text):
+        if (word := found["word"]) in names:
+            tokens.append(_Token("variable", word))
+        elif word in calls:
+            tokens.append(_Token("call", word))
+        elif word and _SPELLINGS.get(word, word) not in (*FUNCTIONS, *_CONSTANTS):
+            known = f"the names here are {', '.join(names)}" if names else "vary gives no names"
+            raise ExpressionError(f"'{word[:40]}' is no function or number; {known}")
+        elif word:
+            tokens.append(_Token(_SPELLINGS.get(word, word), word))
+        else:
+            tokens += _tokens(found[0], None)
+    return _parsed(tokens, calls)
+
+
+def _require_short(text: str) -> None:
     if len(text) > MAX_LENGTH:
         raise TooLargeError(f"it is longer than {MAX_LENGTH:,} characters")
-    tokens = _tokens(text, variable)
+
+
+def _parsed(tokens: list[_Token], calls: Mapping[str, tuple[int, int]]) -> Formula:
     if len(tokens) > MAX_TOKENS:
         raise TooLargeError(f"it has more than {MAX_TOKENS} numbers, names and signs")
     if not tokens:
         raise ExpressionError("it is empty")
-    parser = _Parser(tokens)
+    parser = _Parser(tokens, calls)
     formula = parser.sum()
     parser.expect("end")
     return formula
@@ -115,7 +147,8 @@ def _numeral(text: str) -> Formula:
 class _Parser:
     """Recursive descent, with one method for each line of the grammar."""
 
-    def __init__(self, tokens: list[_Token]) -> None:
+    def __init__(self, tokens: list[_Token], calls: Mapping[str, tuple[int, int]]) -> None:
+        self._calls = calls
         self._rest = [_Token("end", ""), *reversed(tokens)]
         self._depth = 0
         self._in_bars = False
@@ -139,7 +172,7 @@ class _Parser:
     def _factor_follows(self) -> bool:
         if self._next == "|":
             return not self._in_bars
-        return self._next in ("variable", "(", *FUNCTIONS, *_CONSTANTS)
+        return self._next in ("variable", "call", "(", *FUNCTIONS, *_CONSTANTS)
 
     def sum(self) -> Formula:
         formula = self._product()
@@ -175,8 +208,10 @@ class _Parser:
     def _atom(self) -> Formula:
         if self._next == "number":
             return _numeral(self._rest.pop().text)
-        if self._take("variable"):
-            return Formula("variable")
+        if self._next == "variable":
+            return Formula("variable", written=self._rest.pop().text)
+        if self._next == "call":
+            return self._listed(self._rest.pop().text)
         if name := self._take(*_CONSTANTS):
             return Formula("number", (), *_CONSTANTS[name])
         if name := self._take(*FUNCTIONS):
@@ -188,7 +223,7 @@ class _Parser:
 
     def _call(self, name: str) -> Formula:
         if self._take("("):
-            return Formula(name, self._enclosed(")", with_base=name == "log"))
+            return Formula(name, self._enclosed(")", most=2 if name == "log" else 1))
         # Only a lone number or name may go without brackets: √2x and ln 2^3 have two readings.
         if self._next in ("number", "variable", "|", *_CONSTANTS):
             argument = self._atom()
@@ -196,11 +231,20 @@ class _Parser:
                 return Formula(name, (argument,))
         raise ExpressionError(f"put brackets around what {name} applies to")
 
-    def _enclosed(self, closing: str, with_base: bool = False) -> tuple[Formula, ...]:
+    def _listed(self, name: str) -> Formula:
+        self.expect("(")
+        (fewest, most), inside = self._calls[name], self._enclosed(")", MAX_TOKENS)
+        if not fewest <= len(inside) <= most:
+            raise ExpressionError(
+                f"{name} has too {'few' if len(inside) < fewest else 'many'} values"
+            )
+        return Formula(name, inside)
+
+    def _enclosed(self, closing: str, most: int = 1) -> tuple[Formula, ...]:
         outer, self._in_bars = self._in_bars, closing == "|"
         self._depth += 1
         inside = [self.sum()]
-        if with_base and self._take(","):
+        while len(inside) < most and self._take(","):
             inside.append(self.sum())
         self.expect(closing)
         self._depth -= 1

@@ -6,7 +6,7 @@ from shutil import rmtree
 
 import msgspec
 
-from treedrill.dealing.paper import Paper
+from treedrill.dealing.storing import stored_givens
 from treedrill.document import to_text
 from treedrill.files.saving import save
 from treedrill.lms import canvas, moodle, qti21
@@ -19,19 +19,20 @@ _SYSTEMS = {"moodle": moodle, "canvas": canvas, "qti21": qti21}
 _SCRATCH = "items"
 
 
-def write_items(paper: Paper, worded: WordedPaper, formats: Sequence[str], aside: Path) -> None:
-    scratch = aside / _SCRATCH
+def write_items(worded: WordedPaper, formats: Sequence[str], aside: Path, source: str) -> None:
+    scratch, place = aside / _SCRATCH, f"{source}, version {worded.version}"
+    marks = [stored_givens(problem.stored, place).marks() for problem in worded.problems]
     for name in formats:
         system, file = _SYSTEMS[name], scratch / f"{worded.version}.{name}"
         content, variants = bytearray(), []
-        for problem, script in zip(worded.problems, paper.scripts, strict=True):
+        for problem, own in zip(worded.problems, marks, strict=True):
             written = []
             for item in system.items(worded.version, problem):
                 ident, xml, images = system.item_xml(item, scratch)
                 about = (ident, item.role, item.essay, item.points, _asks(item), images)
                 written.append(Written(*about, str(file), len(content), len(xml)))
                 content += xml
-            variants.append(Variant(problem.stored.slot, script.givens.marks(), written))
+            variants.append(Variant(problem.stored.slot, own, written))
         save(file, bytes(content))
         save(file.with_name(f"{file.name}.index"), msgspec.msgpack.encode(variants))
 

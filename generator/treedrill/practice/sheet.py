@@ -20,6 +20,7 @@ from treedrill.practice.cards import all_cards
 from treedrill.practice.lessons import Lesson, lessons
 from treedrill.practice.page import interactive_page
 from treedrill.practice.spares import Stock, draw_spares, pool_size
+from treedrill.quizzes.practicing import for_practice
 from treedrill.quizzes.quiz import Quiz, sections, slots
 from treedrill.record import RECORD, Heading, Layout, Record, record_bytes
 from treedrill.wording.kept import keep
@@ -52,6 +53,7 @@ def make_practice(
     for name in formats:
         if name not in FORMATS:
             raise unknown("format", name, FORMATS)
+    quiz = for_practice(quiz, tell) if quiz.questions else quiz
     spares = pool_size(pool, len(slots(quiz)))
     if seed is None:
         seed = str(100_000 + secrets.randbelow(900_000))

@@ -10,6 +10,7 @@ from treedrill.bank.catalogue import describe
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import NoFairProblem, Paper, draw_paper
 from treedrill.errors import InputError
+from treedrill.questions.question import OWN
 from treedrill.quizzes.quiz import Entry, slots
 
 MAX_POOL = 50
@@ -58,7 +59,8 @@ def pool_size(pool: int | None, problems: int) -> int:
 
 def bank_case(problem: record.Problem) -> str:
     """The case, where it is the problem's subject and not a twist that could give it away."""
-    return problem.case if describe(problem.type).starts_from == "bank" else ""
+    written = problem.type == OWN or describe(problem.type).starts_from == "bank"
+    return problem.case if written else ""
 
 
 def draw_spares(deal: Deal, paper: Paper, stock: Stock, pool: int) -> Sequence[tuple[int, Paper]]:
@@ -75,7 +77,7 @@ def draw_spares(deal: Deal, paper: Paper, stock: Stock, pool: int) -> Sequence[t
                 type=problem.type,
                 case=slot.entry.case or bank_case(problem),
                 difficulty=slot.difficulty,
-                style=slot.style,
+                style=slot.entry.style if problem.type == OWN else slot.style,
                 points=round(sum(part.points for part in problem.parts), 6),
                 id=f"{slot.name} spare {turn}",
             )

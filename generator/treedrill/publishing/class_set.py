@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from treedrill.dealing.deal import Deal
 from treedrill.errors import InputError, unknown
+from treedrill.questions.question import OWN
 from treedrill.quizzes.quiz import MAX_DRAWN, MAX_VERSIONS
 from treedrill.quizzes.students import Roll
 from treedrill.record import Record, Student, Version
@@ -115,7 +116,7 @@ def marks(versions: Sequence[Version], source: str) -> frozenset[str]:
     from treedrill.dealing.storing import stored_givens
 
     problems = (each for version in versions for each in version.problems)
-    known = (problem for problem in problems if problem.type in type_files())
+    known = (problem for problem in problems if problem.type in (OWN, *type_files()))
     return frozenset().union(*(stored_givens(problem, source).marks() for problem in known))
 
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from treedrill.errors import InputError
 from treedrill.files.folder import digest
+from treedrill.questions.question import OWN
 from treedrill.quizzes.quiz import Quiz, slots
 from treedrill.record import Record, Version
 
@@ -33,7 +34,9 @@ def with_redraws(
         if number not in versions or not 1 <= problem <= len(versions[number].problems):
             raise InputError(f"{place}: the draft has no problem {problem} on version {number}.")
         slot = versions[number].problems[problem - 1].slot
-        if slot not in entries or entries[slot].same or entries[slot].givens:
+        drawn = versions[number].problems[problem - 1]
+        fixed = drawn.type == OWN and not drawn.givens.get("values")
+        if fixed or slot not in entries or entries[slot].same or entries[slot].givens:
             raise InputError(
                 f"{place}: this problem is the same for everybody, or no longer in the quiz. "
                 "Change it in the quiz file."

@@ -24,8 +24,9 @@ def _rows(versions: Sequence[record.Version]) -> Iterator[tuple[object, ...]]:
 
 def _answer(part: record.Part) -> tuple[object, ...]:
     if isinstance(part, record.ChoicePart):
-        key = next(choice for choice in part.choices if choice.label == part.answer)
-        return (part.answer, "", "", key.number.exact if key.number else "", key.text)
+        keys = [choice for choice in part.choices if choice.label in part.answer]
+        number = keys[0].number.exact if keys[0].number else ""
+        return (part.answer, "", "", number, "; ".join(key.text for key in keys))
     if isinstance(part, record.TextPart):
         return ("see the solution", "", "", "", "")
     unit = Decimal(1).scaleb(-part.places)

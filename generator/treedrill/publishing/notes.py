@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from treedrill.dealing.deal import patterns_of
 from treedrill.publishing.enrolling import Enrolment
 from treedrill.publishing.version import Made
-from treedrill.record import Record, Student
+from treedrill.questions.question import OWN
+from treedrill.record import Record, Student, Version
 
 _SHOWN = 10
 GUESSABLE = (
@@ -45,13 +46,27 @@ def on_versions(record: Record, made: Sequence[Made], unasked: Collection[int]) 
                 odd.append(f"{each.version.version}:{number}")
             if marks & avoided:
                 back.append(f"{each.version.version}:{number}")
+    for each in (each for each in made if each.marks and each.version.makeup):
+        yield from _on_a_makeup(each.version, record)
     if odd:
         yield f"These could not be drawn to ask what the first version asks: {_in_a_line(odd)}."
     if back:
         yield (
-            "These repeat an item from --avoid, since they are pinned or the bank has no other "
-            f"on their topic (version:problem): {_in_a_line(back)}."
+            "These repeat an item from --avoid, since they are pinned or your own, or the bank has "
+            f"no other on their topic (version:problem): {_in_a_line(back)}."
         )
+
+
+def _on_a_makeup(makeup: Version, record: Record) -> Iterator[str]:
+    earlier = (each for each in record.versions if each.version != makeup.version)
+    seen = [problem.givens for each in earlier for problem in each.problems if problem.type == OWN]
+    kept = [(n, problem) for n, problem in enumerate(makeup.problems, 1) if problem.givens in seen]
+    for varied, why in {
+        False: "keeps your fixed questions, which the class has seen",
+        True: "repeats another paper's numbers, since vary has no others",
+    }.items():
+        if numbers := [n for n, problem in kept if bool(problem.givens.get("values")) == varied]:
+            yield f"The make-up {why}: problem{'s' if numbers[1:] else ''} {spans(numbers)}."
 
 
 def spans(numbers: Collection[int]) -> str:

@@ -53,7 +53,6 @@ class Made:
 
 def make_version(printing: Printing, folder: Path, job: Job) -> Made:
     """Draw a version or bring it back, and write its papers, its solutions and its LMS items."""
-    paper = None
     if job.deal:
         # Imported here, so that every process loads sympy at the same time.
         from treedrill.dealing.paper import draw_paper
@@ -67,12 +66,10 @@ def make_version(printing: Printing, folder: Path, job: Job) -> Made:
         worded = worded_version(job.version, job.held, printing.source)
         made = Made(job.version, {})
     if printing.exports:
-        from treedrill.dealing.paper import restore_paper
         from treedrill.lms.export import write_items
 
-        paper = paper or restore_paper(job.version, printing.source)
         shown = worded.without_definitions() if printing.layout.closed_book else worded
-        write_items(paper, shown, printing.exports, folder)
+        write_items(shown, printing.exports, folder, printing.source)
     suffixes = [suffix for suffix in PAGES if suffix in printing.formats]
     for seat in job.seats if suffixes else ():
         from treedrill.pages import paper_page, solutions_page

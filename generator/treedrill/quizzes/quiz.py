@@ -2,6 +2,7 @@
 
 import datetime
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -17,6 +18,8 @@ from treedrill.document.nodes import Picture
 from treedrill.errors import InputError, require_text, unknown
 from treedrill.files.toml import read_toml
 from treedrill.files.validation import validated
+from treedrill.questions import reading as own
+from treedrill.questions.question import OWN, Question
 from treedrill.reading.options import Reading
 
 MAX_PROBLEMS = 500
@@ -77,7 +80,7 @@ class Quiz(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, 
     time_allowed: Text = ""
     logo: Text = ""
     formula_sheet: Annotated[str, Meta(max_length=20_000)] = ""
-    # No key of a file: the pictures that those two name, as they were read.
+    # No key of a file: the pictures of those two and of own questions, as they were read.
     pictures: dict[str, Picture] = {}
     difficulty: Difficulty = "medium"
     style: Style = "choice"
@@ -94,6 +97,8 @@ class Quiz(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, 
     data: DataSource | None = None
     section: tuple[Section, ...] = ()
     problem: tuple[Entry, ...] = ()
+    # No key of a file: by name, its own questions, and those of banks that its entries can draw.
+    questions: dict[str, Question] = {}
 
 
 @dataclass(frozen=True)
@@ -127,19 +132,77 @@ def load_quiz(source: str | Path = DEFAULT_QUIZ) -> Quiz:
         data["file"] = str(path.parent / data["file"])
     if "pictures" in settings:
         raise InputError(f"{path}: there is no key 'pictures'. Name a picture where it is shown.")
+    if "questions" in settings or "question" in settings:
+        raise InputError(f"{path}: put each question in a [[problem]], as question = '...'.")
     return quiz_from(settings, str(path), path.parent)
 
 
-def quiz_from(settings: dict[str, Any], place: str = "quiz", folder: Path = Path()) -> Quiz:
-    """A quiz from the keys of a quiz file. Its pictures are in `folder`."""
+def quiz_from(
+    settings: dict[str, Any], place: str = "quiz", folder: Path = Path(), *, stored: bool = False
+) -> Quiz:
+    """A quiz from the keys of a quiz file. Its pictures are in `folder`.
+
+    One that a record `stored` holds all its own questions, and takes none from a bank.
+    """
+    settings, written = _questions_apart(settings, place, folder)
     _check_tables(settings, place)
     given = settings.get("conventions", {})
     if (given.get("set") if isinstance(given, dict) else given) == "srm":
         settings = {"syllabus": "islr", **settings}
     settings = {**settings, "conventions": _conventions(given, place)}
     quiz = validated(settings | _sitting(settings), Quiz, place)
+    quiz = quiz if stored else with_questions(quiz, written)
     check_quiz(quiz, place)
     return _with_pictures(quiz, place, folder) if quiz.logo or quiz.formula_sheet else quiz
+
+
+def _questions_apart(
+    settings: dict[str, Any], place: str, folder: Path
+) -> tuple[dict[str, Any], dict[str, own.Found]]:
+    """The settings with an entry of the type `own` in place of each question; and those."""
+    tables, written = settings.get("problem"), {}
+    if not isinstance(tables, list | tuple):
+        return settings, {}
+    entries = list(tables)
+    for at, table in enumerate(tables):
+        if own.is_question(table):
+            name, found = own.in_quiz(table, f"{place}, problem {at + 1}", folder)
+            if (first := written.setdefault(name, found)) is not found:
+                raise InputError(
+                    f"{found.place}: {first.place} has the same words or id. Give this one an id."
+                )
+            entries[at] = own.entry_for(name, table)
+    return settings | {"problem": entries}, written
+
+
+def with_questions(quiz: Quiz, written: Mapping[str, own.Found] | None = None) -> Quiz:
+    """With just the own questions that its entries can draw, and their pictures."""
+    wanted: dict[str, None] = {}
+    for entry in quiz.problem:
+        if entry.type == OWN:
+            wanted |= dict.fromkeys(entry.cases or own.in_banks())
+        wanted |= dict.fromkeys(own.own_topics().get(entry.topic, ()))
+    found, pictures = own.in_banks() | dict(written or {}), dict(quiz.pictures)
+    questions = {
+        name: quiz.questions[name] if name in quiz.questions else found[name].vetted(pictures)
+        for name in wanted
+        if name in quiz.questions or name in found
+    }
+    return replace(quiz, questions=questions, pictures=pictures)
+
+
+def candidates(quiz: Quiz, entry: Entry) -> list[tuple[str, str]]:
+    """The types that an entry can draw, each with its case if that is settled."""
+    if entry.type and entry.type != OWN:
+        return [(entry.type, "")]
+    # A question that an entry names is on the paper already.
+    named = {other.case for other in quiz.problem if other.type == OWN}
+    names = entry.cases or [
+        name
+        for name, question in quiz.questions.items()
+        if name not in named and entry.topic in ("", question.topic)
+    ]
+    return [*topics().get(entry.topic, ()), *((OWN, name) for name in names)]
 
 
 def _with_pictures(quiz: Quiz, place: str, folder: Path) -> Quiz:
@@ -215,7 +278,8 @@ def check_quiz(quiz: Quiz, place: str) -> None:
     if sum(entry.count for entry in quiz.problem) > MAX_PROBLEMS:
         raise InputError(f"{place}: a paper may have at most {MAX_PROBLEMS} problems.")
     for number, entry in enumerate(quiz.problem, 1):
-        check_entry(entry, f"{place}, problem {number}")
+        check_entry(entry, f"{place}, problem {number}", quiz.questions)
+        _check_questions(quiz, entry, f"{place}, problem {number}")
     for name, uses in Counter(entry.id for entry in quiz.problem if entry.id).items():
         if uses > 1:
             raise InputError(f"{place}: {uses} problems have the id '{name}'.")
@@ -246,11 +310,40 @@ def sections(quiz: Quiz, place: str = "quiz") -> tuple[record.Section, ...]:
     return tuple(record.Section(title, n, described.get(title, "")) for title, n in firsts.items())
 
 
-def check_entry(entry: Entry, place: str) -> None:
+def _check_questions(quiz: Quiz, entry: Entry, place: str) -> None:
+    pairs = candidates(quiz, entry)
+    questions = {name: quiz.questions[name] for kind, name in pairs if kind == OWN}
+    finite = len(questions) == len(pairs) and not any(each.vary for each in questions.values())
+    if finite and entry.count > len(questions):
+        raise InputError(
+            f"{place}: this needs {entry.count} of your own questions, and can draw "
+            f"{len(questions)}. One with no vary, or that another entry names, is asked once."
+        )
+    for name, question in questions.items() if entry.points else ():
+        marked = any(line.points for ask in question.asks for line in ask.rubric_lines)
+        if marked and abs(question.total - (entry.points or 0)) > 1e-9:
+            raise InputError(
+                f"{place}: the rubric of '{name}' makes it worth {question.total:g}. "
+                "Leave out points."
+            )
+
+
+def check_entry(entry: Entry, place: str, questions: Mapping[str, Question] | None = None) -> None:
+    """`questions` are the own questions that the quiz holds."""
     if bool(entry.type) == bool(entry.topic):
         raise InputError(f"{place}: give either a type or a topic.")
+    held = questions or {}
     if entry.topic and entry.topic not in topics():
-        raise unknown("topic", entry.topic, topics(), place)
+        known = [*topics(), *own.own_topics(), *(each.topic for each in held.values())]
+        if entry.topic not in known:
+            raise unknown("topic", entry.topic, filter(None, known), place)
+    if entry.type == OWN:
+        if entry.givens is not None:
+            raise InputError(f"{place}: an own question takes no givens. Change its vary.")
+        for name in (name for name in entry.cases if name not in held):
+            if name not in own.in_banks():
+                raise unknown("question", name, own.in_banks(), f"{place} (is its --bank given?)")
+        return
     if entry.topic and (entry.case or entry.givens):
         raise InputError(f"{place}: a case or givens need a type, not a topic.")
     if entry.type and entry.type not in type_files():

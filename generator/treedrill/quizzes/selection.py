@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from treedrill.bank.catalogue import Difficulty, Style
 from treedrill.errors import InputError
+from treedrill.questions.question import OWN
 from treedrill.quizzes.quiz import (
     DEFAULT_QUIZ,
     DataSource,
@@ -16,6 +17,7 @@ from treedrill.quizzes.quiz import (
     check_quiz,
     load_quiz,
     read_conventions,
+    with_questions,
 )
 from treedrill.reading.options import AS_FOUND, Reading
 
@@ -46,7 +48,7 @@ def selected(
         entries = [Entry(type=type_id, case=_cases(cases)) for type_id, _, cases in pairs]
         entries += [Entry(topic=topic.lower()) for topic in topics]
         for entry in entries:
-            check_entry(entry, "--type" if entry.type else "--topic")
+            check_entry(entry, "--type" if entry.type else "--topic", quiz.questions)
         if count is not None and count < len(entries):
             raise InputError(f"--count {count} is too few for the {len(entries)} kinds named.")
         count = count or ceil(USUAL_COUNT / len(entries)) * len(entries)
@@ -76,13 +78,14 @@ def selected(
     if difficulty:
         entries = [replace(entry, difficulty=None) for entry in entries]
     if style:
-        entries = [replace(entry, style=None) for entry in entries]
+        entries = [replace(entry, style=style if entry.type == OWN else None) for entry in entries]
     quiz = replace(
         quiz,
         problem=tuple(entries),
         difficulty=difficulty or quiz.difficulty,
         style=style or quiz.style,
     )
+    quiz = with_questions(quiz) if types or topics else quiz
     check_quiz(quiz, "the quiz")
     return quiz
 

@@ -9,7 +9,6 @@ import re
 import zlib
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from hashlib import sha256
 from typing import Any, get_args, get_origin, get_type_hints
 
 import msgspec
@@ -41,8 +40,8 @@ def keep(version: record.Version, paper: WordedPaper) -> tuple[record.Version, d
     """The version with the keys to its words, and what those keys stand for."""
     held: dict[str, bytes] = {}
     words = [msgspec.json.encode(_plain(problem, held)) for problem in paper.problems]
-    version = replace(version, words=tuple(map(_key, words)), pictures=tuple(held))
-    return version, held | {_key(each): zlib.compress(each) for each in words}
+    version = replace(version, words=tuple(map(record.held_key, words)), pictures=tuple(held))
+    return version, held | {record.held_key(each): zlib.compress(each) for each in words}
 
 
 def kept_paper(version: record.Version, held: Mapping[str, bytes], place: str) -> WordedPaper:
@@ -62,19 +61,15 @@ def kept_paper(version: record.Version, held: Mapping[str, bytes], place: str) -
     return WordedPaper(version.version, version.code, version.student, tuple(problems))
 
 
-def _key(content: bytes) -> str:
-    return sha256(content).hexdigest()[:16]
-
-
 def _verified(content: bytes, key: str) -> bytes:
-    if _key(content) != key:
+    if record.held_key(content) != key:
         raise ValueError(key)
     return content
 
 
 def _plain(value: Any, pictures: dict[str, bytes]) -> Any:
     def set_aside(data: bytes) -> bytes:
-        pictures[key := _key(data)] = data
+        pictures[key := record.held_key(data)] = data
         return key.encode()
 
     if isinstance(value, Fragment):

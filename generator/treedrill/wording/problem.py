@@ -41,7 +41,8 @@ def _part(stored: record.Part, part: Part, script: ProblemScript) -> WordedPart:
         return WordedPart(stored, letter, prompt, Fragment(), model, part.room, rubric=rubric)
     if isinstance(stored, record.ChoicePart):
         choices = tuple(_choice(choice, stored, part, script) for choice in stored.choices)
-        right = next(choice.html for choice in choices if choice.right)
+        first, *more = (choice.html for choice in choices if choice.right)
+        right = Fragment([*first, *(node for html in more for node in ("; ", *html))])
         return WordedPart(stored, letter, prompt, Fragment(), right, part.room, choices)
     assert isinstance(stored, record.NumberPart) and isinstance(part, Number)
     mistakes = tuple(
@@ -56,7 +57,7 @@ def _part(stored: record.Part, part: Part, script: ProblemScript) -> WordedPart:
 def _choice(
     choice: record.Choice, stored: record.ChoicePart, part: Number | Choice, script: ProblemScript
 ) -> WordedChoice:
-    right = choice.label == stored.answer
+    right = choice.label in stored.answer
     options = part.options if isinstance(part, Choice) else ()
     if option := next((option for option in options if option.id == choice.option), None):
         html = script.option(part.name, option)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from treedrill.authoring import Givens, Option, Part, Solution
+from treedrill.bank.catalogue import Description, describe
 from treedrill.bank.search import per_bank
 from treedrill.document import Content, Element, Fragment, MarkupError, Step, compose
 from treedrill.document.nodes import descendants, trimmed
@@ -20,6 +21,10 @@ class ProblemScript:
         self.parts: Sequence[Part] = solution.parts if style == "free" else [solution.single]
         # The choice stage, the record and the page all ask for these, and a figure is slow to draw.
         self._said: dict[tuple[str, str, str], Fragment] = {}
+
+    @property
+    def description(self) -> Description:
+        return describe(self.type_id)
 
     @cached_property
     def _macros(self) -> Macros:

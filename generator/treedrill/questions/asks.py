@@ -1,0 +1,287 @@
+"""The three kinds of thing that an own question can ask, each solved as a type's part is."""
+
+import re
+from collections.abc import Iterator, Mapping
+from string import ascii_uppercase
+
+from treedrill.authoring import Choice, Explain, Number, Option, Part
+from treedrill.document import Fragment, to_text
+from treedrill.errors import InputError, require_text
+from treedrill.expressions.named import Expression
+from treedrill.questions.question import MAX_CHOICES, Ask
+from treedrill.questions.text import Source, Text
+from treedrill.questions.varying import Placed, Values, when
+from treedrill.trees.exact import Exact, approximate, rounded
+from treedrill.wording.numbers import from_float, is_exact
+
+_OF_THE_OTHERS = re.compile(
+    r"\b(all|none|both|neither|any|either) of (the )?(above|these|them|others?|preceding)\b"
+    r"|^(all|none|both|neither)\W*$",
+    re.IGNORECASE,
+)
+# Words that would be false in another order: "A and C", "choice B", "(D)", "the last option".
+_BY_PLACE = re.compile(
+    r"\b[A-H]\)?,? (and|or|nor|&) \(?[A-H]\b|(?<!\w)\([A-H]\)|\([a-h]\),? (and|or|nor) \([a-h]\)"
+    r"|\b(?i:choices?|options?|answer( is|:)?|only) \**[A-H]\b|\b[A-H]\** (is|are|only)\b"
+    r"|\b(?i:(first|second|third|fourth|fifth|last) (two )?(choice|option|answer))"
+)
+_MATHS = re.compile(r"\$[^$]*\$|\\\(.*?\\\)")
+_DECIMAL = re.compile(r"[-−]?[0-9]*\.[0-9]+(e-?[0-9]+)?|-?[0-9]+e-[0-9]+")
+_USUAL_PLACES, _MOST_PLACES = 2, 8
+
+
+class Asked:
+    """`keys` are those of a file that suit this kind alone."""
+
+    keys: tuple[str, ...] = ()
+
+    def __init__(self, ask: Ask, name: str, place: str, source: Source, later: Source) -> None:
+        """`later` also has the names of the parts' numbers, which a solution may show."""
+        self.ask, self.name, self.place = ask, name, place
+        self.solution = Text(ask.solution, f"{place}, solution", later)
+
+    def texts(self) -> Iterator[Text]:
+        yield self.solution
+
+    def solve(self, values: Values, points: float) -> Part:
+        raise NotImplementedError
+
+    def instruction(self, asked: str) -> str:
+        """What the prompt must add to the words that were `asked`."""
+        return ""
+
+
+class Choosing(Asked):
+    keys = ("choices", "answer", "select_all", "shuffle")
+
+    def __init__(self, ask: Ask, name: str, place: str, source: Source, later: Source) -> None:
+        super().__init__(ask, name, place, source, later)
+        if not 2 <= len(ask.choices) <= MAX_CHOICES:
+            raise InputError(f"{place}, choices: give 2 to {MAX_CHOICES}, not {len(ask.choices)}.")
+        offers = dict(zip(ascii_uppercase, ask.offers, strict=False))
+        self.choices, self.feedback = {}, {}
+        for letter, offer in offers.items():
+            where = f"{place}, choice {letter}"
+            if not offer.text.strip():
+                raise InputError(f"{where}: this is empty.")
+            self.choices[letter] = Text(offer.text, where, source, short=True)
+            self.feedback[letter] = Text(offer.feedback, f"{where}, feedback", later, inline=True)
+        if all(re.match(rf"\(?{one}[.)]\s", offers[one].text, re.IGNORECASE) for one in offers):
+            raise InputError(f"{place}, choices: leave out their letters. The paper adds its own.")
+        self.right = self._right()
+        self.several = ask.select_all or len(self.right) > 1 or isinstance(ask.answer, tuple)
+        self._last = [one for one in offers if _OF_THE_OTHERS.search(offers[one].text)]
+        self.shuffled = ask.shuffle is not False
+
+    def _right(self) -> set[str]:
+        answer, letters = self.ask.answer, "".join(self.choices)
+        text = " ".join(answer) if isinstance(answer, tuple) else str(answer)
+        typed = re.sub(r"\band\b|[\s,;()+&]", "", text).upper()
+        if answer is None or not 0 < len(typed) == len(set(typed) & set(letters)):
+            raise InputError(
+                f"{self.place}, answer: give the letter of the right choice, from A to "
+                f'{letters[-1]} in the order listed, as "B"; or several, as "AB".'
+            )
+        return set(typed)
+
+    def keep_order_if_named(self, *others: str) -> None:
+        """Words that name a choice by its place would be false after a shuffle."""
+        words = " | ".join([*(text.text for text in self.texts()), *others])
+        at_the_end = self._last == list(self.choices)[len(self.choices) - len(self._last) :]
+        if self.ask.shuffle is None and (_BY_PLACE.search(_MATHS.sub("", words)) or not at_the_end):
+            self.shuffled = False
+
+    def texts(self) -> Iterator[Text]:
+        yield from (*self.choices.values(), *self.feedback.values(), self.solution)
+
+    def solve(self, values: Values, points: float) -> Choice:
+        self._require_apart(
+            {one: text.filled(values) for one, text in self.choices.items()}, values
+        )
+        options = [
+            Option(one, one, one in self.right, last=one in self._last) for one in self.choices
+        ]
+        return Choice(
+            self.name,
+            options,
+            fixed=not self.shuffled,
+            weight=points,
+            room=self.ask.lines or 0,
+            whole=True,
+            select_all=self.several,
+        )
+
+    def require_apart_as_printed(self, values: Values) -> None:
+        shown = {letter: to_text(text.at(values)) for letter, text in self.choices.items()}
+        self._require_apart(shown, values)
+
+    def _require_apart(self, shown: Mapping[str, str], values: Values) -> None:
+        seen: dict[str, str] = {}
+        for letter, text in shown.items():
+            if (first := seen.setdefault(text.strip(), letter)) != letter:
+                cure = " Rule these values out in conditions." if values else ""
+                raise InputError(
+                    f"{self.place}: choices {first} and {letter} read the same{when(values)}.{cure}"
+                )
+
+    def instruction(self, asked: str) -> str:
+        said = re.search(r"\b(all that|select all|choose all|mark all)\b", asked, re.IGNORECASE)
+        return "Select all that apply." if self.several and not said else ""
+
+
+class Working(Asked):
+    """A number. `earlier` holds the named number parts before it."""
+
+    keys = ("answer", "places", "tolerance", "percent", "between", "mistakes")
+
+    def __init__(self, ask: Ask, name: str, place: str, source: Source, later: Source) -> None:
+        super().__init__(ask, name, place, source, later)
+        letters = isinstance(ask.answer, str) and re.fullmatch(r"[A-H]", ask.answer)
+        if isinstance(ask.answer, tuple) or (letters and ask.answer not in source.numeric):
+            raise InputError(f"{place}, answer: a letter or a list needs choices.")
+        try:
+            self.answer = Placed(Expression, ask.answer, source.numeric, f"{place}, answer")
+        except InputError as error:
+            words = re.fullmatch(r"[^\W\d]{3,}[\w\s.,']*", str(ask.answer)) and not source.numeric
+            hint = " For an answer in words, use solution in place of answer." if words else ""
+            raise InputError(f"{error}{hint}") from error
+        self.earlier: dict[str, Working] = {}
+        self.mistakes, self.feedback = {}, {}
+        for mistake in ask.mistakes:
+            where = f"{place}, mistake '{mistake.name}'"
+            require_text(mistake.name, where)
+            if not mistake.name.strip() or mistake.name in self.mistakes:
+                raise InputError(f"{place}, mistakes: give each a name of its own.")
+            self.mistakes[mistake.name] = Placed(Expression, mistake.value, source.numeric, where)
+            said = mistake.feedback or f"{mistake.name.replace('-', ' ').capitalize()}."
+            self.feedback[mistake.name] = Text(said, f"{where}, feedback", later, inline=True)
+        self.places = _USUAL_PLACES if ask.places is None else ask.places
+
+    def texts(self) -> Iterator[Text]:
+        yield from (*self.feedback.values(), self.solution)
+
+    def places_needed(self, values: Values) -> int:
+        """None for a count; all of a typed decimal; else two, or enough to show two digits."""
+        answer = self.answer.at(values)
+        wrong = [mistake.at(values) for mistake in self.mistakes.values()]
+        if all(is_exact(value, 0) for value in (answer, *wrong)):
+            return 0
+
+        def enough(places: int) -> bool:
+            if _DECIMAL.fullmatch(self.answer.text) or is_exact(answer, places):
+                return is_exact(answer, places)
+            return abs(approximate(answer)) >= 10.0 ** (1 - places)
+
+        return next(filter(enough, range(_USUAL_PLACES, _MOST_PLACES)), _MOST_PLACES)
+
+    def solve(self, values: Values, points: float) -> Number:
+        value = self.answer.at(values)
+        answer = self._as_asked(value)
+        mistakes = {name: self._as_asked(one.at(values)) for name, one in self.mistakes.items()}
+        low, high = self._bounds([answer, *mistakes.values()], values)
+        used = [name for name in self.earlier if name in self.answer.names]
+        rule = self.answer.formula.in_terms_of(used, values) if used else None
+        # A decimal that the instructor typed may itself be rounded.
+        typed = 0.5 * 10.0**-self.places if _DECIMAL.fullmatch(self.answer.text) else 0
+        ends = [value, *self._carried(values)] if used else [value]
+        drift = max(abs(approximate(end - answer)) for end in ends)
+        return Number(
+            self.name,
+            answer,
+            mistakes,
+            self.places,
+            low=low,
+            high=high,
+            percent=self.ask.percent,
+            weight=points,
+            room=3 if self.ask.lines is None else self.ask.lines,
+            follows={tuple(used): rule} if rule else {},
+            tolerance=max(self.ask.tolerance, typed, drift),
+        )
+
+    def _as_asked(self, value: Exact) -> Exact:
+        return value if self.places else rounded(value, 0)
+
+    def _carried(self, values: Values) -> Iterator[Exact]:
+        """Where a student ends who goes on from earlier answers as they were asked for."""
+        once, throughout = dict(values), dict(values)
+        try:
+            for name, part in self.earlier.items():
+                once[name] = rounded(values[name], part.places)
+                throughout[name] = rounded(part.answer.at(throughout), part.places)
+            for carried in (once, throughout):
+                yield rounded(self.answer.at(carried), self.places)
+        except InputError as error:
+            raise InputError(
+                f"{self.place}: this cannot be worked from the earlier answers as they are "
+                f"rounded{when(values)}. Give those more places."
+            ) from error
+
+    def _bounds(self, named: list[Exact], values: Values) -> tuple[Exact | None, Exact | None]:
+        """A made-up choice is negative, or above 1, only if the answer or a mistake is."""
+        near = list(map(approximate, named))
+        if not (between := self.ask.between):
+            top = 100 if self.ask.percent else 1
+            share = self.places and min(near) >= 0 and max(near) <= top and 0 < near[0] < top
+            return None if min(near) < 0 else 0, top if share else None
+        if not between[0] <= near[0] <= between[1] or max(map(abs, between)) > 1e100:
+            raise InputError(
+                f"{self.place}, between: the answer is {near[0]:g}{when(values)}, which is not "
+                f"between two numbers {between[0]:g} and {between[1]:g}."
+            )
+        return from_float(between[0]), from_float(between[1])
+
+    def instruction(self, asked: str) -> str:
+        said = self.ask.percent or re.search(r"nearest|whole|[Hh]ow many", asked)
+        rounds = self.places == 0 and not said
+        return "Give your answer as a whole number." if rounds else ""
+
+
+class Writing(Asked):
+    keys = ("rubric",)
+
+    def __init__(self, ask: Ask, name: str, place: str, source: Source, later: Source) -> None:
+        super().__init__(ask, name, place, source, later)
+        lines = ask.rubric_lines
+        self._lines = [
+            Text(line.text, f"{place}, rubric {number}", later, inline=True)
+            for number, line in enumerate(lines, 1)
+        ]
+        self._points = [line.points for line in lines if line.points]
+        if 0 < len(self._points) < len(lines):
+            raise InputError(f"{place}, rubric: give points for every line, or for none.")
+        if self._points and ask.points and abs(sum(self._points) - ask.points) > 1e-9:
+            raise InputError(
+                f"{place}: points is {ask.points:g}, but the rubric's add up to "
+                f"{sum(self._points):g}. Leave out points, or make them agree."
+            )
+
+    def texts(self) -> Iterator[Text]:
+        yield from (*self._lines, self.solution)
+
+    def solve(self, values: Values, points: float) -> Explain:
+        lines = min(4 + round(points), 16) if self.ask.lines is None else self.ask.lines
+        return Explain(self.name, points, lines)
+
+    def rubric(self, values: Values) -> tuple[Fragment, ...]:
+        worth = [f" ({each:g} point{'' if each == 1 else 's'})" for each in self._points]
+        lines = (
+            Fragment([*line.at(values), *worth[number : number + 1]])
+            for number, line in enumerate(self._lines)
+        )
+        return tuple(lines) or (Fragment(["The answer is correct and complete."]),)
+
+
+def kind_of(ask: Ask, place: str) -> type[Asked]:
+    """It is an error to give a key that another kind would use."""
+    kind = Choosing if ask.choices else Working if ask.numeric else Writing
+    needs = {Working: "a number as the answer", Choosing: "choices", Writing: "a written answer"}
+    for other, need in needs.items():
+        for key in (key for key in other.keys if key not in kind.keys and is_given(ask, key)):
+            hint = " Give a choice its own feedback." if ask.choices and key == "mistakes" else ""
+            raise InputError(f"{place}: '{key}' is for a question with {need}.{hint}")
+    return kind
+
+
+def is_given(ask: Ask, key: str) -> bool:
+    return bool(getattr(ask, key) != getattr(Ask(question=""), key))

@@ -1,0 +1,79 @@
+"""Tries a question as it is read, so that a fault stops the run before anything is drawn."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from treedrill.authoring import Stream
+from treedrill.document.nodes import Picture
+from treedrill.document.pictures import load_picture
+from treedrill.errors import require_text
+from treedrill.questions.asks import Choosing, Working
+from treedrill.questions.prepared import Prepared
+from treedrill.questions.question import Question
+from treedrill.questions.varying import Values
+from treedrill.record import held_key
+
+# Every set of values is tried if there are no more than this.
+TRIED = 1000
+
+
+def vetted(question: Question, place: str, folder: Path, pictures: dict[str, Picture]) -> Question:
+    """With its decimal places settled, and its pictures read from `folder` into `pictures`."""
+    keys: dict[str, str] = {}
+
+    def picture(name: str) -> Picture:
+        if name not in keys:
+            found = load_picture(folder, name)
+            keys[name] = held_key(found.data)
+            pictures[keys[name]] = found
+        return pictures[keys[name]]
+
+    require_text(question.title + question.topic, place)
+    prepared = Prepared(question, place, picture)
+    tried = [prepared.values(drawn) for drawn in _samples(prepared)]
+    places = [_settle(asked, tried) for asked in prepared.asked]
+    texts = [text for text in prepared.texts() if text.blanks]
+    unseen = {(name, values[name]) for values in tried for name in prepared.space.textual}
+    for number, values in enumerate(tried):
+        prepared.parts(values)
+        for text in texts:
+            text.filled(values)
+        # Numbers cannot spoil the Markdown, but words can.
+        if not number or not unseen.isdisjoint(values.items()):
+            unseen.difference_update(values.items())
+            _word(prepared, values)
+    if question.part:
+        parts = (replace(part, places=n) for part, n in zip(question.part, places, strict=True))
+        return replace(question, part=tuple(parts), pictures=keys)
+    return replace(question, places=places[0], pictures=keys)
+
+
+def _samples(prepared: Prepared) -> Iterator[Values]:
+    """All the sets of values, or else a sample, and then any value that it missed."""
+    space = prepared.space
+    sample = list(islice(space.shuffled(Stream("vetting")), TRIED))
+    yield from sample
+    seen = {item for drawn in sample for item in drawn.items()}
+    rows = (row for column in space.columns for row in column.rows)
+    for row in (row for row in rows if len(sample) == TRIED and not seen.issuperset(row.items())):
+        others = ({**drawn, **row} for drawn in sample[:20])
+        yield from islice((each for each in others if space.completed(each) is not None), 1)
+
+
+def _settle(asked: object, tried: list[Values]) -> int | None:
+    if not isinstance(asked, Working):
+        return None
+    if asked.ask.places is None:
+        asked.places = max(map(asked.places_needed, tried))
+    return asked.places
+
+
+def _word(prepared: Prepared, values: Values) -> None:
+    for text in prepared.texts():
+        text.at(values)
+    for asked in prepared.asked:
+        if isinstance(asked, Choosing):
+            asked.require_apart_as_printed(values)

@@ -1,0 +1,68 @@
+"""Keeps an exam's own questions off a practice sheet, which shows its answers."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from treedrill.errors import InputError
+from treedrill.questions.kind import prepare
+from treedrill.questions.question import OWN
+from treedrill.quizzes.quiz import Entry, Quiz, candidates
+
+_MARK = "To put one on it, add practice = true to the question."
+
+
+def for_practice(quiz: Quiz, tell: Callable[[str], object]) -> Quiz:
+    """Without the questions that are the same for everybody, unless they are marked for it."""
+    entries = [entry for entry in quiz.problem if entry.same]
+    same = {name for entry in entries for kind, name in candidates(quiz, entry) if kind == OWN}
+    shown = {}
+    for name, question in quiz.questions.items():
+        varies = name not in same and prepare(name, question, quiz.pictures).answers_vary
+        if question.practice or (question.practice is None and varies):
+            shown[name] = question
+    hidden = {key for name in quiz.questions for key in quiz.questions[name].pictures.values()}
+    hidden -= {key for question in shown.values() for key in question.pictures.values()}
+    pictures = {key: picture for key, picture in quiz.pictures.items() if key not in hidden}
+    public = replace(quiz, questions=shown, pictures=pictures)
+    kept: list[Entry] = []
+    left_off, section = [], ""
+    for number, entry in enumerate(quiz.problem, 1):
+        section = entry.section or section
+        count = _room(public, entry)
+        if count < entry.count:
+            left_off.append(str(number))
+        if count:
+            cases = tuple(name for name in entry.cases if name in shown)
+            named = entry.type == OWN and isinstance(entry.case, tuple)
+            case = cases if named else entry.case
+            kept.append(replace(entry, count=count, section=section, case=case))
+            section = ""
+    if not kept:
+        raise InputError(
+            "A practice sheet shows its answers, and every question here is the same for "
+            f"everybody, or has practice = false. {_MARK}"
+        )
+    if left_off:
+        tell(
+            "A practice sheet shows its answers, so it leaves off your questions in problem"
+            f"{'s' if left_off[1:] else ''} {', '.join(left_off)} of the quiz. {_MARK}"
+        )
+    if any(question.practice is None for question in shown.values()):
+        tell(
+            "Your questions with vary are on the sheet, with their solutions, and may have an "
+            "exam's numbers. To keep one off, add practice = false to it."
+        )
+    titles = {entry.section for entry in kept}
+    sections = tuple(each for each in quiz.section if each.title in titles)
+    return replace(public, problem=tuple(kept), section=sections)
+
+
+def _room(public: Quiz, entry: Entry) -> int:
+    """How many of the entry's problems can be drawn from what is public."""
+    pairs = candidates(public, entry)
+    if any(kind != OWN for kind, _ in pairs):
+        return entry.count
+    questions = {name: public.questions[name] for _, name in pairs if name in public.questions}
+    sizes = (prepare(*pair, public.pictures).space.size for pair in questions.items())
+    return min(entry.count, sum(sizes))
