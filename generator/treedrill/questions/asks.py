@@ -146,7 +146,8 @@ class Working(Asked):
             hint = " For an answer in words, use solution in place of answer." if words else ""
             raise InputError(f"{error}{hint}") from error
         self.earlier: dict[str, Working] = {}
-        self.mistakes, self.feedback = {}, {}
+        self.mistakes: dict[str, Placed[Expression]] = {}
+        self.feedback: dict[str, Text] = {}
         for mistake in ask.mistakes:
             where = f"{place}, mistake '{mistake.name}'"
             require_text(mistake.name, where)

@@ -73,9 +73,9 @@ def own_type(prepared: Prepared, turn: int | None, shunned: frozenset[str]) -> P
         # Every part is asked in both styles, so `single` is never read.
         return Solution(parts, parts[0], values)  # type: ignore[arg-type]
 
-    levels = dict.fromkeys(DIFFICULTIES, BaseLevel())
+    levels: dict[str, BaseLevel] = dict.fromkeys(DIFFICULTIES, BaseLevel())
     description, script = prepared.question.description, partial(QuestionScript, prepared)
-    return ProblemType(OWN, description, Given, {**levels}, draw, solve, script)
+    return ProblemType(OWN, description, Given, levels, draw, solve, script)
 
 
 class _Pile:

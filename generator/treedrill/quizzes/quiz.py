@@ -160,7 +160,8 @@ def _questions_apart(
     settings: dict[str, Any], place: str, folder: Path
 ) -> tuple[dict[str, Any], dict[str, own.Found]]:
     """The settings with an entry of the type `own` in place of each question; and those."""
-    tables, written = settings.get("problem"), {}
+    tables = settings.get("problem")
+    written: dict[str, own.Found] = {}
     if not isinstance(tables, list | tuple):
         return settings, {}
     entries = list(tables)
