@@ -133,6 +133,7 @@ def solve(given: Given) -> Solution:
             places,
             room=2 if given.told else 6,
             working=gap.new_working,
+            conventions=["midpoints"],
         ),
         Number("mapped", gap.mapped, rewritten, places, room=1),
         Number(
@@ -155,11 +156,12 @@ def solve(given: Given) -> Solution:
     else:
         single = named(parts, given.ask)
     values = {"transform": g, "places": places, "gap": gap, "old": old, "new": new}
+    midpoints = [] if given.ask == "mapped" else ["midpoints"]
     return Solution(
         parts,
         single,
         values | {"candidates": candidates, "best": best, "in_order": in_order},
-        conventions=["midpoints"] if given.told else ["midpoints", "score"],
+        conventions=midpoints if given.told else ["midpoints", "score"],
         work={"rows": len(y), "scores": 0 if given.told else len(candidates)},
         sweep=Sweep(given.sample, g, point=point),
     )
