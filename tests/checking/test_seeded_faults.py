@@ -65,7 +65,7 @@ def test_a_sound_type_passes_and_writes_its_reports(run, starter):
         ("html", r"{{ answer|equals }}", "{{ (answer + 1)|equals }}", "arithmetic that is false"),
         ("html", "of its rows.", "of its rows, {{ answer|fixed }}.", "works a number out"),
         ("html", "of its rows.</p>", "of its rows.</p>{{ samples.table(g.sample) }}", "a table"),
-        ("html", r"\bar{y}", r"\overbrace{y}", "overbrace"),
+        ("html", r"\bar{y}", r"\overparen{y}", "overparen"),
         ("py", "rows = settings.level.rows", "rows = rng.integer(5, 10)", "the work is uneven"),
         ("toml", "rows = 10", "rows = 7", "does not rise"),
         (
