@@ -1,0 +1,202 @@
+"""ID3 or CART past the root, from rows or from counts; new rows; greedy against a forced root."""
+
+from dataclasses import replace
+from itertools import product
+
+from treedrill.authoring import (
+    BaseLevel,
+    Choice,
+    Givens,
+    Later,
+    Number,
+    Option,
+    Settings,
+    Solution,
+    Stream,
+    pick_scenario,
+    require,
+    wrong_line,
+)
+from treedrill.authoring.samples import direction
+from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.groups import Group, Line, errors
+from treedrill.problems.shared.impurities import Impurity, Measure, Task
+from treedrill.problems.shared.impurity_mistakes import decrease_part, split_lines
+from treedrill.problems.shared.posing import Builders, block, is_friendly, posed
+from treedrill.trees.tree import Node
+
+_TRIES = 60
+
+
+class Level(BaseLevel, frozen=True):
+    rows: int
+    asks: tuple[str, ...]
+
+
+class Given(Givens, frozen=True):
+    """`line` picks a child of the root, `new` holds rows to classify, and `forced` is a root."""
+
+    names: tuple[str, ...]
+    lines: tuple[Line, ...]
+    new: tuple[tuple[str, ...], ...]
+    line: int
+    forced: int
+    criterion: Impurity = "gini"
+    task: Task = Task()
+    ask: str = "next-gain"
+
+
+def draw(rng: Stream, settings: Settings[Level]) -> Given:
+    ask = draw_ask(settings, ["second-splits"] if settings.style == "free" else [])
+    counted = settings.case == "counts"
+    by_entropy = settings.steady("ask").fork("criterion").chance(1 / 3) and not settings.islr_only
+    criterion: Impurity = (
+        "entropy" if settings.case == "id3" or (counted and by_entropy) else "gini"
+    )
+    scenario, _ = pick_scenario(rng)
+    require(len(scenario.categories) >= 3, "a scenario with three categories")
+    categories = rng.sample(scenario.categories, 3)
+    levels = [rng.sample(category.levels, 2) for category in categories]
+    if settings.case == "id3" and settings.difficulty != "easy":
+        wide = max(range(3), key=lambda k: len(categories[k].levels))
+        levels[wide] = list(categories[wide].levels[:3])
+    cells = list(product(*map(sorted, levels)))
+    forced, forced_wins = rng.integer(0, 2), settings.steady("winner").chance(0.5)
+    names, classes = tuple(c.name for c in categories), scenario.outcome.levels[:2]
+
+    def suits(top: Group) -> bool:
+        if top.best in (None, forced) or not top.has_winner or not top.is_clear(top.best):
+            return False
+        if ask != "forced-root":
+            return True
+        greedy, other = (errors(top.tree(k, names, classes)) for k in (top.best, forced))
+        return (other < greedy) == forced_wins and top.is_clear(forced)
+
+    tables = (_lines(rng, cells, 0 if counted else settings.level.rows) for _ in range(_TRIES))
+    top = next(filter(suits, (Group(t, (0, 1, 2), Measure(criterion)) for t in tables)), None)
+    require(top, "a clear best split in every node")
+    assert top and top.best is not None
+    rows = [(line, k) for line in top.lines for k in (0, 1) for _ in range(line.counts[k])]
+    for at, category in enumerate(categories):
+        effects = [category.effect(line.levels[at]) for line, _ in rows]
+        require(direction(effects, [1 - k for _, k in rows]) >= 0, "effects that suit the story")
+        require(len(top.children(at)) == len(levels[at]), "every level in the table")
+    mixed = [c for c in top.children(top.best).values() if c.best is not None]
+    require(mixed, "a tree that grows past its root")
+    child = rng.choice(mixed)
+    split = child.split(child.best or 0)
+    if ask in ("next-gain", "wrong-line") or settings.style == "free":
+        require(sum(child.counts) > 5 and is_friendly(split.decrease), "a friendly gain")
+        require(any(not node.pure for node in split.children), "a gain that takes some work")
+    split.require_steps(decrease=True)
+    task = Task(classes, scenario.outcome.name, scenario.nouns, scenario.story)
+    line, new = top.lines.index(child.lines[0]), tuple(rng.sample(cells, 3))
+    return Given(names, tuple(top.lines), new, line, forced, criterion, task, ask)
+
+
+def _lines(rng: Stream, cells: list[tuple[str, ...]], rows: int) -> list[Line]:
+    """So many single rows or, for 0, several rows in every cell. Each cell leans to one class."""
+    chances = {cell: rng.choice([0.12, 0.88]) for cell in cells}
+    sizes = [(cell, rng.integer(2, 6)) for cell in cells]
+    if rows:
+        sizes = [(cell, 1) for cell in rng.sample(cells * 3, rows)]
+    events = [sum(rng.chance(chances[cell]) for _ in range(n)) for cell, n in sizes]
+    return [Line(cell, (k, n - k)) for (cell, n), k in zip(sizes, events, strict=True)]
+
+
+def solve(given: Given) -> Solution:
+    names, classes = given.names, given.task.classes
+    rows = [*given.new, *(line.levels for line in given.lines)]
+    require(len(names) == 3 and {len(row) for row in rows} == {3}, "three predictors")
+    require(given.line in range(len(given.lines)) and given.forced in range(3), "a line and a root")
+    seen = [{line.levels[k] for line in given.lines} for k in range(3)]
+    require(all(row[k] in seen[k] for row in given.new for k in range(3)), "known levels")
+    top = Group(given.lines, (0, 1, 2), Measure(given.criterion, given.conventions.log))
+    root = top.best
+    require(root is not None and top.has_winner and top.is_clear(root), "no ties")
+    assert root is not None
+    children, tree = top.children(root), top.tree(root, names, classes)
+    level = given.lines[given.line].levels[root]
+    second = children[level].best
+    require(second is not None, "a line in a child that is split again")
+    assert second is not None
+    split, forced = children[level].split(second), top.tree(given.forced, names, classes)
+    new = [dict(zip(names, row, strict=True)) for row in given.new]
+
+    def next_gain() -> Number:
+        other = next(k for k in children[level].spare if k != second)
+        first = {
+            "all-rows-used": top.split(second).decrease,
+            "root-as-parent": abs(top.split(root).parent.impurity - split.score),
+            "other-predictor": children[level].split(other).decrease or None,
+        }
+        below = {k: top.children(k)[given.lines[given.line].levels[k]] for k in top.spare}
+        after = Later(
+            lambda: {
+                str(k): c.split(c.best).decrease for k, c in below.items() if c.best is not None
+            }
+        )
+        return replace(decrease_part("next-gain", split, first), follows={"root": after})
+
+    def colleague() -> Choice:
+        require(len(split.children) == 2, "a second split with two children")
+        return wrong_line(given, split_lines(split))
+
+    def forced_root() -> Choice:
+        require(given.forced != root and top.is_clear(given.forced), "another root, and no ties")
+        key = errors(tree), errors(forced)
+        options = [Option(f"{a}-{b}", (a, b), (a, b) == key) for a, b in product(*map(block, key))]
+        return Choice("forced-root", options)
+
+    def new_rows() -> Choice:
+        others = (k for k in top.spare if k != root and top.is_clear(k))
+        after = {str(k): ",".join(map(top.tree(k, names, classes).predict, new)) for k in others}
+        return replace(_new_rows(tree, new, classes), follows={"root": after})
+
+    roots = [Option(str(k), name, k == root) for k, name in enumerate(names)]
+    builders: Builders = {
+        "root": lambda: Choice("root", roots, fixed=True, room=6),
+        "next-gain": next_gain,
+        "new-rows": new_rows,
+        "second-splits": lambda: _second_splits(top, root),
+        "forced-root": forced_root,
+        "wrong-line": colleague,
+    }
+    parts, single = posed(builders, ["root", "next-gain", "new-rows"], given.ask)
+    values = {"top": top, "root": root, "level": level, "second": second, "split": split}
+    values |= {"tree": tree, "forced": forced, "new": new, "errors": errors}
+    conventions = ["gini"] if given.criterion == "gini" else ["entropy", "gain"]
+    return Solution(parts, single, values, conventions, {"predictors": len(names)})
+
+
+def _new_rows(tree: Node, new: list[dict[str, str]], classes: tuple[str, ...]) -> Choice:
+    right = tuple(map(tree.predict, new))
+    early = tuple(tree.children[tree.child_for(row)].prediction for row in new)
+    return Choice(
+        "new-rows",
+        [
+            Option(
+                ",".join(way), way, way == right, "stopped-early" if way == early != right else None
+            )
+            for way in product(classes, repeat=len(new))
+        ],
+    )
+
+
+def _second_splits(top: Group, root: int) -> Choice:
+    children = top.children(root).values()
+    right = tuple(child.best for child in children)
+    ways = product(*([*child.spare, None] for child in children))
+
+    def mistake(way: tuple[int | None, ...]) -> str:
+        differ = [(ours, best) for ours, best in zip(way, right, strict=True) if ours != best]
+        if any(ours is None for ours, _ in differ):
+            return "mixed-leaf"
+        return "pure-split" if any(best is None for _, best in differ) else "smaller-gain"
+
+    options = [
+        Option(",".join(map(str, way)), way, way == right, None if way == right else mistake(way))
+        for way in ways
+        if set(way) != {None}
+    ]
+    return Choice("second-splits", options)
