@@ -57,7 +57,8 @@ class Number:
     value. Either way it lies from `low` to `high`. With `percent`, all of these are percentages.
 
     An answer that takes more than one inexact step needs its `working`, which sets the tolerance.
-    That is never less than `tolerance`.
+    That is never less than `tolerance`. With `prefer_named`, no slip takes the place of a mistake
+    for its looks alone.
     """
 
     name: str
@@ -76,6 +77,7 @@ class Number:
     follows: Follows = field(default_factory=dict)
     conventions: Sequence[str] = ()
     tolerance: float = 0
+    prefer_named: bool = False
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,8 @@ def _choice_faults(stored: record.ChoicePart, part: Part) -> Iterator[str]:
     if len({" ".join(choice.text.split()) for choice in stored.choices}) < len(stored.choices):
         yield "two choices are the same as printed"
     marked = [c.label for c in stored.choices if mark(stored, c.label).verdict == "right"]
+    if stored.select_all:
+        marked = [stored.answer] if mark(stored, stored.answer).verdict == "right" else []
     if marked != [stored.answer]:
         yield "not exactly one choice is marked right"
     if any(choice.mistake and not choice.feedback for choice in stored.choices):

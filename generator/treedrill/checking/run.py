@@ -1,6 +1,6 @@
 """Runs the trials of some types, and gathers their figures and failures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from shlex import quote
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from treedrill.bank.catalogue import DIFFICULTIES, describe
 from treedrill.bank.search import named_banks
 from treedrill.checking import measures
 from treedrill.checking.measures import Figures, Learned, figures, grouped
+from treedrill.checking.own import own_trials
 from treedrill.checking.questions import (
     DEEP,
     LEAST_DEEP,
@@ -17,6 +18,7 @@ from treedrill.checking.questions import (
     count_questions,
 )
 from treedrill.checking.trial import Trial, plans, run_trial
+from treedrill.quizzes.quiz import Quiz
 from treedrill.workers import run_all
 
 # Trials that are held in memory at once.
@@ -65,8 +67,18 @@ class Report(Struct):
     failures: list[Failure]
 
 
-def check_types(type_ids: Sequence[str], draws: int, seed: str, jobs: int, whole: bool) -> Report:
-    """With `whole`, these are all the types, and together they must reach the targets."""
+def check_types(
+    type_ids: Sequence[str],
+    draws: int,
+    seed: str,
+    jobs: int,
+    whole: bool,
+    quizzes: Mapping[str, Quiz] | None = None,
+) -> Report:
+    """With `whole`, these are all the types, and together they must reach the targets.
+
+    The own questions of `quizzes` are checked too. Each is under the argument that named it.
+    """
     banks = "".join(f" --bank {quote(str(bank))}" for bank in named_banks())
     options = f"--draws {draws} --seed {quote(seed)}{banks}"
     reports = []
@@ -76,13 +88,25 @@ def check_types(type_ids: Sequence[str], draws: int, seed: str, jobs: int, whole
         trials = run_all(run_trial, batch, jobs if len(batch) > 200 else 1, "Draws")
         for type_id, own in grouped(trials, lambda trial: trial.plan.type).items():
             reports.append(type_report(type_id, own, f"treedrill check {type_id} {options}"))
-    failures = [failure for report in reports for failure in report.failures]
     shares = [report.figures.named for report in reports if report.figures.named is not None]
+    for source, quiz in (quizzes or {}).items():
+        command = f"treedrill check {quote(source)} {options}"
+        reports += (_own_report(quiz, name, draws, seed, command) for name in quiz.questions)
+    failures = [failure for report in reports for failure in report.failures]
+    shares = shares or [each.figures.named for each in reports if each.figures.named is not None]
     named = sum(shares) / max(len(shares), 1)
     depth = _depth([report.questions for report in reports if report.questions])
     for fault in missed_targets(named, depth, draws) if whole else ():
         failures.append(Failure("all types", fault, f"treedrill check {options}"))
     return Report(seed, reports, named, depth, failures)
+
+
+def _own_report(quiz: Quiz, name: str, draws: int, seed: str, command: str) -> TypeReport:
+    trials, notes = own_trials(quiz, name, draws, seed)
+    places = (n for n, entry in enumerate(quiz.problem, 1) if entry.case == name and not entry.id)
+    label = next((f"problem {number}" for number in places), name)
+    failures = [Failure(label, each.fault, command) for each in _draw_failures(trials)]
+    return TypeReport(label, figures(trials), {}, [], None, None, failures, notes)
 
 
 def _depth(types: Sequence[Questions]) -> Depth:

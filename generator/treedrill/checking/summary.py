@@ -40,7 +40,9 @@ def type_rows(report: Report) -> list[list[str]]:
 
 
 def totals(report: Report) -> list[str]:
-    said, depth = [f"Named mistakes make up {report.named:.0%} of the wrong choices."], report.depth
+    said, depth = [], report.depth
+    if any(kind.figures.named is not None for kind in report.types):
+        said.append(f"Named mistakes make up {report.named:.0%} of the wrong choices.")
     if depth.types:
         levels = ", ".join(f"{count} {level}" for level, count in depth.by_difficulty.items())
         said += [

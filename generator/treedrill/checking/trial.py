@@ -145,7 +145,7 @@ def _measure(trial: Trial, paper: Paper, worded: WordedProblem) -> None:
         (part,) = stored.parts
         if not isinstance(part, record.ChoicePart) or len(part.choices) != 5:
             raise ValueError("a five-choice problem must have five choices")
-        _guess(trial, part)
+        guess(trial, part)
         # Its formulas, and the story's names in emphasis or code, change from draw to draw.
         words = (node for node in worded.parts[0].prompt if isinstance(node, str))
         trial.question, trial.prompt = part.name, "".join(words)
@@ -154,7 +154,7 @@ def _measure(trial: Trial, paper: Paper, worded: WordedProblem) -> None:
             trial.named = sum(bool(choice.mistake) for choice in part.choices)
 
 
-def _guess(trial: Trial, part: record.ChoicePart) -> None:
+def guess(trial: Trial, part: record.ChoicePart) -> None:
     key = [choice.label for choice in part.choices].index(part.answer)
     shown = [seen(choice.text) for choice in part.choices]
     costs = strategy_costs(shown)

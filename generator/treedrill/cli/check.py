@@ -7,9 +7,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from treedrill.bank.catalogue import describe, type_files
+from treedrill.bank.catalogue import type_files
 from treedrill.cli import options
+from treedrill.errors import InputError, unknown
 from treedrill.files.folder import write_files
+from treedrill.questions.question import OWN
+from treedrill.questions.reading import in_banks
+from treedrill.quizzes.quiz import Entry, Quiz, load_quiz, with_questions
 from treedrill.workers import cores
 
 if TYPE_CHECKING:
@@ -42,21 +46,44 @@ def check_command(
     """Stress-test problem types: keys, choices, guessing, variety, work and wording.
 
     It prints a table, and exits with 1 if a type fails. With no TYPE it checks them all.
+    For your own questions, give a quiz file, or a bank's question, or `own` for all of those.
 
     \b
     Examples:
       treedrill check sse-split
+      treedrill check midterm.toml
       treedrill check --draws 200 --format json,html --out report
     """
-    type_ids = list(dict.fromkeys(name.lower() for name in types)) or list(type_files())
+    quizzes = {name: quiz for name in types or [OWN] if (quiz := _own_questions(name, bool(types)))}
+    named = (name.lower() for name in types if name not in quizzes)
+    type_ids = list(dict.fromkeys(named) if types else type_files())
     for type_id in type_ids:
-        describe(type_id)
+        if type_id not in type_files():
+            raise unknown("problem type", type_id, [*type_files(), *in_banks()])
     from treedrill.checking.run import check_types
 
-    report = check_types(type_ids, draws, seed, jobs or cores(), whole=not types)
+    report = check_types(type_ids, draws, seed, jobs or cores(), not types, quizzes)
     _print(report, detailed=len(type_ids) == 1)
-    _write(report, formats, out, [type_ids, draws, seed])
+    _write(report, formats, out, [[*type_ids, *quizzes], draws, seed])
     sys.exit(bool(report.failures))
+
+
+def _own_questions(name: str, required: bool) -> Quiz | None:
+    """A quiz that holds the questions that an argument names; None if it names a type."""
+    if name.lower() in type_files():
+        return None
+    if name.lower().endswith(".toml"):
+        quiz = load_quiz(name)
+    elif (wanted := name.lower().removeprefix(f"{OWN}:")) == OWN or wanted in in_banks():
+        entry = Entry(type=OWN, case=() if wanted == OWN else (wanted,))
+        quiz = with_questions(Quiz(problem=(entry,)))
+    else:
+        return None
+    if required and not quiz.questions:
+        raise InputError(
+            f"{name}: there is no question of your own here, or its --bank is missing."
+        )
+    return quiz
 
 
 def _print(report: "Report", detailed: bool) -> None:

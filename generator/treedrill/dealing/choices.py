@@ -18,6 +18,7 @@ SIZE = 5
 MOST_OF_ONE_MISTAKE = 2
 # What a flaw adds to the cost of a set of choices. One choice that stands out adds about 1.
 _UNNAMED = 0.7
+_UNWANTED = 20
 _LIKELIEST_LEFT_OUT = 100
 _TOO_MANY_OF_ONE = 200
 # A set that costs more than this is worth another draw.
@@ -81,6 +82,7 @@ def offer_numbers(rng: Stream, aim: Aim, part: Number, margin: float, strict: bo
         [(below, rank), (above, SIZE - 1 - rank)],
         named[0].mistake if named else None,
         lambda wrong: unlike_numbers([looks[each.near] for each in (key, *wrong)], blur),
+        _UNWANTED if part.prefer_named else _UNNAMED,
     )
     chosen = sorted([key, *chosen], key=lambda each: each.near)
     shown = max(looks[each.near].decimals for each in chosen)
@@ -130,12 +132,13 @@ def _pick(
     pools: Sequence[tuple[list[T], int]],
     likeliest: str | None,
     unlike: Callable[[list[T]], float] = lambda chosen: 0,
+    unnamed: float = _UNNAMED,
 ) -> tuple[list[T], float]:
     """So many from each pool, and their cost. It starts with the first, and tries each exchange."""
 
     def flaws(chosen: list[T]) -> float:
         names = [each.mistake for each in chosen if each.mistake]
-        cost = _UNNAMED * (len(chosen) - len(names))
+        cost = unnamed * (len(chosen) - len(names))
         if likeliest and likeliest not in names:
             cost += _LIKELIEST_LEFT_OUT
         return cost + _TOO_MANY_OF_ONE * sum(

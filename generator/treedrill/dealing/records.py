@@ -149,7 +149,7 @@ def stored_quiz(record: Record, place: str) -> Quiz:
     """The record's quiz, with its heading and layout as they were last printed."""
     looks = msgspec.to_builtins(record.heading) | msgspec.to_builtins(record.layout)
     keys = {name: value for name, value in looks.items() if name in Quiz.__struct_fields__}
-    return quiz_from(record.quiz | keys, place, stored=True)
+    return quiz_from({"questions": {}} | record.quiz | keys, place)
 
 
 def _looks(quiz: Quiz, shape: type[S]) -> S:

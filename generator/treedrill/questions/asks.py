@@ -198,6 +198,7 @@ class Working(Asked):
             room=3 if self.ask.lines is None else self.ask.lines,
             follows={tuple(used): rule} if rule else {},
             tolerance=max(self.ask.tolerance, typed, drift),
+            prefer_named=True,
         )
 
     def _as_asked(self, value: Exact) -> Exact:

@@ -41,8 +41,7 @@ def prepare(name: str, question: Question, pictures: Mapping[str, Picture]) -> P
     if key not in _prepared:
         if len(_prepared) >= _KEPT:
             _prepared.clear()
-        opening = " ".join((question.question or question.asks[0].question).split()[:6])
-        place = f"the question '{opening} …'"
+        place = f"The question '{question.label}'"
         _prepared[key] = Prepared(question, place, picture_of(question, pictures))
     return _prepared[key]
 

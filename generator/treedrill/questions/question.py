@@ -1,6 +1,7 @@
 """An own question, as a quiz file or a bank has it, and as a record keeps it."""
 
 from hashlib import sha256
+from textwrap import shorten
 from typing import Annotated, Any
 
 import msgspec
@@ -98,6 +99,11 @@ class Question(Ask, frozen=True, kw_only=True):
     @property
     def asks(self) -> tuple[Ask, ...]:
         return self.part or (self,)
+
+    @property
+    def label(self) -> str:
+        """Its title, or else its first words."""
+        return self.title or shorten(self.question or self.asks[0].question, 50, placeholder=" …")
 
     @property
     def total(self) -> float:

@@ -17,6 +17,8 @@ _BLANK = re.compile(r"\{\{(?P<formula>[^{}\\\n]+?)(?::\s*(?P<places>[0-9])\s*)?\
 # A longer decimal is rounded, or set as a fraction.
 _MOST_DECIMALS = 8
 _AFTER_A_SIGN = re.compile(r"([-+*]|\\(times|cdot|pm|div))\s*$")
+# What double quotes make of \beta, \frac, \theta, \rho and \neq.
+_ESCAPED = re.compile(r"[\x08\x0c]|\t(heta|imes|ext|au|ilde|frac|o\b|op\b)|\r[a-z]|\n(eq\b|abla)")
 _SAID_AT_MOST = 64
 
 
@@ -71,6 +73,11 @@ class Text:
     def __init__(
         self, text: str, place: str, source: Source, *, inline: bool = False, short: bool = False
     ) -> None:
+        if _ESCAPED.search(text):
+            raise InputError(
+                f"{place}: in double quotes, TOML took a backslash for a control character. "
+                "Put text with LaTeX in single quotes, or between ''' and '''."
+            )
         require_text(text, place)
         self.text, self.place, self._source = text, place, source
         self._inline, self._short = inline, short or inline

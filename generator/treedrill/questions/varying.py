@@ -22,6 +22,8 @@ MAX_NAMES = 40
 # A search for values that meet the conditions gives up after this many.
 MAX_TRIED = 20_000
 _NAME = re.compile(r"[^\W\d_]\w*")
+# In TOML, these would fall into vary if they stood below its heading.
+_KEYS = ("answer", "choices", "conditions", "mistakes", "rubric", "solution", "style", "places")
 _NUMERAL = re.compile(r"[-−]?[0-9]*\.?[0-9]+(/[1-9][0-9]*)?")
 
 
@@ -85,6 +87,8 @@ class Space:
         self.textual: list[str] = []
         for name, given in vary.items():
             where = f"{place}, vary, {name}"
+            if name in _KEYS:
+                raise InputError(f"{where}: move this key above [problem.vary].")
             if isinstance(given, str):
                 self._derived[name] = Placed(Expression, given, self.numeric, where)
                 self._add(name, [exact(0)], where)

@@ -137,13 +137,8 @@ def load_quiz(source: str | Path = DEFAULT_QUIZ) -> Quiz:
     return quiz_from(settings, str(path), path.parent)
 
 
-def quiz_from(
-    settings: dict[str, Any], place: str = "quiz", folder: Path = Path(), *, stored: bool = False
-) -> Quiz:
-    """A quiz from the keys of a quiz file. Its pictures are in `folder`.
-
-    One that a record `stored` holds all its own questions, and takes none from a bank.
-    """
+def quiz_from(settings: dict[str, Any], place: str = "quiz", folder: Path = Path()) -> Quiz:
+    """A quiz from the keys of a quiz file. Its pictures are in `folder`."""
     settings, written = _questions_apart(settings, place, folder)
     _check_tables(settings, place)
     given = settings.get("conventions", {})
@@ -151,7 +146,8 @@ def quiz_from(
         settings = {"syllabus": "islr", **settings}
     settings = {**settings, "conventions": _conventions(given, place)}
     quiz = validated(settings | _sitting(settings), Quiz, place)
-    quiz = quiz if stored else with_questions(quiz, written)
+    # One from a record holds its questions already, and takes none from a bank.
+    quiz = quiz if "questions" in settings else with_questions(quiz, written)
     check_quiz(quiz, place)
     return _with_pictures(quiz, place, folder) if quiz.logo or quiz.formula_sheet else quiz
 
@@ -169,9 +165,7 @@ def _questions_apart(
         if own.is_question(table):
             name, found = own.in_quiz(table, f"{place}, problem {at + 1}", folder)
             if (first := written.setdefault(name, found)) is not found:
-                raise InputError(
-                    f"{found.place}: {first.place} has the same words or id. Give this one an id."
-                )
+                raise InputError(f"{found.place}: {first.place} has the same words or id.")
             entries[at] = own.entry_for(name, table)
     return settings | {"problem": entries}, written
 
