@@ -139,3 +139,12 @@ def test_canvass_points_row_is_found_under_any_label(upload, label):
     text = CANVAS.replace("Points Possible", label).replace("Student,ID", "STUDENT,ID")
     text = text.replace("SIS User ID,SIS Login ID,Section", "SIS USER ID,SIS LOGIN ID,SECTION")
     assert '"Alder, Ann",1,0101,aalder,One,18,' in upload(text, "--column", "Homework")[1]
+
+
+@pytest.mark.parametrize(("entered", "cell"), [("", "8.00"), ("0", "4"), ("-", "4")])
+def test_an_unmarked_written_answer_never_reaches_the_gradebook_as_0(regrade, entered, cell):
+    Path("r.csv").write_text(RESPONSES.replace("3.56,0.5,A", f"3.56,{entered},A"))
+    Path("lms.csv").write_text(CANVAS)
+    said = regrade("--gradebook", "lms.csv", "--column", "Homework")
+    assert table("marks/gradebook.csv")[2]["Homework (11)"] == cell
+    assert ("is not marked yet" in said) == (not entered)

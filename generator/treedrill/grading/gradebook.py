@@ -236,6 +236,8 @@ def _grade(script: Script | None, total: Fraction, before: str, system: _System)
         return system.excused or before, "" if system.excused else by_hand
     if not (script and script.scored):
         return before, "No score, so their cell is left as it was"
+    if any(answer.unmarked for answer in script.answers):
+        return before, "A written answer is not marked yet, so their cell is left as it was"
     after = decimals(script.share * total)
     old = _number(before)
     same = before in ("", "-") or (old is not None and decimals(old) == after)
