@@ -1,12 +1,66 @@
 from fractions import Fraction
+from statistics import mean, median
 
 from tests.oracles.basics import fractions
 
 
+def read(givens):
+    return fractions(givens["probabilities"]), Fraction(givens.get("cutoff", "1/2"))
+
+
+def payoff(givens, p):
+    gain, loss = givens.get("payoffs", (0, 0))
+    return loss + p * (gain - loss)
+
+
+def last_cutoff(shares, votes):
+    return max(c for c in shares if sum(p >= c for p in shares) >= votes)
+
+
 def answers(givens):
-    shares, cutoff = fractions(givens["probabilities"]), Fraction(givens.get("cutoff", "1/2"))
+    shares, cutoff = read(givens)
     ayes, noes = sum(p > cutoff for p in shares), sum(p <= cutoff for p in shares)
-    average = sum(shares) / len(shares)
     vote = "tied" if ayes == noes else "first" if ayes > noes else "second"
-    side = "first" if average > cutoff else "second"
-    return {"votes": ayes, "average": average, "verdicts": f"{vote}-{side}"}
+    side = "first" if mean(shares) > cutoff else "second"
+    return {
+        "votes": ayes,
+        "average": mean(shares),
+        "verdicts": f"{vote}-{side}",
+        "payoff": payoff(givens, mean(shares)),
+        "tipping": cutoff + sum(cutoff - p for p in shares),
+        "majority-limit": last_cutoff(shares, (len(shares) + 1) / 2),
+    }
+
+
+def mistakes(givens):
+    shares, cutoff = read(givens)
+    n, sizes = len(shares), givens.get("sizes", [1] * len(shares))
+    ayes, noes = [p for p in shares if p > cutoff], [p for p in shares if p < cutoff]
+    averages = {
+        "leaves-pooled": sum(p * size for p, size in zip(shares, sizes, strict=True)) / sum(sizes),
+        "vote-share": len(ayes) / n,
+        "median": median(shares),
+        "winners-averaged": mean(ayes if len(ayes) > len(noes) else noes),
+        "other-class": mean(1 - p for p in shares),
+    }
+    gain, loss = givens.get("payoffs", (0, 0))
+    short = sum(cutoff - p for p in shares)
+    return {
+        "votes": {"cutoff-ignored": sum(p > 0.5 for p in shares), "other-class": len(noes)},
+        "average": averages,
+        "payoff": {name: payoff(givens, p) for name, p in averages.items()}
+        | {"loss-ignored": gain * mean(shares), "loss-in-full": gain * mean(shares) + loss},
+        "tipping": {
+            "new-tree-as-half": cutoff + short / n,
+            "gap-only": abs(short),
+            "one-tree-too-many": cutoff + short / n * (n + 1),
+            "gap-reversed": cutoff - short,
+            "cutoff-ignored": 0.5 + sum(0.5 - p for p in shares),
+        },
+        "majority-limit": {
+            "tie-for-majority": last_cutoff(shares, n / 2),
+            "every-tree-needed": last_cutoff(shares, n),
+            "one-tree-enough": last_cutoff(shares, 1),
+            "vote-to-spare": last_cutoff(shares, n // 2 + 2),
+        },
+    }

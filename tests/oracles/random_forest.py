@@ -1,6 +1,6 @@
 from fractions import Fraction
 from itertools import count, product
-from math import prod
+from math import prod, sqrt
 
 
 def variance(ensemble, trees):
@@ -9,32 +9,118 @@ def variance(ensemble, trees):
     return (trees * each + trees * (trees - 1) * rho * each) / trees**2
 
 
+def target_of(givens):
+    bagged = givens.get("bagged")
+    return variance(bagged, bagged["trees"]) if bagged else Fraction(givens.get("target", 0))
+
+
+def least(enough):
+    return next(size for size in count(1) if enough(size))
+
+
+def at_least(times, chance, splits):
+    ways = (way for way in product((0, 1), repeat=splits) if sum(way) >= times)
+    return sum(prod(chance if offered else 1 - chance for offered in way) for way in ways)
+
+
+def hit(p, m, wanted):
+    return 1 - prod(Fraction(p - wanted - drawn, p - drawn) for drawn in range(m))
+
+
+def rule(p, labelled):
+    return max(m for m in range(p) if (m * m if labelled else 3 * m) <= p)
+
+
+def with_size(givens, m):
+    p, splits, strong = (givens["subsets"].get(key, 1) for key in ("p", "splits", "strong"))
+    return {
+        "m": m,
+        "roots": givens.get("trees", 0) * (1 - hit(p, m, 1)),
+        "path": at_least(1, hit(p, m, 1), splits),
+        "repeated": at_least(2, hit(p, m, 1), splits),
+        "one": hit(p, m, 1),
+        "any": hit(p, m, strong),
+        "every": at_least(splits, hit(p, m, strong), splits),
+        "least-m": least(lambda size: hit(p, size, strong) >= target_of(givens)),
+    }
+
+
 def answers(givens):
     if forest := givens.get("forest"):
         found = {"variance": variance(forest, forest["trees"]), "limit": variance(forest, 10**15)}
-        bagged = givens.get("bagged")
-        if target := variance(bagged, bagged["trees"]) if bagged else givens.get("target"):
-            found["needed"] = next(b for b in count(1) if variance(forest, b) <= Fraction(target))
-        return found
+        if target := target_of(givens):
+            found["needed"] = least(lambda trees: variance(forest, trees) <= target)
+        # The variance is linear in the correlation, so its two ends place the one that is printed.
+        low, high = (variance(forest | {"correlation": end}, forest["trees"]) for end in (0, 1))
+        return found | {"correlation": (found["variance"] - low) / (high - low)}
     subsets = givens["subsets"]
-    p, splits = subsets["p"], subsets["splits"]
-    fits = (lambda m: m * m <= p) if "classes" in givens else (lambda m: 3 * m <= p)
-    m = subsets.get("m") or max(filter(fits, range(p)))
+    return with_size(givens, subsets.get("m") or rule(subsets["p"], "classes" in givens))
 
-    def hit(wanted):
-        return 1 - prod(Fraction(p - wanted - drawn, p - drawn) for drawn in range(m))
 
-    def at_least(times, chance):
-        ways = (way for way in product((0, 1), repeat=splits) if sum(way) >= times)
-        return sum(prod(chance if offered else 1 - chance for offered in way) for way in ways)
-
-    strong = hit(subsets.get("strong", 1))
-    return {
-        "m": m,
-        "roots": givens["trees"] * (1 - hit(1)),
-        "path": at_least(1, hit(1)),
-        "repeated": at_least(2, hit(1)),
-        "one": hit(1),
-        "any": strong,
-        "every": at_least(splits, strong),
+def variance_mistakes(givens, forest):
+    each, rho, trees = (Fraction(forest[key]) for key in ("variance", "correlation", "trees"))
+    formulas = {
+        "factor-dropped": lambda r, b: r * each + each / b,
+        "independent": lambda r, b: each / b,
+        "limit-for-variance": lambda r, b: r * each,
+        "terms-swapped": lambda r, b: (1 - r) * each + r * each / b,
+        "first-term-dropped": lambda r, b: (1 - r) * each / b,
+        "correlation-squared": lambda r, b: r * r * each + (1 - r * r) * each / b,
+        "correlation-for-rest": lambda r, b: r * each + r * each / b,
     }
+    printed, target = variance(forest, trees), target_of(givens)
+    found = {
+        "variance": {name: f(rho, trees) for name, f in formulas.items()},
+        "limit": {name: f(rho, 10**15) for name, f in formulas.items()},
+        "correlation": {
+            name: (printed - f(0, trees)) / (f(1, trees) - f(0, trees))
+            for name, f in formulas.items()
+            if name != "independent"
+        }
+        | {"correlation-squared": sqrt(rho)},
+    }
+    if target:
+        found["needed"] = {
+            name: least(lambda b, name=name: formulas[name](rho, b) <= target)
+            for name in (
+                "factor-dropped",
+                "independent",
+                "first-term-dropped",
+                "correlation-for-rest",
+            )
+        } | {"rounded-down": answers(givens)["needed"] - 1}
+        if "bagged" in givens and (limit := variance(givens["bagged"], 10**15)) > rho * each + 1e-9:
+            found["needed"]["rival-limit"] = least(lambda b: variance(forest, b) <= limit)
+    return found
+
+
+def mistakes(givens):
+    if "forest" in givens:
+        return variance_mistakes(givens, givens["forest"])
+    right = answers(givens)
+    p, splits, strong = (givens["subsets"].get(key, 1) for key in ("p", "splits", "strong"))
+    m, one = right["m"], right["one"]
+    sizes = {"other-rule": rule(p, "classes" not in givens), "rounded-up": m + 1, "one-over-p": 1}
+    found = {
+        part: {name: with_size(givens, k)[part] for name, k in sizes.items()} for part in right
+    }
+    for part in ("path", "any"):
+        found[part]["complement"] = 1 - right[part]
+    found["roots"]["complement"] = givens.get("trees", 0) - right["roots"]
+    found["path"] |= {"same-subset": one, "splits-added": splits * one}
+    found["repeated"] |= {"once-is-enough": right["path"], "two-splits": one * one}
+    found["repeated"]["none-forgotten"] = right["repeated"] + (1 - one) ** splits
+    found["every"] |= {"same-subset": right["any"]}
+    found["every"]["some-for-every"] = at_least(1, right["any"], splits)
+    found["least-m"]["just-short"] = right["least-m"] - 1
+    for name, chance in {
+        "strong-added": lambda k: strong * hit(p, k, 1),
+        "drawn-with-replacement": lambda k: 1 - Fraction((p - strong) ** k, p**k),
+        "strong-independent": lambda k: at_least(1, hit(p, k, 1), strong),
+        "one-strong": lambda k: hit(p, k, 1),
+        "one-draw": lambda k: hit(p, 1, strong),
+    }.items():
+        found["any"][name], found["every"][name] = chance(m), chance(m) ** splits
+        if name != "one-draw":
+            found["least-m"][name] = least(lambda k, f=chance: f(k) >= target_of(givens))
+    return found

@@ -11,6 +11,7 @@ from treedrill import figures
 from treedrill.authoring import Choice, Column
 from treedrill.authoring.columns import OwnData
 from treedrill.authoring.givens import typed
+from treedrill.authoring.scenarios import scenarios
 from treedrill.checking.arithmetic import read_arithmetic
 from treedrill.checking.proofreading import proofread
 from treedrill.dealing.deal import Deal
@@ -121,6 +122,7 @@ def test_a_bagged_tree_predicts_what_a_leaf_of_its_sample_could(case, difficulty
     quiz = Quiz(difficulty=difficulty, problem=(Entry(type="out-of-bag", case=case),))
     for version in range(1, 21):
         given = draw_paper(Deal(quiz, "range", version)).scripts[0].givens
+        step = next(s.response.step for s in scenarios() if s.story == given.story)
         for tree, sample in enumerate(given.samples):
             seen = [given.y[row] for row in sample]
             predicted = [row[tree] for row in given.predictions]
@@ -129,4 +131,4 @@ def test_a_bagged_tree_predicts_what_a_leaf_of_its_sample_could(case, difficulty
                 continue
             for value in set(predicted):
                 leaf = [given.y[row] for row in sample if predicted[row] == value]
-                assert leaf and sum(leaf) == value * len(leaf)
+                assert abs(sum(leaf) / len(leaf) - value) <= step / 2

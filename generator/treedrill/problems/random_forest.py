@@ -1,13 +1,17 @@
 """A forest's random subsets of predictors, and the variance of an average of correlated trees."""
 
-from math import comb, isqrt, prod
+from collections.abc import Callable
+from itertools import count
+from math import isqrt, prod
 
-from sympy import Rational, ceiling, floor
+from msgspec.structs import replace
+from sympy import Rational, ceiling, floor, sqrt
 
 from treedrill.authoring import (
     BaseLevel,
     Data,
     Givens,
+    Mistakes,
     Number,
     Rounding,
     Settings,
@@ -18,18 +22,19 @@ from treedrill.authoring import (
     pick_scenario,
     require,
 )
+from treedrill.authoring.parts import Working
 from treedrill.trees.ensembles import average_variance, offered_chance
-from treedrill.trees.exact import Exact, ratio
-from treedrill.wording.numbers import is_exact
+from treedrill.trees.exact import Exact, exact, ratio, rounded
 
 
 class Level(BaseLevel, frozen=True):
-    """`stage` runs from 1 to 3, and sets how far each case's questions go."""
+    """`asks` lists each case's questions. With `rival`, a bagged ensemble sets the target."""
 
-    stage: int
+    asks: dict[str, tuple[str, ...]]
     predictors: tuple[int, int]
     strong: int
     splits: int
+    rival: bool = False
 
 
 class Subsets(Data, frozen=True):
@@ -48,7 +53,7 @@ class Ensemble(Data, frozen=True):
 
 
 class Given(Givens, frozen=True):
-    """Either `subsets`, or a `forest` with perhaps a `target` variance or a `bagged` rival."""
+    """Either `subsets` or a `forest`. `target` is a chance or a variance that is to be reached."""
 
     story: str
     response: str
@@ -61,135 +66,140 @@ class Given(Givens, frozen=True):
     target: Rational | None = None
 
 
-_ASKS = {
-    "subset-size": ("roots", "path", "repeated"),
-    "offered": ("any", "any", "every"),
-    "variance": ("variance", "needed", "needed"),
-}
-
-
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, case, (scenario, _) = settings.level, settings.case, pick_scenario(rng)
-    story, response, ask = scenario.story, scenario.response.name, _ASKS[case][level.stage - 1]
-    if case == "variance":
-        variance, tenths = rng.integer(4, 20) * 2, rng.integer(2, 9)
-        forest = Ensemble(Rational(variance), ratio(tenths, 20), rng.choice([4, 5, 8, 10, 20, 25]))
-        require(is_exact(_variance(forest), 2), "a tidy variance")
-        if level.stage == 1:
-            return Given(story, response, ask, forest=forest)
-        if level.stage == 2:
-            target = ratio(variance * tenths + 2 * rng.integer(2, 20), 20)
-            given = Given(story, response, ask, forest=forest, target=target)
-        else:
+    level, (scenario, _) = settings.level, pick_scenario(rng)
+    ask = settings.steady("ask").choice(level.asks[settings.case])
+    given = Given(scenario.story, scenario.response.name, ask)
+    if settings.case == "variance":
+        variance, twentieths = rng.integer(4, 20) * 2, rng.integer(2, 9)
+        span = scenario.response.high - scenario.response.low
+        require(9 * variance <= span**2, "a variance that suits the response")
+        trees = rng.choice([4, 5, 8, 10, 20, 25])
+        forest = Ensemble(Rational(variance), ratio(twentieths, 20), trees)
+        require(rounded(_variance(forest), 2) == _variance(forest), "a tidy variance")
+        if ask != "needed":
+            return replace(given, forest=forest)
+        if level.rival:
             lower = Rational(variance - rng.integer(1, variance // 4))
-            trees = rng.choice([20, 25, 50, 100])
-            bagged = Ensemble(lower, ratio(tenths + rng.integer(1, 4), 20), trees)
-            given = Given(story, response, ask, forest=forest, bagged=bagged)
+            rho, size = ratio(twentieths + rng.integer(1, 4), 20), rng.choice([20, 25, 50, 100])
+            given = replace(given, bagged=Ensemble(lower, rho, size))
+        else:
+            given = replace(given, target=ratio(variance * twentieths + 2 * rng.integer(2, 20), 20))
         bound = _bound(forest, _target(given))
-        require(5 < bound < 120 and abs(bound - forest.trees) >= 2, "a sensible number of trees")
-        return given
+        require(5 < bound < 120 and abs(bound - trees) >= 2, "a sensible number of trees")
+        return replace(given, forest=forest)
 
     p, labelled = rng.integer(*level.predictors), settings.steady("task").chance(0.5)
-    classes = scenario.outcome.levels[:2] if labelled else ()
-    if case == "offered":
-        subsets = Subsets(p, level.splits, rng.integer(2, p // 2), level.strong)
-        chance = offered_chance(p, subsets.m, subsets.strong)
-        require(chance.q >= 2 * level.stage**3 and not is_exact(chance, 3), "even work")
-        require(clear_of_rounding(chance**level.splits, 3), "an answer clear of rounding")
-    else:
-        subsets = Subsets(p, level.splits + rng.integer(0, 1))
+    if labelled:
+        given = replace(given, response="", classes=scenario.outcome.levels[:2])
+    if settings.case == "subset-size":
         require(isqrt(p) != p // 3, "rules that differ")
         m = isqrt(p) if labelled else p // 3
-        require(level.stage == 1 or ratio(m, p).q > 5, "even work")
-    trees = 50 * rng.integer(2, 20)
-    return Given(story, "" if labelled else response, ask, classes, trees, subsets)
+        require(ask == "roots" or ratio(m, p).q > 5, "even work")
+        subsets = Subsets(p, level.splits + rng.integer(0, 1))
+        return replace(given, subsets=subsets, trees=50 * rng.integer(2, 20))
+    subsets = Subsets(p, level.splits, rng.integer(2, p // 2), level.strong)
+    chance = offered_chance(p, subsets.m, level.strong)
+    require(chance.q > level.strong**2 and rounded(chance, 3) != chance, "even work")
+    require(clear_of_rounding(chance**level.splits, 3), "an answer clear of rounding")
+    target = ratio(rng.integer(12, 19), 20) if ask == "least-m" else None
+    return replace(given, subsets=subsets, target=target)
+
+
+Parts = tuple[list[Number], dict[str, object]]
 
 
 def solve(given: Given) -> Solution:
     require(bool(given.subsets) != bool(given.forest), "either subsets or a forest")
     if given.forest:
         parts, values = _variances(given, given.forest)
-        work = {"parts": len(parts) + bool(given.bagged)}
     else:
         assert given.subsets
-        parts, values = _chances(given, given.subsets)
-        work = {"splits": given.subsets.splits}
+        p, m, strong = given.subsets.p, given.subsets.m, given.subsets.strong
+        require(p >= 4 and 0 <= m < p and strong < p, "fewer offered than there are")
+        parts, values = (_strong if m else _customary)(given, given.subsets)
     values["answers"] = {part.name: part.answer for part in parts}
-    return Solution(parts, named(parts, given.ask), values, work=work)
+    return Solution(parts, named(parts, given.ask), values)
 
 
-def _chances(given: Given, subsets: Subsets) -> tuple[list[Number], dict[str, object]]:
-    p, splits, strong = subsets.p, subsets.splits, subsets.strong
-    require(p >= 4 and 0 <= subsets.m < p and strong < p, "fewer offered than there are")
-    customary, other = (isqrt(p), p // 3) if given.classes else (p // 3, isqrt(p))
-    m = subsets.m or customary
-    one, counts = offered_chance(p, m), (comb(p - max(strong, 1), m), comb(p, m))
-    shares = {"complement": 1 - one, "one-over-p": ratio(1, p), "one-over-m": ratio(1, m)}
-    if subsets.m:
-        none = 1 - offered_chance(p, m, strong)
-        wrong = {
-            "complement": none,
-            "one-strong": one,
-            "strong-added": strong * one,
-            "drawn-with-replacement": 1 - (1 - ratio(strong, p)) ** m,
-            "strong-independent": 1 - (1 - one) ** strong,
-            "one-draw": ratio(strong, p),
-        }
-        wrong = {name: chance for name, chance in wrong.items() if chance <= 1}
-        every = {name: wrong[name] ** splits for name in list(wrong)[1:]}
-        every |= {"same-subset": 1 - none, "some-for-every": 1 - none**splits}
+def _strong(given: Given, subsets: Subsets) -> Parts:
+    p, m, splits, strong = subsets.p, subsets.m, subsets.splits, subsets.strong
+    ways: dict[str, Callable[[int], Exact]] = {
+        "strong-added": lambda size: ratio(strong * size, p),
+        "drawn-with-replacement": lambda size: 1 - (1 - ratio(strong, p)) ** size,
+        "strong-independent": lambda size: 1 - (1 - ratio(size, p)) ** strong,
+        "one-strong": lambda size: ratio(size, p),
+    }
+    some, wrong = offered_chance(p, m, strong), {name: way(m) for name, way in ways.items()}
+    wrong["one-draw"] = ratio(strong, p)
 
-        def any_strong(r: Rounding) -> float:
-            return 1 - r(prod(r((p - m - k) / (p - k)) for k in range(strong)))
+    def steps(r: Rounding) -> float:
+        return 1 - r(prod(r((p - m - k) / (p - k)) for k in range(strong)))
 
-        parts = [
-            Number("one", one, shares, 3, high=1, room=1),
-            Number("any", 1 - none, wrong, 3, high=1, working=any_strong),
-        ]
-        if given.ask == "every":
-            parts.append(
-                Number(
-                    "every",
-                    (1 - none) ** splits,
-                    every,
-                    3,
-                    high=1,
-                    working=lambda r: any_strong(r) ** splits,
-                )
+    parts = [
+        Number("one", ratio(m, p), {"one-over-p": ratio(1, p)}, 3, high=1, room=1),
+        Number("any", some, wrong | {"complement": 1 - some}, 3, high=1, working=steps),
+    ]
+    values: dict[str, object] = {"m": m}
+    if given.ask == "every":
+        every = {"same-subset": some} | {name: value**splits for name, value in wrong.items()}
+        every["some-for-every"] = 1 - (1 - some) ** splits
+        parts.append(
+            Number(
+                "every",
+                some**splits,
+                every,
+                places=3,
+                high=1,
+                working=lambda r: steps(r) ** splits,
+                follows={"any": lambda chance: chance**splits},
             )
-        return parts, {"m": m, "one": one, "none_strong": none, "counts": counts}
+        )
+    if target := given.target:
+        require(0 < target < 1, "a chance to be reached")
 
-    sizes = {"other-rule": other, "rounded-up": m + 1}
-    shares |= {name: ratio(size, p) for name, size in sizes.items()}
-    roots = {name: given.trees * (1 - share) for name, share in shares.items()}
-    never, once = (1 - one) ** splits, splits * one * (1 - one) ** (splits - 1)
-    path = {"same-subset": one, "complement": never, "splits-added": splits * one}
-    repeated = {"once-is-enough": 1 - never, "complement": never + once, "two-splits": one**2}
-    for name in ("other-rule", "rounded-up", "one-over-p"):
-        q = 1 - shares[name]
-        path[name] = 1 - q**splits
-        repeated[name] = path[name] - splits * (1 - q) * q ** (splits - 1)
-    path["every-for-some"], repeated["none-forgotten"] = one**splits, 1 - once
+        def least(way: Callable[[int], Exact]) -> int:
+            return next(size for size in count(1) if way(size) >= target)
+
+        best = least(lambda size: offered_chance(p, size, strong))
+        tried = {size: offered_chance(p, size, strong) for size in (best - 1, best)}
+        require(all(abs(c - target) > 0.004 for c in tried.values()), "no chance near the target")
+        sizes = {name: least(way) for name, way in ways.items()} | {"just-short": best - 1}
+        parts.append(Number("least-m", best, sizes, places=0, low=1, high=p, room=5))
+        values["tried"] = tried
+    return parts, values
+
+
+def _customary(given: Given, subsets: Subsets) -> Parts:
+    p, splits, trees = subsets.p, subsets.splits, given.trees
+    m, other = (isqrt(p), p // 3) if given.classes else (p // 3, isqrt(p))
+    sizes, one = {"other-rule": other, "rounded-up": m + 1}, ratio(m, p)
+
+    def never(size: Exact) -> Exact:
+        return (1 - size / exact(p)) ** splits
+
+    def once(size: Exact) -> Exact:
+        return splits * size / exact(p) * (1 - size / exact(p)) ** (splits - 1)
+
+    def part(name: str, rule: Callable[[Exact], Exact], own: Mistakes, work: Working) -> Number:
+        wrong = {k: rule(size) for k, size in (sizes | {"one-over-p": 1}).items()} | dict(own)
+        places, high = (1, trees) if name == "roots" else (3, 1)
+        return Number(name, rule(m), wrong, places, high=high, working=work, follows={"m": rule})
 
     def twice(r: Rounding) -> float:
         q = r(1 - one)
         return 1 - r(q**splits) - r(splits * (1 - q) * r(q ** (splits - 1)))
 
+    roots = {"complement": trees * one}
+    path = {"same-subset": one, "splits-added": splits * one, "complement": never(m)}
+    two = {"once-is-enough": 1 - never(m), "two-splits": one**2, "none-forgotten": 1 - once(m)}
     parts = [
         Number("m", m, sizes, places=0, high=p, room=1),
-        Number(
-            "roots",
-            given.trees * (1 - one),
-            roots,
-            1,
-            high=given.trees,
-            working=lambda r: given.trees * r(1 - one, 3),
-        ),
-        Number("path", 1 - never, path, 3, high=1, working=lambda r: 1 - r(1 - one) ** splits),
-        Number("repeated", 1 - never - once, repeated, 3, high=1, working=twice),
+        part("roots", lambda k: trees * (1 - k / exact(p)), roots, lambda r: trees * r(1 - one, 3)),
+        part("path", lambda k: 1 - never(k), path, lambda r: 1 - r(1 - one) ** splits),
+        part("repeated", lambda k: 1 - never(k) - once(k), two, twice),
     ]
-    count = 1 + [part.name for part in parts].index(given.ask)
-    return parts[: max(count, 2)], {"m": m, "counts": counts}
+    return parts[: max(2, 1 + parts.index(named(parts, given.ask)))], {"m": m}
 
 
 def _variance(ensemble: Ensemble) -> Exact:
@@ -207,30 +217,42 @@ def _bound(forest: Ensemble, target: Exact) -> Exact:
     return (forest.variance - limit) / (target - limit)
 
 
-def _variances(given: Given, forest: Ensemble) -> tuple[list[Number], dict[str, object]]:
+def _variances(given: Given, forest: Ensemble) -> Parts:
     sigma, rho, trees = forest.variance, forest.correlation, forest.trees
     require(0 < rho < 1 and trees > 1, "several trees, with a correlation from 0 to 1")
     limit, own = rho * sigma, (1 - rho) * sigma
+    whole = _variance(forest)
+    values: dict[str, object] = {"limit": limit, "own": own, "whole": whole}
+    if given.ask == "correlation":
+        wrong = {
+            "limit-for-variance": whole / sigma,
+            "factor-dropped": (whole - sigma / trees) / sigma,
+            "terms-swapped": 1 - rho,
+            "correlation-squared": sqrt(rho),
+        }
+        rule = {"correlation": lambda found: found * sigma}
+        return [
+            Number("correlation", rho, wrong, high=1, weight=2, room=5),
+            Number("limit", limit, {"independent": 0, "terms-swapped": own}, room=2, follows=rule),
+        ], values
     wrong = {
+        "factor-dropped": limit + sigma / trees,
         "independent": sigma / trees,
         "limit-for-variance": limit,
-        "factor-dropped": limit + sigma / trees,
         "terms-swapped": own + limit / trees,
         "first-term-dropped": own / trees,
         "correlation-squared": average_variance(sigma, rho**2, trees),
-        "not-averaged": sigma,
     }
     parts = [
-        Number("variance", _variance(forest), wrong, working=lambda r: r(limit) + r(own / trees)),
+        Number("variance", whole, wrong, working=lambda r: r(limit) + r(own / trees)),
         Number("limit", limit, {"independent": 0, "terms-swapped": own}, room=2),
     ]
-    values: dict[str, object] = {"limit": limit, "own": own}
     if (target := _target(given)) is not None:
         bound = _bound(forest, target)
         needed = {
-            "rounded-down": floor(bound),
-            "independent": ceiling(sigma / target),
             "factor-dropped": ceiling(sigma / (target - limit)),
+            "independent": ceiling(sigma / target),
+            "rounded-down": floor(bound),
             "first-term-dropped": ceiling(own / target),
             "correlation-for-rest": ceiling(limit / (target - limit)),
         }
