@@ -92,7 +92,9 @@ class NumberPart(BasePart, frozen=True, tag="number", kw_only=True):
 
 
 class TextPart(BasePart, frozen=True, tag="text", kw_only=True):
-    pass
+    """`rubric` holds the points of each line of its rubric, if they have their own."""
+
+    rubric: tuple[float, ...] = ()
 
 
 Part = ChoicePart | NumberPart | TextPart

@@ -120,6 +120,8 @@ class Explain:
     weight: float = 1
     room: int = 4
     conventions: Sequence[str] = ()
+    # The points of each line of the rubric, if they have their own.
+    rubric: tuple[float, ...] = ()
 
 
 Part = Number | Choice | Explain

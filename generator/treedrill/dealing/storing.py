@@ -61,7 +61,7 @@ def stored_number(value: Exact) -> record.Number:
 def _part(part: Part, id: str, points: float, drawn: Drawn, margin: float | None) -> record.Part:
     script = drawn.script
     if isinstance(part, Explain):
-        return record.TextPart(id=id, name=part.name, points=points)
+        return record.TextPart(id=id, name=part.name, points=points, rubric=part.rubric)
     follows = stored_follows(part, script.parts, partial(_stored_answer, drawn))
     if offer := drawn.offers.get(part.name):
         labelled = list(zip(ascii_uppercase, offer.choices, strict=False))

@@ -263,7 +263,7 @@ class Writing(Asked):
 
     def solve(self, values: Values, points: float) -> Explain:
         lines = min(4 + round(points), 16) if self.ask.lines is None else self.ask.lines
-        return Explain(self.name, points, lines)
+        return Explain(self.name, points, lines, rubric=tuple(self._points))
 
     def rubric(self, values: Values) -> tuple[Fragment, ...]:
         worth = [f" ({each:g} point{'' if each == 1 else 's'})" for each in self._points]
