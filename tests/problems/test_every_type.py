@@ -14,6 +14,7 @@ from treedrill.checking.trial import plans
 from treedrill.dealing.paper import draw_paper
 
 DRAWS = int(os.environ.get("TREEDRILL_DRAWS", "120"))
+WITHOUT_ARITHMETIC = ("leakage", "read-tree", "tree-rules")
 
 
 def printed(problem):
@@ -34,7 +35,7 @@ def test_answers_agree_with_the_oracle_and_printed_arithmetic_is_true(drawn):
         checked, false = read_arithmetic(printed(problem))
         assert not false, plan.command()
         steps += checked
-    assert steps or describe(plan.type).choice_only or plan.type in ("leakage", "read-tree")
+    assert steps or describe(plan.type).choice_only or plan.type in WITHOUT_ARITHMETIC
 
 
 def test_every_numeric_mistake_agrees_with_the_oracle(drawn):

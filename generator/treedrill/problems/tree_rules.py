@@ -1,0 +1,182 @@
+"""Trees as logic: the tree of a Boolean formula, a tree's rules, and regions as inequalities."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise, product
+from typing import Any
+
+from msgspec.structs import replace
+from sympy import Rational
+
+from treedrill.authoring import (
+    BaseLevel,
+    Choice,
+    Explain,
+    Givens,
+    Option,
+    Redraw,
+    Settings,
+    Solution,
+    Stream,
+    require,
+)
+from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.formulas import INPUTS, Connective, Formula
+from treedrill.problems.shared.given_trees import (
+    Fork,
+    as_fork,
+    as_tree,
+    below,
+    random_tree,
+    with_leaves,
+)
+from treedrill.problems.shared.posing import posed
+from treedrill.trees.rules import Rule, interval
+from treedrill.trees.tree import Node
+
+_ON_FORMULAS = ("tree-for-formula", "formula-for-tree", "counterexample")
+_ON_REGIONS = ("leaf-rule", "range")
+_CLASSES = ("red", "blue")
+_PREDICTORS = ("x1", "x2")
+
+
+class Level(BaseLevel, frozen=True):
+    leaves: int
+    asks: tuple[str, ...]
+
+
+class Given(Givens, frozen=True):
+    """Either a `formula`, whose trees take the inputs in the order of `tests`, or a `tree`.
+
+    A colleague's tree computes `rival`. `leaf` counts from 0, and `x2` is held fixed.
+    """
+
+    ask: str
+    formula: Formula | None = None
+    tests: tuple[int, ...] = (0, 1, 2)
+    rival: Formula | None = None
+    tree: Fork | None = None
+    leaf: int = 0
+    x2: Rational = Rational(0)
+
+
+def draw(rng: Stream, settings: Settings[Level]) -> Given:
+    if settings.case == "regions":
+        return _draw_regions(rng, settings, draw_ask(settings, _ON_FORMULAS))
+    ask = draw_ask(settings, _ON_REGIONS)
+    a, b, c = rng.shuffled(range(3))
+    inner: Connective = "xor" if settings.case == "xor" else "and" if rng.chance(0.5) else "or"
+    negated = (rng.integer(0, 1), 0 if inner == "xor" else rng.integer(0, 1), rng.integer(0, 1))
+    formula = Formula((a, b, c), negated, inner, "and" if rng.chance(0.5) else "or")
+    rival = rng.choice([other for other, mistake in formula.confusions() if mistake])
+    tests = tuple(rng.shuffled(range(3)))
+    return Given(ask, formula, tests, rival if ask == "counterexample" else None)
+
+
+def _draw_regions(rng: Stream, settings: Settings[Level], ask: str) -> Given:
+    whole = dict.fromkeys(_PREDICTORS, range(21))
+    tree, cells = random_tree(rng, whole, settings.level.leaves, 4, [below(settings.conventions)])
+    require(len(_thresholds(tree, "x1")) == 2, "two thresholds on the first predictor")
+    deep = [
+        k
+        for k, path in enumerate(cells)
+        if len({r.predictor for r in tree.conditions(path)}) == 2 < len(path)
+    ]
+    require(deep, "a leaf below three tests, on both predictors")
+    x2 = Rational(rng.choice([v for v in range(1, 20) if v not in _thresholds(tree, "x2")]))
+    # Every set of intervals is as often the answer as any other.
+    wanted = settings.steady("range").choice(list(product((0, 1), repeat=3))[1:-1])
+    for _ in range(20):
+        tree = with_leaves(tree, "prediction", [rng.choice(_CLASSES) for _ in cells])
+        last = [node for node in tree.branches().values() if node.size == 2]
+        differ = all(len({child.prediction for child in node.children}) == 2 for node in last)
+        if differ and (ask != "range" or _reds(tree, x2) == wanted):
+            return Given(ask, tree=as_fork(tree), leaf=rng.choice(deep), x2=x2)
+    raise Redraw("last splits that change the prediction")
+
+
+def solve(given: Given) -> Solution:
+    values: dict[str, Any]
+    if formula := given.formula:
+        require(sorted(formula.order) == sorted(given.tests) == [0, 1, 2], "each input once")
+        tree, values = formula.tree(given.tests), {"inputs": INPUTS}
+        usual, builders = [], {given.ask: lambda: _on_formula(given, formula)}
+    else:
+        require(given.tree, "a formula or a tree")
+        assert given.tree
+        tree = as_tree(given.tree)
+        require(given.leaf in range(tree.size), "one of the tree's leaves")
+        tree = with_leaves(tree, "name", [f"R{k + 1}" for k in range(tree.size)])
+        path, cuts = list(tree.leaves())[given.leaf], _thresholds(tree, "x1")
+        values = {"path": path, "interval": interval, "pieces": list(pairwise([None, *cuts, None]))}
+        values["reached"] = [
+            tree.at(tree.route({"x1": x1, "x2": given.x2})) for x1 in _inside(cuts)
+        ]
+        usual = ["leaf-rule"]
+        builders = {
+            "leaf-rule": lambda: _leaf_rule(tree.conditions(path)),
+            "range": lambda: _range(tree, given.x2),
+        }
+    parts, single = posed(builders, usual, given.ask)
+    return Solution([*parts, Explain("rules")], single, {**values, "tree": tree})
+
+
+def _on_formula(given: Given, formula: Formula) -> Choice:
+    require(given.ask in _ON_FORMULAS, "a question on a formula")
+    if given.ask == "counterexample":
+        differ = formula.differences(given.rival or formula)
+        require(0 < len(differ) <= 4, "a colleague's tree that is wrong on at most four inputs")
+        key = differ[sum(given.tests[:2]) % len(differ)]
+        offered = [inputs for inputs in INPUTS if inputs == key or inputs not in differ]
+        return Choice(given.ask, [Option("".join(map(str, v)), v, v == key) for v in offered])
+    # An order that does not depend on the key, since the first mistake is always offered.
+    others = sorted(formula.confusions(), key=lambda pair: pair[0].truth_table)
+    if formula.inner == "xor" and given.ask == "tree-for-formula":
+        others.insert(0, (replace(formula, inner="or"), "xor-as-or"))
+    return Choice(
+        given.ask, [Option(f.truth_table, f, not mistake, mistake) for f, mistake in others]
+    )
+
+
+def _thresholds(tree: Node, predictor: str) -> list[Rational]:
+    rules = (node.rules[0] for node in tree.branches().values())
+    return sorted({rule.value for rule in rules if rule.predictor == predictor})
+
+
+def _inside(cuts: Sequence[Rational]) -> list[Rational]:
+    """A value inside each of the intervals that these thresholds make."""
+    return (
+        [(a + b) / 2 for a, b in pairwise([cuts[0] - 2, *cuts, cuts[-1] + 2])]
+        if cuts
+        else [Rational(0)]
+    )
+
+
+def _reds(tree: Node, x2: Rational) -> tuple[int, ...]:
+    points = ({"x1": x1, "x2": x2} for x1 in _inside(_thresholds(tree, "x1")))
+    return tuple(int(tree.predict(point) == _CLASSES[0]) for point in points)
+
+
+def _leaf_rule(rules: Sequence[Rule]) -> Choice:
+    """The options are all the boxes that the tests on the leaf's path mark out."""
+    axes = [sorted({r.value for r in rules if r.predictor == name}) for name in _PREDICTORS]
+    options = []
+    for x1, x2 in product(*map(_inside, axes)):
+        point = {"x1": x1, "x2": x2}
+        broken = [rule for rule in rules if not rule.holds(point)]
+        box = [rule.opposite() if rule in broken else rule for rule in rules]
+        mistake = "-".join(["wrong-side", *sorted({rule.predictor for rule in broken})])
+        options.append(Option(f"{x1},{x2}", (box, broken), not broken, mistake if broken else None))
+    return Choice("leaf-rule", options)
+
+
+def _range(tree: Node, x2: Rational) -> Choice:
+    reds, edges = _reds(tree, x2), [None, *_thresholds(tree, "x1"), None]
+    require(len(set(reds)) == 2, "a prediction that depends on the first predictor")
+    options = []
+    for way in list(product((0, 1), repeat=len(reds)))[1:-1]:
+        runs = [list(run) for red, run in groupby(range(len(way)), way.__getitem__) if red]
+        spans = [(edges[run[0]], edges[run[-1] + 1]) for run in runs]
+        wrong = [k for k, red in enumerate(reds) if way[k] != red]
+        mistake = "classes-swapped" if len(wrong) == len(way) else None
+        options.append(Option("".join(map(str, way)), (spans, wrong), not wrong, mistake))
+    return Choice("range", options)

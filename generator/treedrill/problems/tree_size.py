@@ -1,0 +1,219 @@
+"""Depth and size: the smallest consistent tree, the largest that limits allow, and split counts."""
+
+from dataclasses import replace
+from itertools import combinations, groupby
+from math import comb
+
+from treedrill.authoring import (
+    BaseLevel,
+    Column,
+    Explain,
+    Givens,
+    Mistakes,
+    Number,
+    Sample,
+    Settings,
+    Solution,
+    Stream,
+    pick_scenario,
+    require,
+)
+from treedrill.authoring.samples import column, direction
+from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.posing import Builders, posed
+
+_ASKS = {
+    "consistent": ("fewest-leaves", "with-errors"),
+    "limits": ("most-leaves", "greatest-depth"),
+    "factor": ("candidates", "levels"),
+}
+# An unordered, an ordered and a numeric predictor.
+_NAMES = (
+    ("territory", "credit band", "vehicle age"),
+    ("occupation", "education level", "age"),
+    ("store", "customer tier", "order size"),
+    ("ward", "pain grade", "length of stay"),
+)
+_MOST_ROWS = 24
+
+
+class Level(BaseLevel, frozen=True):
+    rows: int
+    asks: tuple[str, ...]
+
+
+class Given(Givens, frozen=True):
+    """A `sample` and the `errors` allowed on it; `limits`; or the `levels` of three predictors.
+
+    `limits` are the rows, the smallest leaf, the greatest depth and the smallest node to split.
+    """
+
+    ask: str
+    sample: Sample | None = None
+    errors: int = 2
+    limits: tuple[int, int, int, int] | None = None
+    levels: tuple[int, int, int] | None = None
+    names: tuple[str, str, str] = ("the factor", "the grade", "the measurement")
+
+
+def draw(rng: Stream, settings: Settings[Level]) -> Given:
+    ask = draw_ask(settings, [a for a in settings.level.asks if a not in _ASKS[settings.case]])
+    if settings.case == "factor":
+        levels = rng.integer(4, 9), rng.integer(3, 7), rng.integer(8, 30)
+        return Given(ask, levels=levels, names=rng.choice(_NAMES))
+    if settings.case == "limits":
+        depth, leaf = rng.integer(4, 6), rng.integer(4, 15)
+        # A power of 2 stands out, so the depth binds little more often than a guess would win.
+        low, high = (110, 160) if settings.steady("binds").chance(0.25) else (55, 95)
+        rows = 10 * (leaf * 2**depth * rng.integer(low, high) // 1000)
+        return Given(ask, limits=(rows, leaf, depth, rng.integer(3 * leaf, 5 * leaf)))
+    scenario, (variable,) = pick_scenario(rng)
+    rows = settings.level.rows
+    require(variable.size >= rows, "enough values of a predictor")
+    places = sorted(rng.sample(range(variable.size), rows))
+    lengths, first = rng.composition(rows, rng.integer(5, rows - 4)), rng.integer(0, 1)
+    events = [(first + run) % 2 for run, length in enumerate(lengths) for _ in range(length)]
+    require(variable.trend * direction(places, events) > 0, "a trend that suits the story")
+    labels = tuple(scenario.outcome.levels[1 - event] for event in events)
+    response = Column(scenario.outcome.name, labels=labels)
+    sample = Sample(
+        (column(variable, places),), response, scenario.story, scenario.noun, scenario.nouns
+    )
+    return Given(ask, sample, rng.integer(2, 3))
+
+
+def solve(given: Given) -> Solution:
+    if given.sample:
+        return _consistent(given, given.sample.in_order())
+    if given.limits:
+        return _limited(given, *given.limits)
+    require(given.levels and min(given.levels) > 1, "a sample, limits, or at least two levels each")
+    assert given.levels
+    return _factors(given, *given.levels)
+
+
+def _count(name: str, answer: int, mistakes: Mistakes, low: int = 1) -> Number:
+    reach = max(5, answer // 3)
+    return Number(
+        name, answer, mistakes, 0, among=range(answer - reach, answer + reach + 1), low=low
+    )
+
+
+def _least_depth(leaves: int, after: str, most: int) -> Number:
+    depth = (leaves - 1).bit_length()
+    mistakes = {
+        "rounded-down": leaves.bit_length() - 1,
+        "levels-counted": depth + 1,
+        "chain": leaves - 1,
+    }
+    follows = {after: {count: (count - 1).bit_length() for count in range(1, most + 1)}}
+    return Number("least-depth", depth, mistakes, 0, room=2, follows=follows)
+
+
+def _consistent(given: Given, sample: Sample) -> Solution:
+    require(len(set(sample.x)) == sample.rows <= _MOST_ROWS, f"up to {_MOST_ROWS} distinct values")
+    require(
+        len(sample.response.classes) == 2 and 0 < given.errors <= 3,
+        "two classes, and up to three errors",
+    )
+    runs = [list(rows) for _, rows in groupby(range(sample.rows), sample.y.__getitem__)]
+    count, rarer = len(runs), min(map(sample.y.count, sample.y))
+
+    def remaining(dropped: tuple[int, ...]) -> int:
+        return len(list(groupby(k % 2 for k in range(count) if k not in dropped)))
+
+    ways = (way for size in range(given.errors + 1) for way in combinations(range(count), size))
+    dropped = min((w for w in ways if sum(len(runs[k]) for k in w) <= given.errors), key=remaining)
+    fewer = remaining(dropped)
+    exact = {
+        "splits-for-leaves": count - 1,
+        "full-tree": 2 ** (count - 1).bit_length(),
+        "leaf-per-row": sample.rows,
+        "leaf-per-class": 2,
+        "rarer-isolated": 2 * rarer + 1,
+        "one-class-only": [count // 2, (count + 1) // 2],
+        "all-nodes": 2 * count - 1,
+    }
+    loose = {
+        "one-leaf-per-error": count - given.errors,
+        "two-leaves-per-error": count - 2 * given.errors,
+        "no-errors": count,
+        "splits-for-leaves": fewer - 1,
+        "all-nodes": 2 * fewer - 1,
+        "leaves-saved": count - fewer,
+    }
+    builders: Builders = {
+        "fewest-leaves": lambda: _count("fewest-leaves", count, exact),
+        "least-depth": lambda: _least_depth(count, "fewest-leaves", sample.rows),
+        "with-errors": lambda: _count("with-errors", fewer, loose),
+    }
+    parts, single = posed(builders, ["fewest-leaves", "least-depth"], given.ask)
+    values = {"sample": sample, "runs": runs, "dropped": dropped, "fewer": fewer, "leaves": count}
+    return Solution(parts, single, values | {"depth": (count - 1).bit_length()})
+
+
+def _limited(given: Given, rows: int, leaf: int, depth: int, split: int) -> Solution:
+    require(
+        0 < 2 * leaf <= split <= rows <= 10_000 and 0 < depth <= 20, "limits that allow a split"
+    )
+    room, full, peeled = rows // leaf, 2**depth, (rows - split) // leaf
+    most = min(room, full)
+    leaves = {
+        "depth-only": full,
+        "size-only": room,
+        "rounded-up": min(room + 1, full) if rows % leaf else None,
+        "splits-for-leaves": most - 1,
+        "root-as-level": min(room, full // 2),
+        "two-per-level": 2 * depth,
+        "all-nodes": 2 * most - 1,
+    }
+    depths = {
+        "split-limit-ignored": room - 1,
+        "last-split-missed": peeled,
+        "levels-counted": peeled + 2,
+        "leaves-for-depth": room,
+        "balanced": (room - 1).bit_length(),
+        "split-limit-as-leaf": rows // split - 1,
+    }
+    builders: Builders = {
+        "most-leaves": lambda: _count("most-leaves", most, leaves),
+        "least-depth": lambda: _least_depth(most, "most-leaves", 2 * max(room, full)),
+        "greatest-depth": lambda: _count("greatest-depth", peeled + 1, depths),
+    }
+    parts, single = posed(builders, ["most-leaves", "least-depth"], given.ask)
+    values = {"room": room, "full": full, "leaves": most, "depth": (most - 1).bit_length()}
+    return Solution(
+        parts,
+        single,
+        values | {"peeled": peeled, "last": rows - peeled * leaf, "deepest": peeled + 1},
+    )
+
+
+def _factors(given: Given, levels: int, grades: int, values: int) -> Solution:
+    require(max(levels, grades) <= 20, "at most 20 levels")
+    groupings, cuts = 2 ** (levels - 1) - 1, grades + values - 2
+    formulas = {
+        "mirrors-counted": 2**levels - 2,
+        "empty-side": groupings + 1,
+        "as-ordered": levels - 1,
+        "one-against-rest": levels,
+        "pairs": comb(levels, 2),
+    }
+    totals = {name: count + cuts for name, count in formulas.items()} | {
+        "order-ignored": groupings + 2 ** (grades - 1) - 1 + values - 1,
+        "values-for-gaps": groupings + cuts + 2,
+        "factor-only": groupings,
+    }
+    backward = {"exponent-for-levels": levels - 1}
+    total = replace(
+        _count("candidates", groupings + cuts, totals),
+        follows={"groupings": lambda count: count + cuts},
+    )
+    builders: Builders = {
+        "groupings": lambda: _count("groupings", groupings, formulas),
+        "candidates": lambda: total,
+        "levels": lambda: _count("levels", levels, backward, low=2),
+    }
+    parts, single = posed(builders, [] if given.ask == "levels" else ["groupings"], given.ask)
+    shown = {"groupings": groupings, "cuts": cuts, "total": total.answer, "power": groupings + 1}
+    return Solution([*parts, Explain("many-levels")], single, shown)
