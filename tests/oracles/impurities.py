@@ -57,8 +57,7 @@ def node_mistakes(givens, criterion, counts):
         "wrong-over-right": (1 - most) / most,
         "smallest-class-predicted": 1 - shares[0],
         "runner-up-only": Fraction(sorted(counts)[-2], sum(counts)),
-        "error-squared": (1 - most) ** 2,
-        "error-per-class": (1 - most) / classes,
+        "first-class-predicted": Fraction(sum(counts[1:]), sum(counts)),
     }
 
 

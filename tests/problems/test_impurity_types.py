@@ -54,14 +54,14 @@ def test_the_lessons_parent_node():
 def test_soa_srm_sample_question_9():
     found = answers("compare-splits", "agree", "srm", a=[[12, 8], [18, 62]], b=[[8, 2], [22, 68]])
     assert (found["gini"], found["entropy"]) == pytest.approx((82 / 225, 0.5505743664))
-    assert found["verdict"].count("Q over P") == 3
+    assert found["verdict"].count("picks Q") == 3
 
 
 def test_elements_of_statistical_learning_section_9_2_3():
     a, b = [[300, 100], [100, 300]], [[200, 400], [200, 0]]
     found = answers("compare-splits", "error-ties", "srm", a=a, b=b)
     assert (found["gini"], found["entropy"]) == pytest.approx((1 / 3, 0.4773856262))
-    assert found["verdict"] == "Gini: Q over P; entropy: Q over P; error rate: P ties Q"
+    assert found["verdict"] == "Gini picks Q, entropy picks Q, and the error rate is tied"
 
 
 def test_a_verdict_quotes_true_scores_and_not_those_of_rounded_steps():

@@ -1,5 +1,6 @@
 """Splits on categories: the best predictor by gain or gain ratio, the best grouping of levels."""
 
+from dataclasses import replace as amended
 from itertools import pairwise
 from typing import Any
 
@@ -11,6 +12,7 @@ from treedrill.authoring import (
     Column,
     Explain,
     Givens,
+    Number,
     Option,
     Part,
     Sample,
@@ -20,8 +22,17 @@ from treedrill.authoring import (
     draw_categories,
     named,
     require,
+    wrong_line,
 )
-from treedrill.problems.shared.gains import attributes, ratio_part
+from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.gains import (
+    attributes,
+    gain_lines,
+    information_part,
+    needed_part,
+    ratio_lines,
+    ratio_part,
+)
 from treedrill.problems.shared.impurities import (
     measure,
     pooled,
@@ -33,43 +44,44 @@ from treedrill.problems.shared.impurities import (
 from treedrill.problems.shared.impurity_mistakes import decrease_part, node_part, score_part
 from treedrill.problems.shared.scales import clear_best
 from treedrill.trees.categories import scan_categories
-from treedrill.trees.exact import highest, lowest
 
-# The five-choice parts of each case: on one predictor, and on them all.
+# The questions that suit each case. The first is for givens that name none.
 _ASKS = {
-    "attribute": ("gain", "best-gain"),
-    "gain-ratio": ("ratio", "best-ratio"),
-    "id-column": ("ratio", "best-gain"),
-    "subset": ("best-score",),
+    "attribute": ("gain", "best-gain", "wrong-line"),
+    "gain-ratio": ("ratio", "information", "best-ratio", "wrong-line"),
+    "id-column": ("ratio", "gain", "needed"),
+    "subset": ("best-score", "one-level", "grouping"),
 }
 
 
 class Level(BaseLevel, frozen=True):
-    """`predictors` holds each one's number of levels, and `grouped` that of one to be grouped.
-
-    With `compare`, the five-choice problem takes in every predictor, and otherwise one.
-    """
+    """`predictors` holds each one's number of levels, and `grouped` that of one to be grouped."""
 
     rows: tuple[int, ...]
     predictors: tuple[int, ...]
     grouped: int
-    compare: bool
+    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
-    """Parts on one predictor take the one at `chosen`. In the case id-column, it is the ID."""
+    """Parts on one predictor take the one at `chosen`. In the case id-column, it is the ID.
+    `level` is a level of that predictor, which a proposed split sets against the rest."""
 
     sample: Sample
     chosen: int = 0
     ask: str = ""
+    level: str = ""
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, case, steady = settings.level, settings.case, settings.steady("plan")
+    ask = draw_ask(settings, [ask for ask in level.asks if ask not in _ASKS[case]])
     if case == "subset":
-        return _draw_subset(rng, settings, steady)
-    levels = level.predictors[: len(level.predictors) - (case == "id-column")]
-    sample = draw_categories(rng, settings, rng.choice(level.rows), steady.shuffled(levels))
+        return _draw_subset(rng, settings, ask)
+    if settings.style == "free" and settings.difficulty != "easy" and ask != "needed":
+        ask = ""
+    levels = level.predictors[:1] if case == "id-column" else steady.shuffled(level.predictors)
+    sample = draw_categories(rng, settings, rng.choice(level.rows), levels)
     require(well_mixed(sample.response.labels), "several rows outside the largest class")
     by_ratio, columns = case != "attribute", sample.predictors
     if case == "id-column":
@@ -80,7 +92,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     else:
         require(len(columns) > 1, "two or more categorical predictors")
         sample = replace(sample, predictors=tuple(steady.shuffled(columns)))
-        given, winner = Given(sample, steady.integer(0, len(columns) - 1)), columns[0]
+        # Questions on one predictor take the one whose number of levels is listed first.
+        unlike = [abs(len(c.classes) - level.predictors[0]) for c in sample.predictors]
+        given, winner = Given(sample, unlike.index(min(unlike))), columns[0]
     found = attributes(given.sample, settings.conventions.log)
     values = {attribute.name: attribute.estimate(by_ratio) for attribute in found}
     rising = sorted(values.values())
@@ -94,11 +108,15 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(attribute.split.score != 0 or attribute.name == "ID", "a split that is not perfect")
         attribute.require_steps(by_ratio)
     require_steps(found[0].split.parent.carried, found[0].split.parent.impurity)
-    ask = steady.choice(_ASKS[case]) if case == "id-column" else _ASKS[case][level.compare]
-    return replace(given, ask=ask if settings.style == "choice" else "")
+    if ask == "needed":
+        require_steps(
+            found[0].carried_ratio * found[1].sizes.carried,
+            found[0].ratio * found[1].sizes.impurity,
+        )
+    return replace(given, ask=ask)
 
 
-def _draw_subset(rng: Stream, settings: Settings[Level], steady: Stream) -> Given:
+def _draw_subset(rng: Stream, settings: Settings[Level], ask: str) -> Given:
     level = settings.level
     sample = draw_categories(rng, settings, rng.choice(level.rows), [level.grouped])
     x, y = sample.predictors[0].labels, sample.response.labels
@@ -107,8 +125,19 @@ def _draw_subset(rng: Stream, settings: Settings[Level], steady: Stream) -> Give
     best = clear_best(scan_categories(x, y))
     counts = tally(y, best.children, sample.response.classes)
     require(settings.data or (tidy_gini(counts) and tidy_gini([pooled(counts)])), "tidier numbers")
-    ask = "grouping" if len(set(x)) > 3 and steady.chance(0.4) else "best-score"
-    return Given(sample, ask=ask)
+    if ask == "one-level":
+        level_alone = rng.choice(sample.predictors[0].classes)
+        counts = _against_rest(sample, 0, level_alone)
+        require(settings.data or tidy_gini(counts), "tidier numbers")
+        require(all(map(all, counts)) or settings.data, "children that are both mixed")
+        return Given(sample, ask=ask, level=level_alone)
+    return Given(sample, ask=ask if len(set(x)) > 3 else "best-score")
+
+
+def _against_rest(sample: Sample, chosen: int, level: str) -> list[tuple[int, ...]]:
+    x = sample.predictors[chosen].labels
+    sides = [[row for row, cell in enumerate(x) if (cell == level) == own] for own in (True, False)]
+    return tally(sample.response.labels, sides, sample.response.classes)
 
 
 def solve(given: Given) -> Solution:
@@ -116,44 +145,54 @@ def solve(given: Given) -> Solution:
     columns = [*sample.predictors, sample.response]
     require(all(len(c.classes) > 1 for c in columns), "columns of two or more labels each")
     require(0 <= given.chosen < len(sample.predictors), "one of its predictors to be chosen")
-    parts, values, conventions = _subset(given) if given.case == "subset" else _multiway(given)
-    ask = given.ask or _ASKS[given.case][0]
-    # The largest gain or ratio would give the best predictor away, so it is only asked alone.
-    free = [part for part in parts if part.name not in ("best-gain", "best-ratio")]
-    return Solution(free, named(parts, ask), values, conventions, work={"rows": sample.rows})
+    return _subset(given) if given.case == "subset" else _multiway(given)
 
 
-def _subset(given: Given) -> tuple[list[Part], dict[str, Any], list[str]]:
-    x, y = given.sample.predictors[given.chosen].labels, given.sample.response.labels
+def _subset(given: Given) -> Solution:
+    sample = given.sample
+    x, y = sample.predictors[given.chosen].labels, sample.response.labels
     require(3 <= len(set(x)) <= 5, "a predictor with three to five levels")
-    m, classes = measure("gini", given.conventions), given.sample.response.classes
+    m, classes = measure("gini", given.conventions), sample.response.classes
+    by_level = attributes(sample, m.log)[given.chosen]
+    multiway = m.split(by_level.split.counts)
+    each_level = {"child-for-each-level": multiway.score}
+    values: dict[str, Any] = {"m": m, "by_level": by_level}
+    parts: list[Part] = [node_part("node", multiway.parent)]
+    if given.ask == "one-level":
+        require(given.level in x, "one of the predictor's levels")
+        values["best"] = split = m.split(_against_rest(sample, given.chosen, given.level))
+        alone = score_part("one-level", split, each_level)
+        return Solution([*parts, alone], alone, values, m.conventions, {"rows": sample.rows})
     splits = scan_categories(x, y)
     require(sum(split.best for split in splits) == 1, "a single best grouping")
     scored = {split.groups: m.split(tally(y, split.children, classes)) for split in splits}
     (winner,) = (split.groups for split in splits if split.best)
-    best, scores = scored[winner], [split.score for split in scored.values()]
-    by_level = attributes(given.sample, m.log)[given.chosen]
+    scores = {str(k): split.score for k, split in enumerate(scored.values())}
     singles = [s.score for groups, s in scored.items() if groups and 1 in map(len, groups)]
     mistakes = {
-        "one-level-only": singles[lowest(singles)[0]],
-        "child-for-each-level": m.split(by_level.split.counts).score,
-        "largest-impurity": scores[highest(scores)[0]],
+        "one-level-only": min(singles),
+        **each_level,
+        "largest-impurity": max(scores.values()),
     }
-    options = [
-        Option(str(k), groups, groups == winner, None if groups == winner else "higher-score")
-        for k, groups in enumerate(scored)
-    ]
-    parts: list[Part] = [
-        node_part("node", best.parent),
+    options = [Option(str(k), groups, groups == winner) for k, groups in enumerate(scored)]
+    parts += [
         Choice("grouping", options, weight=2, room=4),
-        score_part("best-score", best, mistakes, room=1),
+        amended(
+            score_part("best-score", scored[winner], mistakes, room=1), follows={"grouping": scores}
+        ),
     ]
-    values = {"m": m, "scored": scored, "winner": winner, "best": best, "by_level": by_level}
-    return parts, values, m.conventions
+    # With two classes, the best grouping is a cut in the levels' order by one class's share.
+    order = by_level.by_share
+    cuts = [set(order[:k]) for k in range(1, len(order))]
+    tried = [g for cut in cuts for g in scored if g and cut in map(set, g)]
+    values |= {"scored": scored, "winner": winner, "best": scored[winner], "order": order}
+    values["tried"] = {g: scored[g] for g in tried} if len(classes) == 2 else scored
+    single = named(parts, given.ask or "best-score")
+    return Solution(parts, single, values, m.conventions, {"rows": sample.rows})
 
 
-def _multiway(given: Given) -> tuple[list[Part], dict[str, Any], list[str]]:
-    found = attributes(given.sample, given.conventions.log)
+def _multiway(given: Given) -> Solution:
+    found, ask = attributes(given.sample, given.conventions.log), given.ask
     by_ratio, chosen = given.case != "attribute", found[given.chosen]
     by_gain = sorted(found, key=lambda attribute: -attribute.estimate(False))
     ranked = sorted(found, key=lambda attribute: -attribute.estimate(by_ratio))
@@ -161,22 +200,34 @@ def _multiway(given: Given) -> tuple[list[Part], dict[str, Any], list[str]]:
     lead = ranked[0].estimate(by_ratio) - ranked[1].estimate(by_ratio)
     require(lead > 1e-9, "a single best predictor")
     options = [Option(attribute.name, attribute, attribute is ranked[0]) for attribute in found]
-    parts: list[Part] = [] if by_ratio else [node_part("node", chosen.split.parent)]
-    parts.append(decrease_part("gain", chosen.split))
-    if by_ratio:
-        parts.append(ratio_part("ratio", chosen))
+    node, gain = node_part("node", chosen.split.parent), decrease_part("gain", chosen.split)
     # A choice of two is a coin toss, so it earns no more than the other parts.
-    weight = 2 if len(options) > 2 else 1
-    parts.append(Choice("attribute", options, fixed=True, weight=weight, room=2))
+    best = Choice("attribute", options, fixed=True, weight=2 if len(options) > 2 else 1, room=2)
+    if ask == "information":
+        parts: list[Part] = [node, information_part(chosen)]
+    elif by_ratio and ask != "gain":
+        parts = [gain, ratio_part("ratio", chosen, follows=True)]
+        parts.append(needed_part(chosen, found[1]) if ask == "needed" else best)
+    else:
+        parts = [node, amended(gain, follows={"node": lambda h: h - chosen.split.score})]
+        parts += [best] if ask != "gain" else []
     if given.case == "id-column":
         parts.append(Explain("identifier", room=3))
-    if given.ask == "best-ratio":
-        others = {"another-predictor": [attribute.ratio for attribute in ranked[1:]]}
-        parts.append(ratio_part("best-ratio", ranked[0], others))
-    elif given.ask == "best-gain":
+    # The largest gain or ratio would give the best predictor away, so it is only asked alone.
+    single: Number | Choice
+    if ask == "best-ratio":
+        single = ratio_part(ask, ranked[0], {"another-predictor": [a.ratio for a in ranked[1:]]})
+    elif ask == "best-gain":
         others = {"another-predictor": [attribute.gain for attribute in by_gain[1:]]}
-        parts.append(decrease_part("best-gain", by_gain[0].split, others))
+        single = decrease_part(ask, by_gain[0].split, others)
+    elif ask == "wrong-line":
+        single = wrong_line(given, ratio_lines(chosen) if by_ratio else gain_lines(*found[:2]))
+    else:
+        single = named(parts, ask or _ASKS[given.case][0])
     values = {"found": found, "chosen": chosen, "winner": ranked[0], "most_gain": by_gain[0]}
-    ratios = by_ratio and given.ask != "best-gain"
-    conventions = ["entropy", "gain", *["gain_ratio"] * ratios]
-    return parts, values | {"m": chosen.split.measure, "by_ratio": by_ratio}, conventions
+    ratios = by_ratio and ask not in ("gain", "best-gain")
+    conventions = ["entropy", "gain", "gain-ratio"] if ratios else ["entropy", "gain"]
+    more: dict[str, Any] = {"m": chosen.split.measure, "by_ratio": by_ratio, "ratios": ratios}
+    if ask == "needed":
+        more["needed"] = chosen.ratio * found[1].sizes.impurity
+    return Solution(parts, single, {**values, **more}, conventions, {"rows": given.sample.rows})

@@ -1,14 +1,17 @@
 """Which of two splits wins under Gini impurity, entropy and error rate, which may disagree."""
 
-from collections.abc import Iterator
+import dataclasses
 from operator import sub
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec.structs import replace
 
 from treedrill.authoring import (
     BaseLevel,
     Choice,
     Explain,
     Givens,
+    Mistakes,
     Number,
     Option,
     Part,
@@ -17,31 +20,30 @@ from treedrill.authoring import (
     Stream,
     named,
     require,
+    wrong_line,
 )
+from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.impurities import (
     CountedSplit,
     Task,
     draw_task,
     measure,
     pooled,
-    tidy_gini,
 )
 from treedrill.problems.shared.impurity_mistakes import score_part
+from treedrill.problems.shared.rival_splits import (
+    CRITERIA,
+    VERDICTS,
+    Children,
+    rivals,
+    third_splits,
+)
 from treedrill.trees.criteria import Criterion
 from treedrill.trees.exact import compare
-from treedrill.trees.scoring import ClassImpurity
 
-Children = tuple[tuple[int, ...], tuple[int, ...]]
-Ask = Literal["verdict", "gini", "entropy"]
-CRITERIA: tuple[Criterion, ...] = ("gini", "entropy", "error")
+Ask = Literal["verdict", "gini", "entropy", "error", "cost", "third", "wrong-line"]
 _WINNER = {-1: "A", 0: "=", 1: "B"}
 _OTHER = str.maketrans("AB", "BA")
-# The winners under the three criteria in each case, if Gini impurity prefers split A.
-_VERDICTS = {"agree": "AAA", "error-disagrees": "AAB", "error-ties": "AA=", "gini-entropy": "ABA"}
-# Scores must be this far apart, so that three decimals settle each comparison.
-_CLEAR = 0.004
-# Some nodes have no pair that fits, so the search gives up after this many splits.
-_TRIES = 80
 
 
 class Level(BaseLevel, frozen=True):
@@ -51,74 +53,38 @@ class Level(BaseLevel, frozen=True):
 
 
 class Given(Givens, frozen=True):
-    """`a` and `b` are the class counts of each split's children."""
+    """`a` and `b` are the class counts of each split's children, and `thirds` those of the left
+    children of five more splits. To miss the first class has `cost` times a false alarm's cost."""
 
     a: Children
     b: Children
     task: Task = Task()
     ask: Ask = "verdict"
-
-
-class _Rough(NamedTuple):
-    children: Children
-    gini: float
-    entropy: float
-    error: float
+    cost: int = 1
+    thirds: tuple[tuple[int, ...], ...] = ()
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, steady = settings.level, settings.steady("verdict")
+    level, steady, ask = settings.level, settings.steady("verdict"), draw_ask(settings)
     rows = rng.choice(level.rows)
     parent = rng.composition(rows, level.classes, least=rows // (2 * level.classes))
-    pair = next(_rivals(rng, parent, settings.case), None)
+    pair = next(rivals(rng, parent, settings.case), None)
     require(pair, "two splits on which the criteria differ as the case says")
     assert pair
     a, b = pair[:: steady.choice([1, -1])]
     for criterion in CRITERIA[:2]:
         for children in (a, b):
             measure(criterion, settings.conventions, decimals=True).split(children).require_steps()
-    ask = steady.choice(level.asks) if settings.style == "choice" else "verdict"
-    return Given(a, b, draw_task(rng, level.classes)[0], ask)
-
-
-def _splits(rng: Stream, parent: list[int], lopsided: bool) -> Iterator[_Rough]:
-    """Random splits that help, are far from perfect, and have no tiny child."""
-    gini, entropy, error = (ClassImpurity((), criterion, "e").estimate for criterion in CRITERIA)
-    rows, unsplit = sum(parent), gini([tuple(parent)])
-    for _ in range(_TRIES):
-        left = [int(rng.random() * (count + 1)) for count in parent]
-        if lopsided and rng.chance(0.4):
-            k = rng.integer(0, len(parent) - 1)
-            left[k] = rng.choice([0, 0, 1, parent[k] - 1, parent[k], parent[k]])
-        if rows <= 10 * sum(left) <= 9 * rows:
-            children = tuple(left), tuple(map(sub, parent, left))
-            if 0.1 < (score := gini(children)) < unsplit - 0.01:
-                yield _Rough(children, score, entropy(children), error(children))
-
-
-def _rivals(rng: Stream, parent: list[int], case: str) -> Iterator[tuple[Children, Children]]:
-    """Close pairs with the case's verdict. The first has the lower Gini score, and it is tidy.
-
-    Each new split meets all those before it, so a few dozen make enough pairs for a rare case.
-    """
-    seen: list[_Rough] = []
-    tidy: list[_Rough] = []
-    # Entropy parts from Gini impurity mostly where a child all but lacks a class.
-    for new in _splits(rng, parent, lopsided=case == "gini-entropy"):
-        pairs = [(old, new) for old in tidy]
-        if tidy_gini(new.children):
-            pairs += [(new, old) for old in seen]
-            tidy.append(new)
-        seen.append(new)
-        for a, b in pairs:
-            if _CLEAR <= b.gini - a.gini <= 0.08:
-                verdict = "A" + _winner(a.entropy - b.entropy) + _winner(a.error - b.error)
-                if verdict == _VERDICTS[case]:
-                    yield a.children, b.children
-
-
-def _winner(gap: float) -> str:
-    return "=" if not gap else "?" if abs(gap) < _CLEAR else "AB"[gap > 0]
+    given = Given(a, b, draw_task(rng, level.classes)[0], ask)
+    if ask == "cost":
+        cost = rng.integer(2, 5)
+        overturned = any(events < rest < cost * events for events, rest in (*a, *b))
+        require(overturned and _cost(a, cost) != _cost(b, cost), "costs that change a prediction")
+        require(any(cost * events < rest for events, rest in (*a, *b)), "a split that is of use")
+        return replace(given, cost=cost)
+    if ask == "third":
+        return replace(given, thirds=third_splits(rng, a, settings.steady("key").integer(0, 4)))
+    return given
 
 
 def solve(given: Given) -> Solution:
@@ -136,30 +102,79 @@ def solve(given: Given) -> Solution:
     winners = {name: _WINNER[compare(a.score, b.score)] for name, (a, b) in splits.items()}
     verdict = "".join(winners.values())
 
-    def lower(criterion: str) -> Number:
+    def lower(criterion: Criterion) -> Number:
         best, other = splits[criterion][:: -1 if winners[criterion] == "B" else 1]
-        return score_part(criterion, best, {"largest-impurity": other.score}, room=2)
+        return _score(criterion, best, {"largest-impurity": other.score})
 
-    # Every verdict that a draw can have is offered alike, so that none stands out as the key.
-    verdicts = [v for usual in _VERDICTS.values() for v in (usual, usual.translate(_OTHER))]
-    options = [
-        Option(v, dict(zip(CRITERIA, v, strict=True)), v == verdict, _mistake(v, verdict))
-        for v in dict.fromkeys([*verdicts, verdict])
-    ]
-    parts: list[Part] = [
-        lower("gini"),
-        lower("entropy"),
-        Choice("verdict", options),
-        Explain("growing", room=3),
-    ]
-    parent = splits["gini"][0].parent
-    used = CRITERIA if given.ask == "verdict" else [given.ask]
-    return Solution(
-        parts,
-        named(parts, given.ask),
-        {"splits": splits, "winners": winners, "parent": parent},
-        conventions=[*used, "weights"],
-        work={"rows": parent.n, "classes": len(parent.counts)},
+    parent, ask = splits["gini"][0].parent, given.ask
+    values: dict[str, object] = {"splits": splits, "winners": winners, "parent": parent}
+    parts: list[Part]
+    if ask == "cost":
+        require(len(parent.counts) == 2 and given.cost > 0, "two classes, and a cost")
+        values["costs"] = [[(given.cost * n, rest) for n, rest in s] for s in (given.a, given.b)]
+        values["totals"] = [_cost(children, given.cost) for children in (given.a, given.b)]
+        parts = [lower("gini"), _cheaper(given)]
+    elif ask == "third":
+        m = splits["gini"][0].measure
+        thirds = [m.split([c, tuple(map(sub, parent.counts, c))]) for c in given.thirds]
+        require(all(min(c) >= 0 < sum(c) for s in thirds for c in s.counts), "rows in every child")
+        values["thirds"] = thirds
+        parts = [_third(splits["gini"][0], thirds)]
+    elif ask in ("gini", "error"):
+        parts = [lower("gini"), lower("error")]
+    else:
+        # Every verdict that a draw can have is offered alike, so that none stands out as the key.
+        verdicts = [v for usual in VERDICTS.values() for v in (usual, usual.translate(_OTHER))]
+        options = [
+            Option(v, dict(zip(CRITERIA, v, strict=True)), v == verdict, _mistake(v, verdict))
+            for v in dict.fromkeys([*verdicts, verdict])
+        ]
+        choice = Choice("verdict", options, conventions=[*CRITERIA, "weights"])
+        parts = [lower("gini"), lower("entropy"), choice]
+    if ask == "wrong-line":
+        pairs = [(c, side) for c in ("gini", "entropy") for side in (0, 1)]
+        lines = [_score(f"{c}-{'ab'[side]}", splits[c][side], {}) for c, side in pairs]
+        single: Number | Choice = wrong_line(given, lines)
+    else:
+        single = named(parts, ask)
+    work = {"rows": parent.n, "classes": len(parent.counts)}
+    return Solution([*parts, Explain("growing", room=3)], single, values, work=work)
+
+
+def _score(name: str, split: CountedSplit, first: Mistakes) -> Number:
+    part = score_part(name, split, first, room=2)
+    return dataclasses.replace(part, conventions=split.measure.conventions)
+
+
+def _cost(children: Children, cost: int) -> int:
+    return sum(min(cost * events, rest) for events, rest in children)
+
+
+def _cheaper(given: Given) -> Number:
+    both, cost = (given.a, given.b), given.cost
+    by_majority = [sum(cost * n if n < rest else rest for n, rest in each) for each in both]
+    mistakes = {
+        "majority-predicted": sorted(by_majority),
+        "dearer-split": max(_cost(each, cost) for each in both),
+        "costs-ignored": min(_cost(each, 1) for each in both),
+        "costs-swapped": min(sum(min(n, cost * rest) for n, rest in each) for each in both),
+        "errors-counted": [sum(n if cost * n < rest else rest for n, rest in s) for s in both],
+        "one-child-costed": [
+            min(cost * n, rest) for n, rest in min(both, key=lambda s: _cost(s, cost))
+        ],
+    }
+    return Number("cost", min(_cost(each, cost) for each in both), mistakes, 0, low=1, room=4)
+
+
+def _third(first: CountedSplit, thirds: list[CountedSplit]) -> Choice:
+    options = []
+    for k, split in enumerate(thirds):
+        tied, purer = split.errors == first.errors, bool(split.score < first.score)
+        mistake = "errors-differ" if not tied else None if purer else "not-purer"
+        options.append(Option(str(k), split, tied and purer, mistake))
+    require(sum(option.right for option in options) == 1, "exactly one split that does both")
+    return Choice(
+        "third", options, fixed=True, weight=2, room=5, conventions=first.measure.conventions
     )
 
 

@@ -1,12 +1,17 @@
-"""The Gini impurity, entropy or error rate of one node, before and after more rows reach it."""
+"""The Gini impurity, entropy or error rate of one node: found, compared, bounded or undone."""
 
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, cast
+
+from msgspec.structs import replace
 
 from treedrill.authoring import (
     BaseLevel,
+    Choice,
     Explain,
     Givens,
+    Number,
+    Option,
     Part,
     Settings,
     Solution,
@@ -14,19 +19,22 @@ from treedrill.authoring import (
     named,
     require,
 )
+from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.impurities import (
+    PLACES,
+    CountedNode,
     Measure,
     Task,
+    added,
     draw_task,
-    measure,
     require_steps,
     tidy_gini,
 )
 from treedrill.problems.shared.impurity_mistakes import node_part
 from treedrill.trees.criteria import Criterion
+from treedrill.trees.exact import ratio, rounded
 
-Ask = Literal["impurity", "after"]
-_CRITERIA: dict[str, Criterion] = {"gini": "gini", "entropy": "entropy", "error": "error"}
+Ask = Literal["impurity", "purer", "after", "ceiling", "missing"]
 
 
 class Level(BaseLevel, frozen=True):
@@ -36,37 +44,61 @@ class Level(BaseLevel, frozen=True):
 
 
 class Given(Givens, frozen=True):
-    """The case is the criterion. In a second part, `joining` more rows of class `joined` come."""
+    """The case is the criterion. `joining` more rows come, of class `joined` unless the ceiling
+    is asked. `others` are nodes to compare. If counts are missing, only the first is shown."""
 
     counts: tuple[int, ...]
     task: Task = Task()
     joining: int = 0
     joined: int = 0
     ask: Ask = "impurity"
+    others: tuple[tuple[int, ...], ...] = ()
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, criterion = settings.level, _CRITERIA[settings.case]
-    ask = settings.steady("ask").choice(level.asks)
-    rows = rng.choice(level.rows)
+    level, m = settings.level, Measure(cast(Criterion, settings.case), settings.conventions.log)
+    one_step = m.criterion == "error" and settings.difficulty != "easy"
+    ask, rows = draw_ask(settings, ["impurity"] if one_step else []), rng.choice(level.rows)
     counts = tuple(rng.composition(rows, level.classes))
     require(counts.count(max(counts)) == 1, "one largest class")
-    joining = joined = 0
-    if settings.style == "free" or ask == "after":
+    given, nodes = Given(counts, draw_task(rng, level.classes)[0], ask=ask), [counts]
+    if ask == "purer":
+        given = replace(given, others=_others(rng, counts, settings.steady("key").integer(0, 4)))
+    elif ask in ("after", "ceiling") or (settings.style == "free" and ask != "missing"):
         totals = [total for total in level.rows if rows + 1 < total <= 1.7 * rows]
         require(totals, "room for more rows")
         joining, joined = rng.choice(totals) - rows, rng.integer(0, level.classes - 1)
-    nodes = [counts, _after(counts, joining, joined)]
-    require(criterion != "gini" or all(tidy_gini([node]) for node in nodes), "tidy counts")
-    shares = [Fraction(max(node), sum(node)) for node in nodes]
-    require(not joining or shares[0] != shares[1], "an impurity that changes")
-    for node in map(measure(criterion, settings.conventions).node, nodes):
+        given = replace(given, joining=joining, joined=joined)
+        nodes.append(after := _after(given))
+        require(_top_share(counts) != _top_share(after), "an impurity that changes")
+        require(len(set(after)) > 1, "classes that stay unequal")
+    require(m.criterion != "gini" or all(tidy_gini([node]) for node in nodes), "tidy counts")
+    for node in map(m.node, nodes):
         require_steps(node.carried, node.impurity)
-    return Given(counts, draw_task(rng, level.classes)[0], joining, joined, ask)
+    return given
 
 
-def _after(counts: tuple[int, ...], joining: int, joined: int) -> tuple[int, ...]:
-    return tuple(count + joining * (k == joined) for k, count in enumerate(counts))
+def _top_share(counts: tuple[int, ...]) -> Fraction:
+    return Fraction(max(counts), sum(counts))
+
+
+def _others(rng: Stream, counts: tuple[int, ...], place: int) -> tuple[tuple[int, ...], ...]:
+    """Five nodes of about the same mix, of which only the one at `place` is purer."""
+    nodes = dict.fromkeys(tuple(rng.composition(rng.integer(8, 50), 2)) for _ in range(60))
+    gaps = {node: _top_share(node) - _top_share(counts) for node in nodes if node != counts}
+    purer = [node for node, gap in gaps.items() if 0.02 < gap < 0.1]
+    rest = [node for node, gap in gaps.items() if gap == 0 or -0.15 < gap < -0.02][:4]
+    require(purer and len(rest) == 4, "nodes of about the same mix")
+    return (*rest[:place], purer[0], *rest[place:])
+
+
+def _after(given: Given) -> tuple[int, ...]:
+    if given.ask != "ceiling":
+        return added(given.counts, given.joined, given.joining)
+    counts = given.counts
+    for _ in range(given.joining):
+        counts = added(counts, counts.index(min(counts)), 1)
+    return counts
 
 
 def solve(given: Given) -> Solution:
@@ -74,17 +106,60 @@ def solve(given: Given) -> Solution:
     require(len(counts) == len(given.task.classes) > 1, "a count for each of two or more classes")
     require(min(counts) >= 0 < sum(counts) and given.joining >= 0, "rows in the node")
     require(0 <= given.joined < len(counts), "joining rows of one of its classes")
-    require(given.joining or given.ask != "after", "rows that join the node")
-    m = Measure(_CRITERIA[given.case], given.conventions.log)
-    node, after = m.node(counts), m.node(_after(counts, given.joining, given.joined))
+    require(given.joining or given.ask not in ("after", "ceiling"), "rows that join the node")
+    m = Measure(cast(Criterion, given.case), given.conventions.log)
+    node, after = m.node(counts), m.node(_after(given))
+    values: dict[str, object] = {"node": node, "after": after, "even": m.node([1] * len(counts))}
     parts: list[Part] = [node_part("impurity", node)]
-    if given.joining:
+    if given.ask == "missing":
+        parts = [_missing(node, values)]
+    elif given.ask == "purer":
+        parts.append(_purer(node, [m.node(other) for other in given.others]))
+        values["shares"] = [ratio(max(each), sum(each)) for each in (counts, *given.others)]
+    elif given.ask == "ceiling":
+        ways = {
+            "all-to-smallest": added(counts, counts.index(min(counts)), given.joining),
+            "spread-evenly": [len(counts) * count + given.joining for count in counts],
+            "all-to-largest": added(counts, counts.index(max(counts)), given.joining),
+            "equal-shares": [1] * len(counts),
+            "new-rows-ignored": counts,
+        }
+        parts.append(node_part("ceiling", after, {k: m.node(v).impurity for k, v in ways.items()}))
+    elif given.joining:
         parts.append(node_part("after", after, {"new-rows-ignored": node.impurity}))
     parts.append(Explain("range", room=3))
-    return Solution(
-        parts,
-        named(parts, given.ask),
-        {"m": m, "node": node, "after": after, "balanced": m.node([1] * len(counts))},
-        conventions=[m.criterion],
-        work={"classes": len(counts)},
-    )
+    work = {"classes": len(counts)}
+    return Solution(parts, named(parts, given.ask), values | {"m": m}, [m.criterion], work)
+
+
+def _purer(node: CountedNode, others: list[CountedNode]) -> Choice:
+    require(all(len(n.counts) == 2 and n.n for n in (node, *others)), "nodes of two classes")
+    options = []
+    for k, other in enumerate(others):
+        gap = _top_share(other.counts) - _top_share(node.counts)
+        by_counts = other.errors < node.errors or max(other.counts) > max(node.counts)
+        mistake = "same-shares" if not gap else "counts-compared" if by_counts else "more-mixed"
+        options.append(Option(str(k), other.counts, gap > 0, None if gap > 0 else mistake))
+    require(sum(option.right for option in options) == 1, "exactly one purer node")
+    return Choice("purer", options, fixed=True)
+
+
+def _missing(node: CountedNode, values: dict[str, object]) -> Number:
+    """The smaller of the last two counts, from the node's size and impurity."""
+    require(len(node.counts) == 3, "three classes")
+    known, (fewer, more) = node.counts[0], sorted(node.counts[1:])
+    rest, shown = fewer + more, rounded(node.impurity, PLACES)
+    trials = [node.measure.node((known, k, rest - k)) for k in range(rest // 2 + 1)]
+    fitting = [trial for trial in trials if rounded(trial.impurity, PLACES) == shown]
+    require(len(fitting) == 1 and 0 < fewer < more, "counts that the impurity settles")
+    values |= {"fewer": fewer, "more": more, "rest": rest, "gap": more - fewer}
+    values |= {"squares": fewer**2 + more**2, "trials": trials[fewer - 1 : fewer + 2]}
+    outside = rounded(node.n * shown, 0)
+    mistakes = {
+        "gap-for-count": more - fewer,
+        "read-as-error": outside - known,
+        "read-as-share": outside,
+        "rest-halved": rest // 2,
+        "share-of-rest": rounded(rest * shown, 0),
+    }
+    return Number("missing", fewer, mistakes, places=0, low=1, high=rest // 2, weight=2, room=5)

@@ -7,6 +7,7 @@ from treedrill.authoring import (
     BaseLevel,
     Explain,
     Givens,
+    Number,
     Part,
     Settings,
     Solution,
@@ -15,19 +16,31 @@ from treedrill.authoring import (
     require,
     wrong_line,
 )
+from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.impurities import (
+    PLACES,
+    CountedSplit,
     Impurity,
     Task,
+    added,
     draw_criterion,
     draw_task,
     measure,
     pooled,
+    require_steps,
     tidy,
+    tidy_gini,
 )
-from treedrill.problems.shared.impurity_mistakes import decrease_part, score_part, split_lines
+from treedrill.problems.shared.impurity_mistakes import (
+    decrease_part,
+    node_steps,
+    score_part,
+    split_lines,
+)
 from treedrill.trees.criteria import weighted_fraction
+from treedrill.trees.exact import Exact, ratio, total
 
-Ask = Literal["weighted", "decrease", "wrong-line"]
+Ask = Literal["weighted", "decrease", "moved", "other-child", "wrong-line"]
 Question = Literal["limits", "weights", "purity", "cause"]
 # What the calculation cannot show is the main lesson, so it is asked most often.
 _QUESTIONS: tuple[Question, ...] = ("limits", "limits", "limits", "weights", "purity", "cause")
@@ -40,7 +53,8 @@ class Level(BaseLevel, frozen=True):
 
 
 class Given(Givens, frozen=True):
-    """`left` and `right` are class counts. `explain` names the written part."""
+    """`left` and `right` are class counts. `explain` names the written part. A row of the class
+    `moved` may turn out to belong on the right."""
 
     left: tuple[int, ...]
     right: tuple[int, ...]
@@ -49,11 +63,12 @@ class Given(Givens, frozen=True):
     predictor: str = ""
     explain: Question = "limits"
     ask: Ask = "weighted"
+    moved: int = 0
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, pure = settings.level, settings.case == "pure-child"
-    steady = settings.steady("questions")
+    ask, steady = draw_ask(settings), settings.steady("ask").fork("work")
     criterion: Impurity = "entropy" if settings.case == "entropy" else "gini"
     if pure:
         criterion = draw_criterion(steady)
@@ -62,13 +77,21 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     children = next((found for found in tries if _suits(found, criterion)), None)
     require(children, "tidy counts and a clear decrease")
     assert children
-    left, right = rng.shuffled(children)
+    # A pure child is never the one to be found.
+    left, right = children if ask == "other-child" else rng.shuffled(children)
     split = measure(criterion, settings.conventions).split([left, right])
     split.require_steps(decrease=True)
     task, predictor = draw_task(rng, level.classes)
-    explain = steady.choice(_QUESTIONS)
-    ask = steady.choice(level.asks)
-    return Given(left, right, criterion, task, predictor, explain, ask)
+    moved = 0
+    if ask == "moved":
+        moves = {k: [added(left, k, -1), added(right, k, 1)] for k, n in enumerate(left) if n}
+        fit = [k for k, after in moves.items() if criterion != "gini" or tidy_gini(after)]
+        require(fit, "tidy counts after the move")
+        moved = rng.choice(fit)
+        split.measure.split(moves[moved]).require_steps()
+    elif ask == "other-child":
+        require_steps(_undone(split), split.children[1].impurity)
+    return Given(left, right, criterion, task, predictor, steady.choice(_QUESTIONS), ask, moved)
 
 
 def _children(rng: Stream, level: Level, pure: bool) -> list[tuple[int, ...]]:
@@ -102,18 +125,75 @@ def solve(given: Given) -> Solution:
     require(all(min(c) >= 0 < sum(c) for c in children), "rows in both children")
     split = measure(given.criterion, given.conventions).split(children)
     require(not split.parent.pure, "a parent with more than one class")
+    values: dict[str, object] = {"split": split, "m": split.measure}
+    follows = {"weighted": lambda score: split.parent.impurity * split.scale - score}
     parts: list[Part] = [
         score_part("weighted", split),
-        replace(
-            decrease_part("decrease", split),
-            follows={"weighted": lambda score: split.parent.impurity * split.scale - score},
-        ),
-        Explain(given.explain),
+        replace(decrease_part("decrease", split), follows=follows),
     ]
+    if given.ask == "moved":
+        k = given.moved
+        require(
+            0 <= k < len(given.left) and 0 < given.left[k] <= sum(given.left) > 1, "a row to move"
+        )
+        values["after"] = after = split.measure.split(
+            [added(given.left, k, -1), added(given.right, k, 1)]
+        )
+        parts.append(_moved(split, after))
+    elif given.ask == "other-child":
+        parts = [_other_child(split)]
+    parts.append(Explain(given.explain))
+    lines = [wrong_line(given, split_lines(split))] if given.ask == "wrong-line" else []
     return Solution(
         parts,
-        named([*parts, wrong_line(given, split_lines(split))], given.ask),
-        {"split": split, "m": split.measure},
+        named([*parts, *lines], given.ask),
+        values,
         conventions=split.measure.conventions,
         work={"rows": split.parent.n, "classes": len(given.left)},
+    )
+
+
+def _moved(before: CountedSplit, after: CountedSplit) -> Number:
+    def weighed(sizes: CountedSplit, mixes: CountedSplit) -> Exact:
+        pairs = zip(sizes.weights, mixes.children, strict=True)
+        return total(weight * child.impurity for weight, child in pairs)
+
+    mistakes = {
+        "old-weights": weighed(before, after),
+        "old-impurities": weighed(after, before),
+        "row-dropped": after.measure.split([after.counts[0], before.counts[1]]).score,
+        "move-ignored": before.score,
+    }
+    return score_part("moved", after, mistakes)
+
+
+def _undone(split: CountedSplit) -> Exact:
+    """The right child's impurity, as the printed steps reach it."""
+    left, right = split.weights
+    return (split.carried - left * split.children[0].carried) / right
+
+
+def _other_child(split: CountedSplit) -> Number:
+    (left, right), (a, b) = split.children, split.weights
+    score = split.score
+    mistakes = {
+        "weight-not-undone": b * right.impurity,
+        "unweighted-mean": 2 * score / split.scale - left.impurity,
+        "weights-swapped": (score - b * left.impurity) / a,
+        "decrease-ignored": right.impurity + split.decrease / b,
+        "decrease-added": right.impurity + 2 * split.decrease / b,
+        "weighted-for-child": score / split.scale,
+        "left-ignored": score / b,
+        "left-unweighted": (score - split.scale * left.impurity) / b,
+    }
+    return Number(
+        "other-child",
+        right.impurity,
+        mistakes,
+        PLACES,
+        low=ratio(1, 100),
+        high=split.measure.node([1] * len(left.counts)).impurity,
+        weight=2,
+        room=5,
+        working=lambda r: (r(score) - r(r(a, PLACES) * node_steps(r, left))) / r(b, PLACES),
     )

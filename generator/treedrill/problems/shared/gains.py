@@ -1,27 +1,32 @@
 """A split with a child for each level of a predictor: its information gain and its gain ratio."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-from treedrill.authoring import Column, Mistakes, Number, Sample
+from treedrill.authoring import Column, Mistakes, Number, Rounding, Sample
 from treedrill.problems.shared.impurities import (
+    CARRIED,
     PLACES,
+    CountedNode,
     CountedSplit,
     Measure,
-    Node,
     require_steps,
     tally,
 )
 from treedrill.problems.shared.impurity_mistakes import (
+    IN_THE_SUBTRACTION,
     as_mistakes,
+    decrease_part,
     decrease_steps,
+    node_part,
     node_steps,
     worked,
+    wrong_impurities,
     wrong_weights,
 )
 from treedrill.trees.categories import gain_ratio
-from treedrill.trees.exact import Exact, approximate
+from treedrill.trees.exact import Exact, approximate, rounded
 
 
 @dataclass(frozen=True)
@@ -37,13 +42,24 @@ class Attribute:
         return self.split.decrease
 
     @cached_property
-    def sizes(self) -> Node:
+    def sizes(self) -> CountedNode:
         """The children's sizes as class counts, whose entropy is the split information."""
         return self.split.measure.node([child.n for child in self.split.children])
 
     @cached_property
     def ratio(self) -> Exact:
         return gain_ratio(self.split.counts)
+
+    @property
+    def carried_ratio(self) -> Exact:
+        """The gain ratio as the printed steps have it."""
+        return rounded(self.split.carried_decrease / self.sizes.carried, CARRIED)
+
+    @property
+    def by_share(self) -> list[str]:
+        """The levels, in rising order of the first class's share."""
+        shares = [Fraction(child.counts[0], child.n) for child in self.split.children]
+        return [level for _, level in sorted(zip(shares, self.levels, strict=True))]
 
     def estimate(self, by_ratio: bool) -> float:
         gain = approximate(self.split.parent.impurity) - approximate(self.split.score)
@@ -68,8 +84,10 @@ def attributes(sample: Sample, log: str) -> list[Attribute]:
     return [attribute(column) for column in sample.predictors]
 
 
-def ratio_part(name: str, attribute: Attribute, first: Mistakes | None = None) -> Number:
-    """The part that asks for a gain ratio."""
+def ratio_part(
+    name: str, attribute: Attribute, first: Mistakes | None = None, follows: bool = False
+) -> Number:
+    """The part that asks for a gain ratio. It `follows` if a part named "gain" comes before."""
     split, levels = attribute.split, len(attribute.levels)
     gain, spread = attribute.estimate(False), approximate(attribute.sizes.impurity)
     parent = approximate(split.parent.impurity)
@@ -96,4 +114,78 @@ def ratio_part(name: str, attribute: Attribute, first: Mistakes | None = None) -
         low=split.parent.carried / 200,
         room=2,
         working=lambda r: decrease_steps(r, split) / node_steps(r, attribute.sizes),
+        follows={"gain": lambda gain: gain / attribute.sizes.impurity} if follows else {},
     )
+
+
+def information_part(attribute: Attribute) -> Number:
+    """The part that asks for the split information."""
+    sizes, split = attribute.sizes, attribute.split
+    formulas = wrong_impurities(sizes)
+    mistakes = {
+        "classes-for-sizes": worked(split.parent.impurity),
+        "children-for-sizes": worked(split.score),
+        "equal-children": formulas["equal-shares"],
+        **{
+            name: formulas[name]
+            for name in (
+                "wrong-base",
+                "base-ten",
+                "logs-unweighted",
+                "logs-averaged",
+                "gini-for-entropy",
+            )
+        },
+    }
+    return replace(node_part("information", sizes), mistakes=as_mistakes(mistakes))
+
+
+def needed_part(identifier: Attribute, rival: Attribute) -> Number:
+    """The gain at which the rival's gain ratio would equal the identifier's."""
+    gain, own = identifier.estimate(False), approximate(identifier.sizes.impurity)
+    spread, actual = approximate(rival.sizes.impurity), rival.estimate(False)
+    levels = approximate(rival.split.measure.node([1] * len(rival.levels)).impurity)
+    mistakes = {
+        "ratio-for-gain": gain / own,
+        "gains-matched": gain,
+        "ratio-divided": gain / own / spread,
+        "equal-children": gain / own * levels,
+        "classes-for-sizes": gain / own * gain,
+        "divided-by-levels": gain / len(identifier.levels) * len(rival.levels),
+        "present-gain": actual,
+    }
+
+    def working(r: Rounding) -> float:
+        target = decrease_steps(r, identifier.split) / node_steps(r, identifier.sizes)
+        return r(target) * node_steps(r, rival.sizes)
+
+    answer = identifier.ratio * rival.sizes.impurity
+    return Number("needed", answer, as_mistakes(mistakes), PLACES, working=working)
+
+
+def gain_lines(first: Attribute, second: Attribute) -> list[Number]:
+    """Two predictors' gains, line by line. Each line has only the mistakes made in it."""
+    node = node_part("node", first.split.parent)
+    return [node, *_gain_lines(first, "-a"), *_gain_lines(second, "-b")]
+
+
+def ratio_lines(attribute: Attribute) -> list[Number]:
+    """One predictor's gain ratio, line by line."""
+    ratio = ratio_part("ratio", attribute)
+    own = {k: v for k, v in ratio.mistakes.items() if k not in ("unweighted-mean", "bases-mixed")}
+    return [
+        node_part("node", attribute.split.parent),
+        *_gain_lines(attribute, ""),
+        information_part(attribute),
+        replace(ratio, mistakes=own, follows={("gain", "information"): lambda a, b: a / b}),
+    ]
+
+
+def _gain_lines(attribute: Attribute, suffix: str) -> list[Number]:
+    split, weighted = attribute.split, f"weighted{suffix}"
+    gain = decrease_part(f"gain{suffix}", split)
+    own = {name: gain.mistakes[name] for name in IN_THE_SUBTRACTION}
+    return [
+        Number(weighted, split.score, as_mistakes(wrong_weights(split)), PLACES),
+        replace(gain, mistakes=own, follows={("node", weighted): lambda a, b: a - b}),
+    ]

@@ -59,8 +59,11 @@ class Measure:
     def conventions(self) -> list[str]:
         return [self.criterion, "weights"]
 
-    def node(self, counts: Counts) -> "Node":
-        return Node(tuple(counts), self)
+    def needs_rounding(self, score: Exact) -> bool:
+        return bool(10**self.places % score.q)
+
+    def node(self, counts: Counts) -> "CountedNode":
+        return CountedNode(tuple(counts), self)
 
     def split(self, children: Iterable[Counts]) -> "CountedSplit":
         return CountedSplit(tuple(map(self.node, children)), self)
@@ -71,7 +74,7 @@ def measure(criterion: Criterion, conventions: Conventions, decimals: bool = Fal
 
 
 @dataclass(frozen=True)
-class Node:
+class CountedNode:
     counts: tuple[int, ...]
     measure: Measure
 
@@ -82,6 +85,10 @@ class Node:
     @property
     def pure(self) -> bool:
         return max(self.counts) == self.n
+
+    @property
+    def errors(self) -> int:
+        return self.n - max(self.counts)
 
     @cached_property
     def impurity(self) -> Exact:
@@ -97,12 +104,17 @@ class Node:
     def is_exact(self) -> bool:
         return bool(self.carried == self.impurity)
 
+    @property
+    def needs_rounding(self) -> bool:
+        """Whether the printed steps end in more decimals than an answer has."""
+        return bool(10**PLACES % self.carried.q)
+
 
 @dataclass(frozen=True)
 class CountedSplit:
     """`score` is Σ weight × impurity over the children; `decrease` is the parent's less that."""
 
-    children: tuple[Node, ...]
+    children: tuple[CountedNode, ...]
     measure: Measure
 
     @cached_property
@@ -110,13 +122,21 @@ class CountedSplit:
         return [child.counts for child in self.children]
 
     @cached_property
-    def parent(self) -> Node:
+    def parent(self) -> CountedNode:
         return self.measure.node(pooled(self.counts))
 
     @property
     def scale(self) -> int:
         """The sum of the children's weights."""
         return self.parent.n if self.measure.by_counts else 1
+
+    @property
+    def errors(self) -> int:
+        return sum(child.errors for child in self.children)
+
+    @property
+    def weights(self) -> list[Exact]:
+        return [ratio(child.n * self.scale, self.parent.n) for child in self.children]
 
     @cached_property
     def score(self) -> Exact:
@@ -156,6 +176,11 @@ def require_steps(carried: Exact, answer: Exact, places: int = PLACES) -> None:
 
 def pooled(children: Sequence[Counts]) -> tuple[int, ...]:
     return tuple(map(sum, zip(*children, strict=True)))
+
+
+def added(counts: Counts, label: int, rows: int) -> tuple[int, ...]:
+    """The counts with more rows of one class, or with fewer."""
+    return tuple(count + rows if k == label else count for k, count in enumerate(counts))
 
 
 def tally(

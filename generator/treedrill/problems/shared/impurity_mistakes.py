@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from treedrill.authoring import Later, Mistakes, Number, Rounding
 from treedrill.authoring.parts import Working
-from treedrill.problems.shared.impurities import PLACES, CountedSplit, Node
+from treedrill.problems.shared.impurities import PLACES, CountedNode, CountedSplit
 from treedrill.problems.shared.working import impurity_steps, weighted_steps
 from treedrill.trees.exact import Exact, approximate, ratio
 
@@ -21,6 +21,8 @@ _CARRIED_ON = (
     *("half-gini", "sum-of-squares", "error-for-gini"),
     *("wrong-base", "base-ten", "gini-for-entropy"),
 )
+# The mistakes that are made in the last step of a decrease.
+IN_THE_SUBTRACTION = ("remainder-for-decrease", "purest-child-subtracted", "relative-decrease")
 
 
 def worked(value: Exact) -> Worked:
@@ -37,7 +39,7 @@ def as_mistakes(values: Mapping[str, Worked]) -> dict[str, Exact]:
 
 
 @lru_cache(maxsize=4096)
-def wrong_impurities(node: Node) -> dict[str, Worked]:
+def wrong_impurities(node: CountedNode) -> dict[str, Worked]:
     """What each wrong formula gives for one node, the likeliest first."""
     n, counts = node.n, sorted(node.counts)
     present = [count for count in counts if count]
@@ -76,8 +78,7 @@ def wrong_impurities(node: Node) -> dict[str, Worked]:
         "wrong-over-right": Fraction(n - most, most),
         "smallest-class-predicted": Fraction(n - least, n),
         "runner-up-only": Fraction(counts[-2], n),
-        "error-squared": error**2,
-        "error-per-class": error / len(counts),
+        "first-class-predicted": Fraction(n - node.counts[0], n),
     }
 
 
@@ -145,7 +146,7 @@ def decrease_mistakes(split: CountedSplit) -> dict[str, Exact]:
     )
 
 
-def node_steps(r: Rounding, node: Node) -> float:
+def node_steps(r: Rounding, node: CountedNode) -> float:
     return impurity_steps(r, node.measure.criterion, node.counts, node.measure.log)
 
 
@@ -158,7 +159,7 @@ def decrease_steps(r: Rounding, split: CountedSplit) -> float:
     return r(split.scale * node_steps(r, split.parent)) - score_steps(r, split)
 
 
-def node_part(name: str, node: Node, first: Mistakes | None = None) -> Number:
+def node_part(name: str, node: CountedNode, first: Mistakes | None = None) -> Number:
     """The part that asks for a node's impurity."""
     mistakes = Later(lambda: {**(first or {}), **as_mistakes(wrong_impurities(node))})
     high = 2 * len(node.counts) - 1 if node.measure.criterion == "entropy" else 1
@@ -192,7 +193,6 @@ def split_lines(split: CountedSplit) -> list[Number]:
     """A two-way split's decrease, line by line. Each line has only the mistakes made in it."""
     (left, right), scale = split.children, split.scale
     unit = ratio(scale, split.parent.n)
-    own = ("remainder-for-decrease", "purest-child-subtracted", "relative-decrease")
     weighted = Number(
         "weighted",
         split.score,
@@ -203,7 +203,7 @@ def split_lines(split: CountedSplit) -> list[Number]:
     decrease = Number(
         "decrease",
         split.decrease,
-        Later(lambda: {name: decrease_mistakes(split)[name] for name in own}),
+        Later(lambda: {name: decrease_mistakes(split)[name] for name in IN_THE_SUBTRACTION}),
         split.measure.places,
         follows={("parent", "weighted"): lambda before, after: before * scale - after},
     )
