@@ -7,15 +7,97 @@ def answers(givens):
     return trials(givens["trials"]) if "trials" in givens else noisy(givens["noisy"])
 
 
-def trials(t):
+def rated(t):
+    """Each tree's training, validation and test rates; the best tree; the most flexible."""
     counts = zip(t["training"], t["validation"], t["test"], strict=True)
     rates = {
         value: [Fraction(100 * errors, rows) for errors, rows in zip(row, t["rows"], strict=True)]
         for value, row in zip(t["values"], counts, strict=True)
     }
     best = min(rates, key=lambda value: rates[value][1])
-    training, validation, _ = rates[max(rates) if t["setting"] == "depth" else min(rates)]
-    return {"gap": validation - training, "setting": best, "report": rates[best][2]}
+    return rates, best, max(rates) if t["setting"] == "depth" else min(rates)
+
+
+def trials(t):
+    rates, best, flexible = rated(t)
+    return {
+        "gap": rates[flexible][1] - rates[flexible][0],
+        "setting": best,
+        "report": rates[best][2],
+        "peeking": rates[best][2] - min(row[2] for row in rates.values()),
+    }
+
+
+def mistakes(givens):
+    return (
+        trial_mistakes(givens["trials"]) if "trials" in givens else noisy_mistakes(givens["noisy"])
+    )
+
+
+def trial_mistakes(t):
+    rates, best, flexible = rated(t)
+    fit, held, test = ({value: row[k] for value, row in rates.items()} for k in range(3))
+    counts = {v: [r * n / 100 for r, n in zip(rates[v], t["rows"], strict=True)] for v in rates}
+    stiff, peeked = min(rates) + max(rates) - flexible, min(test, key=test.get)
+    chosen = {
+        "training-minimum": min(fit, key=fit.get),
+        "test-minimum": peeked,
+        "smallest-gap": min(rates, key=lambda value: held[value] - fit[value]),
+        "errors-pooled": min(rates, key=lambda value: sum(counts[value])),
+    }
+    more, fewer = counts[flexible][1] - counts[flexible][0], counts[best][2] - counts[peeked][2]
+    return {
+        "gap": {
+            "wrong-end": held[stiff] - fit[stiff],
+            "counts-subtracted": more,
+            "test-gap": test[flexible] - fit[flexible],
+            "chosen-gap": held[best] - fit[best],
+            "one-divisor": [100 * more / rows for rows in t["rows"][:2]],
+            "rates-added": held[flexible] + fit[flexible],
+            "validation-alone": held[flexible],
+        },
+        "setting": chosen,
+        "report": {name: test[value] for name, value in chosen.items()}
+        | {
+            "validation-reported": held[best],
+            "training-reported": fit[best],
+            "wrong-divisor": 100 * counts[best][2] / t["rows"][1],
+            "test-averaged": sum(test.values()) / len(test),
+            "sets-pooled": 100 * sum(counts[best][1:]) / sum(t["rows"][1:]),
+        },
+        "peeking": {
+            "against-validation": abs(test[peeked] - held[best]),
+            "validation-optimism": test[best] - held[best],
+            "validation-compared": held[peeked] - held[best],
+            "counts-subtracted": fewer,
+            "flexible-compared": test[flexible] - test[peeked],
+            "wrong-divisor": 100 * fewer / t["rows"][1],
+        },
+    }
+
+
+def noisy_mistakes(given):
+    right, (x, y) = noisy(given), x_and_y(given["training"])
+    held_out = list(zip(*x_and_y(given["validation"]), strict=True))
+    (odd,) = (k for k in range(1, len(x) - 1) if y[k - 1] == y[k + 1] != y[k])
+
+    def wide(value):
+        small = y[0] if value < Fraction(given["threshold"]) else y[-1]
+        return y[odd] if x[odd - 1] < value < x[odd + 1] else small
+
+    return {
+        "small-errors": {
+            "training-rows": 1,
+            "right-counted": len(held_out) - right["small-errors"],
+        },
+        "pure-errors": {
+            "island-missed": right["small-errors"],
+            "pure-is-perfect": 0,
+            "wide-island": sum(wide(value) != label for value, label in held_out),
+            "island-only": right["pure-errors"] - right["small-errors"],
+            "right-counted": len(held_out) - right["pure-errors"],
+        },
+    }
 
 
 def noisy(given):

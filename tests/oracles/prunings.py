@@ -14,20 +14,63 @@ def numbered(givens):
     return dict(enumerate(nodes, 1)), children
 
 
-def risks(givens):
-    """R(T) for each pruning T, which is the set of its leaves' numbers."""
-    nodes, children = numbered(givens)
-    rows, penalty = givens["model"]["rows"], convention(givens, "penalty")
+class Tree:
+    """`risk[k]` is what node k adds to R(T) as a leaf. A pruning is the set of its leaves."""
 
-    def risk(node):
-        if "counts" not in node:
-            return Fraction(node.get("sse", 0)) / (rows if penalty == "per-row" else 1)
-        criterion = "error" if convention(givens, "pruning_cost") == "error" else "gini"
-        return Fraction(sum(node["counts"]), rows) * impurity(criterion, node["counts"])
+    def __init__(self, givens):
+        nodes, self.children = numbered(givens)
+        rows, penalty = givens["model"]["rows"], convention(givens, "penalty")
 
-    found = [frozenset({1})]
-    for leaves in found:
-        grown = {leaves - {leaf} | set(children[leaf]) for leaf in leaves if children[leaf]}
-        found += grown - set(found)
-    scale = risk(nodes[1]) if penalty == "cp" else 1
-    return {leaves: sum(risk(nodes[leaf]) for leaf in leaves) / scale for leaves in found}
+        def loss(node):
+            if "counts" not in node:
+                return Fraction(node.get("sse", 0))
+            criterion = "error" if convention(givens, "pruning_cost") == "error" else "gini"
+            value = sum(node["counts"]) * impurity(criterion, node["counts"])
+            tenths = Fraction(int(10 * value + Fraction(1, 2)), 10)
+            return tenths if givens["model"].get("rounded") else value
+
+        self.scale = rows if "counts" in nodes[1] or penalty == "per-row" else 1
+        self.scale = loss(nodes[1]) if penalty == "cp" else self.scale
+        self.risk = {number: loss(node) / self.scale for number, node in nodes.items()}
+        self.prunings = found = [frozenset({1})]
+        for leaves in found:
+            grown = {leaves - {k} | set(self.children[k]) for k in leaves if self.children[k]}
+            found += grown - set(found)
+        self.whole = max(found, key=len)
+
+    def total(self, nodes):
+        return sum(self.risk[node] for node in nodes)
+
+    def below(self, node, leaves):
+        """The leaves of a pruning that are at or below the node."""
+        if node in leaves:
+            return {node}
+        return {leaf for child in self.children[node] for leaf in self.below(child, leaves)}
+
+    def cut(self, node, leaves):
+        return leaves - self.below(node, leaves) | {node}
+
+    def splits(self, leaves):
+        return [node for node in self.risk if len(self.below(node, leaves)) > 1]
+
+    def gain(self, node):
+        return self.risk[node] - self.total(self.children[node])
+
+    def saved(self, node, leaves):
+        return self.risk[node] - self.total(self.below(node, leaves))
+
+    def crossing(self, large, small):
+        """The α at which two prunings cost the same."""
+        return (self.total(small) - self.total(large)) / (len(large) - len(small))
+
+    def link(self, node, leaves):
+        return self.crossing(leaves, self.cut(node, leaves))
+
+    def envelope(self):
+        """Each α at which the cheapest of all prunings changes, with the new one."""
+        steps = [(0, self.whole)]
+        while len(tree := steps[-1][1]) > 1:
+            smaller = [other for other in self.prunings if len(other) < len(tree)]
+            alpha, _, tree = min((self.crossing(tree, t), len(t), t) for t in smaller)
+            steps.append((alpha, tree))
+        return steps

@@ -1,28 +1,87 @@
 """Follows the lower envelope of every pruning's cost line, and never looks for a link."""
 
-from tests.oracles.prunings import numbered, risks
+from tests.oracles.prunings import Tree
 
 
 def answers(givens):
-    risk = risks(givens)
-    _, children = numbered(givens)
-
-    def crossing(large, small):
-        return (risk[small] - risk[large]) / (len(large) - len(small))
-
-    whole = tree = max(risk, key=len)
-    steps = []
-    while len(tree) > 1:
-        smaller = [other for other in risk if len(other) < len(tree)]
-        alpha, size, tree = min((crossing(tree, t), len(t), t) for t in smaller)
-        steps.append((alpha, size))
-    branch = [givens.get("node", 1)]
-    for node in branch:
-        branch += children[node]
-    alpha, size = steps[givens.get("steps", 2) - 1]
+    tree, node = Tree(givens), givens.get("node", 1)
+    steps = tree.envelope()
+    alpha, leaves = steps[givens.get("steps", 2)]
+    # The node's risk at which cutting it costs nothing at the first step's α.
+    cut = tree.cut(node, tree.whole)
+    risk = tree.total(tree.whole) - tree.total(cut - {node})
+    risk += steps[1][0] * (len(tree.whole) - len(cut))
     return {
-        "link": crossing(whole, whole - set(branch) | {branch[0]}),
-        "first-alpha": steps[0][0],
+        "link": tree.link(node, tree.whole),
+        "first-alpha": steps[1][0],
         "later-alpha": alpha,
-        "leaves": size,
+        "leaves": len(leaves),
+        "budget-alpha": min(a for a, t in steps if len(t) <= givens.get("budget", 1)),
+        "needed-loss": risk * tree.scale,
+    }
+
+
+def mistakes(givens):
+    tree, node, k = Tree(givens), givens.get("node", 1), givens.get("steps", 2)
+    whole, (alphas, trees) = tree.whole, zip(*tree.envelope(), strict=True)
+
+    def misworked(node, leaves):
+        saved, size = tree.saved(node, leaves), len(tree.below(node, leaves))
+        return {
+            "divided-by-leaves": saved / size,
+            "not-divided": saved,
+            "own-split-only": tree.gain(node),
+            "divided-by-nodes": saved / (2 * size - 1),
+            "not-scaled": saved / (size - 1) * tree.scale,
+        }
+
+    def links(leaves):
+        return sorted({tree.link(n, leaves) for n in tree.splits(leaves)})
+
+    def step(leaves):
+        weakest = [n for n in tree.splits(leaves) if tree.link(n, leaves) == links(leaves)[0]]
+        each = [misworked(n, leaves) | {"old-branch": tree.link(n, whole)} for n in weakest]
+        rivals = {"wrong-link": links(leaves)[1:], "strongest-link": links(leaves)[-1]}
+        return {name: [one[name] for one in each] for name in each[0]} | rivals
+
+    later = step(trees[k - 1]) | {
+        "not-recomputed": links(whole)[:k][-1],
+        "step-early": alphas[k - 1],
+        "step-late": alphas[k + 1 : k + 2],
+        "alphas-added": sum(alphas[: k + 1]),
+        "alphas-subtracted": alphas[k] - alphas[k - 1],
+    }
+    size = len(tree.below(node, whole))
+    own, leaves, children, penalty = (
+        value * tree.scale
+        for value in (
+            tree.risk[node],
+            tree.total(tree.below(node, whole)),
+            tree.total(tree.children[node]),
+            alphas[1],
+        )
+    )
+    return {
+        "link": misworked(node, whole)
+        | {
+            "children-divided": tree.gain(node) / (size - 1),
+            "leaves-loss": tree.total(tree.below(node, whole)) / (size - 1),
+            "first-step": alphas[1],
+        },
+        "first-alpha": step(whole),
+        "later-alpha": later,
+        "budget-alpha": later,
+        "leaves": {
+            "one-leaf-a-step": len(whole) - k,
+            "splits-counted": len(tree.splits(trees[k])),
+            "step-early": len(trees[k - 1]),
+        },
+        "needed-loss": {
+            "one-penalty": leaves + penalty,
+            "penalty-per-leaf": leaves + size * penalty,
+            "children-for-leaves": [children + penalty, children + (size - 1) * penalty],
+            "no-saving": leaves,
+            "penalty-subtracted": own - penalty,
+            "fall-only": own - answers(givens)["needed-loss"],
+        },
     }

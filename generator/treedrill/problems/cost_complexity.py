@@ -1,6 +1,8 @@
 """Find the subtree with the least cost R(T) + α |T| at a given α."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import ceil
 
 from sympy import Rational
@@ -9,6 +11,7 @@ from treedrill.authoring import (
     BaseLevel,
     Choice,
     Givens,
+    Later,
     Number,
     Option,
     Part,
@@ -17,31 +20,29 @@ from treedrill.authoring import (
     Stream,
     named,
     require,
+    wrong_line,
 )
-from treedrill.problems.shared.fitted import (
-    Model,
-    costed,
-    draw_classification,
-    draw_regression,
-    gain,
-)
-from treedrill.trees.exact import approximate, ratio, total
-from treedrill.trees.pruning import best_subtree, subtrees
+from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.fitted import Costed, Model, costed, draw_model, gain
+from treedrill.trees.exact import approximate, ordered, ratio, total
+from treedrill.trees.pruning import links, prune, subtrees, weakest_link_sequence
 from treedrill.trees.tree import Node
 
-_NEAREST = 6
+_RIVALS = 5
 
 
 class Level(BaseLevel, frozen=True):
     leaves: int
+    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
-    """`ask` names the five-choice part."""
+    """`ask` names the five-choice part, which may be about making `node` a leaf."""
 
     model: Model
     alpha: Rational
     ask: str = "subtree"
+    node: int = 1
 
 
 @dataclass(frozen=True)
@@ -65,130 +66,163 @@ class Verdict:
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    leaves, conventions, weak = settings.level.leaves, settings.conventions, False
-    if settings.case == "classification":
-        model = draw_classification(rng, leaves, conventions)
-    else:
-        weak = settings.case == "weak-split"
-        model = draw_regression(rng, leaves, conventions, "weak" if weak else "")
-    costs = costed(model, conventions)
-    gains = {path: approximate(gain(node)) for path, node in costs.tree.branches().items()}
+    weak, labelled = settings.case == "weak-split", settings.case == "classification"
+    ask = draw_ask(settings, ["next-alpha"] if weak else [])
+    model = draw_model(rng, settings.level.leaves, labelled, settings.conventions, weak)
+    costs = costed(model, settings.conventions)
+    branches = costs.tree.branches()
+    gains = {path: approximate(gain(node)) for path, node in branches.items()}
     if weak:
         pairs = [(gains[path[:-1]], high) for path, high in gains.items() if path]
         low, high = max(pairs, key=lambda pair: pair[1] - pair[0])
+    elif ask == "next-alpha":
+        # Early in a long range, to leave room for choices between this α and the next.
+        alphas = [approximate(step.alpha) for step in weakest_link_sequence(costs.tree)[1:]]
+        low, end = max(pairwise(alphas), key=lambda pair: pair[1] / pair[0], default=(0, 0))
+        high = min(end / 2, 1.5 * low + 2)
     else:
-        rising = sorted(gains.values())
-        place = rng.integer(0, len(rising) - 2)
-        low, high = rising[place : place + 2]
+        low, high = rng.choice(list(pairwise(sorted(gains.values()))))
     per = approximate(costs.per)
     grid = 1 if per == 1 else 100 if (high - low) / per > 0.02 else 200
     first, last = int(low / per * grid + 1e-9) + 1, ceil(high / per * grid - 1e-9) - 1
     require(first <= last, "a round penalty between two splits' gains")
     alpha = ratio(rng.integer(first, last), grid)
-    size = best_subtree(costs.tree, alpha * costs.per).size
-    ask = settings.steady("ask").choice(["subtree", "best-cost"])
-    extreme = settings.style == "choice" and ask == "subtree"
-    require(1 < size < leaves or (extreme and rng.chance(0.5)), "some pruning, short of the root")
-    # A small tree offers nearly all its subtrees, and the middle one is the easiest to guess.
-    require(2 * size != leaves + 1 or rng.chance(0.4), "a subtree that is not the middle one")
     verdicts: list[Verdict] = []
     _judge(costs.tree, alpha * costs.per, verdicts)
-    require(
-        all(abs(approximate(v.alone) - approximate(v.split)) > per / 1000 for v in verdicts),
-        "no close call",
-    )
-    return Given(model, alpha, ask)
+    margins = [approximate(v.alone) - approximate(v.split) for v in verdicts]
+    require(min(map(abs, margins)) > per / 1000, "no close call")
+    pruned = min(margins) < 0 < margins[-1]
+    require(pruned or (ask == "subtree" and rng.chance(0.5)), "some pruning, short of the root")
+    if ask not in ("cut-cost", "wrong-line"):
+        return Given(model, alpha, ask)
+    several = [int(node.name) for path, node in branches.items() if path and node.size > 2]
+    require(several, "a branch of several splits")
+    return Given(model, alpha, ask, rng.choice(several))
 
 
 def solve(given: Given) -> Solution:
     costs, alpha = costed(given.model, given.conventions), given.alpha
-    tree, per = costs.tree, costs.per
-    penalty = alpha * per
+    tree, per, penalty = costs.tree, costs.per, alpha * costs.per
     require(alpha > 0, "a positive penalty")
     require(tree.size <= 12, "a tree of at most 12 leaves")
 
-    def priced(leaves: list[Node]) -> Subtree:
+    def priced(nodes: Iterable[Node]) -> Subtree:
+        leaves = tuple(sorted(nodes, key=lambda leaf: int(leaf.name)))
         loss = total(leaf.impurity for leaf in leaves)
-        leaves.sort(key=lambda leaf: int(leaf.name))
         cost = (loss + penalty * len(leaves)) / per
-        return Subtree(",".join(leaf.name for leaf in leaves), tuple(leaves), loss, cost)
+        return Subtree(",".join(leaf.name for leaf in leaves), leaves, loss, cost)
 
-    every = [priced(list(subtree.leaves().values())) for subtree in subtrees(tree)]
-    whole, root = every[0], every[-1]
-    best, *others = sorted(every, key=lambda subtree: approximate(subtree.cost))
+    every = [priced(subtree.leaves().values()) for subtree in subtrees(tree)]
+    whole, (best, *others) = every[0], sorted(every, key=lambda s: approximate(s.cost))
     verdicts: list[Verdict] = []
     _judge(tree, penalty, verdicts)
     require(all(v.alone != v.split for v in verdicts), "no tie between cutting and keeping")
     early, late = priced(_stopped_early(tree, penalty)), priced(_last_splits_cut(tree, penalty))
-    size = len(best.leaves)
-
-    def mistake(subtree: Subtree) -> str:
-        causes = {early.id: "stopped-early", late.id: "last-splits-only", whole.id: "no-penalty"}
-        return causes.get(
-            subtree.id, "cut-too-much" if subtree.loss > best.loss else "cut-too-little"
-        )
-
-    def miscounted(subtree: Subtree) -> dict[str, Rational | None]:
-        leaves, risk = len(subtree.leaves), subtree.loss / per
-        return {
-            "splits-counted": subtree.cost - alpha,
-            "nodes-counted": risk + alpha * (2 * leaves - 1),
-            "penalty-left-out": risk,
-            "penalty-once": risk + alpha,
-            "penalty-divided": risk + alpha * leaves / per,
-        }
-
     whole_numbers = per == 1 and alpha.q == 1 and all(s.loss.q == 1 for s in every)
     places = 0 if whole_numbers else 2 if per == 1 else 4
-    every_node = total(node.impurity for _, node in tree.walk())
-    # Wrong choices gather round the runner-up, so that the key is not their centre.
+
+    def cost(name: str, subtree: Subtree, mistakes: dict[str, Rational]) -> Number:
+        leaves, risk = len(subtree.leaves), subtree.loss / per
+
+        def miscounted() -> dict[str, Rational]:
+            return {
+                "splits-counted": subtree.cost - alpha,
+                "leaves-not-updated": risk + alpha * tree.size,
+                "nodes-counted": risk + alpha * (2 * leaves - 1),
+                "penalty-left-out": risk,
+                "penalty-once": risk + alpha,
+            }
+
+        return Number(name, subtree.cost, Later(lambda: mistakes | miscounted()), places, room=1)
+
+    causes = {whole.id: "no-penalty", late.id: "last-splits-only", early.id: "stopped-early"}
+    # Wrong choices gather round the runner-up, so that the key is not their center.
     rival = {leaf.name for leaf in others[0].leaves}
-    near = sorted(others, key=lambda s: len(rival ^ {leaf.name for leaf in s.leaves}))
-    offered = {s.id: s for s in (early, late, *near[:_NEAREST]) if s.id != best.id}
-    options = [Option(s.id, s, mistake=mistake(s)) for s in offered.values()]
+    others.sort(key=lambda s: len(rival ^ {leaf.name for leaf in s.leaves}))
+    offered = {s.id: s for s in (early, late, *others[:_RIVALS]) if s.id != best.id}
+    options = [
+        Option(s.id, s, mistake=causes.get(s.id) or _fault(s, best)) for s in offered.values()
+    ]
+    unpruned = {
+        "not-pruned": whole.cost,
+        "loss-not-updated": whole.loss / per + alpha * len(best.leaves),
+    }
     parts: list[Part] = [
-        Number(
-            "whole-cost",
-            whole.cost,
-            miscounted(whole) | {"inner-nodes-added": every_node / per + alpha * tree.size},
-            places,
-            room=1,
-        ),
+        cost("whole-cost", whole, {}),
         Choice("subtree", [Option(best.id, best, right=True), *options], weight=2, room=3),
-        Number(
+        cost(
             "best-cost",
-            best.cost,
-            {
-                "stopped-early": early.cost,
-                "last-splits-only": late.cost,
-                "not-pruned": whole.cost,
-                **miscounted(best),
-                "loss-not-updated": whole.loss / per + alpha * size,
-                "leaves-not-updated": best.loss / per + alpha * tree.size,
-                "root-alone": root.cost,
-            },
-            places,
-            room=1,
+            best,
+            {"stopped-early": early.cost, "last-splits-only": late.cost} | unpruned,
         ),
     ]
-    kept = {leaf.name for leaf in best.leaves}
-    return Solution(
-        parts,
-        named(parts, given.ask),
-        {
-            "costs": costs,
-            "penalty": penalty,
-            "whole": whole,
-            "best": best,
-            "runner_up": others[0],
-            "early": early,
-            "late": late,
-            "verdicts": verdicts,
-            "cuts": [path for path, node in tree.branches().items() if node.name in kept],
-        },
-        costs.conventions,
-        {"leaves": tree.size},
-    )
+    values = {
+        "costs": costs,
+        "penalty": penalty,
+        "whole": whole,
+        "best": best,
+        "verdicts": verdicts,
+    }
+    values["causes"] = causes
+    extra: list[Part] = []
+    if given.ask == "next-alpha":
+        part, values["links"] = _next_alpha(costs, best, alpha)
+        values["next_alpha"] = part.answer
+        parts.append(part)
+    elif given.ask in ("cut-cost", "wrong-line"):
+        paths = [path for path, node in tree.branches().items() if node.name == str(given.node)]
+        require(paths, "a node that splits")
+        values["cut"] = cut = priced(prune(tree, paths).leaves().values())
+        node, size = tree.at(paths[0]), len(cut.leaves)
+        losses = {
+            "own-split-only": whole.loss + gain(node),
+            "branch-dropped": cut.loss - node.impurity,
+            "leaves-kept": whole.loss + node.impurity,
+        }
+        risks = {name: loss / per for name, loss in losses.items()}
+        summed = {
+            "inner-nodes-added": total(each.impurity for _, each in tree.walk()) / per,
+            "leaf-left-out": (whole.loss - whole.leaves[-1].impurity) / per,
+        }
+        lines = [
+            Number("whole-risk", whole.loss / per, summed, places),
+            replace(
+                cost("whole-cost", whole, {}),
+                follows={"whole-risk": lambda r: r + alpha * tree.size},
+            ),
+            Number("cut-risk", cut.loss / per, risks, places),
+            replace(cost("cut-cost", cut, {}), follows={"cut-risk": lambda r: r + alpha * size}),
+        ]
+        carried = {name: risk + alpha * size for name, risk in risks.items()}
+        extra = [cost("cut-cost", cut, carried), wrong_line(given, lines)]
+    single = named([*parts, *extra], given.ask)
+    return Solution(parts, single, values, costs.conventions, {"leaves": tree.size})
+
+
+def _fault(subtree: Subtree, best: Subtree) -> str:
+    """How a wrong subtree differs from the best, told by its number of leaves."""
+    more = len(subtree.leaves) - len(best.leaves)
+    near = {-1: "leaf-too-few", 0: "wrong-branch", 1: "leaf-too-many"}
+    return near.get(more, "leaves-too-many" if more > 0 else "leaves-too-few")
+
+
+def _next_alpha(costs: Costed, best: Subtree, alpha: Rational) -> tuple[Number, object]:
+    """The best subtree stays best until its weakest link gives way."""
+    tree, per = costs.tree, costs.per
+    ends = {leaf.name for leaf in best.leaves}
+    kept = prune(tree, [path for path, node in tree.branches().items() if node.name in ends])
+    require(kept.children, "a best subtree with a split")
+    found = links(kept)
+    strengths = ordered({link.strength / per for link in found})
+    mistakes = {
+        "gains-compared": min(gain(node) for node in kept.branches().values()) / per,
+        "divided-by-leaves": min((k.leaf_risk - k.branch_risk) / k.leaves for k in found) / per,
+        "old-branch": min(k.strength for k in links(tree) if k.path in kept.branches()) / per,
+        "wrong-link": strengths[1:],
+        "increase-only": strengths[0] - alpha,
+        "alpha-added": strengths[0] + alpha,
+    }
+    return Number("next-alpha", strengths[0], mistakes, 2 if per == 1 else 4, low=alpha), found
 
 
 def _judge(node: Node, penalty: Rational, verdicts: list[Verdict]) -> Rational:

@@ -1,14 +1,11 @@
 """Choose a tree's size from cross-validation: by the lowest error, or by the one-SE rule."""
 
-from itertools import pairwise
-
-from msgspec.structs import replace
-from sympy import Rational
+from msgspec.structs import asdict, replace
+from sympy import Rational, sqrt
 
 from treedrill.authoring import (
     BaseLevel,
     Explain,
-    Givens,
     Number,
     Part,
     Settings,
@@ -16,102 +13,50 @@ from treedrill.authoring import (
     Stream,
     clear_of_rounding,
     named,
-    pick_scenario,
     require,
+    wrong_line,
 )
+from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.validation_curves import Curves, draw_curves
 from treedrill.trees.criteria import sse
-from treedrill.trees.exact import approximate, lowest, mean, ratio, total
+from treedrill.trees.exact import approximate, lowest, mean, total
 from treedrill.trees.validation import one_standard_error, standard_error
+
+_ASKS = {
+    "folds": {"best-size", "best-error", "needed-fold"},
+    "curve": {"best-size", "one-se-size"},
+    "one-se": {"one-se-size", "needed-se"},
+    "standard-error": {"limit", "one-se-size", "wrong-line"},
+}
+# The number of folds, where the student does not work through them.
+_UNSEEN_FOLDS = 5
 
 
 class Level(BaseLevel, frozen=True):
     sizes: int
     folds: int
+    asks: tuple[str, ...]
 
 
-class Given(Givens, frozen=True):
-    """Errors are MSEs, by rising size. What is given is one of:
+class Given(Curves, frozen=True):
+    """`ask` names the five-choice part. It may suppose that the tree of size `rival` did better."""
 
-    `folds` alone: each size's error in each fold.
-    `errors` and `best_folds`: each size's mean, and the folds of the size with the lowest.
-    `errors` and `spreads`: each size's mean and standard error; plotted if `training` is given.
-    """
-
-    sizes: tuple[int, ...]
-    folds: tuple[tuple[Rational, ...], ...] = ()
-    errors: tuple[Rational, ...] = ()
-    best_folds: tuple[Rational, ...] = ()
-    spreads: tuple[Rational, ...] = ()
-    training: tuple[Rational, ...] = ()
-    response: str = "the response"
-    story: str = ""
     ask: str = "one-se-size"
+    rival: int = 0
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    case, k = settings.case, settings.level.folds
-    count = settings.level.sizes + (case != "folds")
-    sizes = [rng.integer(2, 3)]
-    while len(sizes) < count:
-        sizes.append(sizes[-1] + (1 if case == "curve" else rng.choice([1, 1, 2])))
-    scenario, _ = pick_scenario(rng)
-    ask = (
-        settings.steady("ask").choice(["best-error", "best-error", "best-size"])
-        if case == "folds"
-        else "one-se-size"
-    )
-    told = Given(tuple(sizes), response=scenario.response.name, story=scenario.story, ask=ask)
-    # All is drawn in tenths.
-    least, swings = rng.integer(60, 140), _swings(rng, k, 22)
-    if case == "folds":
-        means = _valley(rng, count, rng.integer(1, count - 2), 0, least, rng.integer(5, 9), 30)
-        rows = [[m + a + b for a, b in zip(swings, _swings(rng, k, 9), strict=True)] for m in means]
-        luckiest = lowest(map(min, rows))
-        require(means.index(least) not in luckiest, "a lowest entry that misleads")
-        return replace(told, folds=tuple(map(_tenths, rows)))
-    spread = rng.integer(7, 12)
-    if case == "standard-error":
-        spread = round(approximate(sse(swings) / (k * (k - 1))) ** 0.5)
-        require(spread >= 6, "folds that differ")
-    best = rng.integer(2, count - 2)
-    within = rng.integer(1, min(best, 2))
-    means = _valley(rng, count, best, within, least, spread, 45 if case == "curve" else 20)
-    told = replace(told, errors=_tenths(means))
-    if case == "standard-error":
-        return replace(told, best_folds=_tenths([least + swing for swing in swings]))
-    spreads = [spread + (m > least) * rng.integer(-1, 1 + (m - least) // 5) for m in means]
-    if case == "one-se":
-        return replace(told, spreads=_tenths(spreads))
-    fitted = [means[0] - spreads[0] - rng.integer(5, spread)]
-    for before, after in pairwise(means):
-        fitted.append(fitted[-1] - max(before - after, 0) - rng.integer(2, 3))
-    return replace(told, spreads=_tenths(spreads), training=_tenths(fitted))
-
-
-def _valley(
-    rng: Stream, count: int, best: int, within: int, least: int, spread: int, clear: int
-) -> list[int]:
-    """Errors with `within` smaller trees inside the limit. All are `clear` % of an SE from both."""
-    inside = sorted(rng.integer(clear, max(clear, 100 - clear)) for _ in range(within))
-    left = [*inside, 100 + clear + rng.integer(clear // 3, 30)]
-    right = [rng.integer(clear, max(clear, 100 - clear))]
-    while len(left) < best:
-        left.append(left[-1] + rng.integer(25, 60))
-    while len(right) < count - best - 1:
-        right.append(max(right[-1] + rng.integer(15, 50), 100 + clear))
-    rises = [*reversed(left[:best]), 0, *right]
-    return [least + round(spread * rise / 100) for rise in rises]
-
-
-def _swings(rng: Stream, k: int, most: int) -> list[int]:
-    """Deviations that add up to 0."""
-    drawn = [rng.integer(-most, most) for _ in range(k)]
-    shift, extra = divmod(sum(drawn), k)
-    return [value - shift - (place < extra) for place, value in enumerate(drawn)]
-
-
-def _tenths(values: list[int]) -> tuple[Rational, ...]:
-    return tuple(ratio(value, 10) for value in values)
+    case, level = settings.case, settings.level
+    ask = draw_ask(settings, set(level.asks) - _ASKS[case])
+    folds = level.folds if case in ("folds", "standard-error") else _UNSEEN_FOLDS
+    given = Given(**asdict(draw_curves(rng, case, level.sizes + (case != "folds"), folds)), ask=ask)
+    if ask == "needed-fold":
+        return replace(given, rival=rng.choice(given.sizes))
+    if ask == "needed-se":
+        chosen = one_standard_error(given.errors, given.spreads)
+        require(chosen, "a smaller tree than the rule chooses")
+        return replace(given, rival=rng.choice(given.sizes[:chosen][-2:]))
+    return given
 
 
 def solve(given: Given) -> Solution:
@@ -122,7 +67,7 @@ def solve(given: Given) -> Solution:
     )
     best, *tied = lowest(errors)
     require(not tied, "one lowest error")
-    values: dict[str, object] = {"errors": errors, "best": best}
+    values: dict[str, object] = {"errors": errors, "best": best, "sums": [*map(total, given.folds)]}
     if given.folds:
         parts = _fold_parts(given, errors, best)
     else:
@@ -130,14 +75,24 @@ def solve(given: Given) -> Solution:
         require(not given.best_folds or mean(given.best_folds) == errors[best], "folds that agree")
         spreads = given.spreads or [standard_error(given.best_folds)] * len(sizes)
         limit, chosen = errors[best] + spreads[best], one_standard_error(errors, spreads)
-        require(
-            all(abs(approximate(e) - approximate(limit)) > 0.04 for e in errors), "a clear limit"
-        )
+        near = [abs(approximate(e) - approximate(limit)) for e in errors[: best + 1]]
+        require(min(near) > 0.04, "a clear limit")
         parts = _rule_parts(given, errors, list(spreads), best, chosen)
         values |= {"spread": spreads[best], "limit": limit, "chosen": chosen}
-        values["squares"] = sse(given.best_folds) if given.best_folds else None
-    require(given.ask in [part.name for part in parts], "a part that its givens can answer")
-    return Solution(parts, named(parts, given.ask), values, work={"sizes": len(sizes)})
+    extra: list[Part] = []
+    if given.best_folds:
+        lines = _standard_error_lines(given.best_folds)
+        values["squares"], values["deviation"] = lines[0].answer, lines[1].answer
+        extra.append(wrong_line(given, lines))
+    if given.rival:
+        require(given.rival in sizes, "a rival among the sizes")
+        values["rival"] = rival = sizes.index(given.rival)
+        parts.append(
+            _needed_fold(given, best, rival) if given.folds else _needed_se(given, best, rival)
+        )
+        values["needed"] = parts[-1].answer  # type: ignore[union-attr]
+    require(given.ask in [part.name for part in parts + extra], "a part that its givens can answer")
+    return Solution(parts, named(parts + extra, given.ask), values, work={"sizes": len(sizes)})
 
 
 def _fold_parts(given: Given, errors: list[Rational], best: int) -> list[Part]:
@@ -155,11 +110,10 @@ def _fold_parts(given: Given, errors: list[Rational], best: int) -> list[Part]:
         "fold-minima": mean(map(min, columns)),
         "lowest-entry-row": errors[luckiest],
         "fold-averaged": min(map(mean, columns)),
-        "divided-by-one-less": total(row) / (len(row) - 1),
+        "best-entry": min(row),
         "largest-tree": errors[-1],
-        "worst-fold": max(row),
+        "runner-up": sorted(errors)[1],
         "all-averaged": mean(errors),
-        "not-averaged": total(row),
     }
     return [
         Number("best-size", sizes[best], size_mistakes, places=0, among=sizes, room=5),
@@ -174,7 +128,7 @@ def _rule_parts(
     sizes, least, spread = given.sizes, errors[best], spreads[best]
 
     def within(allowance: Rational) -> list[int]:
-        limit = approximate(least) + approximate(allowance)
+        limit = approximate(least + allowance)
         return [size for size, e in zip(sizes, errors, strict=True) if approximate(e) <= limit]
 
     mistakes = {
@@ -187,23 +141,29 @@ def _rule_parts(
         "smallest-tree": sizes[0],
     }
     if given.training:
-        wrong = {"training-minimum": sizes[-1], "rule-applied": sizes[chosen]}
+        wrong = {
+            "training-minimum": sizes[-1],
+            "rule-applied": sizes[chosen],
+            "lowest-bar": sizes[lowest(e - s for e, s in zip(errors, spreads, strict=True))[0]],
+            "smallest-gap": sizes[
+                lowest(e - t for e, t in zip(errors, given.training, strict=True))[0]
+            ],
+        }
         first = Number("best-size", sizes[best], wrong, places=0, among=sizes, room=1)
     elif folds := given.best_folds:
         k = len(folds)
         require(clear_of_rounding(least + spread, 2), "a limit that rounds plainly")
         variance = sse(folds) / (k - 1)
-        deviation, half = variance ** ratio(1, 2), ratio(1, 2)
+        deviation = sqrt(variance)
         mistakes["deviation-used"] = within(deviation)[0]
         limits = {
             "deviation-used": least + deviation,
             "divided-by-folds": least + deviation / k,
-            "population-variance": least + (sse(folds) / k**2) ** half,
+            "population-variance": least + sqrt(sse(folds)) / k,
             "root-left-out": least + variance / k,
             "subtracted": least - spread,
             "nothing-added": least,
             "two-errors": least + 2 * spread,
-            "error-alone": spread,
         }
         first = Number(
             "limit",
@@ -217,3 +177,54 @@ def _rule_parts(
         first = Number("limit", least + spread, limits, room=1)
     rule = Number("one-se-size", sizes[chosen], mistakes, places=0, among=sizes, room=1)
     return [first, rule, Explain("training" if given.training else "simpler")]
+
+
+def _standard_error_lines(folds: tuple[Rational, ...]) -> list[Number]:
+    """The way from the folds to the limit, for a colleague to take."""
+    k, least, squares = len(folds), mean(folds), sse(folds)
+    s, spread = sqrt(squares / (k - 1)), standard_error(folds)
+    unsquared = {
+        "absolute-deviations": total(abs(e - least) for e in folds),
+        "squares-averaged": squares / k,
+    }
+    deviations = {"population-variance": sqrt(squares / k), "variance-kept": s**2}
+    spreads = {"divided-by-folds": s / k, "root-of-one-less": s / sqrt(k - 1)}
+    limits = {"subtracted": least - spread, "two-errors": least + 2 * spread}
+    return [
+        Number("squares", squares, unsquared),
+        Number("deviation", s, deviations, 3, follows={"squares": lambda x: sqrt(x / (k - 1))}),
+        Number("spread", spread, spreads, 3, follows={"deviation": lambda x: x / sqrt(k)}),
+        Number("limit", least + spread, limits, follows={"spread": lambda x: least + x}),
+    ]
+
+
+def _needed_fold(given: Given, best: int, rival: int) -> Number:
+    """The error on the last fold at which the rival would tie with the best."""
+    own, winner = given.folds[rival], given.folds[best]
+    behind = total(own) - total(winner)
+    require(1 <= behind < own[-1] / 2, "a rival that one fold could bring level")
+    mistakes = {
+        "mean-gap": own[-1] - behind / len(own),
+        "entry-matched": winner[-1],
+        "mean-matched": mean(winner),
+        "gap-added": own[-1] + behind,
+        "wrong-row": winner[-1] - behind,
+        "fall-only": behind,
+    }
+    return Number("needed-fold", own[-1] - behind, mistakes, 1, high=own[-1])
+
+
+def _needed_se(given: Given, best: int, rival: int) -> Number:
+    """The standard error at which the rule would choose the rival or a smaller tree."""
+    errors, spreads = given.errors, given.spreads
+    require(lowest(errors[: rival + 1]) == [rival], "a rival that beats the smaller trees")
+    gap, chosen = errors[rival] - errors[best], one_standard_error(errors, spreads)
+    mistakes = {
+        "from-limit": gap - spreads[best],
+        "from-chosen": errors[rival] - errors[chosen],
+        "bars-overlap": gap - spreads[rival],
+        "bar-halved": gap / 2,
+        "own-se-added": gap + spreads[rival],
+        "wrong-size": [errors[k] - errors[best] for k in (rival - 1, rival + 1) if k >= 0],
+    }
+    return Number("needed-se", gap, mistakes, 1)

@@ -1,5 +1,7 @@
 """Choose a tree's flexibility on validation rows, and report its error on test rows."""
 
+from itertools import accumulate, pairwise
+
 from treedrill.authoring import (
     BaseLevel,
     Data,
@@ -11,19 +13,22 @@ from treedrill.authoring import (
     Solution,
     Stream,
     named,
-    pick_scenario,
     require,
 )
+from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.hidden import draw_hidden, grow, misclassified
 from treedrill.problems.shared.mislabelled import Noisy, draw_noisy, solve_noisy
 from treedrill.trees.exact import lowest, ratio
 
-_LEAF_SIZES = (2, 5, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100)
+_LEAF_SIZES = (1, 2, 3, 4, 5, 8, 10, 15, 20, 30, 40, 60, 80)
+_NOISY_ASKS = ("region", "pure-errors")
 
 
 class Level(BaseLevel, frozen=True):
     trees: int
     rows: int
     sizes: tuple[tuple[int, int, int], ...]
+    asks: tuple[str, ...]
 
 
 class Trials(Data, frozen=True):
@@ -52,38 +57,35 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level = settings.level
-    if settings.case == "mislabelled-row":
-        return Given(noisy=draw_noisy(rng, level.rows), ask="region")
-    trees, rows = level.trees, rng.choice(level.sizes)
-    # Error rates in thousandths, from the stiffest tree to the most flexible.
-    best = rng.integer(1, trees - 2)
-    validation = [rng.integer(110, 220)] * trees
-    for k in (*range(best - 1, -1, -1), *range(best + 1, trees)):
-        validation[k] = validation[k + 1 if k < best else k - 1] + rng.integer(8, 30)
-    training = [validation[0] - rng.integer(5, 20)]
-    for k in range(1, trees):
-        fall = max(validation[k - 1] - validation[k], 0) + rng.integer(5, 20)
-        training.append(training[-1] - fall)
-    require(training[-1] > 5, "some training error")
-    test = [rate + rng.integer(-15, 35) for rate in validation]
-    columns = [
-        [rate * size // 1000 for rate in rates]
-        for rates, size in zip((training, validation, test), rows, strict=True)
-    ]
-    require(min(columns[2]) < columns[2][best], "a test set that favours another tree")
-    require(columns[2][best] * rows[1] != columns[1][best] * rows[2], "two different estimates")
+    level, noisy = settings.level, settings.case == "mislabelled-row"
+    ask = draw_ask(settings, [ask for ask in level.asks if (ask in _NOISY_ASKS) != noisy])
+    if noisy:
+        return Given(noisy=draw_noisy(rng, level.rows), ask=ask)
+    rows = rng.choice(level.sizes)
+    data = draw_hidden(rng, sum(rows), sum(rows) * rng.integer(35, 50) // 100, effects=7, noise=2.2)
+    sets = [data.rows(range(*ends)) for ends in pairwise(accumulate(rows, initial=0))]
     if settings.case == "depth":
         first = rng.integer(1, 3)
-        values = list(range(first, first + trees))
+        values = list(range(first, first + level.trees))
+        deepest = grow(data, sets[0], depth=values[-1], min_leaf=1)
+        trees = [(deepest, depth) for depth in values]
     else:
-        values = sorted(rng.sample([k for k in _LEAF_SIZES if 8 * k <= rows[0]], trees))
-        columns = [errors[::-1] for errors in columns]
-    scenario, _ = pick_scenario(rng)
-    story = scenario.outcome.name, scenario.story, scenario.nouns
-    errors = tuple(columns[0]), tuple(columns[1]), tuple(columns[2])
-    ask = settings.steady("ask").choice(["report", "report", "setting"])
-    return Given(Trials(settings.case, tuple(values), rows, *errors, *story), ask=ask)
+        values = sorted(rng.sample(_LEAF_SIZES, level.trees))
+        trees = [(grow(data, sets[0], min_leaf=size), rows[0]) for size in values]
+    training, validation, test = (
+        tuple(misclassified(data, fit, part, depth) for fit, depth in trees) for part in sets
+    )
+    best = validation.index(min(validation))
+    require(0 < best < len(values) - 1, "a best tree between the extremes")
+    falling = training if settings.case == "depth" else training[::-1]
+    require(all(a >= b for a, b in pairwise(falling)), "training errors that fall")
+    require(min(test) < test[best], "a test set that favors another tree")
+    require(ask != "peeking" or test.count(min(test)) == 1, "one lowest test error")
+    require(test[best] * rows[1] != validation[best] * rows[2], "two different estimates")
+    story = data.scenario.outcome.name, data.scenario.story, data.scenario.nouns
+    return Given(
+        Trials(settings.case, tuple(values), rows, training, validation, test, *story), ask=ask
+    )
 
 
 def solve(given: Given) -> Solution:
@@ -93,13 +95,13 @@ def solve(given: Given) -> Solution:
     else:
         require(given.trials, "either trials or a noisy table")
         assert given.trials
-        parts, values = _solve_trials(given.trials)
+        parts, values = _solve_trials(given.trials, given.ask)
         conventions, size = [], len(given.trials.values)
     require(given.ask in [part.name for part in parts], "a part that its givens can answer")
     return Solution(parts, named(parts, given.ask), values, conventions, {"size": size})
 
 
-def _solve_trials(trials: Trials) -> tuple[list[Part], dict[str, object]]:
+def _solve_trials(trials: Trials, ask: str) -> tuple[list[Part], dict[str, object]]:
     columns = trials.training, trials.validation, trials.test
     require({*map(len, columns)} == {len(trials.values)}, "three errors for each tree")
     training, validation, test = (
@@ -120,6 +122,13 @@ def _solve_trials(trials: Trials) -> tuple[list[Part], dict[str, object]]:
                 "wrong-end": gaps[len(gaps) - 1 - flexible],
                 "counts-subtracted": trials.validation[flexible] - trials.training[flexible],
                 "test-gap": test[flexible] - training[flexible],
+                "chosen-gap": gaps[best],
+                "one-divisor": [
+                    ratio(100 * (trials.validation[flexible] - trials.training[flexible]), rows)
+                    for rows in trials.rows[:2]
+                ],
+                "rates-added": validation[flexible] + training[flexible],
+                "validation-alone": validation[flexible],
             },
             places=1,
             room=2,
@@ -150,14 +159,45 @@ def _solve_trials(trials: Trials) -> tuple[list[Part], dict[str, object]]:
                 "smallest-gap": test[closest],
                 "wrong-divisor": ratio(100 * trials.test[best], trials.rows[1]),
                 "test-averaged": sum(test) / len(test),
-                "test-maximum": max(test),
+                "sets-pooled": ratio(
+                    100 * (trials.validation[best] + trials.test[best]), sum(trials.rows[1:])
+                ),
             },
             places=1,
             high=100,
             percent=True,
+            follows={"setting": dict(zip(trials.values, test, strict=True))},
             room=2,
         ),
         Explain("roles", weight=2),
     ]
+    if ask == "peeking":
+        mistakes = {
+            "against-validation": abs(test[peeked] - validation[best]),
+            "validation-optimism": test[best] - validation[best],
+            "validation-compared": validation[peeked] - validation[best],
+            "counts-subtracted": trials.test[best] - trials.test[peeked],
+            "flexible-compared": test[flexible] - test[peeked],
+            "wrong-divisor": ratio(100 * (trials.test[best] - trials.test[peeked]), trials.rows[1]),
+        }
+        lower = test[best] - test[peeked]
+        require(lower >= 1, "a test set that clearly favors another tree")
+        parts.append(
+            Number(
+                "peeking",
+                lower,
+                mistakes,
+                1,
+                percentage_points=True,
+                working=lambda r: r(test[best]) - r(test[peeked]),
+            )
+        )
     rates = {"training": training, "validation": validation, "test": test}
-    return parts, {**rates, "best": best, "peeked": peeked, "flexible": flexible}
+    return parts, {
+        **rates,
+        "best": best,
+        "peeked": peeked,
+        "flexible": flexible,
+        "gap": gaps[flexible],
+        "lower": test[best] - test[peeked],
+    }

@@ -1,5 +1,7 @@
 """Read sizes, deviances and error rates from the printouts of R's `tree` and `rpart`."""
 
+from msgspec.structs import replace
+
 from treedrill.authoring import (
     BaseLevel,
     Givens,
@@ -8,22 +10,24 @@ from treedrill.authoring import (
     Solution,
     Stream,
     named,
-    pick_scenario,
     require,
 )
+from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.cp_tables import CpTable, draw_cp_table, solve_cp_table
 from treedrill.problems.shared.listings import Line, draw_listing, r_column
 from treedrill.trees.exact import mean, ratio, total
 
+_LISTING = {"mean-deviance", "pruned-deviance"}
 _ASKS = {
-    "tree-regression": ["mean-deviance", "mean-deviance", "pruned-deviance"],
-    "tree-classification": ["mean-deviance", "error-rate", "error-rate", "pruned-deviance"],
-    "rpart-cp": ["cp", "cv-rate", "one-se"],
+    "tree-regression": {*_LISTING, "hidden-mean"},
+    "tree-classification": {*_LISTING, "error-rate"},
+    "rpart-cp": {"cp", "cv-rate", "one-se", "pruned"},
 }
 
 
 class Level(BaseLevel, frozen=True):
     size: int
+    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
@@ -42,16 +46,17 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    scenario, _ = pick_scenario(rng)
     size, labelled = settings.level.size, settings.case != "tree-regression"
-    ask = settings.steady("ask").choice(_ASKS[settings.case])
+    ask = draw_ask(settings, set(settings.level.asks) - _ASKS[settings.case])
+    if settings.case == "rpart-cp":
+        table, scenario = draw_cp_table(rng, size + 1, ask == "one-se" or settings.style == "free")
+        told = Given(table=table)
+    else:
+        lines, scenario = draw_listing(rng, size, labelled)
+        told = Given(lines, rng.choice([line.number // 2 for line in lines if line.number > 3]))
     response = scenario.outcome.name if labelled else scenario.response.name
     classes = tuple(sorted(scenario.outcome.levels[:2])) if labelled else ()
-    if settings.case == "rpart-cp":
-        return Given((), 1, draw_cp_table(rng, size + 1), response, classes, scenario.story, ask)
-    lines = draw_listing(rng, scenario, size, labelled)
-    cut = rng.choice([line.number // 2 for line in lines if line.number > 3])
-    return Given(lines, cut, None, response, classes, scenario.story, ask)
+    return replace(told, response=response, classes=classes, story=scenario.story, ask=ask)
 
 
 def solve(given: Given) -> Solution:
@@ -115,6 +120,11 @@ def _solve_listing(given: Given) -> tuple[list[Number], dict[str, object]]:
         ),
     ]
     values: dict[str, object] = {"leaves": leaves, "below": below, "cut": cut, "deviance": deviance}
+    values |= {"mean_deviance": parts[1].answer, "pruned_deviance": parts[2].answer}
+    if given.ask == "hidden-mean":
+        values["family"] = family = cut, nodes[2 * given.cut], nodes[2 * given.cut + 1]
+        parts.append(_hidden_mean(*family))
+        values["hidden_mean"] = parts[-1].answer
     if given.classes:
         parts.insert(2, _error_rate(lines, leaves))
         values["error_rate"] = parts[2].answer
@@ -126,6 +136,21 @@ def _solve_listing(given: Given) -> tuple[list[Number], dict[str, object]]:
     else:
         fits = [(text, []) for text in r_column([line.mean for line in lines], 4)]
     return parts, values | {"fits": fits, "deviances": r_column([x.deviance for x in lines], 4)}
+
+
+def _hidden_mean(parent: Line, left: Line, right: Line) -> Number:
+    """The right child's mean, from those of its parent and its sibling."""
+    whole, known = parent.rows * parent.mean, left.rows * left.mean
+    require(left.rows != right.rows, "children of different sizes")
+    mistakes = {
+        "equal-children": 2 * parent.mean - left.mean,
+        "sizes-swapped": (whole - right.rows * left.mean) / left.rows,
+        "divided-by-parent": (whole - known) / parent.rows,
+        "divided-by-sibling": (whole - known) / left.rows,
+        "parent-kept": parent.mean,
+        "deviance-per-row": right.deviance / right.rows,
+    }
+    return Number("hidden-mean", (whole - known) / right.rows, mistakes, places=1)
 
 
 def _is_below(number: int, ancestor: int) -> bool:

@@ -26,6 +26,11 @@ class Link:
     leaves: int
     strength: Exact
 
+    @property
+    def removed(self) -> int:
+        """How many leaves the tree loses if this node is made one."""
+        return self.leaves - 1
+
 
 @dataclass(frozen=True)
 class Step:

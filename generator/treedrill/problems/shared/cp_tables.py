@@ -1,22 +1,28 @@
 """The table that rpart's `printcp` shows for a classification tree, and what can be asked of it."""
 
-from itertools import accumulate, pairwise
+from itertools import pairwise, product
 from math import sqrt
 
 from sympy import Rational
 
 from treedrill.authoring import Data, Number, Stream, require
+from treedrill.authoring.scenarios import Scenario
+from treedrill.problems.shared.hidden import Fit, Hidden, draw_hidden, grow, losses, pruned
 from treedrill.problems.shared.listings import r_column
 from treedrill.trees.exact import approximate, lowest, ratio
 from treedrill.trees.validation import one_standard_error
 
+# The defaults of rpart.
 DEFAULT_CP = Rational(1, 100)
+_MIN_SPLIT, _MIN_BUCKET, _FOLDS = 20, 7, 10
+_FLOORS = (DEFAULT_CP, *(Rational(k, 1000) for k in (5, 20, 15, 8, 6, 4, 12, 3, 2)))
 
 
 class CpTable(Data, frozen=True):
     """Each subtree's splits, training errors and cross-validated errors, from the root alone.
 
     Rows count from 1: the CP of row `hidden` is not shown, and row `asked` is asked about.
+    `floor` is the cp at which growth stopped, and `cp` the one at which the tree is pruned.
     """
 
     rows: int
@@ -26,31 +32,70 @@ class CpTable(Data, frozen=True):
     hidden: int
     asked: int
     cp: Rational
+    floor: Rational = DEFAULT_CP
 
 
-def draw_cp_table(rng: Stream, lines: int) -> CpTable:
-    # These totals make every CP and every error rate end within three decimals.
-    root, rows = rng.choice([(200, 500), (200, 1000), (250, 1000)])
-    jumps = [1, *(rng.choice([1, 1, 2, 2, 3]) for _ in range(lines - 2))]
-    saved = [root // 100 + rng.integer(1, 2)]
-    for _ in range(lines - 3):
-        saved.append(saved[-1] + rng.integer(1, max(2, saved[-1] // 2)))
-    saved = [rng.integer(root // 6, root // 3), *reversed(saved)]
-    drops = [each * jump for each, jump in zip(saved, jumps, strict=True)]
-    errors = [root - drop for drop in (0, *accumulate(drops))]
-    require(saved[0] > saved[1] and errors[-1] > root // 6, "errors that fall ever more slowly")
-    best = rng.integer(2, lines - 1)
-    cv = [root]
-    for row in range(1, lines):
-        change = -drops[row - 1] * rng.integer(45, 95) // 100 if row <= best else rng.integer(1, 6)
-        cv.append(cv[-1] + (max(change, -rng.integer(2, 8)) if row == best else change))
-    require(cv[best - 1] < cv[best] + sqrt(cv[best] * (1 - cv[best] / rows)), "a rule that matters")
-    cp = ratio(rng.integer(200 * saved[-1] // root + 1, 200 * saved[1] // root + 4), 200)
-    hidden = [row for row in range(2, lines) if jumps[row - 1] > 1]
-    require(hidden, "a row that adds several splits")
-    splits = (0, *accumulate(jumps))
-    asked = rng.integer(2, lines)
-    return CpTable(rows, splits, tuple(errors), tuple(cv), rng.choice(hidden), asked, cp)
+def draw_cp_table(rng: Stream, lines: int, rule_matters: bool) -> tuple[CpTable, Scenario]:
+    """The table for hidden data, under rpart's defaults but for a `cp` that gives so many lines."""
+    # These totals make every error rate end within three decimals.
+    root, rows = rng.choice([(200, 500), (250, 1000), (400, 1000)])
+    data = draw_hidden(rng, rows, root, effects=7, noise=1.6)
+    subtrees = _sequence(grow(data, min_leaf=_MIN_BUCKET, min_split=_MIN_SPLIT), lines + 1)
+    require(len(subtrees) > lines, "enough subtrees")
+    sizes, errors = zip(*subtrees, strict=True)
+    cps = [ratio(e - f, (b - a) * root) for (a, e), (b, f) in pairwise(subtrees)]
+    floor = next((cp for cp in _FLOORS if cps[-1] < cp < cps[-2]), None)
+    hidden = [
+        k + 1 for k in range(1, lines - 1) if sizes[k + 1] > sizes[k] + 1 and 10_000 % cps[k].q == 0
+    ]
+    choices = [
+        cp for k in range(1, 40) if cps[-2] < (cp := ratio(k, 200)) < cps[0] and cp not in cps
+    ]
+    require(floor and hidden and choices, "a round cp, and a row that adds several splits")
+    # rpart scores each row at the geometric mean of the ends of its range of cp.
+    ends = [approximate(cp) for cp in (10 * cps[0], *cps[:-1], floor)]
+    cv = _cross_validated(data, [root * sqrt(a * b) for a, b in pairwise(ends)])
+    least = min(cv)
+    near = any(e < least + sqrt(least * (1 - least / rows)) for e in cv[: cv.index(least)])
+    require(near or not rule_matters, "a one-standard-error rule that matters")
+    splits, asked = tuple(size - 1 for size in sizes[:lines]), rng.integer(2, lines)
+    chosen = rng.choice(hidden), asked, rng.choice(choices), floor
+    return CpTable(rows, splits, errors[:lines], cv, *chosen), data.scenario
+
+
+def _sequence(fit: Fit, count: int) -> list[tuple[int, int]]:
+    """The leaves and errors of the `count` smallest subtrees that are best for some penalty."""
+
+    def least_errors(node: Fit) -> dict[int, int]:
+        found = {1: node.errors}
+        if node.children:
+            for (a, e), (b, f) in product(*(least_errors(c).items() for c in node.children)):
+                if e + f < found.get(a + b, node.errors):
+                    found[a + b] = e + f
+        return found
+
+    errors, found = least_errors(fit), [(1, fit.errors)]
+    while len(found) < count:
+        size, now = found[-1]
+        savings = [
+            ((now - e) / (k - size), k, e) for k, e in errors.items() if k > size and e < now
+        ]
+        if not savings:
+            break
+        found.append(max(savings)[1:])
+    return found
+
+
+def _cross_validated(data: Hidden, penalties: list[float]) -> tuple[int, ...]:
+    """The held-out errors at each penalty, which is scaled to the rows that a fold trains on."""
+    errors = [0] * len(penalties)
+    for fold in range(_FOLDS):
+        held = data.rows(range(fold, len(data.y), _FOLDS))
+        fit = grow(data, data.everything ^ held, min_leaf=_MIN_BUCKET, min_split=_MIN_SPLIT)
+        lost = losses(data, fit, held)
+        for k, penalty in enumerate(penalties):
+            errors[k] += round(sum(lost[leaf] for leaf in pruned(fit, penalty * (1 - 1 / _FOLDS))))
+    return tuple(errors)
 
 
 def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
@@ -62,14 +107,14 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
     # rpart's xstd for a 0–1 loss: the binomial standard deviation of the count, over the root's.
     spread = [ratio(round(1e9 * sqrt(e * (1 - e / rows)) / root), 10**9) for e in table.cv_errors]
     steps = zip(pairwise(relative), pairwise(splits), strict=True)
-    cps = [*((a - b) / (more - fewer) for (a, b), (fewer, more) in steps), DEFAULT_CP]
+    cps = [*((a - b) / (more - fewer) for (a, b), (fewer, more) in steps), table.floor]
     require(all(a > b for a, b in pairwise(cps)), "values of CP that fall")
-    require(table.cp > DEFAULT_CP and table.cp not in cps, "a cp between two rows' values")
+    require(table.cp > table.floor and table.cp not in cps, "a cp between two rows' values")
     least, *tied = lowest(crossed)
     bound, chosen = crossed[least] + spread[least], one_standard_error(crossed, spread)
     require(not tied, "one lowest xerror")
     require(all(abs(approximate(x - bound)) > 0.002 for x in crossed), "no xerror at the limit")
-    pruned = next(row for row, cp in enumerate(cps) if cp < table.cp)
+    kept = next(row for row, cp in enumerate(cps) if cp < table.cp)
     hidden, asked, rate = table.hidden - 1, table.asked - 1, ratio(root, rows)
     drop, jump = relative[hidden] - relative[hidden + 1], splits[hidden + 1] - splits[hidden]
     leaves = [count + 1 for count in splits]
@@ -87,7 +132,7 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
                 "from-root": (1 - relative[hidden + 1]) / splits[hidden + 1],
                 "previous-drop": relative[hidden - 1] - relative[hidden] if hidden else None,
             },
-            places=3,
+            places=3 if 1000 % cps[hidden].q == 0 else 4,
             high=1,
         ),
         Number(
@@ -100,7 +145,6 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
                 "row-number": [crossed[k] * rate for k in (asked - 1, asked + 1) if k < len(cps)],
                 "xstd-added": (crossed[asked] + spread[asked]) * rate,
                 "complement": (1 - crossed[asked]) * rate,
-                "xstd-read": spread[asked],
             },
             places=3,
             high=1,
@@ -109,8 +153,8 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
             "one-se",
             leaves[chosen],
             {
-                "splits-for-leaves": splits[chosen],
                 "lowest-xerror": leaves[least],
+                "splits-for-leaves": splits[chosen],
                 "lowest-xerror-splits": splits[least] if least != chosen else None,
                 "lowest-rel-error": leaves[-1],
                 "largest-within": within[-1],
@@ -122,11 +166,13 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
         ),
         Number(
             "pruned",
-            leaves[pruned],
+            leaves[kept],
             {
-                "splits-for-leaves": splits[pruned],
-                "cp-above": leaves[pruned - 1] if pruned else None,
-                "row-label": pruned + 1,
+                "splits-for-leaves": splits[kept],
+                "cp-above": leaves[kept - 1] if kept else None,
+                "row-label": kept + 1,
+                "row-below": leaves[kept + 1 : kept + 2],
+                "cp-above-splits": splits[kept - 1] if kept else None,
                 "lowest-xerror": leaves[least],
             },
             places=0,
@@ -137,4 +183,12 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
     cells.insert(1, [str(count) for count in splits])
     values = {"cells": cells, "rate": rate, "rate_text": r_column([rate], 5)[0], "cps": cps}
     values |= {"relative": relative, "crossed": crossed, "spread": spread}
-    return parts, {**values, "least": least, "chosen": chosen, "pruned": pruned}
+    return parts, {
+        **values,
+        "least": least,
+        "chosen": chosen,
+        "pruned": kept,
+        "limit": bound,
+        "cv_rate": parts[1].answer,
+        "sizes": leaves,
+    }

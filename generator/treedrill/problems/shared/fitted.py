@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from sympy import Rational
 
-from treedrill.authoring import Data, Redraw, Stream, pick_scenario, require
+from treedrill.authoring import Data, Stream, require
 from treedrill.bank.conventions import Conventions
+from treedrill.problems.shared.hidden import Fit, draw_hidden, grow, sse
 from treedrill.trees.criteria import gini
-from treedrill.trees.exact import exact, total
+from treedrill.trees.exact import exact, rounded, total
 from treedrill.trees.tree import Node, Path
 
 DEEPEST = 4
-# The most that a split at each depth removes, in hundredths of the root's SSE.
-_GAINS = (28, 14, 8, 5)
+_SPARE_LEAVES = 5
 
 
 class Fitted(Data, frozen=True):
@@ -25,7 +25,7 @@ class Fitted(Data, frozen=True):
 
 
 class Model(Data, frozen=True):
-    """`classes` is empty for a regression tree."""
+    """`classes` is empty for a regression tree. If `rounded`, so are the losses that are shown."""
 
     root: Fitted
     rows: int
@@ -33,6 +33,7 @@ class Model(Data, frozen=True):
     classes: tuple[str, ...] = ()
     story: str = ""
     nouns: str = "observations"
+    rounded: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ def costed(model: Model, conventions: Conventions) -> Costed:
             sums = tuple(map(sum, zip(*(child.counts for child in children), strict=True)))
             require(sums in ((), node.counts), "children whose counts add up to their parent's")
             value = min(node.counts) if loss == "error" else sum(node.counts) * gini(node.counts)
+            value = rounded(value, 1) if model.rounded else value
         require(total(c.impurity for c in children) <= value, "no split that raises the SSE")
         return Node(
             children=children, name=numbers[path], counts=node.counts, impurity=exact(value)
@@ -85,90 +87,47 @@ def gain(node: Node) -> Rational:
     return node.impurity - node.children[0].impurity - node.children[1].impurity
 
 
-def draw_shape(rng: Stream, leaves: int, path: Path = ()) -> dict[Path, int]:
-    """The number of leaves at or below each node of a random tree, parents first."""
-    if leaves == 1:
-        return {path: 1}
-    most = 2 ** (DEEPEST - len(path) - 1)
-    left = rng.integer(max(1, leaves - most), min(leaves - 1, most))
-    return (
-        {path: leaves}
-        | draw_shape(rng, left, (*path, 0))
-        | draw_shape(rng, leaves - left, (*path, 1))
-    )
+def draw_model(
+    rng: Stream, leaves: int, labelled: bool, conventions: Conventions, plain: bool = False
+) -> Model:
+    """A greedy tree on hidden data. Its totals are round, so that scaled penalties are short.
+
+    A `plain` response has few effects, which makes ties, and poor splits above good ones, common.
+    """
+    by_root = conventions.penalty == "cp"
+    if not labelled:
+        data = draw_hidden(rng, 100, effects=2 if plain else 6)
+        fit = grow(data, leaves=leaves, depth=DEEPEST)
+        kept = [node for node in fit.walk() if not node.children]
+        # The response's unit is free, and sets the root's SSE.
+        scale = (rng.choice([500, 1000]) if by_root else rng.integer(400, 900)) / sse(data, fit)
+    else:
+        rows = 200 if leaves < 7 else 250
+        fewer = 2 * rows // 5 if by_root else rng.integer(rows // 3, rows // 2 - 5)
+        data = draw_hidden(rng, rows, rng.choice([fewer, rows - fewer]), effects=6, noise=1.5)
+        fit = grow(data, leaves=leaves + _SPARE_LEAVES, depth=DEEPEST)
+        kept = _useful_leaves(fit, leaves)
+    require(len(kept) == leaves, "a tree of the size asked for")
+
+    def fitted(node: Fit) -> Fitted:
+        children = () if node in kept else tuple(map(fitted, node.children))
+        if labelled:
+            require(2 * node.total != node.n, "a larger class in every node")
+            return Fitted(counts=(node.total, node.n - node.total), children=children)
+        return Fitted(exact(round(scale * sse(data, node))), children=children)
+
+    s = data.scenario
+    response, classes = (s.outcome.name, s.outcome.levels) if labelled else (s.response.name, ())
+    return Model(fitted(fit), fit.n, response, classes[:2], s.story, s.nouns, rounded=True)
 
 
-def draw_regression(rng: Stream, leaves: int, conventions: Conventions, plant: str = "") -> Model:
-    """`plant` is "weak", for a poor split above a good one, or "tie", for two equal last splits."""
-    shape = draw_shape(rng, leaves)
-    root = rng.choice([500, 1000]) if conventions.penalty == "cp" else rng.integer(400, 900)
-    gains = {
-        path: root * _GAINS[len(path)] * rng.integer(30, 100) // 10_000
-        for path, size in shape.items()
-        if size > 1
-    }
-    if plant == "weak":
-        good = rng.choice([path for path in gains if len(path) > 1] or list(gains)[1:])
-        gains[good[:-1]] = root * rng.integer(5, 25) // 1000
-        gains[good] = root * rng.integer(50, 110) // 1000
-    if plant == "tie":
-        last = [path for path in gains if shape[path] == 2]
-        require(len(last) > 1, "two splits whose children are leaves")
-        gains |= dict.fromkeys(rng.sample(last, 2), root * rng.integer(15, 50) // 1000)
-    remaining = root - sum(gains.values())
-    require(remaining >= 20 * leaves, "some error left in the leaves")
-    shares = rng.composition(remaining, leaves, remaining // (3 * leaves))
+def _useful_leaves(fit: Fit, wanted: int) -> list[Fit]:
+    """Growth as far as gives `wanted` leaves, less the branches that change no prediction."""
 
-    def built(path: Path) -> Fitted:
-        if path not in gains:
-            return Fitted(exact(shares.pop()))
-        left, right = built((*path, 0)), built((*path, 1))
-        return Fitted(exact(left.sse.p + right.sse.p + gains[path]), children=(left, right))
+    def useful(node: Fit, steps: int) -> list[Fit]:
+        children = node.children if node.step <= steps else ()
+        leaves = [leaf for child in children for leaf in useful(child, steps)]
+        return leaves if leaves and sum(leaf.errors for leaf in leaves) < node.errors else [node]
 
-    scenario, _ = pick_scenario(rng)
-    rows = rng.choice([50, 100])
-    return Model(built(()), rows, scenario.response.name, (), scenario.story, scenario.nouns)
-
-
-def draw_classification(rng: Stream, leaves: int, conventions: Conventions) -> Model:
-    rows = 200 if leaves < 7 else 250
-    fewer = 80 if rows == 200 else 100
-    if conventions.penalty != "cp":
-        fewer = 5 * rng.integer(rows // 14, rows // 10 - 1)
-    counts = tuple(rng.shuffled([fewer, rows - fewer]))
-    root = draw_counts(rng, draw_shape(rng, leaves), counts, conventions.pruning_cost == "impurity")
-    scenario, _ = pick_scenario(rng)
-    outcome = scenario.outcome
-    return Model(root, rows, outcome.name, outcome.levels[:2], scenario.story, scenario.nouns)
-
-
-def draw_counts(
-    rng: Stream, shape: dict[Path, int], counts: tuple[int, ...], tidy: bool, path: Path = ()
-) -> Fitted:
-    """Class counts for a shape. With `tidy`, rows × Gini has at most two decimals at every node."""
-    if shape[path] == 1:
-        return Fitted(counts=counts)
-    (a, b), sizes = counts, (shape[*path, 0], shape[*path, 1])
-
-    def fits(first: int, second: int, leaves: int) -> bool:
-        # A node that is to split again must be well mixed.
-        least = 1 if leaves == 1 else 0.24 * (first + second)
-        if first == second or min(first, second) < least:
-            return False
-        return not tidy or 200 * first * second % (first + second) == 0
-
-    for _ in range(200):
-        rows = 5 * round((a + b) * sizes[0] / shape[path] * rng.integer(70, 130) / 500)
-        first = rng.integer(0, rows)
-        left, right = (first, rows - first), (a - first, b - rows + first)
-        if min(rows, a + b - rows) < 10 or not (fits(*left, sizes[0]) and fits(*right, sizes[1])):
-            continue
-        differ = abs(left[0] / rows - right[0] / sum(right)) > 0.15
-        # A last split that changed no prediction would be cut at once, for any penalty.
-        if differ and (shape[path] > 2 or (left[0] > left[1]) != (right[0] > right[1])):
-            children = (
-                draw_counts(rng, shape, child, tidy, (*path, k))
-                for k, child in enumerate((left, right))
-            )
-            return Fitted(counts=counts, children=tuple(children))
-    raise Redraw("class counts that a split could give")
+    found = (useful(fit, steps) for steps in range(wanted - 1, wanted + _SPARE_LEAVES))
+    return next((leaves for leaves in found if len(leaves) == wanted), [])

@@ -1,15 +1,23 @@
 """A tree as R's `tree` package lists it, and numbers as R sets them in a column."""
 
-from collections.abc import Sequence
-from math import floor, log, log10
+from collections.abc import Iterator, Sequence
+from math import floor, log10
 
+from msgspec.structs import replace
 from sympy import Rational
 
 from treedrill.authoring import Data, Stream, require
 from treedrill.authoring.scenarios import Scenario
-from treedrill.problems.shared.fitted import Fitted, draw_counts, draw_shape
+from treedrill.problems.shared.fitted import DEEPEST
+from treedrill.problems.shared.hidden import (
+    Fit,
+    class_deviance,
+    draw_hidden,
+    grow,
+    response_unit,
+    sse,
+)
 from treedrill.trees.exact import approximate, exact, ratio, rounded
-from treedrill.trees.tree import Path
 
 
 class Line(Data, frozen=True):
@@ -38,83 +46,48 @@ def r_column(values: Sequence[Rational], digits: int) -> list[str]:
     return [text.rjust(max(map(len, texts))) for text in texts]
 
 
-def draw_listing(rng: Stream, scenario: Scenario, leaves: int, labelled: bool) -> tuple[Line, ...]:
-    """Each node's figures follow from its leaves', and are rounded to four figures as R's are."""
-    shape = draw_shape(rng, leaves)
-    if labelled:
-        rows = rng.choice([100, 125, 200] if leaves < 5 else [200, 250])
-        first = rng.integer(rows * 35 // 100, rows * 65 // 100)
-        nodes = _classes(draw_counts(rng, shape, (first, rows - first), tidy=False), ())
-    else:
-        pairs = rng.composition(5 * rng.integer(2 * leaves, 3 * leaves), leaves, 6)
-        nodes = _responses(rng, scenario, shape, pairs)
-    for path in shape:
-        require(nodes[path].deviance >= 10, "deviances with at most two decimals")
-        if shape[path] > 1:
-            drop = nodes[path].deviance - nodes[*path, 0].deviance - nodes[*path, 1].deviance
-            require(90 * drop > nodes[()].deviance, "splits that R's default mindev allows")
-    # The first class in R's order need not be the event whose trend the scenario gives.
-    event = sorted(scenario.outcome.levels[:2]).index(scenario.outcome.levels[0])
+def draw_listing(rng: Stream, leaves: int, labelled: bool) -> tuple[tuple[Line, ...], Scenario]:
+    """What `tree` prints for hidden data, with a `mindev` that stops it at so many leaves."""
+    rows = rng.choice([100, 125, 200] if leaves < 5 else [200, 250])
+    events = rng.integer(rows * 35 // 100, rows * 65 // 100) if labelled else None
+    data = draw_hidden(rng, rows, events, effects=6, noise=1.6 if labelled else 1)
+    fit, scenario = grow(data, leaves=leaves, depth=DEEPEST, deviance=labelled), data.scenario
+    made = [node.gain for node in fit.walk() if node.children]
+    ends = [node for node in fit.walk() if not node.children]
+    require(len(ends) == leaves, "a tree of the size asked for")
+    # A leaf at the greatest depth was never scanned.
+    left = (grow(data, end.rows, leaves=1, deviance=labelled).gain for end in ends)
+    require(all(gain < 0.99 * min(made) for gain in left), "a tree at which some mindev stops")
+    low, unit = approximate(scenario.response.low), response_unit(scenario)
+    # The first class in R's order need not be the event.
+    event_first = scenario.outcome.levels[0] < scenario.outcome.levels[1]
 
-    def level(node: Line) -> float:
-        return node.counts[event] / node.rows if labelled else approximate(node.mean)
+    def listed(node: Fit, number: int, split: str) -> Iterator[Line]:
+        if labelled:
+            require(2 * node.total != node.n, "a larger class in every node")
+            counts = (node.total, node.n - node.total)[:: 1 if event_first else -1]
+            line = Line(number, split, node.n, _printed(class_deviance(node.n, node.total)))
+            yield replace(line, counts=counts)
+        else:
+            mean = low + unit * node.total / node.n
+            yield Line(number, split, node.n, _printed(unit**2 * sse(data, node)), _printed(mean))
+        if node.children:
+            variable, (a, b) = data.variables[node.predictor], node.children
+            require(not node.tied, "one best split at every node")
+            rises = b.total * a.n > a.total * b.n
+            require(rises == (variable.trend > 0), "splits that suit the story")
+            at = approximate(variable.low) + approximate(variable.step) * node.threshold
+            yield from listed(a, 2 * number, f"{r_name(variable.name)} < {at:g}")
+            yield from listed(b, 2 * number + 1, f"{r_name(variable.name)} > {at:g}")
 
-    def listed(path: Path, number: int, split: str, spans: dict[str, range]) -> list[Line]:
-        node = nodes[path]
-        figures = significant(node.deviance, 4), significant(node.mean, 4), node.counts
-        lines = [Line(number, split, node.rows, *figures)]
-        require(not labelled or 2 * node.counts[0] != node.rows, "a larger class in every node")
-        if shape[path] == 1:
-            return lines
-        variable = rng.choice(scenario.predictors)
-        span = spans.get(variable.name, range(variable.size))
-        require(len(span) > 2, "room for another threshold")
-        cut = span[rng.integer(len(span) // 3, 2 * len(span) // 3)]
-        threshold = approximate(variable.value(cut) - variable.step / 2)
-        sides = ("<", range(span.start, cut)), (">", range(cut, span.stop))
-        children = sorted([(*path, 0), (*path, 1)], key=lambda p: variable.trend * level(nodes[p]))
-        for k, (child, (sign, part)) in enumerate(zip(children, sides, strict=True)):
-            text = f"{r_name(variable.name)} {sign} {threshold:g}"
-            lines += listed(child, 2 * number + k, text, spans | {variable.name: part})
-        return lines
+    lines = tuple(listed(fit, 1, "root"))
+    require(all(100 % line.deviance.q == 0 for line in lines), "deviances with two decimals")
+    return lines, scenario
 
-    return tuple(listed((), 1, "root", {}))
+
+def _printed(value: float) -> Rational:
+    return significant(ratio(round(value * 10**9), 10**9), 4)
 
 
 def r_name(name: str) -> str:
     return "_".join(word for word in name.split() if word not in ("a", "the"))
-
-
-def _classes(node: Fitted, path: Path) -> dict[Path, Line]:
-    rows = sum(node.counts)
-    deviance = -2 * sum(count * log(count / rows) for count in node.counts)
-    lines = {path: Line(0, "", rows, ratio(round(deviance * 10**6), 10**6), counts=node.counts)}
-    for k, child in enumerate(node.children):
-        lines |= _classes(child, (*path, k))
-    return lines
-
-
-def _responses(
-    rng: Stream, scenario: Scenario, shape: dict[Path, int], pairs: list[int]
-) -> dict[Path, Line]:
-    """Leaves of twice `pairs` rows. A parent's deviance is its children's plus n₀n₁(ȳ₀ − ȳ₁)²/n."""
-    low, high = int(10 * scenario.response.low), int(10 * scenario.response.high)
-    width, lines = high - low, {}
-
-    def build(path: Path, tenths: int) -> Line:
-        if shape[path] == 1:
-            rows = 2 * pairs.pop()
-            inside = min(max(tenths, low + width // 10), high - width // 10)
-            deviance = ratio(rows * width**2 * rng.integer(30, 80) // 100_000, 10)
-            lines[path] = Line(0, "", rows, deviance, ratio(inside, 10))
-        else:
-            gap = width * rng.integer(10, 16) // (100 + 15 * len(path))
-            a, b = build((*path, 0), tenths - gap), build((*path, 1), tenths + gap)
-            rows = a.rows + b.rows
-            between = (a.mean - b.mean) ** 2 * ratio(a.rows * b.rows, rows)
-            mean = (a.rows * a.mean + b.rows * b.mean) / rows
-            lines[path] = Line(0, "", rows, a.deviance + b.deviance + between, mean)
-        return lines[path]
-
-    build((), (low + high) // 2)
-    return lines

@@ -1,4 +1,4 @@
-"""One mislabelled training row, which a tree that is grown until it is pure will memorise."""
+"""One mislabeled training row, which a tree that is grown until it is pure will memorize."""
 
 from itertools import pairwise
 
@@ -36,7 +36,7 @@ def draw_noisy(rng: Stream, rows: int) -> Noisy:
     places = sorted(rng.sample(range(0, variable.size, 2), rows))
     cut = rng.integer(3, rows - 3)
     odd = rng.choice([*range(1, cut - 2), *range(cut + 2, rows - 1)] or [0])
-    require(odd, "a mislabelled row with sound rows on both sides")
+    require(odd, "a mislabeled row with sound rows on both sides")
     middles = {(a + b) / 2 for a, b in pairwise(places)}
     edge = (places[cut - 1] + places[cut]) / 2
     free = [place for place in range(variable.size) if place not in middles]
@@ -69,7 +69,7 @@ def solve_noisy(noisy: Noisy) -> tuple[list[Part], dict[str, object]]:
     wrong = [row for row in range(len(x)) if y[row] != stump[row]]
     require(y[0] != y[-1] and len(wrong) == 1, "one training row that the small tree gets wrong")
     (odd,) = wrong
-    require(stump[odd - 1] == stump[odd + 1], "sound rows on both sides of the mislabelled one")
+    require(stump[odd - 1] == stump[odd + 1], "sound rows on both sides of the mislabeled one")
     before, at, after = x[odd - 1 : odd + 2]
     low, high = (before + at) / 2, (at + after) / 2
     middles = [(a + b) / 2 for a, b in pairwise(x)]
@@ -81,23 +81,28 @@ def solve_noisy(noisy: Noisy) -> tuple[list[Part], dict[str, object]]:
         rows.append((value, label, small, y[odd] if low < value < high else small))
     small_errors, pure_errors = (sum(row[1] != row[k] for row in rows) for k in (2, 3))
     require(pure_errors > small_errors, "a pure tree that does worse on the validation rows")
-    # Ranges with midpoints at both ends come early, or the key would be the only one.
+    # Each end is right, too wide or too narrow, so the key has no more in common than the rest.
     regions = {
+        "whole-gap": [(before, after)],
         "wrong-row": [
             (a, b)
             for a, b in pairwise(middles)
             if (b == low or a == high) and threshold not in (a, b)
         ],
-        "whole-gap": [(before, after), (before, high), (low, after)],
-        "to-the-split": [tuple(sorted((threshold, end))) for end in (low, high)],
-        "one-side": [(before, at), (at, after), (low, at), (at, high)],
+        "to-the-split": [
+            tuple(sorted((threshold, end))) for end in (at, high if at < threshold else low)
+        ],
+        "one-side": [(before, at), (at, after)],
     }
     options = [Option(f"{low}..{high}", (low, high), right=True)] + [
         Option(f"{a}..{b}", (a, b), mistake=name) for name in regions for a, b in regions[name]
     ]
     pure_mistakes = {
-        "pure-is-perfect": 0,
         "island-missed": small_errors,
+        "pure-is-perfect": 0,
+        "wide-island": sum(
+            row[1] != (y[odd] if before < row[0] < after else row[2]) for row in rows
+        ),
         "island-only": pure_errors - small_errors,
         "right-counted": len(rows) - pure_errors,
     }
