@@ -148,3 +148,14 @@ def test_an_unmarked_written_answer_never_reaches_the_gradebook_as_0(regrade, en
     said = regrade("--gradebook", "lms.csv", "--column", "Homework")
     assert table("marks/gradebook.csv")[2]["Homework (11)"] == cell
     assert ("is not marked yet" in said) == (not entered)
+
+
+def test_a_courses_first_assignment_gets_its_points(upload):
+    _, text = upload("Student,ID,SIS User ID,Section\nPoints Possible,,,\nAnn Alder,1,0101,One\n")
+    assert text.splitlines()[1:] == ["Points Possible,,,,9", "Ann Alder,1,0101,One,9"]
+
+
+def test_another_quizs_decisions_are_not_tried(regrade, run):
+    regrade("--accept", "1:2a=7")
+    run("quiz", "--type", "concept", "--count", 1, "--format", "json", "--out", "other")
+    assert "another quiz" in run("grade", "other", "r.csv", "--out", "marks", code=2)

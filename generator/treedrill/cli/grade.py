@@ -71,14 +71,13 @@ def grade(
       treedrill grade quiz1 responses.csv --drop 4 --accept 17:3a=4.5 --out marks
     """
     from treedrill.grading import grades
-    from treedrill.grading.decisions import DECISIONS
-    from treedrill.grading.folder import write_grades
+    from treedrill.grading.folder import kept_decisions, write_grades
     from treedrill.grading.scoring import percent
     from treedrill.workers import cores
 
     if column and not gradebook:
         raise click.UsageError("--column needs --gradebook FILE.")
-    decisions = out / DECISIONS if out and (out / DECISIONS).is_file() else None
+    decisions = kept_decisions(out, record)
     marked = grades.grade(
         record, responses, accept=accept, drop=drop, decisions=decisions, reading=reading
     )

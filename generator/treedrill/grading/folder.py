@@ -21,7 +21,7 @@ from treedrill.grading.scoring import Script
 from treedrill.grading.tables import grades_json, scores_table
 from treedrill.reading import read_sheet
 from treedrill.reading.options import AS_FOUND, Reading
-from treedrill.record import Record, Version
+from treedrill.record import Record, Version, read_record
 
 FORMATS = ("html", "pdf", "json")
 SCORES = "scores.csv"
@@ -84,6 +84,15 @@ def write_grades(
     for sentence in said:
         tell(sentence)
     return sorted(written, key=lambda path: (path.name != SCORES, len(path.parts)))
+
+
+def kept_decisions(out: Path | None, record: Path) -> Path | None:
+    """The folder's decisions, if it has any. Those on another quiz must not even be tried."""
+    if not out or not (out / DECISIONS).is_file():
+        return None
+    with writing(out, "grades") as folder:
+        folder.claim(read_record(record).seed, _OTHER_QUIZ)
+    return out / DECISIONS
 
 
 def _write_scores(folder: Folder, grades: Grades) -> list[str]:

@@ -98,13 +98,13 @@ def filled_gradebook(
     saved = grid.as_saved or grid.rows
     rows = [(saved[number - 1] + [""] * len(header))[: len(header)] for number in sheet.rows]
     system = next((s for s in _SYSTEMS if any(_finds(s.sign, h) for h in header)), _UNKNOWN)
-    # Canvas gives each column's points possible in a row above the students'.
+    # Canvas gives each column's points possible in the last row above the students'.
     above = list(
         takewhile(
             lambda row: not listed[row].ids, range(len(rows) if system.name == "Canvas" else 0)
         )
     )
-    points_row = next((rows[row] for row in above if any(map(_number, rows[row]))), None)
+    points_row = rows[above[-1]] if above else None
     title = column or grades.heading.title
     ((total, _),) = Counter(s.out_of for s in grades.scripts if s.sat).most_common(1)
     if (at := _existing_column(header, system, title, sheet.source)) is None:

@@ -14,9 +14,9 @@ from treedrill.record import Heading, Layout, NumberPart, TextPart
 from treedrill.wording.environment import render
 from treedrill.wording.worded import WordedPaper, WordedPart
 
-# The share of the room that a part asks for that it is sure to get. What a page has to spare is
-# then shared out by the engine. Working that is marked needs more than rough working.
-_LEAST_WRITTEN, _LEAST_ROUGH = 0.6, 0.3
+# Working that is marked gets all the room that it asks for, and rough working this share of it.
+# What a page has to spare is then shared out by the engine.
+_LEAST_ROUGH = 0.3
 # A cover's table of scores has up to so many groups of columns, of so many rows.
 _SCORE_GROUPS, _SCORE_ROWS = 3, 13
 _NUMBER_BOXES, _LETTER_BOXES = 6, 10
@@ -121,7 +121,7 @@ def _picture(heading: Heading, name: str) -> Picture:
 
 
 def _least_room(part: WordedPart) -> float:
-    return round(part.room * (_LEAST_ROUGH if part.choices else _LEAST_WRITTEN), 1)
+    return round(part.room * (_LEAST_ROUGH if part.choices else 1), 1)
 
 
 def _at_last_figure(stem: Fragment) -> tuple[Fragment, Fragment]:

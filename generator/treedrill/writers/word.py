@@ -23,7 +23,7 @@ from treedrill.writers import word_styles as styles
 _ZOOM = 3
 _LINE_EMS = 1.7
 # A page in Word cannot share out what it has to spare, so a room is larger than its least size.
-_ROOM_FACTOR = 1.6
+_ROOM_FACTOR = 1.3
 _INDENT_EMS = 2.2
 # Widths are measured in our font, and the reader's may be wider.
 _FONT_SLACK = 1.2
@@ -184,7 +184,8 @@ class _Word:
         if across > 1:
             widths = [(place.width - place.indent) / across] * across
             cells = styles.add_grid(place.parent, len(items), widths, place.indent)
-            homes = [_Place(cell, widths[0], keep=place.keep) for cell in cells]
+            # LibreOffice ties a whole table to what follows if its first cell is kept.
+            homes = [_Place(cell, widths[0]) for cell in cells]
         start = int(element.attributes.get("start", 1))
         for number, (item, home) in enumerate(zip(items, homes, strict=False), start):
             match trimmed(item.children):
