@@ -1,0 +1,234 @@
+"""AdaBoost past its first round: errors, says and weights, and the weighted vote."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+
+from sympy import Rational, log
+
+from treedrill.authoring import (
+    BaseLevel,
+    Choice,
+    Data,
+    Givens,
+    Number,
+    Sample,
+    Settings,
+    Solution,
+    Stream,
+    clear_of_rounding,
+    draw_sample,
+    require,
+    wrong_line,
+)
+from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.impurity_mistakes import as_mistakes, worked
+from treedrill.problems.shared.posing import Builders, is_friendly, posed
+from treedrill.problems.shared.rounds import (
+    Missed,
+    Weight,
+    last_round_mistakes,
+    rounded_steps,
+    rounds,
+    say,
+)
+from treedrill.trees.ensembles import Reweighting, adaboost_round
+from treedrill.trees.exact import ratio, total
+
+_ON_TWO_ROUNDS = ("overturn", "wrong-line")
+
+
+class Level(BaseLevel, frozen=True):
+    rounds: int
+    asks: tuple[str, ...]
+
+
+class Stump(Data, frozen=True):
+    """It predicts `above`, 1 or −1, above the threshold, and the other class below it."""
+
+    predictor: int
+    threshold: Rational
+    above: int
+
+    def predict(self, point: Sequence[Rational]) -> int:
+        return self.above if point[self.predictor] > self.threshold else -self.above
+
+
+class Given(Givens, frozen=True):
+    """The class `positive` counts as 1. `row` counts from 0, and `new` is a point to classify."""
+
+    sample: Sample
+    positive: str
+    stumps: tuple[Stump, ...]
+    row: int
+    new: tuple[Rational, ...]
+    ask: str = "weight"
+
+
+def draw(rng: Stream, settings: Settings[Level]) -> Given:
+    ask = draw_ask(settings, _ON_TWO_ROUNDS if settings.style == "free" else ())
+    rows = settings.steady("ask").fork("rows").integer(8, 10)
+    sample = draw_sample(rng, settings, rows, labelled=True, predictors=2)
+    positive = rng.choice(sample.response.classes)
+    signs = [1 if label == positive else -1 for label in sample.y]
+    candidates = {}
+    for at, column in enumerate(sample.predictors):
+        places = [int(value * 1000) for value in column.values]
+        for low, high in pairwise(sorted(set(places))):
+            wrong = {k for k, x in enumerate(places) if (x > low) != (signs[k] > 0)}
+            candidates[at, low + high, 1] = wrong
+            candidates[at, low + high, -1] = set(range(rows)) - wrong
+    stumps, missed, weights = [], [], [1.0] * rows
+    for _ in range(2 if ask in _ON_TWO_ROUNDS else settings.level.rounds):
+        errors = {key: sum(weights[k] for k in wrong) for key, wrong in candidates.items()}
+        at, twice, above = best = min(errors, key=errors.__getitem__)
+        constant = min(
+            sum(w for w, y in zip(weights, signs, strict=True) if y == s) for s in (1, -1)
+        )
+        require(0 < errors[best] < constant - 1e-9, "stumps that err, yet beat a single leaf")
+        stumps.append(Stump(at, ratio(twice, 2000), above))
+        missed.append(candidates[best])
+        weights = list(map(float, rounds(rows, missed)[-1].weights))
+    new = tuple(rng.choice(column.values) for column in sample.predictors)
+    require(new not in _points(sample), "a point that is new")
+    given = Given(sample, positive, tuple(stumps), rng.integer(0, rows - 1), new, ask)
+    if ask == "vote" or settings.style == "free":
+        require(len({stump.predict(new) for stump in stumps}) == 2, "stumps that disagree")
+    for part in solve(given).parts if settings.style == "free" else [solve(given).single]:
+        if isinstance(part, Number) and part.name in ("weight", "overturn"):
+            require(is_friendly(part.answer), "a friendly fraction")
+        if isinstance(part, Number) and part.name == "vote":
+            require(clear_of_rounding(part.answer, 2), "a vote that rounds clearly")
+    return given
+
+
+def _points(sample: Sample) -> list[tuple[Rational, ...]]:
+    return list(zip(*(column.values for column in sample.predictors), strict=True))
+
+
+def solve(given: Given) -> Solution:
+    sample, row, n = given.sample, given.row, given.sample.rows
+    points, signs = _points(sample), [1 if y == given.positive else -1 for y in sample.y]
+    require(len(given.stumps) > 1 and row in range(n), "two stumps or more, and one of the rows")
+    require(all(s.predictor in range(len(given.new)) for s in given.stumps), "known predictors")
+    on_edge = (p[s.predictor] == s.threshold for s in given.stumps for p in (*points, given.new))
+    require(not any(on_edge), "no value on a threshold")
+    missed = [[k for k in range(n) if s.predict(points[k]) != signs[k]] for s in given.stumps]
+    require(all(0 < len(wrong) < n for wrong in missed), "stumps that are sometimes wrong")
+    done = [adaboost_round([ratio(1, n)] * n, missed[0])]
+    for wrong in missed[1:]:
+        done.append(adaboost_round(done[-1].weights, wrong))
+    require(all(2 * each.error < 1 for each in done), "stumps that do better than chance")
+    last, votes = done[-1], [stump.predict(given.new) for stump in given.stumps]
+    errors, says, weights = map(as_mistakes, last_round_mistakes(n, missed, row))
+    error = Number(
+        "error", last.error, errors, 3, high=1, working=lambda r: rounded_steps(r, n, missed)[0][-1]
+    )
+    alpha = Number(
+        "say",
+        last.alpha,
+        says,
+        room=2,
+        working=lambda r: say(r(rounded_steps(r, n, missed)[0][-1], 3)),
+        follows={"error": lambda e: log((1 - e) / e)},
+    )
+    held, hit = done[-2].weights[row], row in missed[-1]
+    weight = Number(
+        "weight",
+        last.weights[row],
+        weights,
+        3,
+        high=1,
+        working=lambda r: rounded_steps(r, n, missed)[1][row],
+        follows={"error": lambda e: held / (2 * (e if hit else 1 - e))},
+    )
+
+    def colleague() -> Choice:
+        first = done[0].error
+        slips = {"accuracy": 1 - first, "wrong-over-right": first / (1 - first)}
+        again = sum(k in missed[0] for k in missed[1])
+        after = {
+            "first-error": lambda e: (again / e + (len(missed[1]) - again) / (1 - e)) / (2 * n)
+        }
+        own = ("base-two", "base-ten", "logarithm-dropped", "say-halved", "right-share-dropped")
+        lines = [
+            Number("first-error", first, slips, 4, high=1),
+            replace(error, places=4, follows=after),
+            replace(alpha, mistakes={name: says[name] for name in own}),
+            replace(
+                weight,
+                mistakes={name: weights[name] for name in ("not-rescaled", "one-round-short")},
+            ),
+        ]
+        return wrong_line(given, lines)
+
+    builders: Builders = {
+        "error": lambda: error,
+        "say": lambda: alpha,
+        "weight": lambda: weight,
+        "vote": lambda: _vote(n, missed, done, votes),
+        "overturn": lambda: _overturn(done, votes),
+        "wrong-line": colleague,
+    }
+    require(len(done) == 2 or given.ask not in _ON_TWO_ROUNDS, "exactly two stumps")
+    parts, single = posed(builders, ["error", "say", "weight", "vote"], given.ask)
+    odds = [(1 - each.error) / each.error for each in done]
+    product = math.prod(o**vote for o, vote in zip(odds, votes, strict=True))
+    values = {"signs": signs, "missed": missed, "done": done, "odds": odds, "votes": votes}
+    values |= {"before": [[ratio(1, n)] * n, *(each.weights for each in done)]}
+    values |= {"score": parts[3].answer, "lead": max(product, 1 / product), "single": single}
+    return Solution(parts, single, values, work={"rows": n, "rounds": len(done)})
+
+
+def _vote(rows: int, missed: Missed, done: Sequence[Reweighting], votes: list[int]) -> Number:
+    def summed(says: Sequence[Weight]) -> Weight:
+        return sum(alpha * vote for alpha, vote in zip(says, votes, strict=False))
+
+    errors = [worked(each.error) for each in done]
+    says = list(map(say, errors))
+    wrong = {
+        "rows-counted": summed([say(Fraction(len(wrong), rows)) for wrong in missed]),
+        "signs-dropped": sum(says),
+        "last-left-out": summed(says[:-1]),
+        "logarithm-dropped": summed([(1 - e) / e for e in errors]),
+        "accuracy-as-say": summed([1 - e for e in errors]),
+        "base-two": summed(says) / math.log(2),
+        "say-halved": summed(says) / 2,
+        "signs-reversed": -summed(says),
+    }
+    earlier = total(vote * each.alpha for vote, each in zip(votes[:-1], done, strict=False))
+    return Number(
+        "vote",
+        earlier + votes[-1] * done[-1].alpha,
+        as_mistakes(wrong),
+        low=None,
+        working=lambda r: float(summed([r(say(e)) for e in rounded_steps(r, rows, missed)[0]])),
+        follows={"say": lambda alpha: earlier + votes[-1] * alpha},
+    )
+
+
+def _overturn(done: Sequence[Reweighting], votes: list[int]) -> Number:
+    small, large = sorted((1 - each.error) / each.error for each in done)
+    require(small != large, "two stumps with different says")
+    lead, other = large * small, large / small
+    if votes[0] != votes[1]:
+        lead, other = other, lead
+    mistakes = {
+        "strongest-only": 1 / (1 + large),
+        "agreement-misread": 1 / (1 + other),
+        "weakest-only": 1 / (1 + small),
+        "odds-added": 1 / (1 + large + (small if votes[0] == votes[1] else -small)),
+        "odds-for-error": 1 / lead,
+        "errors-multiplied": done[0].error * done[1].error,
+    }
+    gap = math.log(lead)
+    return Number(
+        "overturn",
+        1 / (1 + lead),
+        mistakes,
+        3,
+        high=ratio(1, 2),
+        working=lambda r: 1 / (1 + r(math.exp(r(gap)))),
+    )
