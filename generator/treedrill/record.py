@@ -118,7 +118,7 @@ class Version(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """`student` is the name on a paper that was made for one student alone.
 
     `words` holds a key into the record's `held` for each problem, and `pictures` one for each
-    picture in them. Format 1 kept no words.
+    picture or shared text in them. Format 1 kept no words.
     """
 
     version: int

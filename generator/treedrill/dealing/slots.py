@@ -142,6 +142,9 @@ def _draw(
                 kind, settings, deal.quiz.tolerance, _OWN_TRIES if type_id == OWN else tries
             )
         except NoDraw as reason:
+            if type_id == OWN:
+                lacked.append(f"The question '{kind.description.title}' needs {reason}.")
+                return None
             name = settings.data and (settings.data.name or "The data")
             lacked.append(
                 f"{f'{name}: no sample of its rows' if name else 'No draw'} gives a fair problem "

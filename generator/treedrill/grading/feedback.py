@@ -72,4 +72,5 @@ def _line(answer: Answer, part: WordedPart) -> _Line:
 
 
 def _labels(letters: Sequence[str]) -> str:
-    return " and ".join(f"({letter})" for letter in letters)
+    labels = [f"({letter})" for letter in letters]
+    return " and ".join(filter(None, [", ".join(labels[:-1]), *labels[-1:]]))

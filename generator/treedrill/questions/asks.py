@@ -82,6 +82,12 @@ class Choosing(Asked):
                 f"{self.place}, answer: give the letter of the right choice, from A to "
                 f'{letters[-1]} in the order listed, as "B"; or several, as "AB".'
             )
+        spelled = [one for one, said in self.choices.items() if said.text.strip() == text]
+        if spelled and spelled != [typed]:
+            raise InputError(
+                f"{self.place}, answer: '{text}' is both a letter and the text of choice "
+                f'{spelled[0]}. Put the right letter in parentheses, as "({spelled[0]})".'
+            )
         return set(typed)
 
     def keep_order_if_named(self, *others: str) -> None:

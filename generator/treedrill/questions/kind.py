@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 from hashlib import sha256
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any
 
 import msgspec
@@ -58,7 +58,7 @@ def own_type(prepared: Prepared, turn: int | None, shunned: frozenset[str]) -> P
         if key not in _piles:
             if len(_piles) >= _KEPT:
                 _piles.clear()
-            _piles[key] = _Pile(prepared, order, shunned)
+            _piles[key] = _Pile(prepared, _sets(prepared, order, settings.practice), shunned)
         for given in _piles[key].starting_at(turn or 0):
             if given.marks().isdisjoint(settings.used):
                 return given
@@ -77,18 +77,25 @@ def own_type(prepared: Prepared, turn: int | None, shunned: frozenset[str]) -> P
     return ProblemType(OWN, description, Given, levels, draw, solve, script)
 
 
+def _sets(prepared: Prepared, order: Stream, practice: bool) -> Iterator[Values]:
+    space = prepared.space
+    if practice:
+        return space.for_practice(order)
+    return chain(space.shuffled(order, practice=False), space.shuffled(order, practice=True))
+
+
 class _Pile:
     """A question's sets of values in one random order, found only as far as they are needed."""
 
-    def __init__(self, prepared: Prepared, order: Stream, shunned: frozenset[str]) -> None:
-        self._prepared, self._order, self._shunned = prepared, order, shunned
+    def __init__(self, prepared: Prepared, sets: Iterator[Values], shunned: frozenset[str]) -> None:
+        self._prepared, self._sets, self._shunned = prepared, sets, shunned
         self._found: list[Given] = []
         self._last: list[Given] = []
 
     @cached_property
     def _rest(self) -> Iterator[Given]:
         identity = self._prepared.question.identity
-        for drawn in self._prepared.space.shuffled(self._order):
+        for drawn in self._sets:
             given = Given(question=identity, values=_plain(drawn))
             if given.marks().isdisjoint(self._shunned):
                 yield given

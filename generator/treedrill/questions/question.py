@@ -1,5 +1,6 @@
 """An own question, as a quiz file or a bank has it, and as a record keeps it."""
 
+import re
 from hashlib import sha256
 from textwrap import shorten
 from typing import Annotated, Any
@@ -12,6 +13,8 @@ from treedrill.bank.catalogue import Description, Style
 OWN = "own"
 MAX_CHOICES = 8
 MAX_PARTS = 26
+_LABEL = 40
+_NOT_WORDS = re.compile(r"[$\\`|]|!\[|\n\s*\n")
 Markdown = Annotated[str, Meta(max_length=20_000)]
 Name = Annotated[str, Meta(max_length=300)]
 Points = Annotated[float, Meta(ge=0.1, le=1000)]
@@ -103,7 +106,11 @@ class Question(Ask, frozen=True, kw_only=True):
     @property
     def label(self) -> str:
         """Its title, or else its first words."""
-        return self.title or shorten(self.question or self.asks[0].question, 50, placeholder=" …")
+        text = re.sub(r"\{\{\s*|\s*\}\}|[*#]", "", self.question or self.asks[0].question).strip()
+        words, *rest = _NOT_WORDS.split(text, maxsplit=1)
+        opening = shorten(words.rstrip(), _LABEL, placeholder="…")
+        cut = rest and opening and not opening.endswith(("…", ".", "?", ":"))
+        return self.title or (f"{opening}…" if cut else opening) or "Own question"
 
     @property
     def total(self) -> float:
@@ -111,7 +118,7 @@ class Question(Ask, frozen=True, kw_only=True):
 
     @property
     def description(self) -> Description:
-        return Description(title=self.title, topic=self.topic or OWN, starts_from="bank")
+        return Description(title=self.label, topic=self.topic or OWN, starts_from="bank")
 
     @property
     def identity(self) -> str:

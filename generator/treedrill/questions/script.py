@@ -23,6 +23,10 @@ class QuestionScript(ProblemScript):
     def description(self) -> Description:
         return self.prepared.question.description
 
+    @property
+    def titled(self) -> bool:
+        return bool(self.prepared.question.title)
+
     def say(self, kind: str, name: str = "", *arguments: Any) -> Fragment:
         if kind == "model":
             return self._asked[name].solution.at(self._values) or Fragment(["Answers will vary."])

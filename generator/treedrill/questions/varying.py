@@ -21,6 +21,8 @@ MAX_VALUES = 10_000
 MAX_NAMES = 40
 # A search for values that meet the conditions gives up after this many.
 MAX_TRIED = 20_000
+# One set of values in so many is set aside for practice sheets. An exam takes those last.
+_ONE_IN = 3
 _NAME = re.compile(r"[^\W\d_]\w*")
 # In TOML, these would fall into vary if they stood below its heading.
 _KEYS = ("answer", "choices", "conditions", "mistakes", "rubric", "solution", "style", "places")
@@ -80,7 +82,6 @@ class Space:
     """`numeric` and `textual` are the names. A formula in `vary` may use those before it."""
 
     def __init__(self, vary: Mapping[str, Any], conditions: Collection[str], place: str) -> None:
-        self._place = place
         self.columns: list[_Column] = []
         self._derived: dict[str, Placed[Expression]] = {}
         self.numeric: list[str] = []
@@ -110,13 +111,13 @@ class Space:
             raise InputError(f"{place}: '{words[0]}' is not a number, as the others of {name} are.")
         (self.textual if words else self.numeric).append(name)
 
-    def drawn(self, index: int) -> dict[str, Exact | str]:
-        """The set of values with this number, without those that formulas give."""
-        values: dict[str, Exact | str] = {}
-        for column in reversed(self.columns):
+    def _rows(self, index: int) -> list[int]:
+        """The row of each column in the set of values with this number."""
+        rows = []
+        for column in self.columns:
             index, row = divmod(index, len(column.rows))
-            values = column.rows[row] | values
-        return values
+            rows.append(row)
+        return rows
 
     def completed(self, drawn: Values) -> dict[str, Exact | str] | None:
         """With the values that formulas give; None if a condition fails.
@@ -132,19 +133,28 @@ class Space:
                 values[name] = self._derived[name].at(values)
         return values
 
-    def shuffled(self, rng: Stream, most: int = MAX_TRIED) -> Iterator[dict[str, Exact | str]]:
-        """Each set that meets the conditions, once, in a random order; from `most` at most."""
+    def shuffled(
+        self, rng: Stream, most: int = MAX_TRIED, practice: bool | None = None
+    ) -> Iterator[dict[str, Exact | str]]:
+        """Each set that meets the conditions, once, in a random order; from `most` at most.
+
+        With `practice`, only those that are set aside for it, or only the others.
+        """
         moved: dict[int, int] = {}
-        found = False
         for place in range(min(self.size, most)):
             other = place + int.from_bytes(rng.rank(str(place))) % (self.size - place)
             index, moved[other] = moved.get(other, other), moved.get(place, place)
-            if self.completed(drawn := self.drawn(index)) is not None:
-                found = True
-                yield drawn
-        if not found:
-            tried = "no" if self.size <= most else f"none of {most:,} sets of"
-            raise InputError(f"{self._place}, conditions: {tried} values in vary meet them all.")
+            rows = self._rows(index)
+            if practice is None or practice == (sum(rows) % _ONE_IN == _ONE_IN - 1):
+                pairs = zip(self.columns, rows, strict=True)
+                drawn = dict(item for column, row in pairs for item in column.rows[row].items())
+                if self.completed(drawn) is not None:
+                    yield drawn
+
+    def for_practice(self, rng: Stream) -> Iterator[dict[str, Exact | str]]:
+        """Those that are set aside for it; all, if there are too few for that."""
+        aside = next(self.shuffled(rng, practice=True), None) is not None
+        return self.shuffled(rng, practice=aside or None)
 
 
 def _rows(name: str, given: object, place: str) -> list[dict[str, Exact | str]]:

@@ -1,6 +1,6 @@
 """Tries a question as it is read, so that a fault stops the run before anything is drawn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -9,15 +9,16 @@ from msgspec.structs import replace
 from treedrill.authoring import Stream
 from treedrill.document.nodes import Picture
 from treedrill.document.pictures import load_picture
-from treedrill.errors import require_text
+from treedrill.errors import InputError, require_text
 from treedrill.questions.asks import Choosing, Working
 from treedrill.questions.prepared import Prepared
 from treedrill.questions.question import Question
-from treedrill.questions.varying import Values
+from treedrill.questions.varying import MAX_TRIED, Values
 from treedrill.record import held_key
 
 # Every set of values is tried if there are no more than this.
 TRIED = 1000
+_LONGEST_LIST = 200
 
 
 def vetted(question: Question, place: str, folder: Path, pictures: dict[str, Picture]) -> Question:
@@ -52,15 +53,22 @@ def vetted(question: Question, place: str, folder: Path, pictures: dict[str, Pic
 
 
 def _samples(prepared: Prepared) -> Iterator[Values]:
-    """All the sets of values, or else a sample, and then any value that it missed."""
+    """All the sets of values, or else a sample, and then single values that it missed."""
     space = prepared.space
     sample = list(islice(space.shuffled(Stream("vetting")), TRIED))
+    if not sample:
+        tried = "no" if space.size <= MAX_TRIED else f"none of {MAX_TRIED:,} sets of"
+        raise InputError(f"{prepared.place}, conditions: {tried} values in vary meet them all.")
     yield from sample
     seen = {item for drawn in sample for item in drawn.items()}
-    rows = (row for column in space.columns for row in column.rows)
+    rows = (row for column in space.columns for row in _worth_trying(column.rows))
     for row in (row for row in rows if len(sample) == TRIED and not seen.issuperset(row.items())):
         others = ({**drawn, **row} for drawn in sample[:20])
         yield from islice((each for each in others if space.completed(each) is not None), 1)
+
+
+def _worth_trying(rows: Sequence[Values]) -> Sequence[Values]:
+    return rows if len(rows) <= _LONGEST_LIST else (rows[0], rows[-1])
 
 
 def _settle(asked: object, tried: list[Values]) -> int | None:

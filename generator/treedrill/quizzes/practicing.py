@@ -1,13 +1,15 @@
 """Keeps an exam's own questions off a practice sheet, which shows its answers."""
 
 from collections.abc import Callable
+from itertools import islice
 
 from msgspec.structs import replace
 
+from treedrill.authoring import Stream
 from treedrill.errors import InputError
 from treedrill.questions.kind import prepare
 from treedrill.questions.question import OWN
-from treedrill.quizzes.quiz import Entry, Quiz, candidates
+from treedrill.quizzes.quiz import Entry, Quiz, candidates, with_only
 
 _MARK = "To put one on it, add practice = true to the question."
 
@@ -21,16 +23,13 @@ def for_practice(quiz: Quiz, tell: Callable[[str], object]) -> Quiz:
         varies = name not in same and prepare(name, question, quiz.pictures).answers_vary
         if question.practice or (question.practice is None and varies):
             shown[name] = question
-    hidden = {key for name in quiz.questions for key in quiz.questions[name].pictures.values()}
-    hidden -= {key for question in shown.values() for key in question.pictures.values()}
-    pictures = {key: picture for key, picture in quiz.pictures.items() if key not in hidden}
-    public = replace(quiz, questions=shown, pictures=pictures)
+    public = with_only(quiz, shown)
     kept: list[Entry] = []
     left_off, section = [], ""
     for number, entry in enumerate(quiz.problem, 1):
         section = entry.section or section
         count = _room(public, entry)
-        if count < entry.count:
+        if not count:
             left_off.append(str(number))
         if count:
             cases = tuple(name for name in entry.cases if name in shown)
@@ -50,8 +49,8 @@ def for_practice(quiz: Quiz, tell: Callable[[str], object]) -> Quiz:
         )
     if any(question.practice is None for question in shown.values()):
         tell(
-            "Your questions with vary are on the sheet, with their solutions, and may have an "
-            "exam's numbers. To keep one off, add practice = false to it."
+            "Your questions with vary are on the sheet, with their solutions, and with values that "
+            "an exam takes only if it runs out. To keep one off, add practice = false to it."
         )
     titles = {entry.section for entry in kept}
     sections = tuple(each for each in quiz.section if each.title in titles)
@@ -64,5 +63,6 @@ def _room(public: Quiz, entry: Entry) -> int:
     if any(kind != OWN for kind, _ in pairs):
         return entry.count
     questions = {name: public.questions[name] for _, name in pairs if name in public.questions}
-    sizes = (prepare(*pair, public.pictures).space.size for pair in questions.items())
-    return min(entry.count, sum(sizes))
+    spaces = (prepare(*pair, public.pictures).space for pair in questions.items())
+    sets = (each for space in spaces for each in space.for_practice(Stream("room")))
+    return len(list(islice(sets, entry.count)))

@@ -183,6 +183,14 @@ def with_questions(quiz: Quiz, written: Mapping[str, own.Found] | None = None) -
         for name in wanted
         if name in quiz.questions or name in found
     }
+    return with_only(replace(quiz, pictures=pictures), questions)
+
+
+def with_only(quiz: Quiz, questions: dict[str, Question]) -> Quiz:
+    """With these own questions in place of its own, and no picture that only the others show."""
+    gone = {key for question in quiz.questions.values() for key in question.pictures.values()}
+    gone -= {key for question in questions.values() for key in question.pictures.values()}
+    pictures = {key: picture for key, picture in quiz.pictures.items() if key not in gone}
     return replace(quiz, questions=questions, pictures=pictures)
 
 

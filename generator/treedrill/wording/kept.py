@@ -22,6 +22,7 @@ from treedrill.errors import InputError
 from treedrill.wording.worded import WordedPaper, WordedProblem
 
 MAX_BYTES = 50_000_000
+_LONG = 200
 # These come from the version, so that a problem reads the same wherever it stands.
 _PLACE = ("stored", "number")
 _TEXT = "p div span br em strong b i u s sub sup small code pre blockquote hr h1 h2 h3 h4 h5 h6"
@@ -39,7 +40,9 @@ class ActiveMarkup(Exception):
 def keep(version: record.Version, paper: WordedPaper) -> tuple[record.Version, dict[str, bytes]]:
     """The version with the keys to its words, and what those keys stand for."""
     held: dict[str, bytes] = {}
-    words = [msgspec.json.encode(_plain(problem, held)) for problem in paper.problems]
+    words = [
+        msgspec.json.encode(_plain(problem, held, _shares(problem))) for problem in paper.problems
+    ]
     version = replace(version, words=tuple(map(record.held_key, words)), pictures=tuple(held))
     return version, held | {record.held_key(each): zlib.compress(each) for each in words}
 
@@ -67,23 +70,34 @@ def _verified(content: bytes, key: str) -> bytes:
     return content
 
 
-def _plain(value: Any, pictures: dict[str, bytes]) -> Any:
+def _shares(problem: WordedProblem) -> bool:
+    """Versions of an own question may differ only in their choices' order, around a long text."""
+    return problem.stored.type == "own"
+
+
+def _plain(value: Any, pictures: dict[str, bytes], shares: bool) -> Any:
+    """With `shares`, a long text is set aside as a picture is, and stands as a list of its key."""
+
     def set_aside(data: bytes) -> bytes:
         pictures[key := record.held_key(data)] = data
         return key.encode()
 
     if isinstance(value, Fragment):
-        return Html().write(_with_data(value, set_aside))
+        html = Html().write(_with_data(value, set_aside))
+        long = shares and len(html) > _LONG
+        return [set_aside(zlib.compress(html.encode())).decode()] if long else html
     if isinstance(value, tuple):
-        return [_plain(each, pictures) for each in value]
+        return [_plain(each, pictures, shares) for each in value]
     if dataclasses.is_dataclass(value):
         names = (field.name for field in dataclasses.fields(value) if field.name not in _PLACE)
-        return {name: _plain(getattr(value, name), pictures) for name in names}
+        return {name: _plain(getattr(value, name), pictures, shares) for name in names}
     return value
 
 
 def _rebuilt(value: Any, shape: Any, pictures: Mapping[str, bytes]) -> Any:
     if shape is Fragment:
+        if isinstance(value, list):
+            value = zlib.decompressobj().decompress(pictures[value[0]], MAX_BYTES).decode()
         fragment = parse(value)
         _require_inert(fragment.children)
         return Fragment(_with_data(fragment, lambda key: pictures[key.decode()]))

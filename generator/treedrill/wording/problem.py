@@ -17,7 +17,7 @@ def word_problem(number: int, stored: record.Problem, script: ProblemScript) -> 
     return WordedProblem(
         number=number,
         stored=stored,
-        title=stored.title,
+        title=stored.title if script.titled else "",
         points=round(sum(part.points for part in stored.parts), 6),
         stem=script.say("stem"),
         parts=tuple(_part(part, parts[part.name], script) for part in stored.parts),

@@ -26,6 +26,11 @@ class ProblemScript:
     def description(self) -> Description:
         return describe(self.type_id)
 
+    @property
+    def titled(self) -> bool:
+        """Whether its title is worth printing above it."""
+        return True
+
     @cached_property
     def _macros(self) -> Macros:
         return Macros(self.type_id, self.givens, self.solution, self.style, self.parts)

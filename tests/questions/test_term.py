@@ -1,0 +1,144 @@
+"""Own questions through a quiz's life: every output, the record, make-ups and practice."""
+
+import json
+import shutil
+import zipfile
+from base64 import b64encode
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+from tests.docs.manual import ROOT, save
+from tests.lms import readers
+from tests.pdf.reading import texts
+from tests.publishing.folders import HTML, files, record, rows, words
+from tests.questions.exam import EXAM, FIXED, PLOT, SEVERAL, VARIED, made, problems, right, values
+from treedrill import use_banks
+
+STORED = ROOT / "tests/docs/stored/own-questions"
+
+
+@pytest.mark.parametrize("engine", ["typst", pytest.param("weasyprint", marks=pytest.mark.slow)])
+def test_they_reach_every_page(run, engine):
+    made(run, EXAM, "--engine", engine, "--answer-sheet", versions=1, formats="pdf,html,docx")
+    paper, solutions = (files("q")[f"{kind}/01.pdf"] for kind in ("papers", "solutions"))
+    paper, solutions = "".join(texts(paper)), "".join(texts(solutions))
+    assert "Whichareprime?Selectallthatapply." in paper and "cancel" not in paper
+    assert "Saysthaterrorscancel.(2points)" in solutions
+    assert "Itcosts$500or$700,and<b>this</b>staystext." in solutions
+    assert b64encode(PLOT.encode()) in files("q")["papers/01.html"]
+    with zipfile.ZipFile("q/papers/01.docx") as word:
+        assert b"A rising line" in word.read("word/document.xml")
+    bubbles = [
+        b for page in json.loads(files("q")["sheets.json"])["pages"] for b in page["bubbles"]
+    ]
+    assert [b["value"] for b in bubbles if b["part"] == "2"] == list("ABCDEFGH")
+
+
+@pytest.mark.parametrize("system", ["moodle", "canvas", "qti21"])
+def test_an_lms_gets_them_from_the_record_alone(run, system):
+    made(run, FIXED + SEVERAL + VARIED, formats="json")
+    Path("q.toml").unlink()
+    Path("plot.svg").unlink()
+    run("key", "q", "--format", system, "--jobs", 1, "--out", "k")
+    fixed, several, varied = getattr(readers, system)(Path("k"))
+    assert [len(group.questions) for group in (fixed, several, varied)] == [1, 1, 4]
+    assert fixed.questions[0].images and len(several.questions[0].boxes[0].choices) == 8
+    for question, problem in zip(varied.questions, problems(number=3), strict=True):
+        assert question.boxes[0].mark(str(problem["parts"][0]["answer"]["value"]))[0] == 1
+
+
+def test_the_record_holds_a_question_and_its_picture_once(run):
+    made(run, EXAM, versions=8)
+    stored = Path("q/record.json").read_bytes()
+    assert stored.count(b64encode(PLOT.encode())) == stored.count(b"Find the variance") == 1
+    long = " ".join(sha256(bytes([n])).hexdigest() for n in range(150))
+    made(run, SEVERAL.replace("Which", long), versions=20, out="long")
+    assert len("".join(record("long")["held"].values())) < 3 * len(long)
+    run("key", "long", "--only", 20, *HTML, "--out", "k")
+    assert long in words("k/papers/20.html")
+
+
+def test_a_makeup_needs_only_the_record_and_says_what_it_kept(run):
+    made(run, FIXED + VARIED, versions=5)
+    first = files("q")["papers/01.html"]
+    Path("q.toml").unlink()
+    Path("plot.svg").unlink()
+    said = run("quiz", "--makeup", 2, *HTML, "--out", "q")
+    assert "keeps your fixed questions, which the class has seen: problem 1." in said
+    assert "repeats" not in said and len({values(each) for each in problems(number=2)}) == 6
+    assert b64encode(PLOT.encode()) in files("q")["papers/06.html"]
+    assert "vary has no others: problem 2." in run("quiz", "--makeup", 3, *HTML, "--out", "q")
+    assert values(problems(number=2)[6]) != values(problems(number=2)[2])
+    run("key", "q", "--only", 1, *HTML, "--out", "k")
+    assert files("k")["papers/01.html"] == first
+
+
+def test_a_draft_takes_edits_and_a_printed_quiz_does_not(run):
+    made(run, FIXED + VARIED, "--draft", versions=3)
+    before = [values(each) for each in problems(number=2)]
+    edited = SEVERAL + VARIED.replace("That is the mean", "This is the mean") + FIXED
+    made(run, edited, "--draft", "--redraw", "2:2", versions=3)
+    after = [values(each) for each in problems(number=2)]
+    assert (after[0], after[2]) == (before[0], before[2]) and after[1] != before[1]
+    assert "same for everybody" in made(run, edited, "--draft", "--redraw", "1:1", code=2)
+    made(run, edited, versions=3)
+    assert "other problems" in made(run, edited.replace('"ACE"', '"AC"'), versions=3, code=2)
+    Path("q.toml").write_text(edited)
+    Path("plot.svg").write_text(PLOT.replace("black", "gray"))
+    assert "other problems" in run("quiz", "q.toml", *HTML, "--out", "q", code=2)
+
+
+def test_avoid_takes_other_values_and_names_a_fixed_question(run):
+    made(run, FIXED + VARIED, versions=3)
+    said = made(run, FIXED + VARIED, "--avoid", "q", versions=3, out="next")
+    assert "(version:problem): 1:1; 2:1; 3:1." in said
+    assert len({values(each) for folder in ("q", "next") for each in problems(folder, 2)}) == 6
+
+
+def test_a_banks_topic_gives_everybody_one_question_and_another_next_year(run):
+    save("b/questions/pruning.toml", 'topic = "numbers"\n' + SEVERAL + FIXED)
+    save("b/questions/plot.svg", PLOT)
+    quiz = '[[problem]]\ntopic = "numbers"'
+    made(run, quiz, "--bank", "b")
+    made(run, quiz, "--bank", "b", "--avoid", "q", out="next")
+    shutil.rmtree("b")
+    use_banks([])
+    run("quiz", "--makeup", 1, *HTML, "--out", "q")
+    now, later = ({each["case"] for each in problems(folder)} for folder in ("q", "next"))
+    assert len(now) == len(later) == 1 and now != later and len(problems()) == 5
+
+
+def test_practice_shows_no_fixed_question_and_no_exams_values(run):
+    section = FIXED.replace("answer =", 'section = "Part A"\nanswer =')
+    made(run, section + VARIED + SEVERAL + "practice = true")
+    said = run("practice", "q.toml", "--format", "html,json", "--out", "p")
+    assert "leaves off your questions in problem 1 " in said
+    page = words("p/practice.html")
+    assert "Part A" in page and "policies" in page and "prime" in page
+    for content in files("p").values():
+        assert b"Slope" not in content and b64encode(PLOT.encode()) not in content
+    assert values(problems("p")[0]) not in {values(each) for each in problems(number=2)}
+    run("practice", "q.toml", "--type", "concept", "--format", "json", "--out", "other")
+    assert b64encode(PLOT.encode()) not in files("other")["record.json"]
+    for hidden in (FIXED, VARIED + "same = true", VARIED + "practice = false"):
+        Path("q.toml").write_text(hidden)
+        assert "practice = true" in run("practice", "q.toml", "--out", "none", code=2)
+
+
+def test_a_stored_record_is_printed_graded_and_added_to(run):
+    shutil.copytree(STORED, "q", ignore=shutil.ignore_patterns("quiz.toml", "*.svg"))
+    run("quiz", "--makeup", 1, *HTML, "--out", "q")
+    assert record("q")["versions"][0] == record(STORED)["versions"][0]
+    assert [right(each["parts"][0]) for each in problems(number=2)] == [{"2", "5", "7"}] * 2
+    run("key", "q", *HTML, "--out", "k")
+    assert all("Which are prime?" in words(f"k/papers/0{n}.html") for n in (1, 2))
+    key = [row for row in rows("k/key.csv") if row["version"] == "1"]
+    typed = [row["answer"].replace("see the solution", "3") for row in key]
+    header = ",".join(row["part"] for row in key)
+    save("r.csv", f"student,code,{header}\nS,{key[0]['code']},{','.join(typed)}\n")
+    run("grade", "q", "r.csv", "--jobs", 1, "--out", "marks")
+    (score,) = rows("marks/scores.csv")
+    assert score["points"] == score["out_of"] == "14"
+    assert score["Problem 2: Which are prime?"] == "3"
