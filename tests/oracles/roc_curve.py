@@ -1,0 +1,148 @@
+"""Works on single cases, with the AUC as the share of pairs that are ranked rightly."""
+
+from fractions import Fraction
+from itertools import combinations
+from statistics import mean
+
+HALF = Fraction(1, 2)
+
+
+def scores(givens):
+    """The probability of each positive, and of each negative."""
+    leaves = givens["leaves"]
+    return (
+        [Fraction(leaf[0], sum(leaf)) for leaf in leaves for _ in range(leaf[k])] for k in (0, 1)
+    )
+
+
+def above(givens, cutoff):
+    return [sum(p > cutoff for p in each) for each in scores(givens)]
+
+
+def pairs_won(positives, negatives, tie=0.5):
+    return mean(
+        1.0 if p > q else tie if p == q else 0.0
+        for p in map(float, positives)
+        for q in map(float, negatives)
+    )
+
+
+def lift(givens, hits, alarms):
+    pos, neg = above(givens, -1)
+    return Fraction(hits, hits + alarms) / Fraction(pos, pos + neg) if hits + alarms else 0
+
+
+def cost(givens, hits, alarms):
+    return givens["alarm"] * alarms + givens["miss"] * (above(givens, -1)[0] - hits)
+
+
+def by_cutoff(givens):
+    """What each cutoff flags, from nothing up."""
+    shares = sorted({p for each in scores(givens) for p in each}, reverse=True)
+    return [above(givens, cutoff) for cutoff in [*shares, -1]]
+
+
+def on_target(givens, groups):
+    wanted = Fraction(givens.get("target", "4/5")) * above(givens, -1)[0]
+    return next(k for k, (hits, _) in enumerate(groups) if hits >= wanted)
+
+
+def answers(givens):
+    (pos, neg), (hits, alarms) = above(givens, -1), above(givens, Fraction(givens["cutoff"]))
+    leaves, groups = givens["leaves"], by_cutoff(givens)
+    subsets = (way for size in range(len(leaves) + 1) for way in combinations(leaves, size))
+    own = leaves[givens["leaf"]]
+    return {
+        "true-rate": hits / pos,
+        "false-rate": alarms / neg,
+        "auc": pairs_won(*scores(givens)),
+        "lift": lift(givens, hits, alarms),
+        "needed": lift(givens, *groups[on_target(givens, groups)]),
+        "best-cutoff": 1 / (1 + givens["miss"] / givens["alarm"]),
+        "cost": min(cost(givens, sum(a for a, _ in w), sum(b for _, b in w)) for w in subsets),
+        "break-even": givens["alarm"] * own[1] / own[0],
+    }
+
+
+def mistakes(givens):
+    right, leaves, alarm, miss = answers(givens), givens["leaves"], givens["alarm"], givens["miss"]
+    best = Fraction(alarm, alarm + miss)
+    cutoff = best if givens["case"] == "costs" else Fraction(givens["cutoff"])
+    (pos, neg), (hits, alarms), usual = (
+        above(givens, -1),
+        above(givens, cutoff),
+        above(givens, HALF),
+    )
+    ranked = sorted(leaves, key=lambda leaf: -leaf[0] / sum(leaf))
+    lowest = [leaf for leaf in ranked if Fraction(leaf[0], sum(leaf)) > cutoff][-1]
+    n, precision, groups = pos + neg, hits / (hits + alarms), by_cutoff(givens)
+    listed = [[sum(leaf[c] for leaf in leaves[:k]) for c in (0, 1)] for k in range(len(leaves) + 1)]
+    count, own = on_target(givens, groups), leaves[givens["leaf"]]
+    pooled = groups[ranked.index(own) + 1]
+    by_place = ([-k for k, leaf in enumerate(leaves) for _ in range(leaf[c])] for c in (0, 1))
+    return {
+        "true-rate": {
+            "precision": precision,
+            "all-rows": hits / n,
+            "default-cutoff": usual[0] / pos,
+            "miss-rate": (pos - hits) / pos,
+        },
+        "false-rate": {
+            "among-flagged": alarms / (hits + alarms),
+            "all-rows": alarms / n,
+            "default-cutoff": usual[1] / neg,
+            "over-positives": alarms / pos,
+            "one-leaf": lowest[1] / neg,
+            "miss-rate": (pos - hits) / pos,
+            "share-flagged": (hits + alarms) / n,
+            "specificity": (neg - alarms) / neg,
+        },
+        "auc": {
+            "ties-won": pairs_won(*scores(givens), 1),
+            "ties-lost": pairs_won(*scores(givens), 0),
+            "leaves-unsorted": pairs_won(*by_place),
+            "one-point": pairs_won(*([p > HALF for p in each] for each in scores(givens))),
+            "accuracy": 1 - (pos - usual[0] + usual[1]) / n,
+            "gini-coefficient": 2 * (right["auc"] - 0.5),
+        },
+        "lift": {
+            "precision": precision,
+            "top-leaf": lift(givens, *ranked[0]),
+            "one-leaf": lift(givens, *lowest),
+            "default-cutoff": lift(givens, *usual),
+            "rates-divided": alarms and (hits / pos) / (alarms / neg),
+            "over-cutoff": precision / cutoff,
+            "extra-only": right["lift"] - 1,
+        },
+        "needed": {
+            "leaf-short": lift(givens, *groups[count - 1]),
+            "leaf-over": [lift(givens, *group) for group in groups[count + 1 : count + 2]],
+            "leaves-unsorted": lift(givens, *listed[on_target(givens, listed)]),
+            "one-leaf": lift(givens, *ranked[count - 1]),
+            "precision": groups[count][0] / sum(groups[count]),
+            "target-as-precision": Fraction(givens.get("target", "4/5")) * n / pos,
+            "top-leaf": lift(givens, *ranked[0]),
+        },
+        "best-cutoff": {
+            "cutoff-reversed": miss / (alarm + miss),
+            "default-cutoff": 0.5,
+            "cost-ratio": alarm / miss,
+        },
+        "cost": {
+            "default-cutoff": cost(givens, *usual),
+            "cutoff-reversed": cost(givens, *above(givens, Fraction(miss, alarm + miss))),
+            "costs-swapped": cost({**givens, "alarm": miss, "miss": alarm}, hits, alarms),
+            "misses-only": cost(givens, hits, 0),
+            "alarms-only": cost(givens, pos, alarms),
+            "hits-charged": cost(givens, hits, alarms + hits),
+            "all-flagged": cost(givens, pos, neg),
+        },
+        "break-even": {
+            "false-alarm-on-all": alarm * sum(own) / own[0],
+            "counts-reversed": alarm * own[0] / own[1],
+            "higher-leaves-pooled": alarm * pooled[1] / pooled[0],
+            "whole-sample": alarm * neg / pos,
+            "rates-for-counts": alarm * (own[1] / neg) / (own[0] / pos),
+            "one-miss": alarm * own[1],
+        },
+    }
