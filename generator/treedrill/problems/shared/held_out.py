@@ -1,0 +1,97 @@
+"""A small classification tree, grown on hidden rows, and its error on new rows that are shown."""
+
+from dataclasses import replace
+
+from treedrill.authoring import Column, Data, Number, Sample, Stream, require
+from treedrill.authoring.samples import column
+from treedrill.bank.conventions import Conventions
+from treedrill.problems.shared.given_trees import Fork, as_tree, below, sides_swapped, with_leaves
+from treedrill.problems.shared.hidden import Fit, draw_hidden, grow
+from treedrill.problems.shared.impurities import pooled
+from treedrill.trees.exact import Exact, mean, ratio
+from treedrill.trees.tree import Node
+
+_TRAINING = 80
+
+
+class HeldOut(Data, frozen=True):
+    """`counts` holds each leaf's training rows in the two `classes`, from left to right."""
+
+    tree: Fork
+    counts: tuple[tuple[int, int], ...]
+    classes: tuple[str, str]
+    test: Sample
+
+
+def draw_held_out(rng: Stream, leaves: int, rows: int, conventions: Conventions) -> HeldOut:
+    data = draw_hidden(rng, _TRAINING + rows, rng.integer(32, 48), noise=2)
+    fit = grow(data, data.rows(range(_TRAINING)), leaves=leaves, min_leaf=8)
+    counts = tuple((f.total, f.n - f.total) for f in fit.walk() if not f.children)
+    require(len(counts) == leaves, "a tree with enough leaves")
+    scenario, (event, other) = data.scenario, data.scenario.outcome.levels[:2]
+
+    def shown(node: Fit) -> Fork:
+        if not node.children:
+            return Fork()
+        variable, (yes, no) = data.variables[node.predictor], map(shown, node.children)
+        threshold = variable.low + variable.step * ratio(round(2 * node.threshold), 2)
+        return Fork(variable.name, below(conventions), threshold, yes=yes, no=no)
+
+    predictors = tuple(
+        column(v, x[_TRAINING:]) for v, x in zip(data.variables, data.x, strict=True)
+    )
+    labels = tuple(event if y else other for y in data.y[_TRAINING:])
+    test = Sample(
+        predictors,
+        Column(scenario.outcome.name, labels=labels),
+        scenario.story,
+        scenario.noun,
+        scenario.nouns,
+    )
+    return HeldOut(shown(fit), counts, (event, other), test)
+
+
+def labeled_tree(held: HeldOut) -> Node:
+    """The tree with each leaf's letter, training counts and majority class."""
+    tree = as_tree(held.tree)
+    require(1 < tree.size == len(held.counts) <= 26, "counts for each of several leaves")
+    require(all(a != b for a, b in held.counts), "a majority in every leaf")
+    names = {c.name for c in held.test.predictors}
+    require(
+        all(n.rules[0].predictor in names for n in tree.branches().values()), "known predictors"
+    )
+    tree = with_leaves(
+        with_leaves(tree, "counts", held.counts), "name", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+    )
+    return with_leaves(tree, "prediction", [held.classes[a < b] for a, b in held.counts])
+
+
+def error_on_rows(name: str, held: HeldOut) -> tuple[Number, list[Node]]:
+    """The part that asks for the test error rate, and the leaf that each test row reaches."""
+    tree, test, n = labeled_tree(held), held.test, held.test.rows
+    rows = [{c.name: c.cells[k] for c in test.predictors} for k in range(n)]
+    reached = [tree.at(tree.route(row)) for row in rows]
+    wrong = [y for node, y in zip(reached, test.y, strict=True) if node.prediction != y]
+    inside: dict[str, list[bool]] = {}
+    for node, y in zip(reached, test.y, strict=True):
+        inside.setdefault(node.name, []).append(node.prediction != y)
+
+    def majority(node: Node) -> Node:
+        a, b = pooled([each.counts for each in node.leaves().values()])
+        return Node(prediction=held.classes[a < b])
+
+    def rate(predictions: list[str]) -> Exact:
+        return ratio(sum(p != y for p, y in zip(predictions, test.y, strict=True)), n)
+
+    stump = replace(tree, children=tuple(map(majority, tree.children)))
+    mistakes = {
+        "training-error": ratio(sum(map(min, held.counts)), sum(map(sum, held.counts))),
+        "test-majority": ratio(sum(min(sum(e), len(e) - sum(e)) for e in inside.values()), n),
+        "first-split-only": rate([stump.predict(row) for row in rows]),
+        "one-class-only": [ratio(wrong.count(label), n) for label in held.classes],
+        "leaves-averaged": mean([ratio(sum(e), len(e)) for e in inside.values()]),
+        "branches-swapped": rate([sides_swapped(tree, row) for row in rows]),
+        "test-accuracy": ratio(n - len(wrong), n),
+    }
+    among = [ratio(k, n) for k in range(n + 1)]
+    return Number(name, ratio(len(wrong), n), mistakes, 3, among=among, high=1, room=5), reached
