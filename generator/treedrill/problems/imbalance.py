@@ -1,12 +1,11 @@
 """Judge a tree for a rare class: against a baseline, by recall, and slice by slice."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
-    Data,
     Explain,
     Givens,
     Number,
@@ -14,62 +13,35 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
+    clear_of_rounding,
     named,
     require,
 )
+from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.confusions import Counts, pooled, rate_part, recall_mistakes
 from treedrill.problems.shared.deployments import deployments
 from treedrill.trees.exact import lowest, mean, ratio
 
-_ASKS = {"baseline": ["baseline", "gain"], "recall": ["recall-lost"], "slices": ["worst-recall"]}
+_ASKS = {
+    "baseline": ("baseline", "recall", "gain", "precision", "shifted"),
+    "recall": ("recall-lost", "break-even"),
+    "slices": ("worst-recall", "shortfall"),
+}
 
 
 class Level(BaseLevel, frozen=True):
+    """`compared` is the number of slices where they are compared, and `slices` that elsewhere."""
+
     slices: int
-
-
-class Counts(Data, frozen=True):
-    """A confusion matrix, whose positive class is the rare one. Its rates are percentages."""
-
-    caught: int
-    missed: int
-    false_alarms: int
-    cleared: int
-    name: str = ""
-
-    @property
-    def rare(self) -> int:
-        return self.caught + self.missed
-
-    @property
-    def common(self) -> int:
-        return self.false_alarms + self.cleared
-
-    @property
-    def rows(self) -> int:
-        return self.rare + self.common
-
-    def share(self, count: int) -> Rational:
-        return ratio(100 * count, self.rows)
-
-    @property
-    def accuracy(self) -> Rational:
-        return self.share(self.caught + self.cleared)
-
-    @property
-    def recall(self) -> Rational:
-        return ratio(100 * self.caught, self.rare)
-
-    @property
-    def precision(self) -> Rational:
-        return ratio(100 * self.caught, self.caught + self.false_alarms)
-
-    @property
-    def specificity(self) -> Rational:
-        return ratio(100 * self.cleared, self.common)
+    compared: int
+    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
-    """A tree's test counts by slice and, if it replaces one, the `old` tree's on the same rows."""
+    """A tree's test counts by slice and, if it replaces one, the `old` tree's on the same rows.
+
+    `target` is a percentage: a recall to reach, or the rare class's share in a new population.
+    """
 
     slices: tuple[Counts, ...]
     old: tuple[Counts, ...] = ()
@@ -79,11 +51,14 @@ class Given(Givens, frozen=True):
     noun: str = "observation"
     nouns: str = "observations"
     ask: str = "gain"
+    target: int = 0
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     case, story = settings.case, rng.choice(deployments())
-    count = settings.level.slices + (case == "slices")
+    level = settings.level
+    ask = draw_ask(settings, [ask for ask in level.asks if ask not in _ASKS[case]])
+    count = level.compared if case == "slices" else level.slices
     names = sorted(rng.sample(story.slices, count)) if count > 1 else [""]
     hundreds = rng.composition(rng.choice([10, 20] if count < 3 else [20, 25]), count, 3)
     # The recall lost has one digit as often as two, lest its length tell it from the mistakes.
@@ -96,7 +71,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         alarms = rng.integer(2, rare * 2 // 3)
         slices.append(Counts(caught, rare - caught, alarms, common - alarms, name))
         more = rng.integer(rare * least // 100, rare * most // 100)
-        alarms += more + rng.integer(3, 3 + rare // 2)
+        alarms += more + rng.integer(3, 3 + (8 * more if ask == "break-even" else rare // 2))
         old.append(Counts(caught + more, rare - caught - more, alarms, common - alarms, name))
     if case == "slices":
         recalls = sorted(each.recall for each in slices)
@@ -105,15 +80,16 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(lowest(each.accuracy for each in slices) != worst, "an accuracy that misleads")
     whole = pooled(slices)
     require(abs(whole.caught - whole.false_alarms) > 3, "a tree that differs from the baseline")
-    ask = settings.steady("ask").choice(_ASKS[case])
+    target = 0
+    if ask == "shifted":
+        target = rng.choice([20, 25, 30, 40])
+    elif ask == "shortfall":
+        target = rng.choice([50, 60, 70, 80])
+        require(recalls[1] < target < recalls[-1], "slices on both sides of the target")
+    elif ask == "precision":
+        require(10 % whole.recall.q == 0, "a recall that is exact as printed")
     words = story.classes, story.slicer, story.story, story.noun, story.nouns
-    return Given(tuple(slices), tuple(old) if case == "recall" else (), *words, ask)
-
-
-def pooled(slices: Sequence[Counts]) -> Counts:
-    cells = [(s.caught, s.missed, s.false_alarms, s.cleared) for s in slices]
-    caught, missed, alarms, cleared = map(sum, zip(*cells, strict=True))
-    return Counts(caught, missed, alarms, cleared)
+    return Given(tuple(slices), tuple(old) if case == "recall" else (), *words, ask, target)
 
 
 def solve(given: Given) -> Solution:
@@ -127,55 +103,56 @@ def solve(given: Given) -> Solution:
         require((old.rare, old.common) == (whole.rare, whole.common), "one test set for both trees")
         require(old.recall > whole.recall, "a new tree with the lower recall")
         require(old.accuracy < whole.accuracy, "a new tree with the higher accuracy")
-        parts = _comparison(given, whole, old)
+        values |= {"gained": whole.accuracy - old.accuracy, "lost": old.recall - whole.recall}
+        values |= {
+            "fewer": old.caught - whole.caught,
+            "spared": old.false_alarms - whole.false_alarms,
+        }
+        parts = _comparison(whole, old)
     elif given.ask in _ASKS["slices"]:
         place, *tied = lowest(each.recall for each in given.slices)
         require(not tied and len(given.slices) > 1, "one slice with the lowest recall")
         values["worst"] = given.slices[place]
         parts = _slices(given, whole, given.slices[place])
     else:
+        values["gained"] = whole.accuracy - whole.baseline
         parts = _baseline(given, whole)
+    if given.ask in _FURTHER:
+        further = _FURTHER[given.ask](given, whole)
+        values["answer"] = further.answer
+        # The table would give the precision away, so no part may need it.
+        parts = (
+            [further, parts[-1]] if given.ask == "precision" else [parts[-2], further, parts[-1]]
+        )
+    values["shortfalls"] = [
+        max(each.at_recall(given.target) - each.caught, 0) for each in given.slices
+    ]
     require(given.ask in [part.name for part in parts], "a part that its counts can answer")
     return Solution(parts, named(parts, given.ask), values, work={"slices": len(given.slices)})
 
 
-def _rate(name: str, answer: Rational, mistakes: dict[str, Rational]) -> Number:
-    return Number(name, answer, mistakes, places=1, high=100, percent=True, room=2)
-
-
-def _recall_mistakes(counts: Counts) -> dict[str, Rational]:
-    return {
-        "precision": counts.precision,
-        "miss-rate": 100 - counts.recall,
-        "accuracy-for-recall": counts.accuracy,
-        "common-recall": counts.specificity,
-        "over-all-rows": counts.share(counts.caught),
-        "alarms-in-divisor": ratio(100 * counts.caught, counts.rare + counts.false_alarms),
-    }
-
-
 def _recall(given: Given, whole: Counts) -> Number:
     unweighted = {"slices-averaged": mean(each.recall for each in given.slices)}
-    return _rate("recall", whole.recall, _recall_mistakes(whole) | unweighted)
+    return rate_part("recall", whole.recall, recall_mistakes(whole) | unweighted)
 
 
 def _baseline(given: Given, whole: Counts) -> list[Part]:
-    baseline, cleared = whole.share(whole.common), whole.share(whole.cleared)
+    baseline, cleared = whole.baseline, whole.share(whole.cleared)
     unflagged = whole.share(whole.cleared + whole.missed)
     mistakes = {
-        "coin-toss": Rational(50),
+        "tree-accuracy": whole.accuracy,
         "predicted-share": unflagged,
         "cleared-only": cleared,
         "rare-share": 100 - baseline,
-        "tree-accuracy": whole.accuracy,
+        "coin-toss": Rational(50),
         "common-recall": whole.specificity,
         "unflagged-only": ratio(100 * whole.cleared, whole.cleared + whole.missed),
         "random-guess": (baseline**2 + (100 - baseline) ** 2) / 100,
         "odds": 100 - ratio(100 * whole.rare, whole.common),
     }
     gains = {
-        "sign-reversed": baseline - whole.accuracy,
         "alarms-ignored": whole.share(whole.caught),
+        "sign-reversed": baseline - whole.accuracy,
         "predicted-share": whole.accuracy - unflagged,
         "coin-toss": whole.accuracy - 50,
         "caught-ignored": cleared - baseline,
@@ -184,7 +161,7 @@ def _baseline(given: Given, whole: Counts) -> list[Part]:
         "common-recall": whole.specificity - baseline,
     }
     return [
-        _rate("baseline", baseline, mistakes),
+        rate_part("baseline", baseline, mistakes),
         Number(
             "gain",
             whole.accuracy - baseline,
@@ -199,11 +176,11 @@ def _baseline(given: Given, whole: Counts) -> list[Part]:
     ]
 
 
-def _comparison(given: Given, new: Counts, old: Counts) -> list[Part]:
+def _comparison(new: Counts, old: Counts) -> list[Part]:
     fewer = old.caught - new.caught
     gains = {
         "alarms-only": new.share(old.false_alarms - new.false_alarms),
-        "over-baseline": new.accuracy - new.share(new.common),
+        "over-baseline": new.accuracy - new.baseline,
     }
     losses = {
         "precision": abs(old.precision - new.precision),
@@ -245,11 +222,79 @@ def _slices(given: Given, whole: Counts, worst: Counts) -> list[Part]:
         "fewest-caught": slices[lowest(each.caught for each in slices)[0]].recall,
         "slices-pooled": whole.recall,
         "over-all-rare": ratio(100 * worst.caught, whole.rare),
-        **_recall_mistakes(worst),
+        **recall_mistakes(worst),
     }
     return [
-        _rate("frequency", whole.share(whole.rare), shares),
+        rate_part("frequency", whole.frequency, shares),
         _recall(given, whole),
-        _rate("worst-recall", worst.recall, mistakes),
+        rate_part("worst-recall", worst.recall, mistakes),
         Explain("slices"),
     ]
+
+
+def _precision(given: Given, c: Counts) -> Number:
+    mistakes = {
+        "errors-all-alarms": ratio(100 * c.caught, c.caught + c.errors),
+        "recall-for-precision": c.recall,
+        "alarm-share": 100 - c.precision,
+        "rare-over-flagged": ratio(100 * c.rare, c.rare + c.false_alarms),
+        "misses-as-caught": ratio(100 * c.missed, c.missed + c.false_alarms),
+        "accuracy-of-common": c.caught * 100 / (c.caught + c.common * (1 - c.accuracy / 100)),
+        "caught-over-errors": ratio(100 * c.caught, c.errors),
+    }
+    return rate_part("precision", c.precision, mistakes, room=5)
+
+
+def _shifted(given: Given, c: Counts) -> Number:
+    p = ratio(given.target, 100)
+    mistakes = {
+        "accuracy-kept": c.accuracy,
+        "precision": p * c.precision + (1 - p) * c.specificity,
+        "shares-swapped": (1 - p) * c.recall + p * c.specificity,
+        "recalls-averaged": (c.recall + c.specificity) / 2,
+        "common-all-right": p * c.recall + (1 - p) * 100,
+        "accuracy-of-common": p * c.recall + (1 - p) * c.accuracy,
+        "new-baseline": 100 - 100 * p,
+    }
+    part = rate_part("shifted", p * c.recall + (1 - p) * c.specificity, mistakes, room=4)
+    require(clear_of_rounding(part.answer, 1), "steps that round safely")
+    share = given.target / 100
+    return replace(
+        part, working=lambda r: r(share * r(c.recall)) + r((1 - share) * r(c.specificity))
+    )
+
+
+def _break_even(given: Given, new: Counts) -> Number:
+    require(given.old, "an old tree to compare")
+    old = pooled(given.old)
+    spared, more = old.false_alarms - new.false_alarms, new.missed - old.missed
+    mistakes = {
+        "ratio-inverted": ratio(more, spared),
+        "net-errors": ratio(spared - more, more),
+        "one-tree-balanced": [ratio(c.false_alarms, c.missed) for c in (old, new)],
+        "old-alarms-only": ratio(old.false_alarms, more),
+        "class-ratio": ratio(new.common, new.rare),
+        "rates-for-counts": (new.specificity - old.specificity) / (old.recall - new.recall),
+    }
+    return Number("break-even", ratio(spared, more), mistakes, room=4)
+
+
+def _shortfall(given: Given, whole: Counts) -> Number:
+    gaps = [each.at_recall(given.target) - each.caught for each in given.slices]
+    short = [each for each, gap in zip(given.slices, gaps, strict=True) if gap > 0]
+    mistakes = {
+        "surplus-counted": sum(gaps),
+        "one-slice-only": max(gaps),
+        "surplus-added": sum(map(abs, gaps)),
+        "total-for-further": sum(each.at_recall(given.target) for each in short),
+        "every-miss": sum(each.missed for each in short),
+    }
+    return Number("shortfall", sum(max(gap, 0) for gap in gaps), mistakes, 0, low=1, room=4)
+
+
+_FURTHER = {
+    "precision": _precision,
+    "shifted": _shifted,
+    "break-even": _break_even,
+    "shortfall": _shortfall,
+}
