@@ -110,6 +110,14 @@ def test_a_banks_topic_gives_everybody_one_question_and_another_next_year(run):
     assert len(now) == len(later) == 1 and now != later and len(problems()) == 5
 
 
+def test_an_exam_takes_a_topics_practice_question_last(run):
+    save("b/questions/numbers.toml", SEVERAL + "practice = true" + VARIED)
+    for seed in range(6):
+        quiz = '[[problem]]\ntopic = "numbers"'
+        made(run, quiz, "--bank", "b", "--seed", seed, versions=1, out=str(seed), formats="json")
+        assert problems(str(seed))[0]["title"].startswith("Of n policies")
+
+
 def test_practice_shows_no_fixed_question_and_no_exams_values(run):
     section = FIXED.replace("answer =", 'section = "Part A"\nanswer =')
     made(run, section + VARIED + SEVERAL + "practice = true")

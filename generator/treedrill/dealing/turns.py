@@ -24,6 +24,7 @@ def turns(deal: Deal, slot: Slot, same: bool) -> Iterator[tuple[str, str]]:
     members = [pair for pair in members if pair[0] == OWN or _on_syllabus(deal, *pair)] or members
     rounds, first = divmod(slot.turn, len(members))
     members.sort(key=lambda pair: rng.rank("/".join(pair) if pair[0] == OWN else pair[0]))
+    members.sort(key=lambda pair: pair[0] == OWN and _given_away(deal, pair[1]))
     for type_id, case in _rotated(members, first):
         if type_id == OWN:
             yield type_id, case
@@ -33,6 +34,12 @@ def turns(deal: Deal, slot: Slot, same: bool) -> Iterator[tuple[str, str]]:
         in_order = sorted(skills, key=lambda skill: rng.rank(f"{type_id}/{skill[0]}"))
         for skill in _rotated(in_order, rounds):
             yield from ((type_id, each) for each in _outcomes(deal, slot, skill, same))
+
+
+def _given_away(deal: Deal, name: str) -> bool:
+    """Whether a practice sheet may show this very question, so that an exam takes it last."""
+    question = deal.quiz.questions[name]
+    return bool(question.practice and not question.vary and not deal.practice)
 
 
 def cases_like(deal: Deal, slot: Slot, pattern: Pattern) -> list[str]:

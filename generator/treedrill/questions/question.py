@@ -14,7 +14,8 @@ OWN = "own"
 MAX_CHOICES = 8
 MAX_PARTS = 26
 _LABEL = 40
-_NOT_WORDS = re.compile(r"[$\\`|]|!\[|\n\s*\n")
+_FORMULA = re.compile(r"((?<!\$)\$[^$\s][^$]*(?<!\s)\$|\\\(.*?\\\))[.,?]?")
+_NOT_WORDS = re.compile(r"\$\$|[\\`|]|!\[|\n\s*\n")
 Markdown = Annotated[str, Meta(max_length=20_000)]
 Name = Annotated[str, Meta(max_length=300)]
 Points = Annotated[float, Meta(ge=0.1, le=1000)]
@@ -107,7 +108,7 @@ class Question(Ask, frozen=True, kw_only=True):
     def label(self) -> str:
         """Its title, or else its first words."""
         text = re.sub(r"\{\{\s*|\s*\}\}|[*#]", "", self.question or self.asks[0].question).strip()
-        words, *rest = _NOT_WORDS.split(text, maxsplit=1)
+        words, *rest = _NOT_WORDS.split(_FORMULA.sub("…", text), maxsplit=1)
         opening = shorten(words.rstrip(), _LABEL, placeholder="…")
         cut = rest and opening and not opening.endswith(("…", ".", "?", ":"))
         return self.title or (f"{opening}…" if cut else opening) or "Own question"
