@@ -6,9 +6,11 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing.context import BaseContext
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -26,31 +28,43 @@ def cores() -> int:
 
 def relax_collector() -> None:
     """For a process of our own. Few of its objects are garbage, so it need seldom look for any."""
-    gc.set_threshold(50_000, 20, 20)
+    gc.set_threshold(250_000, 4, 20)
     # Nor on the way out, where taking sympy apart costs as much as two versions.
     atexit.register(gc.freeze)
 
 
-def run_all(work: Callable[[T], R], tasks: Sequence[T], jobs: int, label: str) -> list[R]:
-    """`work` of each task, in order, with a progress bar on a terminal."""
+def run_all(
+    work: Callable[[T], R],
+    tasks: Sequence[T],
+    jobs: int,
+    label: str,
+    warm_up: Callable[[], object] = lambda: None,
+) -> list[R]:
+    """`work` of each task, in order, with a progress bar on a terminal.
+
+    `warm_up` loads what every task needs. It runs first if the workers can start as copies.
+    """
     others = min(jobs, len(tasks)) - 1
-    with _progress(label, len(tasks)) as show:
-        if others < 1:
-            results = []
+    if others < 1:
+        results = []
+        with _progress(label, len(tasks)) as show, blaming_banks():
             for task in tasks:
-                with blaming_banks():
-                    results.append(work(task))
+                results.append(work(task))
                 show(len(results))
-            return results
-        # "spawn" is the one start method that Windows, macOS and Linux share.
-        context = multiprocessing.get_context("spawn")
-        counts = context.Array("i", 2)
-        with ProcessPoolExecutor(others, context, _start, (counts, named_banks())) as pool:
-            futures = [pool.submit(_drain_in_worker, work, tasks) for _ in range(others)]
+        return results
+    if _can_fork():
+        with blaming_banks():
+            warm_up()
+    context: BaseContext = multiprocessing.get_context("fork" if _can_fork() else "spawn")
+    counts = context.Array("i", 2)
+    with ProcessPoolExecutor(others, context, _start, (counts, named_banks())) as pool:
+        futures = [pool.submit(_drain_in_worker, work, tasks) for _ in range(others)]
+        # The bar has a thread, so it starts after the workers.
+        with _progress(label, len(tasks)) as show:
             done = _drain(work, tasks, counts, show)
             for future in futures:
                 done |= future.result()
-        return [done[index] for index in range(len(tasks))]
+    return [done[index] for index in range(len(tasks))]
 
 
 def run_apart(work: Callable[..., R], *arguments: object) -> R:
@@ -59,21 +73,34 @@ def run_apart(work: Callable[..., R], *arguments: object) -> R:
         return pool.submit(work, *arguments).result()
 
 
+def _can_fork() -> bool:
+    """Only on Linux, and with one thread: a lock that another held would stay locked in the copy.
+
+    The system's list has the threads of libraries such as Typst, which Python's lacks.
+    """
+    return sys.platform == "linux" and len(list(Path("/proc/self").glob("task/*"))) == 1
+
+
 def _start(counts: Any, banks: list[Path]) -> None:
     global _shared
     _shared = counts
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    gc.freeze()
     relax_collector()
     use_banks(banks)
 
 
-def _drain_in_worker(work: Callable[[T], R], tasks: Sequence[T]) -> dict[int, R]:
-    def stop_if_orphaned(done: int) -> None:
-        parent = multiprocessing.parent_process()
-        if parent and not parent.is_alive():
-            os._exit(1)
+def _end_with_parent() -> None:
+    """A worker that outlived a killed run would keep its folder locked."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
-    return _drain(work, tasks, _shared, stop_if_orphaned)
+
+def _drain_in_worker(work: Callable[[T], R], tasks: Sequence[T]) -> dict[int, R]:
+    return _drain(work, tasks, _shared, lambda done: None)
 
 
 def _drain(

@@ -1,6 +1,7 @@
 """The givens of a problem: plain data, which a record stores and gives back exactly."""
 
 import re
+from fractions import Fraction
 from hashlib import sha256
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ from sympy import Rational
 
 from treedrill.bank.conventions import Conventions
 from treedrill.files.validation import validated
+from treedrill.trees.exact import exact, ratio
 
 T = TypeVar("T")
 _RATIONAL = re.compile(r"-?\d{1,40}(\.\d{1,40}|/[1-9]\d{0,39})?")
@@ -74,7 +76,7 @@ def _exact_number(shape: type, value: object) -> Rational:
     if shape is not Rational:
         raise TypeError(f"{shape.__name__} is not plain data")
     if type(value) is int:
-        return Rational(value)
+        return exact(value)
     if not _RATIONAL.fullmatch(str(value)):
         raise ValueError(f"expected a number such as 4, 2.5 or '5/2', got {value!r}")
-    return Rational(str(value))
+    return ratio(*Fraction(str(value)).as_integer_ratio())

@@ -1,7 +1,8 @@
 """Random streams that are the same on every Python and operating system."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from hashlib import sha256
 from random import Random
 from typing import TypeVar
@@ -18,7 +19,11 @@ class Stream:
     def __init__(self, *path: str | int) -> None:
         self._path = path
         self._digest = sha256(json.dumps(path).encode()).digest()
-        self.random = Random(int.from_bytes(self._digest)).random
+
+    @cached_property
+    def random(self) -> Callable[[], float]:
+        """Seeding is slow, and many a stream is only forked."""
+        return Random(int.from_bytes(self._digest)).random
 
     def fork(self, *names: str | int) -> "Stream":
         """The stream at a longer path. It starts afresh, whatever was drawn from this one."""

@@ -1,6 +1,7 @@
 """How far a typed number may be from its answer: as far as sound working goes, and no farther."""
 
 import math
+from functools import cache
 from itertools import count
 
 from treedrill.authoring import Number
@@ -36,14 +37,19 @@ def _drift(part: Number, working: Working) -> float:
     if not math.isclose(unrounded, answer, rel_tol=1e-9, abs_tol=1e-9):
         raise ValueError(f"the working of part '{part.name}' gives {unrounded}, not {answer}")
     every = frozenset(range(steps))
+
+    @cache
+    def end_with(chosen: frozenset[int]) -> float:
+        return _carry(working, part.places, chosen)[0]
+
     # One who carries another decimal can still land on the other side of a half.
     ends = [_carry(working, part.places, every, more=1)[0]]
     for direction in (-1, 1):
         for chosen in (frozenset(), every):
-            end = _carry(working, part.places, chosen)[0]
+            end = end_with(chosen)
             # All 2^steps choices are too many. Errors nearly add, so each step is settled alone.
             for step in range(steps):
-                other = _carry(working, part.places, chosen ^ {step})[0]
+                other = end_with(chosen ^ {step})
                 if (other - end) * direction > 0:
                     chosen, end = chosen ^ {step}, other
             ends.append(end)

@@ -1,9 +1,9 @@
 """Small figures set side by side, so that several of them fit on one page."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from treedrill.figures.lettering import one_line
 from treedrill.figures.shapes import Box, Line, Panel, Shape

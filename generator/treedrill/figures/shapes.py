@@ -1,8 +1,9 @@
 """The shapes that figures are made of. One unit is a CSS pixel, and y grows downwards."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from treedrill.figures.lettering import text_width
 
@@ -15,8 +16,7 @@ LEADING = 15
 MARKERS = ("dot", "ring", "triangle", "square", "cross", "diamond", "wedge", "block")
 
 
-@dataclass(frozen=True, slots=True)
-class Pen:
+class Pen(Struct, frozen=True, gc=False):
     """How a line is stroked."""
 
     colour: str = BLACK
@@ -32,8 +32,7 @@ DASHED = Pen(dash="4 3")
 DOTTED = Pen(dash="1.5 2.5")
 
 
-@dataclass(frozen=True, slots=True)
-class Box:
+class Box(Struct, frozen=True, gc=False):
     """The room that a shape takes."""
 
     left: float
@@ -85,8 +84,7 @@ class Box:
         return min(sides) < 0 < max(sides)
 
 
-@dataclass(frozen=True, slots=True)
-class Label:
+class Label(Struct, frozen=True, gc=False):
     """One line of text, whose middle is at height y. An upright label reads from the bottom up."""
 
     x: float
@@ -107,8 +105,7 @@ class Label:
         return Box(left, self.y - half, left + width, self.y + half)
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(Struct, frozen=True, gc=False):
     """Points joined in order. With a fill and no pen it is a shaded polygon."""
 
     points: tuple[Point, ...]
@@ -121,8 +118,7 @@ class Line:
         return Box(min(xs), min(ys), max(xs), max(ys))
 
 
-@dataclass(frozen=True, slots=True)
-class Panel:
+class Panel(Struct, frozen=True, gc=False):
     """A rectangle, with corners rounded to a radius."""
 
     box: Box
@@ -131,8 +127,7 @@ class Panel:
     radius: float = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Mark:
+class Mark(Struct, frozen=True, gc=False):
     """A plotted point: one of MARKERS."""
 
     x: float

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from markupsafe import Markup, escape
+from msgspec.structs import replace
 
 from treedrill.figures.lettering import lettered, one_line, text_width
 from treedrill.figures.shapes import (

@@ -1,8 +1,9 @@
 """A formula as a tree, which the parser makes and every writer reads."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal, TypeGuard
+
+from msgspec import Struct
 
 from treedrill.errors import InputError
 
@@ -19,40 +20,34 @@ Kind = Literal[
 ]  # fmt: skip
 
 
-@dataclass(frozen=True, slots=True)
-class Atom:
+class Atom(Struct, frozen=True, gc=False):
     kind: Kind
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Fraction:
+class Fraction(Struct, frozen=True, gc=False):
     top: "Row"
     bottom: "Row"
 
 
-@dataclass(frozen=True, slots=True)
-class Root:
+class Root(Struct, frozen=True, gc=False):
     body: "Row"
     index: "Row" = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Accent:
+class Accent(Struct, frozen=True, gc=False):
     body: "Row"
     mark: str
 
 
-@dataclass(frozen=True, slots=True)
-class Scripts:
+class Scripts(Struct, frozen=True, gc=False):
     base: "Term"
     sub: "Row"
     sup: "Row"
     stacked: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Fenced:
+class Fenced(Struct, frozen=True, gc=False):
     """What stands between brackets. Either may be empty, and a group in braces has neither."""
 
     left: str
@@ -60,8 +55,7 @@ class Fenced:
     right: str
 
 
-@dataclass(frozen=True, slots=True)
-class Grid:
+class Grid(Struct, frozen=True, gc=False):
     """Rows of cells, all of one length. `aligned` sets its columns right and left by turns."""
 
     style: Literal["matrix", "cases", "aligned", "binomial", "substack"]
@@ -84,6 +78,8 @@ MARKS = {
 }  # fmt: skip
 BRACES = {"overbrace": "⏞", "underbrace": "⏟"}
 INTEGRALS = "∫∬"
+_OPERATORS = ("function", "large")
+_OPERANDS = ("number", "letter", "word", "text", "compound")
 _WITH_LIMITS = ("min", "max", "lim", "sup", "inf")
 
 
@@ -143,8 +139,8 @@ def tall(row: Row) -> bool:
 
 def thin_space_between(before: Term | None, after: Term | None) -> bool:
     """TeX's thin space round an operator's name: 2 ln x, but ln(x)."""
-    operators, operands = ("function", "large"), ("number", "letter", "word", "text", "compound")
-    if kind(before) in operators:
+    first, second = kind(before), kind(after)
+    if first in _OPERATORS:
         bracket = isinstance(after.base if isinstance(after, Scripts) else after, Fenced)
-        return kind(after) in operands + operators and not bracket
-    return kind(after) in operators and kind(before) in operands
+        return second in _OPERANDS + _OPERATORS and not bracket
+    return second in _OPERATORS and first in _OPERANDS

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Literal
+
+from msgspec.structs import replace
 
 from treedrill.maths.formula import (
     BRACES,

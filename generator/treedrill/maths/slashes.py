@@ -1,7 +1,8 @@
 """Puts fractions on one line, in brackets wherever a slash could be misread."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from treedrill.maths.formula import (
     Accent,

@@ -19,7 +19,7 @@ from treedrill.publishing.drafts import require_as_previewed
 from treedrill.publishing.key_table import key_table
 from treedrill.publishing.seats import Seat, handed_out, seats
 from treedrill.publishing.shelf import SUMMARIES, Memo, Shelf, printed, stem_of
-from treedrill.publishing.version import PAGES, Job, Made, Printing, make_version
+from treedrill.publishing.version import PAGES, Job, Made, Printing, make_version, warm_up
 from treedrill.record import RECORD, Record, record_bytes
 from treedrill.scanning.printing import SHEETS_PDF, sheet_files
 from treedrill.workers import run_all, run_apart
@@ -52,7 +52,8 @@ def publish(
     wanted = {*order.papers, *outdated} if paged else set()
     require_banks(record, bool(order.deals), bool(wanted), order.source)
     jobs = list(_jobs(record, order.deals, wanted, every=bool(printing.exports)))
-    made = run_all(partial(make_version, printing, folder.aside), jobs, order.jobs, "Versions")
+    work = partial(make_version, printing, folder.aside)
+    made = run_all(work, jobs, order.jobs, "Versions", partial(warm_up, printing, jobs))
     record = _filled(record, made)
     shelf.require_keys(record)
     if shelf.draft and not record.layout.draft:

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -49,6 +50,16 @@ class Made:
     version: record.Version
     held: Mapping[str, bytes]
     marks: Sequence[frozenset[str]] = ()
+
+
+def warm_up(printing: Printing, jobs: Sequence[Job]) -> None:
+    """Load the types, templates and writers, and draw the version that sets the pattern."""
+    if deal := next((job.deal for job in jobs if job.deal), None):
+        from treedrill.dealing.paper import draw_paper
+
+        draw_paper(deal)
+    if printing.formats:
+        import_module("treedrill.lms.export" if printing.exports else "treedrill.writers")
 
 
 def make_version(printing: Printing, folder: Path, job: Job) -> Made:

@@ -80,9 +80,10 @@ def picked(values: Sequence[Any], rows: Iterable[int]) -> Sequence[Any]:
 
 def exact(value: Exact | int) -> Exact:
     """The value as a sympy number."""
-    return sympy.Integer(value) if isinstance(value, int) else value
+    return ratio(value, 1) if isinstance(value, int) else value
 
 
+@lru_cache(maxsize=8192, typed=True)
 def ratio(numerator: int, denominator: int) -> Exact:
     """The rational numerator / denominator; unlike sympy's, it raises on a zero denominator."""
     if denominator == 0:
