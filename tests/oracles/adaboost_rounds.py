@@ -109,6 +109,9 @@ def mistakes(givens):
         "vote": {
             "rows-counted": vote(givens, map(logit, shares)),
             "signs-dropped": sum(says),
+            "stump-misread": [
+                vote(givens, [*says[:k], -says[k], *says[k + 1 :]]) for k in range(len(says))
+            ],
             "last-left-out": vote(givens, says[:-1]),
             "logarithm-dropped": vote(givens, odds),
             "accuracy-as-say": vote(givens, [1 - e for e in errors]),

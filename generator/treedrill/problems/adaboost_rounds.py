@@ -198,11 +198,13 @@ def _vote(rows: int, missed: Missed, done: Sequence[Reweighting], votes: list[in
         "say-halved": summed(says) / 2,
         "signs-reversed": -summed(says),
     }
-    earlier = total(vote * each.alpha for vote, each in zip(votes[:-1], done, strict=False))
+    score = total(vote * each.alpha for vote, each in zip(votes, done, strict=True))
+    misread = [score - 2 * vote * each.alpha for vote, each in zip(votes, done, strict=True)]
+    earlier = score - votes[-1] * done[-1].alpha
     return Number(
         "vote",
-        earlier + votes[-1] * done[-1].alpha,
-        as_mistakes(wrong),
+        score,
+        {**as_mistakes(wrong), "stump-misread": misread},
         low=None,
         working=lambda r: float(summed([r(say(e)) for e in rounded_steps(r, rows, missed)[0]])),
         follows={"say": lambda alpha: earlier + votes[-1] * alpha},
