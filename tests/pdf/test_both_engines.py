@@ -210,7 +210,7 @@ def test_a_long_key_is_set_in_volumes_and_a_short_one_keeps_its_tags(engine, mon
 
 
 def test_a_question_that_cannot_share_the_first_page_leaves_a_cover(engine):
-    document = pdf(paper_page(sample.paper(2, room=16), sample.HEADING, Layout()), engine)
+    document = pdf(paper_page(sample.paper(2, room=10), sample.HEADING, Layout()), engine)
     cover, first, second = texts(document)
     assert "ProblemPointsScore14.524.5Total9" in cover and "Start1" not in cover
     assert "Start1" in first and "End1" in first and "End2" in second
