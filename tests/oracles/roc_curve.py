@@ -64,6 +64,20 @@ def answers(givens):
     }
 
 
+def lift_mistakes(givens, ranked, count):
+    groups = by_cutoff(givens)
+    (hits, alarms), (pos, neg) = groups[count], groups[-1]
+    return {
+        "one-leaf": lift(givens, *ranked[count - 1]),
+        "precision": hits / (hits + alarms),
+        "leaf-short": lift(givens, *groups[count - 1]),
+        "leaf-over": [lift(givens, *group) for group in groups[count + 1 : count + 2]],
+        "top-leaf": lift(givens, *ranked[0]),
+        "rates-divided": alarms and (hits / pos) / (alarms / neg),
+        "extra-only": lift(givens, hits, alarms) - 1,
+    }
+
+
 def mistakes(givens):
     right, leaves, alarm, miss = answers(givens), givens["leaves"], givens["alarm"], givens["miss"]
     best = Fraction(alarm, alarm + miss)
@@ -76,7 +90,7 @@ def mistakes(givens):
     ranked = sorted(leaves, key=lambda leaf: -leaf[0] / sum(leaf))
     lowest = [leaf for leaf in ranked if Fraction(leaf[0], sum(leaf)) > cutoff][-1]
     n, precision, groups = pos + neg, hits / (hits + alarms), by_cutoff(givens)
-    listed = [[sum(leaf[c] for leaf in leaves[:k]) for c in (0, 1)] for k in range(len(leaves) + 1)]
+    taken = ranked.index(lowest) + 1
     count, own = on_target(givens, groups), leaves[givens["leaf"]]
     pooled = groups[ranked.index(own) + 1]
     by_place = ([-k for k, leaf in enumerate(leaves) for _ in range(leaf[c])] for c in (0, 1))
@@ -105,24 +119,9 @@ def mistakes(givens):
             "accuracy": 1 - (pos - usual[0] + usual[1]) / n,
             "gini-coefficient": 2 * (right["auc"] - 0.5),
         },
-        "lift": {
-            "precision": precision,
-            "top-leaf": lift(givens, *ranked[0]),
-            "one-leaf": lift(givens, *lowest),
-            "default-cutoff": lift(givens, *usual),
-            "rates-divided": alarms and (hits / pos) / (alarms / neg),
-            "over-cutoff": precision / cutoff,
-            "extra-only": right["lift"] - 1,
-        },
-        "needed": {
-            "leaf-short": lift(givens, *groups[count - 1]),
-            "leaf-over": [lift(givens, *group) for group in groups[count + 1 : count + 2]],
-            "leaves-unsorted": lift(givens, *listed[on_target(givens, listed)]),
-            "one-leaf": lift(givens, *ranked[count - 1]),
-            "precision": groups[count][0] / sum(groups[count]),
-            "target-as-precision": Fraction(givens.get("target", "4/5")) * n / pos,
-            "top-leaf": lift(givens, *ranked[0]),
-        },
+        "lift": lift_mistakes(givens, ranked, taken) | {"over-cutoff": precision / cutoff},
+        "needed": lift_mistakes(givens, ranked, count)
+        | {"target-as-precision": Fraction(givens.get("target", "4/5")) * n / pos},
         "best-cutoff": {
             "cutoff-reversed": miss / (alarm + miss),
             "default-cutoff": 0.5,
@@ -131,6 +130,8 @@ def mistakes(givens):
         "cost": {
             "default-cutoff": cost(givens, *usual),
             "cutoff-reversed": cost(givens, *above(givens, Fraction(miss, alarm + miss))),
+            "leaf-short": cost(givens, *groups[taken - 1]),
+            "leaf-over": cost(givens, *groups[taken + 1]),
             "costs-swapped": cost({**givens, "alarm": miss, "miss": alarm}, hits, alarms),
             "misses-only": cost(givens, hits, 0),
             "alarms-only": cost(givens, pos, alarms),

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 from itertools import pairwise
 
 from sympy import Rational, log
@@ -24,18 +23,17 @@ from treedrill.authoring import (
     wrong_line,
 )
 from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.impurity_mistakes import as_mistakes, worked
+from treedrill.problems.shared.impurity_mistakes import as_mistakes
 from treedrill.problems.shared.posing import Builders, is_friendly, posed
 from treedrill.problems.shared.rounds import (
-    Missed,
-    Weight,
     last_round_mistakes,
     rounded_steps,
     rounds,
     say,
 )
-from treedrill.trees.ensembles import Reweighting, adaboost_round
-from treedrill.trees.exact import ratio, total
+from treedrill.problems.shared.weighted_votes import overturn_part, vote_part
+from treedrill.trees.ensembles import adaboost_round
+from treedrill.trees.exact import ratio
 
 _ON_TWO_ROUNDS = ("overturn", "wrong-line")
 
@@ -96,7 +94,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     given = Given(sample, positive, tuple(stumps), rng.integer(0, rows - 1), new, ask)
     if ask == "vote" or settings.style == "free":
         require(len({stump.predict(new) for stump in stumps}) == 2, "stumps that disagree")
-    for part in solve(given).parts if settings.style == "free" else [solve(given).single]:
+    solution = solve(given)
+    require(solution.values["lead"] != 1, "a vote that is not tied")
+    for part in solution.parts if settings.style == "free" else [solution.single]:
         if isinstance(part, Number) and part.name in ("weight", "overturn"):
             require(is_friendly(part.answer), "a friendly fraction")
         if isinstance(part, Number) and part.name == "vote":
@@ -145,6 +145,8 @@ def solve(given: Given) -> Solution:
         follows={"error": lambda e: held / (2 * (e if hit else 1 - e))},
     )
 
+    vote = vote_part(n, missed, done, votes)
+
     def colleague() -> Choice:
         first = done[0].error
         slips = {"accuracy": 1 - first, "wrong-over-right": first / (1 - first)}
@@ -168,69 +170,15 @@ def solve(given: Given) -> Solution:
         "error": lambda: error,
         "say": lambda: alpha,
         "weight": lambda: weight,
-        "vote": lambda: _vote(n, missed, done, votes),
-        "overturn": lambda: _overturn(done, votes),
+        "vote": lambda: vote,
+        "overturn": lambda: overturn_part(done, votes),
         "wrong-line": colleague,
     }
     require(len(done) == 2 or given.ask not in _ON_TWO_ROUNDS, "exactly two stumps")
     parts, single = posed(builders, ["error", "say", "weight", "vote"], given.ask)
     odds = [(1 - each.error) / each.error for each in done]
-    product = math.prod(o**vote for o, vote in zip(odds, votes, strict=True))
+    product = math.prod(o**sign for o, sign in zip(odds, votes, strict=True))
     values = {"signs": signs, "missed": missed, "done": done, "odds": odds, "votes": votes}
     values |= {"before": [[ratio(1, n)] * n, *(each.weights for each in done)]}
-    values |= {"score": parts[3].answer, "lead": max(product, 1 / product), "single": single}
+    values |= {"score": vote.answer, "lead": max(product, 1 / product), "single": single}
     return Solution(parts, single, values, work={"rows": n, "rounds": len(done)})
-
-
-def _vote(rows: int, missed: Missed, done: Sequence[Reweighting], votes: list[int]) -> Number:
-    def summed(says: Sequence[Weight]) -> Weight:
-        return sum(alpha * vote for alpha, vote in zip(says, votes, strict=False))
-
-    errors = [worked(each.error) for each in done]
-    says = list(map(say, errors))
-    wrong = {
-        "rows-counted": summed([say(Fraction(len(wrong), rows)) for wrong in missed]),
-        "signs-dropped": sum(says),
-        "last-left-out": summed(says[:-1]),
-        "logarithm-dropped": summed([(1 - e) / e for e in errors]),
-        "accuracy-as-say": summed([1 - e for e in errors]),
-        "base-two": summed(says) / math.log(2),
-        "say-halved": summed(says) / 2,
-        "signs-reversed": -summed(says),
-    }
-    score = total(vote * each.alpha for vote, each in zip(votes, done, strict=True))
-    misread = [score - 2 * vote * each.alpha for vote, each in zip(votes, done, strict=True)]
-    earlier = score - votes[-1] * done[-1].alpha
-    return Number(
-        "vote",
-        score,
-        {**as_mistakes(wrong), "stump-misread": misread},
-        low=None,
-        working=lambda r: float(summed([r(say(e)) for e in rounded_steps(r, rows, missed)[0]])),
-        follows={"say": lambda alpha: earlier + votes[-1] * alpha},
-    )
-
-
-def _overturn(done: Sequence[Reweighting], votes: list[int]) -> Number:
-    small, large = sorted((1 - each.error) / each.error for each in done)
-    require(small != large, "two stumps with different says")
-    lead, other = large * small, large / small
-    if votes[0] != votes[1]:
-        lead, other = other, lead
-    mistakes = {
-        "strongest-only": 1 / (1 + large),
-        "agreement-misread": 1 / (1 + other),
-        "weakest-only": 1 / (1 + small),
-        "odds-added": 1 / (1 + large + (small if votes[0] == votes[1] else -small)),
-        "odds-for-error": 1 / lead,
-        "errors-multiplied": done[0].error * done[1].error,
-    }
-    gap = math.log(lead)
-    return Number(
-        "overturn",
-        1 / (1 + lead),
-        mistakes,
-        3,
-        high=ratio(1, 2),
-        working=lambda r: 1 / (1 + r(math.exp(r(gap)))),
-    )

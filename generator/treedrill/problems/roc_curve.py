@@ -1,7 +1,6 @@
 """A tree's leaves as a ranking: ROC points, the AUC, lift, and the cutoff under unequal costs."""
 
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from sympy import Rational
 
@@ -10,10 +9,18 @@ from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.hidden import draw_hidden, grow
 from treedrill.problems.shared.impurities import Task
 from treedrill.problems.shared.posing import Builders, is_friendly, posed
-from treedrill.trees.exact import Exact, ratio, total
+from treedrill.problems.shared.ranking import (
+    HALF,
+    Leaf,
+    auc_part,
+    break_even_part,
+    flagged,
+    lift_part,
+    running_totals,
+    share,
+)
+from treedrill.trees.exact import ratio
 
-# A leaf's positives and negatives.
-Leaf = tuple[int, int]
 # Class totals that make every rate a short decimal.
 _TOTALS = ((25, 50), (40, 50), (40, 100), (50, 100), (50, 125), (40, 125))
 _ASKS = {
@@ -26,7 +33,6 @@ _USUAL = {
     "lift": ("true-rate", "lift"),
     "costs": ("best-cutoff", "cost"),
 }
-_HALF = ratio(1, 2)
 
 
 class Level(BaseLevel, frozen=True):
@@ -51,7 +57,7 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     ask = draw_ask(settings, [a for a in settings.level.asks if a not in _ASKS[settings.case]])
     positives, negatives = rng.choice(_TOTALS)
-    data = draw_hidden(rng, positives + negatives, positives, noise=1.6)
+    data = draw_hidden(rng, positives + negatives, positives, noise=3)
     fit = grow(data, leaves=settings.level.leaves, min_leaf=8)
     leaves = tuple((f.total, f.n - f.total) for f in fit.walk() if not f.children)
     require(len(leaves) == settings.level.leaves, "a tree with enough leaves")
@@ -78,32 +84,21 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     return given
 
 
-def _share(leaf: Leaf) -> Exact:
-    return ratio(leaf[0], sum(leaf))
-
-
-def _running(leaves: Sequence[Leaf]) -> list[Leaf]:
-    """The positives and negatives in none of the leaves, the first, the first two and so on."""
-    return list(accumulate(leaves, lambda a, b: (a[0] + b[0], a[1] + b[1]), initial=(0, 0)))
-
-
-def _flagged(leaves: Sequence[Leaf], cutoff: Exact) -> Leaf:
-    return _running([leaf for leaf in leaves if _share(leaf) > cutoff])[-1]
-
-
 def solve(given: Given) -> Solution:
     leaves, alarm, miss = given.leaves, given.alarm, given.miss
     require(all(min(leaf) >= 0 < sum(leaf) for leaf in leaves), "rows in every leaf")
-    require(1 < len(set(map(_share, leaves))) == len(leaves) <= 26, "leaves with different shares")
+    require(1 < len(set(map(share, leaves))) == len(leaves) <= 26, "leaves with different shares")
     require(given.leaf in range(len(leaves)) and min(alarm, miss) > 0, "a leaf, and positive costs")
-    ranked = sorted(leaves, key=_share, reverse=True)
+    ranked = sorted(leaves, key=share, reverse=True)
     best = ratio(alarm, alarm + miss)
     cutoff = best if given.case == "costs" else given.cutoff
-    require(cutoff not in map(_share, leaves), "no leaf on the cutoff")
-    require(_share(ranked[-1]) < cutoff < _share(ranked[0]), "leaves on both sides of the cutoff")
-    running = _running(ranked)
-    (pos, neg), (hits, alarms) = running[-1], _flagged(leaves, cutoff)
-    last, at_half = ranked[running.index((hits, alarms)) - 1], _flagged(leaves, _HALF)
+    require(cutoff not in map(share, leaves), "no leaf on the cutoff")
+    require(share(ranked[-1]) < cutoff < share(ranked[0]), "leaves on both sides of the cutoff")
+    running = running_totals(ranked)
+    (pos, neg), (hits, alarms) = running[-1], flagged(leaves, cutoff)
+    count, at_half = running.index((hits, alarms)), flagged(leaves, HALF)
+    require(0 < given.target <= 1, "a target that is a share")
+    reached = next(k for k, (got, _) in enumerate(running) if got >= given.target * pos)
     recall, fallout, precision = ratio(hits, pos), ratio(alarms, neg), ratio(hits, hits + alarms)
     base = ratio(pos, pos + neg)
     recalls = {
@@ -117,47 +112,40 @@ def solve(given: Given) -> Solution:
         "all-rows": ratio(alarms, pos + neg),
         "default-cutoff": ratio(at_half[1], neg),
         "over-positives": ratio(alarms, pos),
-        "one-leaf": ratio(last[1], neg),
+        "one-leaf": ratio(ranked[count - 1][1], neg),
         "miss-rate": 1 - recall,
         "share-flagged": ratio(hits + alarms, pos + neg),
         "specificity": 1 - fallout,
     }
-    lifts = {
-        "precision": precision,
-        "top-leaf": _share(ranked[0]) / base,
-        "one-leaf": _share(last) / base,
-        "default-cutoff": _share(at_half) / base if any(at_half) else None,
-        "rates-divided": recall / fallout if alarms else None,
-        "over-cutoff": precision / cutoff,
-        "extra-only": precision / base - 1,
-    }
 
-    def cost(flagged: Leaf) -> int:
-        return alarm * flagged[1] + miss * (pos - flagged[0])
+    def cost(counts: Leaf) -> int:
+        return alarm * counts[1] + miss * (pos - counts[0])
 
     costs = {
         "default-cutoff": cost(at_half),
-        "cutoff-reversed": cost(_flagged(leaves, 1 - best)),
+        "cutoff-reversed": cost(flagged(leaves, 1 - best)),
+        "leaf-short": cost(running[count - 1]),
+        "leaf-over": cost(running[count + 1]),
         "costs-swapped": miss * alarms + alarm * (pos - hits),
         "misses-only": miss * (pos - hits),
         "alarms-only": alarm * alarms,
         "hits-charged": cost((hits, alarms)) + alarm * hits,
         "all-flagged": alarm * neg,
     }
-    after_cutoff = {c: cost(_flagged(leaves, c)) for c in (_HALF, 1 - best, ratio(alarm, miss))}
+    after_cutoff = {c: cost(flagged(leaves, c)) for c in (HALF, 1 - best, ratio(alarm, miss))}
     cutoffs = {
         "cutoff-reversed": 1 - best,
-        "default-cutoff": _HALF,
+        "default-cutoff": HALF,
         "cost-ratio": ratio(alarm, miss),
     }
     builders: Builders = {
         "true-rate": lambda: Number("true-rate", recall, recalls, 3, high=1),
         "false-rate": lambda: Number("false-rate", fallout, fallouts, 3, high=1),
-        "auc": lambda: _auc(leaves, ranked),
-        "lift": lambda: Number(
-            "lift", precision / base, lifts, working=lambda r: r(precision) / r(base)
+        "auc": lambda: auc_part(leaves, ranked),
+        "lift": lambda: lift_part("lift", ranked, count, {"over-cutoff": precision / cutoff}),
+        "needed": lambda: lift_part(
+            "needed", ranked, reached, {"target-as-precision": given.target / base}
         ),
-        "needed": lambda: _needed(leaves, ranked, given.target),
         "best-cutoff": lambda: Number("best-cutoff", best, cutoffs, 3, high=1, room=2),
         "cost": lambda: Number(
             "cost",
@@ -167,80 +155,16 @@ def solve(given: Given) -> Solution:
             among=range(10, cost((0, 0)), 10),
             follows={"best-cutoff": after_cutoff},
         ),
-        "break-even": lambda: _break_even(leaves[given.leaf], ranked, alarm),
+        "break-even": lambda: break_even_part(leaves[given.leaf], ranked, alarm),
     }
     require(given.ask in _ASKS[given.case], "a question that suits its case")
     parts, single = posed(builders, _USUAL[given.case], given.ask)
     values = {"ranked": ranked, "running": running, "pos": pos, "neg": neg, "cutoff": cutoff}
-    values |= {"hits": hits, "alarms": alarms, "share": _share}
+    values |= {"hits": hits, "alarms": alarms, "share": share, "count": count, "reached": reached}
     values |= {
         "true_rates": [ratio(got, pos) for got, _ in running],
         "false_rates": [ratio(got, neg) for _, got in running],
     }
     values |= {"heights": [ratio(a + b, 2) for (a, _), (b, _) in pairwise(running)]}
     values |= {"answers": {part.name: part.answer for part in parts if isinstance(part, Number)}}
-    values |= {
-        "reached": next(k for k, (got, _) in enumerate(running) if got >= given.target * pos)
-    }
     return Solution(parts, single, values, work={"leaves": len(leaves)})
-
-
-def _auc(leaves: Sequence[Leaf], ranked: Sequence[Leaf]) -> Number:
-    pos, neg = _running(leaves)[-1]
-
-    def strips(order: Sequence[Leaf], tie: Exact = _HALF) -> list[Exact]:
-        steps = pairwise(_running(order))
-        return [(a + tie * (b - a)) * ratio(y - x, pos * neg) for (a, x), (b, y) in steps]
-
-    area, (hits, alarms) = total(strips(ranked)), _flagged(leaves, _HALF)
-    mistakes = {
-        "ties-won": total(strips(ranked, Rational(1))),
-        "ties-lost": total(strips(ranked, Rational(0))),
-        "leaves-unsorted": total(strips(leaves)),
-        "one-point": total(strips([(hits, alarms), (pos - hits, neg - alarms)])),
-        "accuracy": ratio(hits + neg - alarms, pos + neg),
-        "gini-coefficient": 2 * area - 1,
-    }
-    return Number(
-        "auc", area, mistakes, 3, high=1, room=6, working=lambda r: sum(map(r, strips(ranked)))
-    )
-
-
-def _needed(leaves: Sequence[Leaf], ranked: Sequence[Leaf], target: Exact) -> Number:
-    """The lift of the fewest leaves, from the top, that hold the target share of the positives."""
-    running = _running(ranked)
-    (pos, _), base = running[-1], _share(running[-1])
-    count = next(k for k, (hits, _) in enumerate(running) if hits >= target * pos)
-    require(0 < count < len(ranked), "a target that leaves a leaf out")
-    precision = _share(running[count])
-    unsorted = next(found for found in _running(leaves) if found[0] >= target * pos)
-    mistakes = {
-        "leaf-short": _share(running[count - 1]) / base if count > 1 else None,
-        "leaf-over": _share(running[count + 1]) / base,
-        "leaves-unsorted": _share(unsorted) / base,
-        "one-leaf": _share(ranked[count - 1]) / base,
-        "precision": precision,
-        "target-as-precision": target / base,
-        "top-leaf": _share(ranked[0]) / base,
-    }
-    return Number("needed", precision / base, mistakes, working=lambda r: r(precision) / r(base))
-
-
-def _break_even(leaf: Leaf, ranked: Sequence[Leaf], alarm: int) -> Number:
-    require(min(leaf) > 0, "a mixed leaf")
-    running = _running(ranked)
-    (hits, alarms), (pos, neg) = running[ranked.index(leaf) + 1], running[-1]
-    mistakes = {
-        "false-alarm-on-all": alarm / _share(leaf),
-        "counts-reversed": alarm * ratio(*leaf),
-        "higher-leaves-pooled": alarm * ratio(alarms, hits),
-        "whole-sample": alarm * ratio(neg, pos),
-        "rates-for-counts": alarm * ratio(leaf[1] * pos, leaf[0] * neg),
-        "one-miss": alarm * leaf[1],
-    }
-    return Number(
-        "break-even",
-        alarm * ratio(leaf[1], leaf[0]),
-        mistakes,
-        working=lambda r: alarm * r(leaf[1] / leaf[0], 4),
-    )

@@ -1,0 +1,86 @@
+"""A tree's leaves, ranked by their share of positives: the AUC, lift, and what a leaf costs."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+from sympy import Rational
+
+from treedrill.authoring import Mistakes, Number, require
+from treedrill.trees.exact import Exact, ratio, total
+
+# A leaf's positives and negatives.
+Leaf = tuple[int, int]
+HALF = ratio(1, 2)
+
+
+def share(leaf: Leaf) -> Exact:
+    return ratio(leaf[0], sum(leaf))
+
+
+def running_totals(leaves: Sequence[Leaf]) -> list[Leaf]:
+    """The positives and negatives in none of the leaves, the first, the first two and so on."""
+    return list(accumulate(leaves, lambda a, b: (a[0] + b[0], a[1] + b[1]), initial=(0, 0)))
+
+
+def flagged(leaves: Sequence[Leaf], cutoff: Exact) -> Leaf:
+    return running_totals([leaf for leaf in leaves if share(leaf) > cutoff])[-1]
+
+
+def auc_part(leaves: Sequence[Leaf], ranked: Sequence[Leaf]) -> Number:
+    pos, neg = running_totals(leaves)[-1]
+
+    def strips(order: Sequence[Leaf], tie: Exact = HALF) -> list[Exact]:
+        steps = pairwise(running_totals(order))
+        return [(a + tie * (b - a)) * ratio(y - x, pos * neg) for (a, x), (b, y) in steps]
+
+    area, (hits, alarms) = total(strips(ranked)), flagged(leaves, HALF)
+    mistakes = {
+        "ties-won": total(strips(ranked, Rational(1))),
+        "ties-lost": total(strips(ranked, Rational(0))),
+        "leaves-unsorted": total(strips(leaves)),
+        "one-point": total(strips([(hits, alarms), (pos - hits, neg - alarms)])),
+        "accuracy": ratio(hits + neg - alarms, pos + neg),
+        "gini-coefficient": 2 * area - 1,
+    }
+    return Number(
+        "auc", area, mistakes, 3, high=1, room=6, working=lambda r: sum(map(r, strips(ranked)))
+    )
+
+
+def lift_part(name: str, ranked: Sequence[Leaf], count: int, own: Mistakes) -> Number:
+    """The lift of the first `count` leaves together."""
+    require(0 < count < len(ranked), "a cutoff that leaves a leaf out")
+    running = running_totals(ranked)
+    (hits, alarms), (pos, neg) = running[count], running[-1]
+    precision, base = share(running[count]), share(running[-1])
+    mistakes = {
+        "one-leaf": share(ranked[count - 1]) / base,
+        "precision": precision,
+        "leaf-short": share(running[count - 1]) / base if count > 1 else None,
+        "leaf-over": share(running[count + 1]) / base,
+        "top-leaf": share(ranked[0]) / base,
+        "rates-divided": ratio(hits * neg, alarms * pos) if alarms else None,
+        "extra-only": precision / base - 1,
+        **own,
+    }
+    return Number(name, precision / base, mistakes, working=lambda r: r(precision) / r(base))
+
+
+def break_even_part(leaf: Leaf, ranked: Sequence[Leaf], alarm: int) -> Number:
+    require(min(leaf) > 0, "a mixed leaf")
+    running = running_totals(ranked)
+    (hits, alarms), (pos, neg) = running[ranked.index(leaf) + 1], running[-1]
+    mistakes = {
+        "false-alarm-on-all": alarm / share(leaf),
+        "counts-reversed": alarm * ratio(*leaf),
+        "higher-leaves-pooled": alarm * ratio(alarms, hits),
+        "whole-sample": alarm * ratio(neg, pos),
+        "rates-for-counts": alarm * ratio(leaf[1] * pos, leaf[0] * neg),
+        "one-miss": alarm * leaf[1],
+    }
+    return Number(
+        "break-even",
+        alarm * ratio(leaf[1], leaf[0]),
+        mistakes,
+        working=lambda r: alarm * r(leaf[1] / leaf[0], 4),
+    )
