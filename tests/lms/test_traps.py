@@ -17,11 +17,11 @@ from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper
 from treedrill.document import Step, parse
 from treedrill.errors import InputError
-from treedrill.lms.export import join_items, write_items
 from treedrill.lms.images import image_file
 from treedrill.lms.mathjax import formula
 from treedrill.quizzes.quiz import quiz_from
 from treedrill.wording.worded import WordedChoice
+from treedrill.writers.export import join_items, write_items
 
 NAMES = [r"<b>\(x\)#$&_{}", "{1:SA:=a}", "$$y$$ ~ {#1 \\"]
 each_system = pytest.mark.parametrize("system", READERS)

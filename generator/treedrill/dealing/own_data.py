@@ -60,7 +60,9 @@ def own_data(quiz: Quiz, tell: Callable[[str], object]) -> OwnData | None:
     reasons = "; ".join(f"{need} ({', '.join(names)})" for need, names in trial.lacks.items())
     tableless = f"These types take no table, so they do not use the data: {trial.no_table}."
     if not trial.usable:
-        advice = f" It lacks {reasons}." * bool(reasons) + f" {tableless}" * bool(trial.no_table)
+        advice = f" It lacks {reasons}." if reasons else ""
+        if trial.no_table:
+            advice += f" {tableless}"
         if "holds classes" in reasons:
             advice += " A response such as 'High=Sales>8' makes classes."
         if data.response.labels and not any(column.values for column in data.predictors):
@@ -68,7 +70,9 @@ def own_data(quiz: Quiz, tell: Callable[[str], object]) -> OwnData | None:
         raise InputError(f"{found.source}: no sample of its rows suits this quiz.{advice}")
     if reasons:
         said.append(f"Made-up rows stand in where {found.source} lacks {reasons}.")
-    for note in said + [tableless] * bool(trial.no_table):
+    if trial.no_table:
+        said.append(tableless)
+    for note in said:
         tell(note)
     return dataclasses.replace(data, unsuited=trial.unsuited)
 

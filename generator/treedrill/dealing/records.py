@@ -49,12 +49,8 @@ def _check_unsealed(version: Version, place: str) -> None:
         raise InputError(f"{place}: its code, points, choices or givens were edited. {ALTERED}")
 
 
-def worded_paper(record: Record, version: Version, source: str) -> "WordedPaper":
-    """A version in the words that were printed."""
-    return worded_version(version, record.held, source)
-
-
 def worded_version(version: Version, held: Mapping[str, bytes], source: str) -> "WordedPaper":
+    """A version in the words that were printed."""
     from treedrill.wording.kept import ActiveMarkup, keep, kept_paper
 
     place, active = f"{source}, version {version.version}", None

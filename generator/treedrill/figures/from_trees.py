@@ -58,7 +58,7 @@ def rule_text(rule: Rule, names: Mapping[str, str] | None = None) -> str:
         return f"{name} {_SIGNS[rule.relation]} {_threshold(rule.value)}"
     if len(rule.value) == 1:
         return f"{name} {'=' if rule.relation == 'in' else '≠'} {rule.value[0]}"
-    levels = [*rule.value[:_MOST_LEVELS], *["…"] * (len(rule.value) > _MOST_LEVELS)]
+    levels = [*rule.value[:_MOST_LEVELS], "…"] if len(rule.value) > _MOST_LEVELS else rule.value
     return f"{name} {'∈' if rule.relation == 'in' else '∉'} {{{', '.join(levels)}}}"
 
 

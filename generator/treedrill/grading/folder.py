@@ -22,6 +22,7 @@ from treedrill.grading.tables import grades_json, scores_table
 from treedrill.reading import read_sheet
 from treedrill.reading.options import AS_FOUND, Reading
 from treedrill.record import Record, Version, read_record
+from treedrill.writers import document
 
 FORMATS = ("html", "pdf", "json")
 SCORES = "scores.csv"
@@ -154,7 +155,8 @@ def file_stems(students: Iterable[str]) -> list[str]:
     for student in students:
         letters = (c if unicodedata.category(c)[0] in "LMN" else " " for c in student)
         stem = "-".join("".join(letters)[:50].split()) or "student"
-        stem += "_" * bool(_WINDOWS_DEVICE.fullmatch(stem))
+        if _WINDOWS_DEVICE.fullmatch(stem):
+            stem += "_"
         options = (f"{stem}_{n}" if n > 1 else stem for n in count(1))
         stems.append(next(option for option in options if option.casefold() not in taken))
         taken.add(stems[-1].casefold())
@@ -173,7 +175,6 @@ def _write_pages(
 ) -> None:
     from treedrill.grading.report import report_page
     from treedrill.workers import run_all
-    from treedrill.writers import document
 
     report = report_page(grades, command)
     for suffix in suffixes:
@@ -209,7 +210,6 @@ def _write_sheets(
 ) -> None:
     from treedrill.grading.feedback import feedback_page
     from treedrill.grading.questions import questions
-    from treedrill.writers import document
 
     version, sheets = paper
     problems = questions(version, record.held)

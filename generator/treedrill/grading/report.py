@@ -4,14 +4,14 @@ import shlex
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import cache, partial
 
 from treedrill.grading.analysis import MIN_CASE, MIN_VERSION, ProblemAnalysis
 from treedrill.grading.concerns import LOW_DISCRIMINATION, STATEMENTS, Concern
 from treedrill.grading.grades import Grades
 from treedrill.grading.questions import questions
-from treedrill.grading.scoring import decimals, percent
+from treedrill.grading.scoring import meant, percent
+from treedrill.maths.digits import plain_decimal
 from treedrill.pages import Page
 from treedrill.pages.fitting import choice_columns
 from treedrill.wording.environment import render
@@ -84,9 +84,7 @@ def report_page(grades: Grades, command: Sequence[str]) -> Page:
 
 
 def _correlation(value: float | None) -> str:
-    if value is None:
-        return "–"
-    return f"{float(decimals(Fraction(value).limit_denominator(10**9))):.2f}".replace("-", "−")
+    return "–" if value is None else plain_decimal(meant(value), 2)
 
 
 def _flags(grades: Grades) -> list[_Flag]:

@@ -13,6 +13,7 @@ from treedrill.grading.scheme import Item
 from treedrill.marking import Unreadable, mark
 from treedrill.marking.following import followed
 from treedrill.marking.typed import is_blank, read_number
+from treedrill.maths.digits import bare_decimal, plain_decimal
 
 Verdict = Literal["right", "partial", "wrong", "blank", "dropped", "excused"]
 # Why an answer has points that its key alone would not give it.
@@ -174,14 +175,15 @@ def points_of(typed: Fraction | float, worth: Fraction) -> Fraction:
 
 
 def decimals(value: Fraction, places: int = 2) -> str:
-    """Rounded half away from zero, without trailing zeros."""
-    scaled = (2 * abs(value.numerator) * 10**places + value.denominator) // (2 * value.denominator)
-    whole, rest = divmod(scaled, 10**places)
-    digits = f"{whole}.{rest:0{places}}".rstrip("0").rstrip(".") if places else str(whole)
-    return f"-{digits}" if value < 0 and scaled else digits
+    """Points, as sheets and gradebooks give them."""
+    return bare_decimal(value, places, trim=True)
 
 
 def percent(share: float, places: int = 0) -> str:
     """Rounded as the papers round: 0.125 is 13%."""
-    near = decimals(100 * Fraction(share).limit_denominator(10**9), places)
-    return f"{float(near):.{places}f}%"
+    return f"{plain_decimal(100 * meant(share), places)}%"
+
+
+def meant(value: float) -> Fraction:
+    """The fraction that a float stands for, so that a half is rounded as one."""
+    return Fraction(value).limit_denominator(10**9)

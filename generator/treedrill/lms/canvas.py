@@ -27,7 +27,6 @@ from treedrill.lms.pools import PLACE, Pool, images_of, spliced
 from treedrill.marking import intervals
 from treedrill.wording.worded import WordedPart
 
-FILE = "canvas.zip"
 items = one_for_each_part
 # Items have no namespace of their own: they take that of the quiz that they are put in.
 E = maker()
@@ -120,7 +119,7 @@ def _fitting(pieces: Sequence[str], room: int) -> int:
 
 def _check_fits(item: Item, length: int) -> None:
     stored = item.parts[0].stored
-    place = f"{FILE}, version {item.version}, problem {stored.id} ({item.problem.stored.type})"
+    place = f"canvas.zip, version {item.version}, problem {stored.id} ({item.problem.stored.type})"
     if length > _LONGEST:
         raise InputError(
             f"{place}: Canvas takes a question of at most {_LONGEST:,} characters, and this one "

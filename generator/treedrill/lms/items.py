@@ -1,16 +1,16 @@
 """An item is what an LMS calls a question: a problem's stem, with one or more of its parts."""
 
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 from hashlib import sha256
-from math import ceil, floor
+from math import ceil
 from typing import Any
 
 from treedrill import record
 from treedrill.bank.search import per_bank
 from treedrill.document import Fragment, compose
 from treedrill.marking import Interval, intervals
+from treedrill.maths.digits import bare_decimal
 from treedrill.wording.environment import environment
 from treedrill.wording.worded import WordedPart, WordedProblem
 
@@ -72,9 +72,7 @@ def takes_several(part: WordedPart) -> bool:
 def as_asked(part: record.NumberPart) -> str:
     """The answer, rounded as the prompt asks: what an LMS should show as the right one."""
     interval = intervals(part).accepted[0]
-    value, scale = (interval.low + interval.high) / 2, 10**part.places
-    size = Fraction(floor(abs(value) * scale + Fraction(1, 2)), scale)
-    return decimal(-size if value < 0 else size)
+    return bare_decimal((interval.low + interval.high) / 2, part.places, trim=True)
 
 
 def identifier(*content: str | bytes) -> str:
@@ -85,7 +83,7 @@ def identifier(*content: str | bytes) -> str:
 
 def decimal(value: Fraction | float) -> str:
     """A number that ends within ten decimals, in full and with no exponent."""
-    return f"{Decimal(round(Fraction(value) * 10**10)).scaleb(-10).normalize():f}"
+    return bare_decimal(Fraction(value), 10, trim=True)
 
 
 def centre_and_margin(interval: Interval) -> tuple[str, str]:

@@ -28,7 +28,6 @@ from treedrill.lms.pools import PLACE, Pool, spliced
 from treedrill.marking import intervals
 from treedrill.wording.worded import WordedPart
 
-FILE = "moodle.xml"
 items = essays_apart
 E = maker()
 _IMAGES = "@@PLUGINFILE@@/"

@@ -27,7 +27,6 @@ from treedrill.marking import Interval, intervals
 from treedrill.wording.environment import environment
 from treedrill.wording.worded import WordedPart
 
-FILE = "qti21.zip"
 items = essays_apart
 _NAMESPACE = "http://www.imsglobal.org/xsd/imsqti_v2p1"
 _STYLE = "item.css"

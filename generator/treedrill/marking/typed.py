@@ -71,7 +71,8 @@ def _plain_letter(letter: str) -> str:
     kind = unicodedata.decomposition(letter).partition(" ")[0]
     if kind not in ("<wide>", "<fraction>"):
         return letter
-    return " " * (kind == "<fraction>") + unicodedata.normalize("NFKC", letter)
+    plain = unicodedata.normalize("NFKC", letter)
+    return f" {plain}" if kind == "<fraction>" else plain
 
 
 def _values(text: str) -> list[Fraction]:

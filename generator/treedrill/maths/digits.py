@@ -1,4 +1,4 @@
-"""How a decimal is spelled, in text, formulas, figures and keys alike. It needs no sympy."""
+"""How a decimal is spelled, in text, formulas, figures and files alike. It needs no sympy."""
 
 from fractions import Fraction
 
@@ -10,6 +10,11 @@ def plain_decimal(value: Fraction, places: int, *, trim: bool = False) -> str:
     top, bottom = abs(value.numerator), value.denominator
     units = (2 * top * 10**places + bottom) // (2 * bottom)
     return spelled(-units if value < 0 else units, places, trim=trim)
+
+
+def bare_decimal(value: Fraction, places: int, *, trim: bool = False) -> str:
+    """The same for a program to read: with a hyphen for its sign, and no thousands marked."""
+    return plain_decimal(value, places, trim=trim).replace("−", "-").replace(",", "")
 
 
 def spelled(units: int, places: int, *, trim: bool = False) -> str:

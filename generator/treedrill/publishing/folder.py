@@ -19,10 +19,11 @@ from treedrill.publishing.drafts import require_as_previewed
 from treedrill.publishing.key_table import key_table
 from treedrill.publishing.seats import Seat, handed_out, seats
 from treedrill.publishing.shelf import SUMMARIES, Memo, Shelf, printed, stem_of
-from treedrill.publishing.version import PAGES, Job, Made, Printing, make_version, warm_up
+from treedrill.publishing.version import Job, Made, Printing, make_version, warm_up
 from treedrill.record import RECORD, Record, record_bytes
 from treedrill.scanning.printing import SHEETS_PDF, sheet_files
 from treedrill.workers import run_all, run_apart
+from treedrill.writers import PAGES, document
 
 BLANK = "responses-blank.csv"
 _MANY_PAPERS = 200
@@ -48,7 +49,7 @@ def publish(
     printing = _printing(shelf, record, order)
     folder.require(name for name, kind in SUMMARIES.items() if kind in printing.formats)
     outdated = shelf.outdated(record)
-    paged = not set(PAGES).isdisjoint(printing.formats)
+    paged = not PAGES.keys().isdisjoint(printing.formats)
     wanted = {*order.papers, *outdated} if paged else set()
     require_banks(record, bool(order.deals), bool(wanted), order.source)
     jobs = list(_jobs(record, order.deals, wanted, every=bool(printing.exports)))
@@ -71,7 +72,7 @@ def publish(
             save(folder.aside / name, content)
     said = []
     if printing.exports:
-        from treedrill.lms.export import join_items
+        from treedrill.writers.export import join_items
 
         numbers = [version.version for version in record.versions]
         title = f"DRAFT: {record.heading.title}" if record.layout.draft else record.heading.title
@@ -121,7 +122,6 @@ def _filled(record: Record, made: Sequence[Made]) -> Record:
 def _write_summaries(record: Record, printing: Printing, folder: Folder, jobs: int) -> None:
     from treedrill.grading.blank import blank_responses
     from treedrill.pages import key_page
-    from treedrill.writers import document
 
     aside = folder.aside
     save(aside / "key.csv", key_table(record.versions))

@@ -1,10 +1,12 @@
 """`key.csv`: a row for each part of each version."""
 
 from collections.abc import Iterator, Sequence
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
+from fractions import Fraction
 
 from treedrill import record
 from treedrill.files.saving import csv_bytes
+from treedrill.maths.digits import bare_decimal
 
 COLUMNS = ("version", "code", "student", "part", "type", "case", "points", "answer")
 DETAILS = ("also_right", "tolerance", "exact", "choice_text")
@@ -29,7 +31,8 @@ def _answer(part: record.Part) -> tuple[object, ...]:
         return (part.answer, "", "", number, "; ".join(key.text for key in keys))
     if isinstance(part, record.TextPart):
         return ("see the solution", "", "", "", "")
-    unit = Decimal(1).scaleb(-part.places)
-    answer, *ties = (Decimal(repr(n.value)).quantize(unit, ROUND_HALF_UP) for n in part.accepted)
+    # As a number, since text that starts with a minus sign would be taken for a formula.
+    values = (Fraction(repr(number.value)) for number in part.accepted)
+    answer, *ties = (Decimal(bare_decimal(value, part.places)) for value in values)
     also = ties[0] if len(ties) == 1 else " or ".join(map(str, ties))
     return (answer, also, part.tolerance, part.answer.exact, "")

@@ -20,8 +20,9 @@ from treedrill.publishing.seeds import is_guessable, new_seed
 from treedrill.publishing.shelf import ELSEWHERE, Shelf
 from treedrill.quizzes.quiz import Quiz
 from treedrill.record import Record, Student
+from treedrill.writers import EXPORTS, PAGES
 
-FORMATS = ("pdf", "html", "docx", "json", "moodle", "canvas", "qti21")
+FORMATS = (*PAGES, "json", *EXPORTS)
 
 
 def make_quiz(

@@ -10,8 +10,8 @@ from treedrill.dealing.records import LOOKS, open_record
 from treedrill.errors import InputError
 from treedrill.files.folder import Folder, digest
 from treedrill.publishing.seats import Seat, seats
-from treedrill.publishing.version import PAGES
 from treedrill.record import RECORD, Record
+from treedrill.writers import EXPORTS, PAGES
 
 ELSEWHERE = "It was left as it is. Choose another folder with --out."
 # The files that cover the whole record, with the format that each belongs to.
@@ -20,9 +20,7 @@ SUMMARIES = {
     "key.html": "html",
     "key.pdf": "pdf",
     "papers.pdf": "pdf",
-    "moodle.xml": "moodle",
-    "canvas.zip": "canvas",
-    "qti21.zip": "qti21",
+    **{file: name for name, file in EXPORTS.items()},
 }
 _OF_A_SEAT = re.compile(rf"(?:papers|solutions)/(\d+(?:-\d+-.*)?)\.({'|'.join(PAGES)})")
 

@@ -8,14 +8,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from treedrill import lms, record
+from treedrill import record
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.records import worded_version
 from treedrill.files.saving import save
 from treedrill.publishing.seats import Seat
-
-# The formats in which each version has files of its own.
-PAGES = ("pdf", "html", "docx")
+from treedrill.writers import EXPORTS, PAGES, document, exporter
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ class Printing:
 
     @property
     def exports(self) -> list[str]:
-        return [name for name in self.formats if name in lms.FORMATS]
+        return [name for name in self.formats if name in EXPORTS]
 
 
 @dataclass(frozen=True)
@@ -58,8 +56,10 @@ def warm_up(printing: Printing, jobs: Sequence[Job]) -> None:
         from treedrill.dealing.paper import draw_paper
 
         draw_paper(deal)
-    if printing.formats:
-        import_module("treedrill.lms.export" if printing.exports else "treedrill.writers")
+    for name in printing.exports:
+        exporter(name)
+    if PAGES.keys() & printing.formats:
+        import_module("treedrill.pages")
 
 
 def make_version(printing: Printing, folder: Path, job: Job) -> Made:
@@ -77,14 +77,13 @@ def make_version(printing: Printing, folder: Path, job: Job) -> Made:
         worded = worded_version(job.version, job.held, printing.source)
         made = Made(job.version, {})
     if printing.exports:
-        from treedrill.lms.export import write_items
+        from treedrill.writers.export import write_items
 
         shown = worded.without_definitions() if printing.layout.closed_book else worded
         write_items(shown, printing.exports, folder, printing.source)
     suffixes = [suffix for suffix in PAGES if suffix in printing.formats]
     for seat in job.seats if suffixes else ():
         from treedrill.pages import paper_page, solutions_page
-        from treedrill.writers import document
 
         layout = replace(printing.layout, large_print=seat.large_print)
         named = dataclasses.replace(worded, student=seat.name, student_id=seat.student_id)

@@ -7,11 +7,13 @@ without knowing the paper's size. Sheets that are already printed depend on ever
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 from typing import Literal, NamedTuple
 
 from treedrill import record
 from treedrill.errors import InputError
+from treedrill.maths.digits import bare_decimal
 
 WIDTH, HEIGHT = 540, 730
 RADIUS = 5.5
@@ -230,4 +232,4 @@ def _strip(points: float) -> Form:
 
 def shown_points(points: float) -> str:
     """To two places, which `grade` takes for full marks where they are, say, 4/3."""
-    return f"{math.floor(points * 100 + 0.5) / 100:g}"
+    return bare_decimal(Fraction(repr(points)), 2, trim=True)

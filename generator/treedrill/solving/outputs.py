@@ -8,6 +8,7 @@ from treedrill.solving.as_json import as_json
 from treedrill.solving.report import report
 from treedrill.solving.solution import Solution
 from treedrill.writers import document
+from treedrill.writers.terminal import as_text
 
 SUFFIXES = {"text": "txt", "json": "json", "html": "html", "pdf": "pdf"}
 
@@ -17,7 +18,7 @@ def contents(
 ) -> dict[str, str | bytes]:
     made: dict[str, str | bytes] = {}
     if "text" in formats:
-        made["text"] = document(report(solution, layout, pictures=False), "txt", engine).decode()
+        made["text"] = as_text(report(solution, layout, pictures=False).tree)
     if "json" in formats:
         made["json"] = as_json(solution, notes(solution.data))
     if pages := [name for name in formats if name in ("html", "pdf")]:

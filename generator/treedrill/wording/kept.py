@@ -7,7 +7,7 @@ The names of `WordedProblem`'s fields are thus part of the record's format.
 import dataclasses
 import re
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -39,10 +39,11 @@ class ActiveMarkup(Exception):
 
 def keep(version: record.Version, paper: WordedPaper) -> tuple[record.Version, dict[str, bytes]]:
     """The version with the keys to its words, and what those keys stand for."""
-    held: dict[str, bytes] = {}
+    keeper = _Keeper()
     words = [
-        msgspec.json.encode(_plain(problem, held, _shares(problem))) for problem in paper.problems
+        msgspec.json.encode(_plain(problem, keeper, _shares(problem))) for problem in paper.problems
     ]
+    held = keeper.held
     version = replace(version, words=tuple(map(record.held_key, words)), pictures=tuple(held))
     return version, held | {record.held_key(each): zlib.compress(each) for each in words}
 
@@ -75,22 +76,32 @@ def _shares(problem: WordedProblem) -> bool:
     return problem.stored.type == "own"
 
 
-def _plain(value: Any, pictures: dict[str, bytes], shares: bool) -> Any:
+class _Keeper(Html):
+    """Neutral HTML in which a picture's data is its key in `held`."""
+
+    def __init__(self) -> None:
+        self.held: dict[str, bytes] = {}
+
+    def set_aside(self, data: bytes) -> str:
+        self.held[key := record.held_key(data)] = data
+        return key
+
+    def picture(self, picture: Picture) -> str:
+        key = self.set_aside(picture.data)
+        return super().picture(dataclasses.replace(picture, data=key.encode()))
+
+
+def _plain(value: Any, keeper: _Keeper, shares: bool) -> Any:
     """With `shares`, a long text is set aside as a picture is, and stands as a list of its key."""
-
-    def set_aside(data: bytes) -> bytes:
-        pictures[key := record.held_key(data)] = data
-        return key.encode()
-
     if isinstance(value, Fragment):
-        html = Html().write(_with_data(value, set_aside))
+        html = keeper.write(value)
         long = shares and len(html) > _LONG
-        return [set_aside(zlib.compress(html.encode())).decode()] if long else html
+        return [keeper.set_aside(zlib.compress(html.encode()))] if long else html
     if isinstance(value, tuple):
-        return [_plain(each, pictures, shares) for each in value]
+        return [_plain(each, keeper, shares) for each in value]
     if dataclasses.is_dataclass(value):
         names = (field.name for field in dataclasses.fields(value) if field.name not in _PLACE)
-        return {name: _plain(getattr(value, name), pictures, shares) for name in names}
+        return {name: _plain(getattr(value, name), keeper, shares) for name in names}
     return value
 
 
@@ -100,7 +111,7 @@ def _rebuilt(value: Any, shape: Any, pictures: Mapping[str, bytes]) -> Any:
             value = zlib.decompressobj().decompress(pictures[value[0]], MAX_BYTES).decode()
         fragment = parse(value)
         _require_inert(fragment.children)
-        return Fragment(_with_data(fragment, lambda key: pictures[key.decode()]))
+        return Fragment(_with_pictures(fragment, pictures))
     if get_origin(shape) is tuple:
         return tuple(_rebuilt(each, get_args(shape)[0], pictures) for each in value)
     if isinstance(shape, type) and dataclasses.is_dataclass(shape):
@@ -115,12 +126,12 @@ def _rebuilt(value: Any, shape: Any, pictures: Mapping[str, bytes]) -> Any:
     return msgspec.convert(value, int | float if shape is float else shape)
 
 
-def _with_data(nodes: Iterable[Content], change: Callable[[bytes], bytes]) -> list[Content]:
-    """A copy in which each picture's data is changed."""
+def _with_pictures(nodes: Iterable[Content], pictures: Mapping[str, bytes]) -> list[Content]:
+    """A copy in which each picture has its data in place of its key."""
     return [
-        dataclasses.replace(node, data=change(node.data))
+        dataclasses.replace(node, data=pictures[node.data.decode()])
         if isinstance(node, Picture)
-        else type(node)(node.tag, _with_data(node.children, change), node.attributes)
+        else type(node)(node.tag, _with_pictures(node.children, pictures), node.attributes)
         if isinstance(node, Element)
         else node
         for node in nodes

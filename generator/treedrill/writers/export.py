@@ -9,13 +9,12 @@ import msgspec
 from treedrill.dealing.storing import stored_givens
 from treedrill.document import to_text
 from treedrill.files.saving import save
-from treedrill.lms import canvas, moodle, qti21
 from treedrill.lms.items import Item, identifier, say
 from treedrill.lms.pools import Variant, Written, make_pools, on_one_table
 from treedrill.record import Heading
 from treedrill.wording.worded import WordedPaper
+from treedrill.writers import EXPORTS, exporter
 
-_SYSTEMS = {"moodle": moodle, "canvas": canvas, "qti21": qti21}
 _SCRATCH = "items"
 
 
@@ -23,7 +22,7 @@ def write_items(worded: WordedPaper, formats: Sequence[str], aside: Path, source
     scratch, place = aside / _SCRATCH, f"{source}, version {worded.version}"
     marks = [stored_givens(problem.stored, place).marks() for problem in worded.problems]
     for name in formats:
-        system, file = _SYSTEMS[name], scratch / f"{worded.version}.{name}"
+        system, file = exporter(name), scratch / f"{worded.version}.{name}"
         content, variants = bytearray(), []
         for problem, own in zip(worded.problems, marks, strict=True):
             written = []
@@ -59,11 +58,11 @@ def join_items(
             yield from msgspec.msgpack.decode(index, type=list[Variant])
 
     for name in formats:
-        system, pooled = _SYSTEMS[name], list(variants(name))
-        if system is canvas:
+        system, pooled = exporter(name), list(variants(name))
+        if name == "canvas":
             pooled, shared = on_one_table(pooled)
             if shared:
                 notes.append(to_text(say("one_table", shared, versions[0], versions[1])))
-        system.write(aside / system.FILE, heading, make_pools(pooled), scratch)
+        system.write(aside / EXPORTS[name], heading, make_pools(pooled), scratch)
     rmtree(scratch)
     return notes
