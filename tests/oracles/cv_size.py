@@ -104,6 +104,7 @@ def rule_mistakes(givens):
         found["best-size"] = {
             "training-minimum": max(sizes),
             "rule-applied": chosen,
+            "steepest-fall": max(sizes[1:], key=lambda size: errors[before(size)] - errors[size]),
             "lowest-bar": min(sizes, key=lambda size: errors[size] - spreads[size]),
             "smallest-gap": min(sizes, key=lambda size: errors[size] - training[size]),
         }

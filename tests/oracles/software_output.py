@@ -20,6 +20,7 @@ def listing(givens):
     rows, size = nodes[1]["rows"], len(leaves(nodes))
     return {
         "leaves": size,
+        "flagged": sum(line["rows"] for line in leaves(nodes) if is_flagged(line, givens)),
         "hidden-mean": hidden_mean(nodes, givens.get("cut", 1)),
         "mean-deviance": deviance(nodes) / (rows - size),
         "pruned-deviance": deviance(pruned),
@@ -39,6 +40,15 @@ def cp_table(table):
         "one-se": min(k for k in fit if crossed[k] <= least + math.sqrt(least - least**2 / rows)),
         "pruned": min(fit, key=lambda size: fit[size] + Fraction(table["cp"]) * size),
     }
+
+
+def events(line, givens):
+    decision = givens.get("decision")
+    return line["counts"][givens["classes"].index(decision["event"])] if decision else 0
+
+
+def is_flagged(line, givens):
+    return events(line, givens) / line["rows"] > 0.5
 
 
 def hidden_mean(nodes, parent):
@@ -64,7 +74,17 @@ def listing_mistakes(givens):
 
     whole, free, outside = added(leaves), n[1] - len(leaves), added(set(leaves) - set(below))
     wrong, (a, b) = [min(counts[k]) for k in leaves], (2 * cut, 2 * cut + 1)
+    real = {x["number"]: events(x, givens) for x in lines}
+    acted = {x["number"] for x in lines if is_flagged(x, givens)}
     return {
+        "flagged": {
+            "events-only": sum(real[k] for k in leaves if k in acted),
+            "all-events": sum(real[k] for k in leaves),
+            "inner-nodes-counted": sum(n[k] for k in acted),
+            "other-class": sum(n[k] for k in leaves if k not in acted),
+            "largest-leaf": max((n[k] for k in leaves if k in acted), default=0),
+            "missed-added": sum(n[k] if k in acted else real[k] for k in leaves),
+        },
         "leaves": {
             "all-nodes": len(n),
             "splits-counted": len(n) - len(leaves),
@@ -89,6 +109,7 @@ def listing_mistakes(givens):
             "node-only": dev[cut],
             "own-split-only": whole + dev[cut] - dev[a] - dev[b],
             "root-deviance": dev[1],
+            "first-leaf-only": added({*leaves, cut} - {next(k for k in leaves if k in below)}),
             "inner-nodes-added": added(set(n) - set(below)),
         },
         "error-rate": {

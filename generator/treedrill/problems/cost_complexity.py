@@ -1,7 +1,7 @@
 """Find the subtree with the least cost R(T) + α |T| at a given α."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil
 
@@ -22,6 +22,7 @@ from treedrill.authoring import (
     require,
     wrong_line,
 )
+from treedrill.authoring.parts import Follows
 from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.fitted import Costed, Model, costed, draw_model, gain
 from treedrill.trees.exact import approximate, ordered, ratio, total
@@ -47,11 +48,13 @@ class Given(Givens, frozen=True):
 
 @dataclass(frozen=True)
 class Subtree:
-    """`leaves` are in the order of their numbers."""
+    """`leaves` are in the order of their numbers. The `cost` is `risk`, or R(T), plus `charge`."""
 
     id: str
     leaves: tuple[Node, ...]
     loss: Rational
+    risk: Rational
+    charge: Rational
     cost: Rational
 
 
@@ -109,8 +112,8 @@ def solve(given: Given) -> Solution:
     def priced(nodes: Iterable[Node]) -> Subtree:
         leaves = tuple(sorted(nodes, key=lambda leaf: int(leaf.name)))
         loss = total(leaf.impurity for leaf in leaves)
-        cost = (loss + penalty * len(leaves)) / per
-        return Subtree(",".join(leaf.name for leaf in leaves), leaves, loss, cost)
+        name, risk, charge = ",".join(leaf.name for leaf in leaves), loss / per, alpha * len(leaves)
+        return Subtree(name, leaves, loss, risk, charge, risk + charge)
 
     every = [priced(subtree.leaves().values()) for subtree in subtrees(tree)]
     whole, (best, *others) = every[0], sorted(every, key=lambda s: approximate(s.cost))
@@ -121,8 +124,10 @@ def solve(given: Given) -> Solution:
     whole_numbers = per == 1 and alpha.q == 1 and all(s.loss.q == 1 for s in every)
     places = 0 if whole_numbers else 2 if per == 1 else 4
 
-    def cost(name: str, subtree: Subtree, mistakes: dict[str, Rational]) -> Number:
-        leaves, risk = len(subtree.leaves), subtree.loss / per
+    def cost(
+        name: str, subtree: Subtree, mistakes: dict[str, Rational], follows: Follows
+    ) -> Number:
+        leaves, risk = len(subtree.leaves), subtree.risk
 
         def miscounted() -> dict[str, Rational]:
             return {
@@ -133,37 +138,37 @@ def solve(given: Given) -> Solution:
                 "penalty-once": risk + alpha,
             }
 
-        return Number(name, subtree.cost, Later(lambda: mistakes | miscounted()), places, room=1)
+        return Number(
+            name,
+            subtree.cost,
+            Later(lambda: mistakes | miscounted()),
+            places,
+            room=1,
+            follows=follows,
+        )
 
     causes = {whole.id: "no-penalty", late.id: "last-splits-only", early.id: "stopped-early"}
     # Wrong choices gather round the runner-up, so that the key is not their center.
     rival = {leaf.name for leaf in others[0].leaves}
     others.sort(key=lambda s: len(rival ^ {leaf.name for leaf in s.leaves}))
-    offered = {s.id: s for s in (early, late, *others[:_RIVALS]) if s.id != best.id}
-    options = [
-        Option(s.id, s, mistake=causes.get(s.id) or _fault(s, best)) for s in offered.values()
-    ]
-    unpruned = {
+    options = [Option(best.id, best, right=True)]
+    for subtree in {s.id: s for s in (early, late, *others) if s.id != best.id}.values():
+        mistake = causes.get(subtree.id) or _fault(subtree, best)
+        if len(options) <= _RIVALS and sum(o.mistake == mistake for o in options) < 2:
+            options.append(Option(subtree.id, subtree, mistake=mistake))
+    mispruned = {
+        "stopped-early": early.cost,
+        "last-splits-only": late.cost,
         "not-pruned": whole.cost,
-        "loss-not-updated": whole.loss / per + alpha * len(best.leaves),
+        "loss-not-updated": whole.risk + best.charge,
     }
     parts: list[Part] = [
-        cost("whole-cost", whole, {}),
-        Choice("subtree", [Option(best.id, best, right=True), *options], weight=2, room=3),
-        cost(
-            "best-cost",
-            best,
-            {"stopped-early": early.cost, "last-splits-only": late.cost} | unpruned,
-        ),
+        cost("whole-cost", whole, {}, {}),
+        Choice("subtree", options, weight=2, room=3),
+        cost("best-cost", best, mispruned, {"subtree": {o.id: o.value.cost for o in options}}),
     ]
-    values = {
-        "costs": costs,
-        "penalty": penalty,
-        "whole": whole,
-        "best": best,
-        "verdicts": verdicts,
-    }
-    values["causes"] = causes
+    values = {"costs": costs, "penalty": penalty, "whole": whole, "best": best}
+    values |= {"verdicts": verdicts, "causes": causes}
     extra: list[Part] = []
     if given.ask == "next-alpha":
         part, values["links"] = _next_alpha(costs, best, alpha)
@@ -173,28 +178,24 @@ def solve(given: Given) -> Solution:
         paths = [path for path, node in tree.branches().items() if node.name == str(given.node)]
         require(paths, "a node that splits")
         values["cut"] = cut = priced(prune(tree, paths).leaves().values())
-        node, size = tree.at(paths[0]), len(cut.leaves)
-        losses = {
-            "own-split-only": whole.loss + gain(node),
-            "branch-dropped": cut.loss - node.impurity,
-            "leaves-kept": whole.loss + node.impurity,
+        node = tree.at(paths[0])
+        risks = {
+            "own-split-only": (whole.loss + gain(node)) / per,
+            "branch-dropped": (cut.loss - node.impurity) / per,
+            "leaves-kept": (whole.loss + node.impurity) / per,
         }
-        risks = {name: loss / per for name, loss in losses.items()}
         summed = {
             "inner-nodes-added": total(each.impurity for _, each in tree.walk()) / per,
             "leaf-left-out": (whole.loss - whole.leaves[-1].impurity) / per,
         }
         lines = [
-            Number("whole-risk", whole.loss / per, summed, places),
-            replace(
-                cost("whole-cost", whole, {}),
-                follows={"whole-risk": lambda r: r + alpha * tree.size},
-            ),
-            Number("cut-risk", cut.loss / per, risks, places),
-            replace(cost("cut-cost", cut, {}), follows={"cut-risk": lambda r: r + alpha * size}),
+            Number("whole-risk", whole.risk, summed, places),
+            cost("whole-cost", whole, {}, {"whole-risk": lambda risk: risk + whole.charge}),
+            Number("cut-risk", cut.risk, risks, places),
+            cost("cut-cost", cut, {}, {"cut-risk": lambda risk: risk + cut.charge}),
         ]
-        carried = {name: risk + alpha * size for name, risk in risks.items()}
-        extra = [cost("cut-cost", cut, carried), wrong_line(given, lines)]
+        carried = {name: risk + cut.charge for name, risk in risks.items()}
+        extra = [cost("cut-cost", cut, carried, {}), wrong_line(given, lines)]
     single = named([*parts, *extra], given.ask)
     return Solution(parts, single, values, costs.conventions, {"leaves": tree.size})
 

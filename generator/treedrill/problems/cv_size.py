@@ -1,5 +1,7 @@
 """Choose a tree's size from cross-validation: by the lowest error, or by the one-SE rule."""
 
+from itertools import pairwise
+
 from msgspec.structs import asdict, replace
 from sympy import Rational, sqrt
 
@@ -117,7 +119,13 @@ def _fold_parts(given: Given, errors: list[Rational], best: int) -> list[Part]:
     }
     return [
         Number("best-size", sizes[best], size_mistakes, places=0, among=sizes, room=5),
-        Number("best-error", errors[best], error_mistakes, room=1),
+        Number(
+            "best-error",
+            errors[best],
+            error_mistakes,
+            room=1,
+            follows={"best-size": dict(zip(sizes, errors, strict=True))},
+        ),
         Explain("optimism"),
     ]
 
@@ -140,10 +148,12 @@ def _rule_parts(
         "training-minimum": sizes[-1] if given.training else None,
         "smallest-tree": sizes[0],
     }
+    limits: dict[str, Rational] = {}
     if given.training:
         wrong = {
             "training-minimum": sizes[-1],
             "rule-applied": sizes[chosen],
+            "steepest-fall": sizes[1 + lowest(b - a for a, b in pairwise(errors))[0]],
             "lowest-bar": sizes[lowest(e - s for e, s in zip(errors, spreads, strict=True))[0]],
             "smallest-gap": sizes[
                 lowest(e - t for e, t in zip(errors, given.training, strict=True))[0]
@@ -175,7 +185,16 @@ def _rule_parts(
     else:
         limits = {"subtracted": least - spread, "two-errors": least + 2 * spread}
         first = Number("limit", least + spread, limits, room=1)
-    rule = Number("one-se-size", sizes[chosen], mistakes, places=0, among=sizes, room=1)
+    after = {limit: within(limit - least)[0] for limit in limits.values() if limit >= least}
+    rule = Number(
+        "one-se-size",
+        sizes[chosen],
+        mistakes,
+        0,
+        among=sizes,
+        room=1,
+        follows={"limit": after} if after else {},
+    )
     return [first, rule, Explain("training" if given.training else "simpler")]
 
 

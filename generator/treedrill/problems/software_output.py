@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from treedrill.authoring import (
     BaseLevel,
+    Data,
     Givens,
     Number,
     Settings,
@@ -17,10 +18,11 @@ from treedrill.problems.shared.cp_tables import CpTable, draw_cp_table, solve_cp
 from treedrill.problems.shared.listings import Line, draw_listing, r_column
 from treedrill.trees.exact import mean, ratio, total
 
+_LEAST_ROWS = 5
 _LISTING = {"mean-deviance", "pruned-deviance"}
 _ASKS = {
     "tree-regression": {*_LISTING, "hidden-mean"},
-    "tree-classification": {*_LISTING, "error-rate"},
+    "tree-classification": {*_LISTING, "error-rate", "flagged"},
     "rpart-cp": {"cp", "cv-rate", "one-se", "pruned"},
 }
 
@@ -28,6 +30,15 @@ _ASKS = {
 class Level(BaseLevel, frozen=True):
     size: int
     asks: tuple[str, ...]
+
+
+class Decision(Data, frozen=True):
+    """The `actor` will take the `action` for each of the `nouns` predicted to be the `event`."""
+
+    actor: str
+    action: str
+    event: str
+    nouns: str
 
 
 class Given(Givens, frozen=True):
@@ -43,17 +54,28 @@ class Given(Givens, frozen=True):
     classes: tuple[str, ...] = ()
     story: str = ""
     ask: str = "mean-deviance"
+    decision: Decision | None = None
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     size, labelled = settings.level.size, settings.case != "tree-regression"
     ask = draw_ask(settings, set(settings.level.asks) - _ASKS[settings.case])
     if settings.case == "rpart-cp":
-        table, scenario = draw_cp_table(rng, size + 1, ask == "one-se" or settings.style == "free")
+        table, scenario = draw_cp_table(
+            rng, max(size, _LEAST_ROWS), ask == "one-se" or settings.style == "free"
+        )
         told = Given(table=table)
     else:
         lines, scenario = draw_listing(rng, size, labelled)
         told = Given(lines, rng.choice([line.number // 2 for line in lines if line.number > 3]))
+    if ask == "flagged":
+        words = (
+            scenario.actor,
+            scenario.action(labelled),
+            scenario.outcome.levels[0],
+            scenario.nouns,
+        )
+        told = replace(told, decision=Decision(*words))
     response = scenario.outcome.name if labelled else scenario.response.name
     classes = tuple(sorted(scenario.outcome.levels[:2])) if labelled else ()
     return replace(told, response=response, classes=classes, story=scenario.story, ask=ask)
@@ -103,6 +125,7 @@ def _solve_listing(given: Given) -> tuple[list[Number], dict[str, object]]:
             },
             places=3,
             weight=2,
+            follows={"leaves": lambda count: deviance / (rows - count)},
         ),
         Number(
             "pruned-deviance",
@@ -115,12 +138,16 @@ def _solve_listing(given: Given) -> tuple[list[Number], dict[str, object]]:
                 "node-only": cut.deviance,
                 "own-split-only": deviance + cut.deviance - children,
                 "root-deviance": root.deviance,
+                "first-leaf-only": deviance - below[0].deviance + cut.deviance,
                 "inner-nodes-added": every - total(line.deviance for line in gone),
             },
         ),
     ]
     values: dict[str, object] = {"leaves": leaves, "below": below, "cut": cut, "deviance": deviance}
     values |= {"mean_deviance": parts[1].answer, "pruned_deviance": parts[2].answer}
+    if given.decision:
+        part, values["flagged"] = _flagged(lines, leaves, given.classes.index(given.decision.event))
+        parts.append(part)
     if given.ask == "hidden-mean":
         values["family"] = family = cut, nodes[2 * given.cut], nodes[2 * given.cut + 1]
         parts.append(_hidden_mean(*family))
@@ -151,6 +178,23 @@ def _hidden_mean(parent: Line, left: Line, right: Line) -> Number:
         "deviance-per-row": right.deviance / right.rows,
     }
     return Number("hidden-mean", (whole - known) / right.rows, mistakes, places=1)
+
+
+def _flagged(lines: tuple[Line, ...], leaves: list[Line], event: int) -> tuple[Number, list[Line]]:
+    """The training rows on which the tree leads to action, and the leaves that hold them."""
+    predicting = [line for line in lines if 2 * line.counts[event] > line.rows]
+    flagged = [line for line in predicting if line in leaves]
+    require(1 < len(flagged) < len(leaves), "several leaves, but not all, that lead to action")
+    rows = [line.rows for line in flagged]
+    mistakes = {
+        "events-only": sum(line.counts[event] for line in flagged),
+        "all-events": lines[0].counts[event],
+        "inner-nodes-counted": sum(line.rows for line in predicting),
+        "other-class": lines[0].rows - sum(rows),
+        "largest-leaf": max(rows),
+        "missed-added": sum(rows) + sum(x.counts[event] for x in leaves if x not in flagged),
+    }
+    return Number("flagged", sum(rows), mistakes, places=0, high=lines[0].rows), flagged
 
 
 def _is_below(number: int, ancestor: int) -> bool:

@@ -43,7 +43,9 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, case = settings.level, settings.case
     # A loss that counts errors could not take the value that is needed.
-    ask = draw_ask(settings, ["needed-loss"] if case == "classification" else [])
+    unsuited = ["needed-loss"] if case == "classification" else []
+    # In free response, the budget's α would repeat that of the last step.
+    ask = draw_ask(settings, [*unsuited, "budget-alpha"] if settings.style == "free" else unsuited)
     model = draw_model(
         rng, level.leaves, case == "classification", settings.conventions, case != "one-at-a-time"
     )
@@ -160,7 +162,7 @@ def solve(given: Given) -> Solution:
     ]
     if given.ask == "budget-alpha":
         require(last.tree.size <= given.budget < before.tree.size, "a budget met at the last step")
-        parts.append(replace(parts[2], name="budget-alpha", weight=1, room=1))
+        parts.append(replace(parts[2], name="budget-alpha"))
     if given.ask == "needed-loss":
         parts.append(_needed_loss(tree, chosen, first))
         values["needed"] = parts[-1].answer

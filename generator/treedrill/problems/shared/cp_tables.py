@@ -15,7 +15,7 @@ from treedrill.trees.validation import one_standard_error
 # The defaults of rpart.
 DEFAULT_CP = Rational(1, 100)
 _MIN_SPLIT, _MIN_BUCKET, _FOLDS = 20, 7, 10
-_FLOORS = (DEFAULT_CP, *(Rational(k, 1000) for k in (5, 20, 15, 8, 6, 4, 12, 3, 2)))
+_FLOORS = (DEFAULT_CP, *(Rational(k, 1000) for k in (20, 15, 12, 8, 6, 5, 4)))
 
 
 class CpTable(Data, frozen=True):
@@ -39,11 +39,15 @@ def draw_cp_table(rng: Stream, lines: int, rule_matters: bool) -> tuple[CpTable,
     """The table for hidden data, under rpart's defaults but for a `cp` that gives so many lines."""
     # These totals make every error rate end within three decimals.
     root, rows = rng.choice([(200, 500), (250, 1000), (400, 1000)])
-    data = draw_hidden(rng, rows, root, effects=7, noise=1.6)
+    data = draw_hidden(rng, rows, root, effects=9, noise=2.4)
     subtrees = _sequence(grow(data, min_leaf=_MIN_BUCKET, min_split=_MIN_SPLIT), lines + 1)
     require(len(subtrees) > lines, "enough subtrees")
     sizes, errors = zip(*subtrees, strict=True)
     cps = [ratio(e - f, (b - a) * root) for (a, e), (b, f) in pairwise(subtrees)]
+    # rpart takes a short cut to each CP, which can go astray on long jumps and close values.
+    require(all(5 * a > 6 * b for a, b in pairwise(cps)), "values of CP that are well apart")
+    require(all(b - a <= 3 for a, b in pairwise(sizes[:lines])), "no long jump in size")
+    require(sizes[lines - 1] - sizes[lines - 2] <= 2, "a short last jump")
     floor = next((cp for cp in _FLOORS if cps[-1] < cp < cps[-2]), None)
     hidden = [
         k + 1 for k in range(1, lines - 1) if sizes[k + 1] > sizes[k] + 1 and 10_000 % cps[k].q == 0

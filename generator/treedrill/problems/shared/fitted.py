@@ -78,7 +78,7 @@ def costed(model: Model, conventions: Conventions) -> Costed:
     require(tree.children and tree.impurity > 0, "a tree with a split")
     require(not model.classes or sum(tree.counts) == model.rows, "root counts that add up to rows")
     per = model.rows if model.classes or conventions.penalty == "per-row" else 1
-    named = ("penalty", "pruning-cost") if model.classes else ("penalty",)
+    named = ("cost", "pruning-cost") if model.classes else ("penalty",)
     return Costed(tree, loss, tree.impurity if conventions.penalty == "cp" else exact(per), named)
 
 

@@ -110,7 +110,15 @@ def solve_noisy(noisy: Noisy) -> tuple[list[Part], dict[str, object]]:
     parts: list[Part] = [
         Choice("region", options, room=2),
         Number("small-errors", small_errors, small_mistakes, places=0, high=len(rows), room=2),
-        Number("pure-errors", pure_errors, pure_mistakes, places=0, high=len(rows), room=2),
+        Number(
+            "pure-errors",
+            pure_errors,
+            pure_mistakes,
+            places=0,
+            high=len(rows),
+            room=2,
+            follows={"small-errors": lambda small: small + pure_errors - small_errors},
+        ),
         Explain("purity"),
     ]
     values = {"odd": odd, "low": low, "high": high, "predicted": rows}

@@ -18,7 +18,7 @@ from treedrill.trees.exact import ratio
 
 ROWS, MOST_LEAVES, MIN_LEAF = 120, 16, 2
 # Growing is the slow step, so one set of trees is tried with several units and sizes.
-_TRIES = 40
+_TRIES = 25
 # The share of a plot's height by which two points must differ to be told apart.
 _VISIBLE = 0.035
 
@@ -42,15 +42,21 @@ class Curves(Givens, frozen=True):
 
 
 def draw_curves(rng: Stream, case: str, count: int, folds: int) -> Curves:
-    data = draw_hidden(rng, ROWS, effects=6, noise=1.5)
+    data = draw_hidden(rng, ROWS, effects=7, noise=1.3)
     held_out = fold_errors(data, folds, MOST_LEAVES, MIN_LEAF)
     require(len(held_out) == MOST_LEAVES, "trees of every size")
+    best = 1 + min(range(MOST_LEAVES), key=lambda k: fsum(held_out[k]))
+    smaller, larger = range(2, best), range(best + 1, MOST_LEAVES + 1)
+    require(len(smaller) > 1 and larger, "a best size between the extremes")
     whole = grow(data, leaves=MOST_LEAVES, min_leaf=MIN_LEAF)
     training = errors_by_size(data, whole, data.everything)
     for _ in range(_TRIES):
         # The response's unit is free. From here on, errors are in tenths.
         scale = 10 * response_unit(data.scenario) ** 2 * (0.7 + 0.3 * rng.random())
-        sizes = sorted(rng.sample(range(2, min(MOST_LEAVES, count + 6) + 1), count))
+        before = rng.integer(max(2, count - 1 - len(larger)), min(len(smaller), count - 2))
+        sizes = sorted(
+            [*rng.sample(smaller, before), best, *rng.sample(larger, count - 1 - before)]
+        )
         rows = [[scale * error for error in held_out[size - 1]] for size in sizes]
         with suppress(Redraw):
             shown = _shown(case, rows, [round(scale * training[size - 1]) for size in sizes])
@@ -82,7 +88,7 @@ def _shown(case: str, rows: list[list[float]], training: list[int]) -> dict[str,
     if case == "curve":
         height = max(m + s for m, s in zip(means, spreads, strict=True)) - training[-1]
         clear = _VISIBLE * height
-        require(sorted(means)[1] - least > clear / 2, "a lowest point that shows")
+        require(sorted(means)[1] - least > 0.8 * clear, "a lowest point that shows")
     # Sizes after the best one decide nothing, wherever they lie.
     require(all(abs(mean - limit) > clear for mean in means[: best + 1]), "a clear limit")
     require(min(means[:best]) < limit < means[0], "a rule that matters")
