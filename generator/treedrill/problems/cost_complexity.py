@@ -26,7 +26,7 @@ from treedrill.authoring.parts import Follows
 from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.fitted import Costed, Model, costed, draw_model, gain
 from treedrill.trees.exact import approximate, ordered, ratio, total
-from treedrill.trees.pruning import links, prune, subtrees, weakest_link_sequence
+from treedrill.trees.pruning import best_subtree, links, prune, subtrees, weakest_link_sequence
 from treedrill.trees.tree import Node
 
 _RIVALS = 5
@@ -96,6 +96,12 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(min(map(abs, margins)) > per / 1000, "no close call")
     pruned = min(margins) < 0 < margins[-1]
     require(pruned or (ask == "subtree" and rng.chance(0.5)), "some pruning, short of the root")
+    if ask == "subtree":
+        # A small tree offers nearly all its subtrees, and a middling one is the easiest to guess.
+        middling = (
+            abs(2 * best_subtree(costs.tree, alpha * costs.per).size - costs.tree.size - 1) < 2
+        )
+        require(not middling or rng.chance(0.3), "a subtree that is not of middling size")
     if ask not in ("cut-cost", "wrong-line"):
         return Given(model, alpha, ask)
     several = [int(node.name) for path, node in branches.items() if path and node.size > 2]
