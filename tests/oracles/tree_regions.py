@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 
-from tests.oracles.given_trees import predicted
+from tests.oracles.given_trees import predicted, reached
 
 MIDDLES = [Fraction(2 * k + 1, 2) for k in range(10)]
 POINTS = [{"x1": a, "x2": b} for a, b in product(MIDDLES, MIDDLES)]
@@ -59,6 +59,41 @@ def leaf_values(node):
     return leaf_values(node["yes"]) + leaf_values(node["no"]) if "yes" in node else [node["value"]]
 
 
+def box_of(truth, values):
+    squares = [divmod(k, 10) for k, value in enumerate(truth) if value in values]
+    xs, ys = zip(*squares, strict=True)
+    return min(xs), max(xs) + 1, min(ys), max(ys) + 1
+
+
+def below_line(truth, bound):
+    """The predictions of the unit squares that have a point with x1 + x2 below the bound."""
+    return {value for k, value in enumerate(truth) if sum(divmod(k, 10)) < bound}
+
+
+def mistakes(givens):
+    tree, bound = givens["tree"], givens["bound"]
+    truth = [predicted(tree, point) for point in POINTS]
+    depths = {value: len(reached(tree, p)[1]) for value, p in zip(truth, POINTS, strict=True)}
+    high, share = [value for value in depths if value > bound], sum(v > bound for v in truth)
+    boxes = [box_of(truth, [value]) for value in depths]
+    beyond = {value for k, value in enumerate(truth) if sum(divmod(k, 10)) + 2 > bound}
+    return {
+        "area": {
+            "leaves-counted": 100 * len(high) / len(depths),
+            "even-halves": sum(100 * 0.5 ** depths[value] for value in high),
+            "region-left-out": [sum(v in high and v != out for v in truth) for out in high],
+            "region-added": [share + truth.count(value) for value in depths if value <= bound],
+            "other-side": sum(value < bound for value in truth),
+        },
+        "reach": {
+            "whole-regions": len(set(truth) - beyond),
+            "middles-tested": sum((a + b) / 2 + (c + d) / 2 < bound for a, b, c, d in boxes),
+            "bounds-apart": len({v for k, v in enumerate(truth) if max(divmod(k, 10)) < bound}),
+            "crossed-only": len(below_line(truth, bound) & beyond),
+        },
+    }
+
+
 def answers(givens):
     if "plots" in givens:
         return {"which": lambda c: can_be_made(c["text"]) == (givens["ask"] == "possible")}
@@ -68,7 +103,18 @@ def answers(givens):
     def inside(choice):
         return [holds(choice["text"], point) for point in POINTS]
 
+    def merge(choice):
+        """Whether the two regions, as one, leave rectangles that a tree can make."""
+        pair = [int(number) for number in re.findall(r"\d+", choice["text"])]
+        boxes = [box_of(truth, [each]) for each in set(truth) - set(pair)] + [box_of(truth, pair)]
+        filled = sum((b - a) * (d - c) for a, b, c, d in boxes) == 100
+        return filled and can_be_made("; ".join("{}–{} by {}–{}".format(*box) for box in boxes))
+
+    bound = givens.get("bound", 0)
     return {
+        "area": sum(each > bound for each in truth),
+        "reach": len(below_line(truth, bound)),
+        "twins": merge,
         "plot": lambda c: [int(box[4]) for box in painted(c["text"]).values()] == truth,
         "tree": lambda c: [followed(c["text"], point) for point in POINTS] == truth,
         "region": lambda c: inside(c) == [each == value for each in truth],

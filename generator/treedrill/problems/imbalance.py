@@ -69,6 +69,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         common = 100 * size - rare
         caught = rare * rng.integer(20, 85 if case == "slices" else 65) // 100
         alarms = rng.integer(2, rare * 2 // 3)
+        if ask == "shifted":
+            # Each class's recall is a whole percentage, since both are to be weighted.
+            rare, common = 50 * rng.integer(1, 3), 100 * size
+            caught, alarms = rare // 50 * rng.integer(15, 40), size * rng.integer(2, 9)
         slices.append(Counts(caught, rare - caught, alarms, common - alarms, name))
         more = rng.integer(rare * least // 100, rare * most // 100)
         alarms += more + rng.integer(3, 3 + (8 * more if ask == "break-even" else rare // 2))
@@ -86,6 +90,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     elif ask == "shortfall":
         target = rng.choice([50, 60, 70, 80])
         require(recalls[1] < target < recalls[-1], "slices on both sides of the target")
+    elif ask == "break-even":
+        require(_break_even_cost(pooled(old), whole).q <= 10, "a tidy ratio of costs")
     elif ask == "precision":
         require(10 % whole.recall.q == 0, "a recall that is exact as printed")
     words = story.classes, story.slicer, story.story, story.noun, story.nouns
@@ -264,6 +270,11 @@ def _shifted(given: Given, c: Counts) -> Number:
     )
 
 
+def _break_even_cost(old: Counts, new: Counts) -> Rational:
+    require(new.missed > old.missed, "a new tree with the lower recall")
+    return ratio(old.false_alarms - new.false_alarms, new.missed - old.missed)
+
+
 def _break_even(given: Given, new: Counts) -> Number:
     require(given.old, "an old tree to compare")
     old = pooled(given.old)
@@ -276,7 +287,7 @@ def _break_even(given: Given, new: Counts) -> Number:
         "class-ratio": ratio(new.common, new.rare),
         "rates-for-counts": (new.specificity - old.specificity) / (old.recall - new.recall),
     }
-    return Number("break-even", ratio(spared, more), mistakes, room=4)
+    return Number("break-even", _break_even_cost(old, new), mistakes, room=4)
 
 
 def _shortfall(given: Given, whole: Counts) -> Number:

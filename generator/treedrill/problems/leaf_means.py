@@ -1,9 +1,10 @@
 """Sort a table's rows into the leaves of a given tree: its predictions, error and impurity."""
 
 from collections.abc import Sequence
+from dataclasses import replace as amended
 from itertools import pairwise
 from statistics import median
-from typing import Literal, cast
+from typing import Any, Literal, cast
 
 from msgspec.structs import replace
 from sympy import Rational
@@ -13,35 +14,42 @@ from treedrill.authoring import (
     Column,
     Givens,
     Number,
-    Rounding,
     Sample,
     Settings,
     Solution,
     Stream,
-    clear_of_rounding,
     draw_sample,
+    named,
     require,
 )
-from treedrill.authoring.scenarios import scenarios
+from treedrill.authoring.samples import scenario_of
+from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.given_trees import (
     Fork,
     as_fork,
     as_tree,
     below,
     edges_misread,
-    sides_swapped,
     with_leaves,
-    wrong_turns,
 )
+from treedrill.problems.shared.impurities import CountedSplit, measure, require_steps
+from treedrill.problems.shared.impurity_mistakes import node_part, node_steps, score_part
 from treedrill.problems.shared.scans import Group, divisor
-from treedrill.problems.shared.working import impurity_steps, sse_steps, weighted_steps
-from treedrill.trees.criteria import Criterion, impurity
-from treedrill.trees.exact import Exact, mean, ratio, rounded, total
+from treedrill.problems.shared.whole_trees import pruned_impurity, pruned_sse, tree_sse
+from treedrill.trees.criteria import Criterion
+from treedrill.trees.exact import Exact, mean, total
 from treedrill.trees.rules import Relation, Rule
 from treedrill.trees.table import Row, Table
 from treedrill.trees.tree import Node, Path, branch, fill, leaf
 
 Measure = Literal["prediction", "squared-error", "gini", "entropy"]
+# The questions that suit each measure. The first is for givens that name none.
+_ASKS = {
+    "prediction": ("prediction", "leaf-mean", "missing"),
+    "squared-error": ("squared-error", "pruned"),
+    "gini": ("impurity", "leaf-impurity", "pruned"),
+    "entropy": ("impurity", "leaf-impurity", "pruned"),
+}
 
 
 class Level(BaseLevel, frozen=True):
@@ -49,12 +57,14 @@ class Level(BaseLevel, frozen=True):
     leaves: int
     categorical: bool
     on_threshold: bool
+    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
     """`leaf` (from 1, left to right) is asked about by itself, and `new` is a row to predict.
 
-    With `summed`, the leaves' impurities are added up without weights.
+    With `summed`, the leaves' impurities are added up without weights. The response of row
+    `hidden`, from 1, is not shown. Pruning merges `leaf` with the next.
     """
 
     sample: Sample
@@ -63,16 +73,20 @@ class Given(Givens, frozen=True):
     leaf: int = 1
     new: tuple[Column, ...] = ()
     summed: bool = False
+    ask: str = ""
+    hidden: int = 0
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, case = settings.level, settings.case
+    ask = draw_ask(settings, [ask for ask in level.asks if ask not in _ASKS[case]])
     labelled = case in ("gini", "entropy")
-    rows = level.rows + (2 if labelled else settings.steady("rows").integer(0, 1))
+    rows = level.rows + (2 if labelled else settings.steady("ask").fork("rows").integer(0, 1))
     sample = draw_sample(rng, settings, rows, labelled=labelled, predictors=2)
     if level.categorical and not settings.data:
-        scenario = next(each for each in scenarios() if each.story == sample.story)
-        require(scenario.categories, "a categorical predictor")
+        scenario = scenario_of(sample)
+        require(scenario and scenario.categories, "a categorical predictor")
+        assert scenario
         category = rng.choice(scenario.categories)
         labels = tuple(rng.choice(category.levels[:3]) for _ in range(rows))
         sample = replace(
@@ -85,13 +99,24 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if labelled:
         kinds = [{sample.y[row] for row in group} for group in groups]
         require(all(len(a | b) > 1 for a, b in pairwise(kinds)), "no needless split")
-    given = Given(sample, as_fork(tree), cast(Measure, case), rng.choice(mixed))
+    given = Given(sample, as_fork(tree), cast(Measure, case), rng.choice(mixed), ask=ask)
+    if ask == "pruned":
+        twins = [k for k, (a, b) in enumerate(pairwise(tree.leaves()), 1) if a[:-1] == b[:-1]]
+        given = replace(given, leaf=rng.choice(twins))
+    elif ask == "missing":
+        group = max(groups, key=len)
+        require(len(group) > 2, "a leaf of three rows or more")
+        return replace(given, leaf=groups.index(group) + 1, hidden=rng.choice(group) + 1)
     if labelled:
-        summed = level.on_threshold and settings.steady("summed").chance(0.3)
-        given = replace(given, summed=summed, conventions=settings.conventions)
-        require(clear_of_rounding(solve(given).values["answer"], 3), "steps that round safely")
-        return given
-    if case == "squared-error":
+        values = solve(replace(given, conventions=settings.conventions)).values
+        values["split"].require_steps()
+        own = values["split"].children[given.leaf - 1]
+        require_steps(own.carried, own.impurity)
+        if ask == "pruned":
+            require_steps(
+                values["carried_rise"], values["answers"]["pruned"], values["split"].measure.places
+            )
+    if case != "prediction" or (ask, settings.style) == ("leaf-mean", "choice"):
         return given
     others = [group for k, group in enumerate(groups, 1) if k != given.leaf]
     # Values from two rows of one leaf make a new row of that leaf.
@@ -140,28 +165,40 @@ def solve(given: Given) -> Solution:
     leaves, path = list(tree.leaves().values()), list(tree.leaves())[given.leaf - 1]
     require(all(node.n for node in leaves), "a row in every leaf")
     new = {column.name: column.cells[0] for column in given.new}
-    if criterion != "sse":
-        parts, conventions = _impurities(given, criterion, tree, misread, path), [given.measure]
-    else:
-        parts, conventions = [_mean("leaf-mean", table, tree, misread, path, {})], []
-        if given.measure == "prediction":
-            parts.append(_mean("prediction", table, tree, misread, tree.route(new), new))
-        else:
-            parts.append(
-                _squared_error(table, tree, misread, divisor(len(table), given.conventions))
-            )
-    values = {
+    ask, per = given.ask or _ASKS[given.measure][0], divisor(len(table), given.conventions)
+    values: dict[str, Any] = {
         "shape": with_leaves(shape, "prediction", [f"Leaf {k + 1}" for k in range(len(leaves))]),
         "tree": tree,
         "leaves": leaves,
-        "groups": [Group(tuple(table.responses(node.rows))) for node in leaves],
-        "whole": Group(tuple(sample.y)),
-        "classes": table.classes if criterion != "sse" else (),
         "new": new,
-        "answer": parts[1].answer,
     }
+    if ask == "pruned":
+        require(path[-1] == 0 and tree.at(path[:-1]).size == 2, "two leaves that share a parent")
+    if criterion != "sse":
+        split = measure(criterion, given.conventions).split(node.counts for node in leaves)
+        values |= {"classes": table.classes, "split": split}
+        parts = _impurities(given, split, misread)
+        parts[2:] = (
+            [pruned_impurity(split, given.leaf - 1, values)] if ask == "pruned" else parts[2:]
+        )
+    else:
+        groups = [Group(tuple(table.responses(node.rows))) for node in leaves]
+        values |= {"classes": (), "groups": groups}
+        parts = [_mean("leaf-mean", table, tree, misread, path, {})]
+        if ask == "missing":
+            require(given.hidden - 1 in tree.at(path).rows, "a hidden row in the leaf")
+            parts = [_missing(table, tree, misread, path, given.hidden - 1, values)]
+        elif given.measure == "squared-error":
+            parts.append(tree_sse(groups, tree, misread, per))
+            parts += [pruned_sse(groups, given.leaf - 1, per, values)] if ask == "pruned" else []
+        elif new:
+            parts.append(_mean("prediction", table, tree, misread, tree.route(new), new))
+    require(ask in [part.name for part in parts], "a new row to predict")
+    values["answers"] = {part.name: part.answer for part in parts}
     work = {"rows": sample.rows, "leaves": len(leaves)}
-    return Solution(parts, parts[1], values, conventions, work)
+    return Solution(
+        parts, named(parts, ask), values, [given.measure] if criterion != "sse" else [], work
+    )
 
 
 def _mean(name: str, table: Table, tree: Node, misread: Node, path: Path, new: Row) -> Number:
@@ -172,98 +209,57 @@ def _mean(name: str, table: Table, tree: Node, misread: Node, path: Path, new: R
         "threshold-side": misread.predict(new) if new else misread.at(path).prediction,
         "last-rule-only": mean(table.responses(loose)),
         "stopped-early": tree.at(path[:-1]).prediction if path[:-1] else None,
-        "overall-mean": tree.prediction,
-        "wrong-leaf": [*wrong_turns(tree, new), sides_swapped(tree, new)] if new else None,
         "other-leaf": [node.prediction for node in tree.leaves().values()],
+        "overall-mean": tree.prediction,
         "median": median(y),
         "row-missed": [mean(y[1:]), mean(y[:-1])] if len(y) > 1 else None,
     }
     return Number(name, mean(y), mistakes, low=min(table.response), high=max(table.response))
 
 
-def _squared_error(table: Table, tree: Node, misread: Node, per: int) -> Number:
-    groups = [Group(tuple(table.responses(node.rows))) for node in tree.leaves().values()]
-    answer = total(group.sse for group in groups)
-    totals = {
-        "threshold-side": [total(node.impurity or 0 for node in misread.leaves().values())],
-        "overall-mean": [tree.impurity],
-        "first-split-only": [total(child.impurity for child in tree.children)],
-        "error-removed": [tree.impurity - answer],
-        "absolute-deviations": [total(abs(y - g.mean) for g in groups for y in g.values)],
-        "leaf-left-out": [answer - group.sse for group in groups],
-        "rounded-means": [total(g.around(rounded(g.mean, 0)) for g in groups)],
-        "size-weighted": [total(g.n * g.sse for g in groups)],
-    }
+def _missing(
+    table: Table, tree: Node, misread: Node, path: Path, row: int, values: dict[str, Any]
+) -> Number:
+    """A row's response, from its leaf's prediction and the other responses."""
+    predicted = tree.at(path).prediction
+
+    def among(rows: Sequence[int]) -> Exact:
+        known = table.responses([other for other in rows if other != row])
+        return (len(known) + 1) * predicted - total(known)
+
+    values["known"] = known = table.responses([r for r in tree.at(path).rows if r != row])
     mistakes = {
-        "leaf-averages": total(group.sse / group.n for group in groups),
-        **{name: [value / per for value in values] for name, values in totals.items()},
-        "sum-for-mean" if per > 1 else "divided-by-rows": answer if per > 1 else answer / tree.n,
+        "threshold-side": among(misread.at(misread.route(table.row(row))).rows),
+        "mean-of-two": 2 * predicted - mean(known),
+        "prediction-for-response": predicted,
+        "others-mean": mean(known),
+        "stopped-early": among(tree.at(path[:-1]).rows),
+        "row-missed": [
+            among([r for r in tree.at(path).rows if r != out]) for out in tree.at(path).rows
+        ],
+        "own-row-uncounted": table.response[row] - predicted,
     }
-    return Number(
-        "squared-error",
-        answer / per,
-        mistakes,
-        weight=2,
-        room=6,
-        working=lambda r: sse_steps(r, *(group.values for group in groups)) / per,
-    )
+    return Number("missing", table.response[row], mistakes, low=min(0, *table.response), room=5)
 
 
-def _impurities(
-    given: Given, criterion: Criterion, tree: Node, misread: Node, path: Path
-) -> list[Number]:
-    leaves, log = list(tree.leaves().values()), given.conventions.log
-    by_share = given.conventions.weights == "share"
-
-    def weight(node: Node) -> Exact:
-        return 1 if given.summed else ratio(node.n, tree.n if by_share else 1)
-
-    def overall(nodes: Sequence[Node], measure: Criterion = criterion, base: str = log) -> Exact:
-        return total(weight(n) * impurity(measure, n.counts, base) for n in nodes if n.n)
-
-    def confusions(nodes: Sequence[Node]) -> dict[str, Exact]:
-        if criterion == "entropy":
-            other = overall(nodes, base="e" if log == "2" else "2")
-            return {"other-base": other, "gini-instead": overall(nodes, "gini")}
-        gini = overall(nodes)
-        halved = gini / 2 if len(tree.counts) == 2 else None
-        return {"one-class-term": halved, "squares-only": total(map(weight, nodes)) - gini}
-
-    answer, plain = overall(leaves), total(node.impurity for node in leaves)
-    shares = total(ratio(node.n, tree.n) * node.impurity for node in leaves)
-    mistakes = {
-        "weights-added" if given.summed else "weights-left-out": shares if given.summed else plain,
-        "plain-mean": plain / len(leaves),
-        "threshold-side": overall(list(misread.leaves().values())),
-        **confusions(leaves),
-        "root-impurity": overall([tree]),
-        "first-split-only": overall(tree.children),
-        "error-instead": overall(leaves, "error"),
-        "impurity-removed": None if given.summed else overall([tree]) - answer,
-        "leaf-left-out": [overall([n for n in leaves if n is not m]) for m in leaves if m.impurity],
-    }
-
-    def working(r: Rounding) -> float:
-        counts = [node.counts for node in leaves if node.n]
-        if given.summed:
-            return sum(impurity_steps(r, criterion, each, log) for each in counts)
-        return weighted_steps(r, criterion, counts, log, tree.n if by_share else 1)
-
-    own, errors = tree.at(path), sum(node.errors for node in leaves)
+def _impurities(given: Given, split: CountedSplit, misread: Node) -> list[Number]:
+    m, leaves = split.measure, split.children
+    misplaced = m.split(node.counts for node in misread.leaves().values() if node.n)
+    whole = score_part("impurity", split, {"threshold-side": misplaced.score}, room=5)
+    if given.summed:
+        plain = total(node.impurity for node in leaves)
+        mistakes = {"weights-added": split.score / split.scale, "plain-mean": plain / len(leaves)}
+        whole = Number(
+            "impurity",
+            plain,
+            mistakes,
+            3,
+            working=lambda r: sum(node_steps(r, node) for node in leaves),
+        )
+    wrong = list(misread.leaves().values())[given.leaf - 1]
+    errors = {"right-for-wrong": split.parent.n - split.errors, "root-errors": split.parent.errors}
     return [
-        Number(
-            "leaf-impurity",
-            own.impurity,
-            {name: v and v / weight(own) for name, v in confusions([own]).items()},
-            places=3,
-            working=lambda r: impurity_steps(r, criterion, own.counts, log),
-        ),
-        Number("impurity", answer, mistakes, places=3, weight=2, room=5, working=working),
-        Number(
-            "errors",
-            Rational(errors),
-            {"right-for-wrong": tree.n - errors, "root-errors": tree.errors},
-            places=0,
-            room=1,
-        ),
+        node_part("leaf-impurity", leaves[given.leaf - 1], {"threshold-side": wrong.impurity}),
+        amended(whole, weight=2),
+        Number("errors", Rational(split.errors), errors, places=0, room=1),
     ]

@@ -24,6 +24,14 @@ from treedrill.problems.shared.deployments import deployments
 
 Ask = Literal["usable", "earliest", "cap", "shift", "last-label"]
 
+# By how many leaks a wrong list lets in, and how many usable features it leaves out.
+_SLIPS = {
+    (1, 0): "leak-missed",
+    (2, 0): "leaks-missed",
+    (0, 1): "usable-refused",
+    (0, 2): "several-refused",
+}
+
 
 class Level(BaseLevel, frozen=True):
     features: int
@@ -167,10 +175,11 @@ def _numbers(features: Sequence[Feature], test: Callable[[Feature], bool]) -> tu
 def _usable(features: Sequence[Feature], now: int, usable: tuple[int, ...]) -> Choice:
     """Every way to decide the three closest calls is an option, so the key is not their center."""
     closest = sorted(features, key=lambda f: abs(f.recorded - now))[:3]
+    by_event = _numbers(features, lambda f: f.end <= now)
     causes = {
         _numbers(features, lambda f: True): "random-split",
         _numbers(features, lambda f: f.start <= now): "start-time",
-        _numbers(features, lambda f: f.end <= now): "event-time",
+        by_event: "event-time",
     }
     calls = {features.index(f) + 1 for f in closest}
     lists = [
@@ -178,11 +187,10 @@ def _usable(features: Sequence[Feature], now: int, usable: tuple[int, ...]) -> C
         for kept in product((True, False), repeat=len(calls))
     ]
     options = []
-    for numbers in sorted(filter(None, lists), key=lambda each: causes.get(each) != "event-time"):
+    for numbers in dict.fromkeys(filter(None, [by_event, *lists])):
         extra, lost = set(numbers) - set(usable), set(usable) - set(numbers)
-        slip = "leak-missed" if extra else "usable-refused"
-        # A list with several errors and no one cause is not a named mistake.
-        mistake = causes.get(numbers, slip if len(extra | lost) == 1 else None)
+        slip = _SLIPS.get((min(len(extra), 2), min(len(lost), 2)), "both-ways")
+        mistake = causes.get(numbers, slip)
         value = numbers, causes.get(numbers), sorted(extra)[:1] + sorted(lost)[:1]
         right = numbers == usable
         options.append(

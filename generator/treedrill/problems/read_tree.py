@@ -1,10 +1,8 @@
 """Follow observations down a tree diagram to their predictions."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import combinations, permutations
-from operator import itemgetter
-from typing import Any
+from typing import Any, Literal
 
 from sympy import Rational
 
@@ -22,23 +20,27 @@ from treedrill.authoring import (
     pick_scenario,
     require,
 )
-from treedrill.authoring.scenarios import Variable
+from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.given_trees import (
+    Cell,
     Fork,
     as_fork,
     as_tree,
     below,
     edges_misread,
-    random_tree,
-    sides_swapped,
-    with_leaves,
-    wrong_turns,
+    misreadings,
+    reachable,
 )
+from treedrill.problems.shared.story_trees import story_tree
 from treedrill.trees.exact import mean
 from treedrill.trees.rules import Relation
+from treedrill.trees.table import Row
 from treedrill.trees.tree import Node
 
 PLACES = ("first", "second", "third", "fourth")
+# All but the first are about one row, and what another value of a predictor would do to it.
+Question = Literal["rows", "change", "spread", "lever"]
+_UNSUITED = {"ranking": ("change", "spread", "lever"), "classes": ("change", "spread")}
 
 
 class Level(BaseLevel, frozen=True):
@@ -48,11 +50,12 @@ class Level(BaseLevel, frozen=True):
     categorical: bool
     rows: int
     mixed_signs: bool
+    asks: tuple[Question, ...]
 
 
 class Given(Givens, frozen=True):
-    """`predictors` hold three or four new rows. `ask` is "mean" or "ranking"; with a tree of
-    classes it is the class whose rows are to be picked out."""
+    """`predictors` hold the new rows. `ask` is "mean" or "ranking"; with a tree of classes it is
+    the class on which the `decision` is taken. Each of `changes` is a predictor's new value."""
 
     tree: Fork
     predictors: tuple[Column, ...]
@@ -61,138 +64,196 @@ class Given(Givens, frozen=True):
     story: str = ""
     noun: str = "observation"
     nouns: str = "observations"
+    question: Question = "rows"
+    changes: tuple[Column, ...] = ()
+    decision: str = ""
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, case = settings.level, settings.case
+    question: Question = (
+        "rows" if case == "ranking" else draw_ask(settings, _UNSUITED.get(case, ["lever"]))
+    )
     scenario, variables = pick_scenario(rng, level.numeric)
-    whole: dict[str, Sequence[Any]] = {
-        v.name: range(int(v.low), int(v.high) + 1) if v.step.is_Integer else _grid(v)
-        for v in variables
-    }
-    if level.categorical:
-        # "windbreak = no" above branches marked yes and no would be a double negative.
-        categories = [each for each in scenario.categories if "no" not in each.levels]
-        require(categories, "a categorical predictor")
-        category = rng.choice(categories)
-        whole[category.name] = category.levels
     relations: list[Relation] = [below(settings.conventions)]
     if level.mixed_signs:
         relations.append(">" if relations == ["<="] else ">=")
-    tree, cells = random_tree(rng, whole, level.leaves, level.depth, relations)
-    leaves = _by_trend(rng, tree, variables)
-    if case == "classes":
-        event, other = scenario.outcome.levels[:2]
-        ranks = dict(zip(cells, leaves, strict=True))
-        # Of two leaves side by side, one gets each class: their split would be needless otherwise.
-        values: list[Any] = [
-            event if rank > ranks.get((*path[:-1], 1 - path[-1]), level.leaves / 2 - 0.5) else other
-            for path, rank in ranks.items()
-        ]
-        response, ask = Column(scenario.outcome.name), event
-    else:
-        y = scenario.response
-        tenths = sorted(rng.sample(range(int(10 * y.low) + 5, int(10 * y.high), 3), level.leaves))
-        values = [Rational(tenths[rank], 10) for rank in leaves]
-        response, ask = Column(y.name, unit=y.unit), "ranking" if case == "ranking" else "mean"
-    tree = with_leaves(tree, "prediction", values)
-
-    paths = rng.sample(cells, level.rows)
+    shape = level.leaves, level.depth, relations
+    tree, cells, whole = story_tree(
+        rng, scenario, variables, level.categorical, case == "classes", *shape
+    )
+    paths = rng.sample(cells, level.rows if question == "rows" else 1)
     rows = [{name: rng.choice(left) for name, left in cells[path].items()} for path in paths]
     if case == "on-threshold":
-        place = rng.integer(0, level.rows - 1)
+        place = rng.integer(0, len(rows) - 1)
         rule = rng.choice(tree.conditions(paths[place]))
         require(not rule.is_categorical, "a value on a threshold")
         rows[place][rule.predictor] = rule.value
-    columns = [
-        Column(v.name, tuple(Rational(row[v.name]) for row in rows), unit=v.unit) for v in variables
-    ]
-    columns += [
-        Column(n, labels=tuple(row[n] for row in rows)) for n in list(whole)[len(columns) :]
-    ]
+    units = {variable.name: variable.unit for variable in variables}
+    columns = tuple(
+        _column(name, [row[name] for row in rows], units.get(name, "")) for name in whole
+    )
+    if case == "classes":
+        response, ask = Column(scenario.outcome.name), scenario.outcome.levels[0]
+    else:
+        response = Column(scenario.response.name, unit=scenario.response.unit)
+        ask = "ranking" if case == "ranking" else "mean"
+    changes = () if question == "rows" else _changes(rng, settings, question, tree, rows[0], whole)
+    decision = f"{scenario.actor} will {scenario.action(True)}" if case == "classes" else ""
     words = scenario.story, scenario.noun, scenario.nouns
-    return Given(as_fork(tree), tuple(columns), response, ask, *words)
+    return Given(as_fork(tree), columns, response, ask, *words, question, changes, decision)
 
 
-def _grid(variable: Variable) -> list[Rational]:
-    return [variable.value(place) for place in range(variable.size)]
+def _column(name: str, cells: Sequence[Any], unit: str = "") -> Column:
+    if isinstance(cells[0], str):
+        return Column(name, labels=tuple(cells))
+    return Column(name, tuple(map(Rational, cells)), unit=unit)
 
 
-def _by_trend(rng: Stream, tree: Node, variables: Sequence[Variable]) -> list[int]:
-    """Each leaf's rank, so that predictions roughly follow the scenario's trends."""
-    trends = {variable.name: variable.trend for variable in variables}
-    scores = [
-        rng.random()
-        + sum(
-            trends.get(rule.predictor, 0) * (1 if ">" in rule.relation else -1)
-            for rule in tree.conditions(path)
-        )
-        for path in tree.leaves()
+def _changes(
+    rng: Stream, settings: Settings[Level], question: Question, tree: Node, row: Row, whole: Cell
+) -> tuple[Column, ...]:
+    """New values, each of which changes the answer to some question in the tree."""
+    rules = [node.rules[0] for node in tree.branches().values()]
+    moves = [
+        (name, value)
+        for name, values in whole.items()
+        for value in rng.sample(values, min(4, len(values)))
+        if any(r.holds({name: value}) != r.holds(row) for r in rules if r.predictor == name)
     ]
-    return [sorted(scores).index(score) for score in scores]
+    moves, now = rng.shuffled(moves), tree.predict(row)
+    telling = [move for move in moves if tree.predict({**row, move[0]: move[1]}) != now]
+    if question == "spread":
+        telling = [move for move in telling if len(reachable(tree, row, move[0])) > 2]
+    idle = [move for move in moves if move not in telling][:4] if question == "lever" else []
+    require(telling and (question != "lever" or len(idle) == 4), "changes that tell, and others")
+    idle.insert(settings.steady("key").integer(0, len(idle)), telling[0])
+    return tuple(_column(name, [value]) for name, value in idle)
 
 
 def solve(given: Given) -> Solution:
     tree, n = as_tree(given.tree), len(given.predictors[0].cells)
-    require(n in (3, 4), "three or four rows")
+    require(
+        n in (3, 4) if given.question == "rows" else n == 1, "three or four rows, or one to change"
+    )
     rows = [{column.name: column.cells[i] for column in given.predictors} for i in range(n)]
     right = [tree.predict(row) for row in rows]
-    edges = edges_misread(tree)
-    turns = [wrong_turns(tree, row) for row in rows]
-    # Each way of misreading the tree, with the predictions that it gives for all the rows.
-    misread = {
-        "threshold-side": [[edges.predict(row) for row in rows]],
-        "sides-swapped": [[sides_swapped(tree, row) for row in rows]],
-        "wrong-turn": [[*right[:i], v, *right[i + 1 :]] for i in range(n) for v in turns[i]],
-    }
     outcomes = [node.prediction for node in tree.leaves().values()]
-
-    def number(name: str, of: Callable[[list[Any]], Any], **more: Any) -> Number:
-        mistakes = {key: [of(each) for each in lists] for key, lists in misread.items()}
-        return Number(name, of(right), mistakes, low=None, room=1, **more)
-
-    def choice(name: str, of: Callable[[list[Any]], Any], offered: Sequence[Any]) -> Choice:
-        # Any number of wrong turns, or the key would be the option nearest to all the others.
-        causes = dict.fromkeys(offered, "wrong-turn")
-        causes |= {of(each): key for key, lists in reversed(misread.items()) for each in lists}
-        if name == "ranking":
-            causes[of(right)[::-1]] = "order-reversed"
-        causes.pop(of(right), None)
-        return Choice(
-            name,
-            [Option(_id(value), value, value == of(right), causes.get(value)) for value in offered],
-            fixed=name in PLACES,
-        )
-
+    changed = [{**rows[0], column.name: column.cells[0]} for column in given.changes]
+    values: dict[str, Any] = {"tree": tree, "rows": rows, "predictions": right, "changed": changed}
     parts: list[Part]
-    single: Number | Choice
     if isinstance(right[0], str):
-        parts = [choice(PLACES[i], itemgetter(i), sorted(set(outcomes))) for i in range(n)]
-        subsets = [rows for size in range(n + 1) for rows in combinations(range(n), size)]
-        single = choice("class", lambda p: tuple(i for i in range(n) if p[i] == given.ask), subsets)
-    else:
-        parts = [number(PLACES[i], itemgetter(i), places=1) for i in range(n)]
-        single = _threshold_first(number("mean", mean, places=n - 1))
-        if given.ask == "ranking":
-            require(len(set(right)) == n, "predictions that all differ")
-            orders = list(permutations(range(n)))
-            single = choice("ranking", lambda p: tuple(sorted(range(n), key=p.__getitem__)), orders)
-            parts[2:] = [single]
-    values = {"tree": tree, "rows": rows, "predictions": right, "single": single}
-    return Solution(parts, single, values, work={"leaves": tree.size, "rows": n})
-
-
-def _threshold_first(part: Number) -> Number:
-    """The part with no named rival on the side of the threshold mistake, so that it is offered."""
-    (slip,) = part.mistakes["threshold-side"] or ()
-    rivals = {
-        name: [
-            v for v in values or () if v == slip or (v - part.answer) * (slip - part.answer) <= 0
+        labels = sorted(set(outcomes))
+        parts = [
+            Choice(place, [Option(label, label, label == own) for label in labels], fixed=True)
+            for place, own in zip(PLACES, right, strict=False)
         ]
-        for name, values in part.mistakes.items()
+    else:
+        parts = [
+            Number(place, tree.predict(row), misreadings(tree, row), 1, low=None, room=1)
+            for place, row in zip(PLACES, rows, strict=False)
+        ]
+    single: Number | Choice
+    if given.question != "rows":
+        require(changed and set(changed[0]) == set(rows[0]), "a change to one of its predictors")
+        single = _what_if(given, tree, rows[0], changed, values)
+        parts.append(single)
+    elif isinstance(right[0], str):
+        subsets = [each for size in range(n + 1) for each in combinations(range(n), size)]
+        single = _choice(
+            "class", tree, rows, subsets, lambda p: tuple(i for i in range(n) if p[i] == given.ask)
+        )
+    elif given.ask == "ranking":
+        require(len(set(right)) == n, "predictions that all differ")
+        orders = list(permutations(range(n)))
+        single = _choice(
+            "ranking", tree, rows, orders, lambda p: tuple(sorted(range(n), key=p.__getitem__))
+        )
+        values["order"] = sorted(range(n), key=right.__getitem__)
+        parts[2:] = [single]
+    else:
+        mistakes = {name: list(map(mean, lists)) for name, lists in _misread(tree, rows).items()}
+        slips = [mean([*right[:i], v, *right[i + 1 :]]) for i in range(n) for v in outcomes]
+        single = Number("mean", mean(right), mistakes, n - 1, among=slips, low=None)
+    work = {"leaves": tree.size}
+    return Solution(parts, single, values | {"single": single}, work=work)
+
+
+def _misread(tree: Node, rows: Sequence[Row]) -> dict[str, list[list[Any]]]:
+    """Each way of misreading the tree, with the predictions that it gives for all the rows."""
+    right, each = [tree.predict(row) for row in rows], [misreadings(tree, row) for row in rows]
+    found = {}
+    for name in each[0]:
+        if name in ("threshold-side", "sides-swapped"):
+            found[name] = [[wrong[name][0] for wrong in each]]
+        else:
+            found[name] = [
+                [*right[:i], v, *right[i + 1 :]]
+                for i, wrong in enumerate(each)
+                for v in wrong[name]
+            ]
+    return found
+
+
+def _choice(
+    name: str,
+    tree: Node,
+    rows: Sequence[Row],
+    offered: Sequence[tuple[int, ...]],
+    of: Callable[[list[Any]], tuple[int, ...]],
+) -> Choice:
+    """Every list of rows is offered, or the key would be the one nearest to all the others."""
+    right, misread = of([tree.predict(row) for row in rows]), _misread(tree, rows)
+    causes = {right[::-1]: "order-reversed"} if name == "ranking" else {}
+    for cause, lists in misread.items():
+        # Two of one mistake are all that five choices may hold.
+        fresh = [each for each in dict.fromkeys(map(of, lists)) if each not in (right, *causes)]
+        causes |= dict.fromkeys(fresh[:2], cause)
+    offered = sorted(offered, key=lambda value: causes.get(value) != "threshold-side")
+    options = [
+        Option(
+            "".join(str(row + 1) for row in value) or "none",
+            value,
+            value == right,
+            causes.get(value),
+        )
+        for value in offered
+    ]
+    return Choice(name, options)
+
+
+def _what_if(
+    given: Given, tree: Node, row: Row, changed: Sequence[Row], values: dict[str, Any]
+) -> Number | Choice:
+    now, outcomes = tree.predict(row), [node.prediction for node in tree.leaves().values()]
+    if given.question == "lever":
+        options = []
+        for k, (column, other) in enumerate(zip(given.changes, changed, strict=True)):
+            tells = tree.predict(other) != now
+            mistake = "off-the-path" if tree.route(other) == tree.route(row) else "same-class"
+            options.append(Option(str(k), column, tells, None if tells else mistake))
+        require(sum(option.right for option in options) == 1, "exactly one change that tells")
+        return Choice("lever", options, fixed=True, weight=2, room=2)
+    if given.question == "change":
+        new = tree.predict(changed[0])
+        mistakes = {
+            name: [v - now for v in wrong] for name, wrong in misreadings(tree, changed[0]).items()
+        }
+        mistakes["threshold-side"] = [
+            mistakes["threshold-side"][0] + now - edges_misread(tree).predict(row)
+        ]
+        slips = [a - b for a, b in permutations(outcomes, 2)]
+        return Number(
+            "change", new - now, mistakes | {"sign-reversed": [now - new]}, 1, among=slips, low=None
+        )
+    values["reached"] = reached = reachable(tree, row, given.changes[0].name)
+    require(len(reached) > 1, "a predictor that matters to the row")
+    high, low = max(reached.values()), min(reached.values())
+    spreads = {
+        "every-leaf": [max(outcomes) - min(outcomes)],
+        "from-present": [high - now, now - low],
+        "leaf-overlooked": [sorted(reached.values())[-2] - low, high - sorted(reached.values())[1]],
+        "leaf-out-of-reach": [max(v, high) - min(v, low) for v in outcomes],
     }
-    return replace(part, mistakes=rivals, among=part.mistakes["wrong-turn"] or ())
-
-
-def _id(value: str | tuple[int, ...]) -> str:
-    return value if isinstance(value, str) else "".join(str(row + 1) for row in value) or "none"
+    slips = [abs(a - b) for a, b in combinations(outcomes, 2)]
+    return Number("spread", high - low, spreads, 1, among=slips, low=Rational(1, 10))

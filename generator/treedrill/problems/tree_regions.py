@@ -1,8 +1,7 @@
 """Match a tree with its partition of two predictors, and tell which partitions a tree can make."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import product
+from dataclasses import dataclass
+from itertools import combinations
 from typing import Any, Literal
 
 from treedrill.authoring import (
@@ -11,12 +10,15 @@ from treedrill.authoring import (
     Data,
     Explain,
     Givens,
+    Number,
     Option,
+    Part,
     Settings,
     Solution,
     Stream,
     require,
 )
+from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.given_trees import (
     Fork,
     as_fork,
@@ -31,23 +33,31 @@ from treedrill.problems.shared.tilings import (
     SIDE,
     SQUARE,
     Rectangle,
+    area,
+    differing_point,
     full_cuts,
-    halves,
+    make_a_rectangle,
+    misdrawn,
     narrowest,
     random_tiling,
+    regions_of,
+    shared_edge,
     undo,
 )
 from treedrill.trees.exact import ratio
 from treedrill.trees.rules import Interval, Rule, interval, simplified
 from treedrill.trees.table import Row
-from treedrill.trees.tree import Node, Path, branch
+from treedrill.trees.tree import Node, Path
 
 _DEEPEST = 3
+# "match" pairs a tree with its plot. "area" and "reach" start from a tree, "twins" from a plot.
+Question = Literal["match", "area", "reach", "twins"]
 
 
 class Level(BaseLevel, frozen=True):
     leaves: int
     flaws: tuple[str, ...]
+    asks: tuple[Question, ...]
 
 
 class Rival(Data, frozen=True):
@@ -57,13 +67,18 @@ class Rival(Data, frozen=True):
 
 class Given(Givens, frozen=True):
     """A `tree` on x1 and x2, from 0 to 10, with its `rivals`; `leaf` counts from 1. Or five
-    `plots`, of which only one is "possible" or only one "impossible"."""
+    `plots`, of which only one is "possible" or only one "impossible".
+
+    `bound` is a prediction to exceed for the "area", and what x1 + x2 is below for the "reach".
+    """
 
     ask: Literal["plot", "tree", "possible", "impossible"]
     tree: Fork = Fork()
     rivals: tuple[Rival, ...] = ()
     leaf: int = 1
     plots: tuple[tuple[Rectangle, ...], ...] = ()
+    question: Question = "match"
+    bound: int = 0
 
 
 @dataclass(frozen=True)
@@ -80,7 +95,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level = settings.level
     if settings.case == "possible-plots":
         possible = settings.steady("ask").chance(0.5)
-        flaws = [rng.choice(level.flaws) if (k == 0) != possible else "" for k in range(5)]
+        place = settings.steady("key").integer(0, 4)
+        flaws = [rng.choice(level.flaws) if (k == place) != possible else "" for k in range(5)]
         plots = tuple(random_tiling(rng, level.leaves + 1, flaw) for flaw in flaws)
         require(len(set(plots)) == 5, "plots that differ")
         return Given("possible" if possible else "impossible", plots=plots)
@@ -88,14 +104,25 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     whole = dict.fromkeys(PREDICTORS, range(1, SIDE))
     hub, _ = random_tree(rng, whole, level.leaves, _DEEPEST, [below(settings.conventions)])
     hub = with_leaves(hub, "prediction", rng.sample(range(11, 100), level.leaves))
-    family, seen = [(hub, "")], [_regions(hub)]
+    ask: Literal["plot", "tree"] = "plot" if settings.case == "plot-for-tree" else "tree"
+    question = draw_ask(settings, ["twins"] if ask == "plot" else ["area", "reach"])
+    if question != "match":
+        bound = {"area": 10 * rng.integer(3, 7), "reach": rng.integer(5, 15)}.get(question, 0)
+        return Given(ask, as_fork(hub), question=question, bound=bound)
+    family, seen = [(hub, "")], [regions_of(hub)]
     # Sorting puts one slip of each kind first.
-    slips = rng.shuffled(_slips(hub))
+    slips = rng.shuffled(misdrawn(hub))
     turns = [[kind for _, kind in slips[:k]].count(slip[1]) for k, slip in enumerate(slips)]
     for k in sorted(range(len(slips)), key=turns.__getitem__):
-        tree, regions = slips[k][0], _regions(slips[k][0])
+        tree, regions = slips[k][0], regions_of(slips[k][0])
         roomy = min(map(narrowest, regions.values())) >= NARROWEST
-        if len(family) < 5 and roomy and regions not in seen and tree.depth <= _DEEPEST:
+        if (
+            turns[k] < 2
+            and len(family) < 5
+            and roomy
+            and regions not in seen
+            and tree.depth <= _DEEPEST
+        ):
             family.append(slips[k])
             seen.append(regions)
     require(len(family) == 5, "four wrong figures")
@@ -103,37 +130,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     tree, undone = family.pop(settings.steady("key").integer(0, 4))
     rivals = tuple(Rival(as_fork(other), mistake or undone) for other, mistake in family)
     deepest = [k for k, path in enumerate(tree.leaves(), 1) if len(path) == tree.depth]
-    ask: Literal["plot", "tree"] = "plot" if settings.case == "plot-for-tree" else "tree"
     return Given(ask, as_fork(tree), rivals, rng.choice(deepest))
-
-
-def _slips(tree: Node) -> Iterator[tuple[Node, str]]:
-    """The trees that one mistake makes of this one. Each is undone by a mistake of its own kind."""
-    for path, node in tree.branches().items():
-        rule, (yes, no) = node.rules[0], node.children
-        turned = replace(rule, predictor=PREDICTORS[rule.predictor == PREDICTORS[0]])
-        changed = [
-            (branch(rule, no, yes), "sides-swapped"),
-            (branch(turned, yes, no), "wrong-axis"),
-        ]
-        if yes.children and yes.rules[0].predictor != rule.predictor:
-            inner, (a, b) = yes.rules[0], yes.children
-            changed.append((branch(inner, branch(rule, a, no), b), "bound-lost"))
-            changed.append((branch(rule, a, branch(inner, b, no)), "wrong-parent"))
-        if no.children and no.rules[0].predictor != rule.predictor:
-            inner, (a, b) = no.rules[0], no.children
-            changed.append((branch(inner, a, branch(rule, yes, b)), "bound-lost"))
-            changed.append((branch(rule, branch(inner, yes, a), b), "wrong-parent"))
-        yield from ((tree.with_node(path, other), mistake) for other, mistake in changed)
-
-
-def _regions(node: Node, box: Rectangle = SQUARE) -> dict[Any, Rectangle]:
-    """Each leaf's rectangle, by its prediction. One that no point reaches is inside out."""
-    if node.is_leaf:
-        return {node.prediction: box}
-    rule = node.rules[0]
-    low, high = halves(box, PREDICTORS.index(rule.predictor), int(rule.value))
-    return _regions(node.children[0], low) | _regions(node.children[1], high)
 
 
 def solve(given: Given) -> Solution:
@@ -146,51 +143,76 @@ def solve(given: Given) -> Solution:
             Option(str(k), each, each is wanted[0], None if each is wanted[0] else mistake)
             for k, each in enumerate(tilings)
         ]
-        which = Choice("which", options)
+        which = Choice("which", options, fixed=True)
         work = {"regions": len(given.plots[0])}
         return Solution([which, Explain("why")], which, {"key": wanted[0]}, work=work)
 
     tree = as_tree(given.tree)
     rules = [node.rules[0] for node in tree.branches().values()]
     require(all("<" in r.relation and r.value.is_Integer for r in rules), "whole upper bounds")
-    key = Candidate(tree, _regions(tree))
+    key = Candidate(tree, regions_of(tree))
     require(len(key.regions) == tree.size, "leaves whose predictions differ")
     require(min(map(narrowest, key.regions.values())) > 0, "no empty region")
     options = [Option("tree", key, right=True)]
     for k, rival in enumerate(given.rivals):
         other = as_tree(rival.tree)
-        regions = _regions(other)
-        wrong = Candidate(other, regions, rival.mistake, _witness(key.regions, regions))
+        regions = regions_of(other)
+        wrong = Candidate(other, regions, rival.mistake, differing_point(key.regions, regions))
         options.append(Option(str(k), wrong, mistake=rival.mistake))
     path = list(tree.leaves())[given.leaf - 1]
-    second = _region(tree, path) if given.ask == "plot" else _root(tree, key)
-    return Solution(
-        [Explain(f"draw-{given.ask}", weight=2, room=8), second],
-        Choice(given.ask, options),
-        {
-            "key": key,
-            "tree": tree,
-            "path": path,
-            "middle": _middle(key.regions[tree.at(path).prediction]),
-        },
-        work={"regions": tree.size},
-    )
+    values: dict[str, Any] = {"key": key, "tree": tree, "path": path}
+    single: Number | Choice
+    if given.question == "match":
+        single = Choice(given.ask, options)
+        second: Part = _region(tree, path) if given.ask == "plot" else _root(tree, key)
+    elif given.question == "twins":
+        single = second = _twins(key)
+    else:
+        single = second = (_area if given.question == "area" else _reach)(key, given.bound, values)
+    parts: list[Part] = [Explain(f"draw-{given.ask}", weight=2, room=8), second]
+    return Solution(parts, single, values | {"single": single}, work={"regions": tree.size})
 
 
-def _witness(right: dict[Any, Rectangle], wrong: dict[Any, Rectangle]) -> Row:
-    """The middle of the largest rectangle on which the two trees predict differently."""
-    overlaps = [
-        (max(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), min(a[3], b[3]))
-        for (one, a), (other, b) in product(right.items(), wrong.items())
-        if one != other
-    ]
-    box = max(overlaps, key=narrowest)
-    require(narrowest(box) > 0, "wrong trees that differ from the right one")
-    return _middle(box)
+def _area(key: Candidate, bound: int, values: dict[str, Any]) -> Number:
+    """The percentage of the square on which the prediction is above the bound."""
+    above = {value: box for value, box in key.regions.items() if value > bound}
+    require(1 < len(above) < len(key.regions) and bound not in key.regions, "leaves on both sides")
+    values["above"] = {value: (box[1] - box[0], box[3] - box[2]) for value, box in above.items()}
+    answer = sum(map(area, above.values()))
+    paths = [path for path, node in key.tree.leaves().items() if node.prediction in above]
+    mistakes = {
+        "leaves-counted": ratio(100 * len(above), len(key.regions)),
+        "even-halves": sum(ratio(100, 2 ** len(path)) for path in paths),
+        "region-left-out": [answer - area(box) for box in above.values()],
+        "region-added": [answer + area(box) for v, box in key.regions.items() if v not in above],
+        "other-side": 100 - answer,
+    }
+    return Number("area", answer, mistakes, places=0, low=1, high=99, percent=True)
 
 
-def _middle(box: Rectangle) -> Row:
-    return {"x1": ratio(box[0] + box[1], 2), "x2": ratio(box[2] + box[3], 2)}
+def _reach(key: Candidate, bound: int, values: dict[str, Any]) -> Number:
+    """How many regions have a point at which x1 + x2 is below the bound."""
+    boxes = key.regions.values()
+    values["corners"] = {value: (b[0], b[2], b[0] + b[2]) for value, b in key.regions.items()}
+    require(all(box[0] + box[2] != bound for box in boxes), "no corner on the line")
+    mistakes = {
+        "whole-regions": sum(box[1] + box[3] <= bound for box in boxes),
+        "middles-tested": sum(sum(box) < 2 * bound for box in boxes),
+        "bounds-apart": sum(box[0] < bound and box[2] < bound for box in boxes),
+        "crossed-only": sum(box[0] + box[2] < bound < box[1] + box[3] for box in boxes),
+    }
+    answer = sum(box[0] + box[2] < bound for box in boxes)
+    return Number("reach", answer, mistakes, places=0, among=range(1, len(boxes) + 1), low=1)
+
+
+def _twins(key: Candidate) -> Choice:
+    """Two leaves of one parent, among neighbors that no pruning can merge."""
+    parent = next(node for node in key.tree.branches().values() if node.size == 2)
+    options = [Option("twins", sorted(leaf.prediction for leaf in parent.children), right=True)]
+    for (a, one), (b, other) in combinations(sorted(key.regions.items()), 2):
+        if shared_edge(one, other) and not make_a_rectangle(one, other):
+            options.append(Option(f"{a}-{b}", [a, b]))
+    return Choice("twins", options)
 
 
 def _region(tree: Node, path: Path) -> Choice:
@@ -220,5 +242,5 @@ def _root(tree: Node, key: Candidate) -> Choice:
     rules = dict.fromkeys(node.rules[0] for node in tree.branches().values())
     short = [rule for rule in rules if (rule.predictor, int(rule.value)) not in full]
     require(short, "a line that stops short")
-    options = [Option(str(k), rule, mistake="line-stops-short") for k, rule in enumerate(short)]
+    options = [Option(str(k), rule, mistake="line-stops-short") for k, rule in enumerate(short[:2])]
     return Choice("root", [Option("root", tree.rules[0], right=True), *options])

@@ -127,3 +127,23 @@ def wrong_turns(tree: Node, row: Row) -> list[Any]:
     """The predictions after one wrong turn, from the last question up to the first."""
     path = tree.route(row)
     return [tree.at((*path[:d], 1 - path[d])).predict(row) for d in reversed(range(len(path)))]
+
+
+def misreadings(tree: Node, row: Row) -> dict[str, list[Any]]:
+    """The row's predictions under each way of misreading the tree, the likeliest first."""
+    turns = wrong_turns(tree, row)
+    return {
+        "threshold-side": [edges_misread(tree).predict(row)],
+        "last-turn": turns[:1],
+        "sides-swapped": [sides_swapped(tree, row)],
+        "wrong-turn": turns[1:],
+    }
+
+
+def reachable(tree: Node, row: Row, free: str) -> dict[tuple[Rule, ...], Any]:
+    """The predictions that the row can get as one predictor varies, by its conditions on that."""
+    return {
+        tuple(rule for rule in tree.region(path) if rule.predictor == free): node.prediction
+        for path, node in tree.leaves().items()
+        if all(rule.predictor == free or rule.holds(row) for rule in tree.conditions(path))
+    }

@@ -1,10 +1,14 @@
 """Partitions of a square into rectangles, and whether recursive binary splitting can make them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
 
 from treedrill.authoring import Stream, require
+from treedrill.trees.exact import ratio
 from treedrill.trees.rules import Relation, Rule
+from treedrill.trees.table import Row
 from treedrill.trees.tree import Node, branch, leaf
 
 # From and to on x1, then from and to on x2.
@@ -96,3 +100,62 @@ def _flawed(rng: Stream, box: Rectangle, flaw: str) -> list[Rectangle]:
     if rng.chance(0.5):
         return [(p, q, r, s), (a, q, c, r), (q, b, c, s), (p, b, s, d), (a, p, r, d)]
     return [(p, q, r, s), (a, p, c, s), (p, b, c, r), (q, b, r, d), (a, q, s, d)]
+
+
+def misdrawn(tree: Node) -> Iterator[tuple[Node, str]]:
+    """The trees that one mistake makes of this one. Each is undone by a mistake of its own kind."""
+    for path, node in tree.branches().items():
+        rule, (yes, no) = node.rules[0], node.children
+        turned = replace(rule, predictor=PREDICTORS[rule.predictor == PREDICTORS[0]])
+        changed = [
+            (branch(rule, no, yes), "sides-swapped"),
+            (branch(turned, yes, no), "wrong-axis"),
+        ]
+        if yes.children and yes.rules[0].predictor != rule.predictor:
+            inner, (a, b) = yes.rules[0], yes.children
+            changed.append((branch(inner, branch(rule, a, no), b), "bound-lost"))
+            changed.append((branch(rule, a, branch(inner, b, no)), "wrong-parent"))
+        if no.children and no.rules[0].predictor != rule.predictor:
+            inner, (a, b) = no.rules[0], no.children
+            changed.append((branch(inner, a, branch(rule, yes, b)), "bound-lost"))
+            changed.append((branch(rule, branch(inner, yes, a), b), "wrong-parent"))
+        yield from ((tree.with_node(path, other), mistake) for other, mistake in changed)
+
+
+def regions_of(node: Node, box: Rectangle = SQUARE) -> dict[Any, Rectangle]:
+    """Each leaf's rectangle, by its prediction. One that no point reaches is inside out."""
+    if node.is_leaf:
+        return {node.prediction: box}
+    rule = node.rules[0]
+    low, high = halves(box, PREDICTORS.index(rule.predictor), int(rule.value))
+    return regions_of(node.children[0], low) | regions_of(node.children[1], high)
+
+
+def differing_point(right: dict[Any, Rectangle], wrong: dict[Any, Rectangle]) -> Row:
+    """The middle of the largest rectangle on which the two trees predict differently."""
+    overlaps = [
+        (max(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), min(a[3], b[3]))
+        for (one, a), (other, b) in product(right.items(), wrong.items())
+        if one != other
+    ]
+    box = max(overlaps, key=narrowest)
+    require(narrowest(box) > 0, "wrong trees that differ from the right one")
+    return middle(box)
+
+
+def middle(box: Rectangle) -> Row:
+    return {"x1": ratio(box[0] + box[1], 2), "x2": ratio(box[2] + box[3], 2)}
+
+
+def area(box: Rectangle) -> int:
+    return (box[1] - box[0]) * (box[3] - box[2])
+
+
+def shared_edge(a: Rectangle, b: Rectangle) -> int:
+    """The length along which two regions touch."""
+    across, up = (min(a[k + 1], b[k + 1]) - max(a[k], b[k]) for k in (0, 2))
+    return max(across, up) if min(across, up) == 0 else 0
+
+
+def make_a_rectangle(a: Rectangle, b: Rectangle) -> bool:
+    return shared_edge(a, b) > 0 and (a[:2] == b[:2] or a[2:] == b[2:])

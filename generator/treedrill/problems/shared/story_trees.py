@@ -1,0 +1,61 @@
+"""A tree to be read, on a scenario's predictors, whose predictions follow the scenario's trends."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
+from sympy import Rational
+
+from treedrill.authoring import Stream, require
+from treedrill.authoring.scenarios import Scenario, Variable
+from treedrill.problems.shared.given_trees import Cell, random_tree, with_leaves
+from treedrill.trees.rules import Relation
+from treedrill.trees.tree import Node, Path
+
+
+def story_tree(
+    rng: Stream,
+    scenario: Scenario,
+    variables: Sequence[Variable],
+    categorical: bool,
+    labelled: bool,
+    leaves: int,
+    depth: int,
+    relations: Sequence[Relation],
+) -> tuple[Node, dict[Path, Cell], Cell]:
+    """The tree, the values that each leaf takes in, and all the values of each predictor."""
+    # What each value of a predictor adds to the response, on a scale of about one.
+    effects: dict[str, dict[Any, float]] = {}
+    for v in variables:
+        grid = (
+            range(int(v.low), int(v.high) + 1)
+            if v.step.is_Integer
+            else list(map(v.value, range(v.size)))
+        )
+        effects[v.name] = {value: v.trend * k / len(grid) for k, value in enumerate(grid)}
+    if categorical:
+        # "windbreak = no" above branches marked yes and no would be a double negative.
+        categories = [each for each in scenario.categories if "no" not in each.levels]
+        require(categories, "a categorical predictor")
+        category = rng.choice(categories)
+        effects[category.name] = {
+            level: (category.effect(level) + rng.random()) / 4 for level in category.levels
+        }
+    whole = {name: list(values) for name, values in effects.items()}
+    tree, cells = random_tree(rng, whole, leaves, depth, relations)
+    heights = {
+        path: sum(fmean(effects[name][v] for v in values) for name, values in cell.items())
+        for path, cell in cells.items()
+    }
+    ranks = {path: rank for rank, path in enumerate(sorted(heights, key=heights.__getitem__))}
+    values: list[Any]
+    if labelled:
+        event, other = scenario.outcome.levels[:2]
+        # Of two leaves side by side, one gets each class: their split would be needless otherwise.
+        bars = {path: ranks.get((*path[:-1], 1 - path[-1]), (leaves - 1) / 2) for path in cells}
+        values = [event if ranks[path] > bars[path] else other for path in cells]
+    else:
+        y = scenario.response
+        tenths = sorted(rng.sample(range(int(10 * y.low) + 5, int(10 * y.high)), leaves))
+        values = [Rational(tenths[ranks[path]], 10) for path in cells]
+    return with_leaves(tree, "prediction", values), cells, whole

@@ -1,0 +1,98 @@
+"""The error of a whole tree, from its leaves, and its rise when two of them are merged."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from treedrill.authoring import Number, Rounding, require
+from treedrill.problems.shared.impurities import CARRIED, CountedSplit
+from treedrill.problems.shared.scans import Group
+from treedrill.problems.shared.working import sse_steps, weighted_steps
+from treedrill.trees.exact import approximate, mean, ratio, rounded, total
+from treedrill.trees.tree import Node
+
+
+def tree_sse(groups: Sequence[Group], tree: Node, misread: Node, per: int) -> Number:
+    """The leaves' total SSE over `per`. In `misread`, values on a threshold go the wrong way."""
+    answer = total(group.sse for group in groups)
+    totals = {
+        "threshold-side": [total(node.impurity or 0 for node in misread.leaves().values())],
+        "first-split-only": [total(child.impurity for child in tree.children)],
+        "overall-mean": [tree.impurity],
+        "reduction-for-remainder": [tree.impurity - answer],
+        "absolute-deviations": [total(abs(y - g.mean) for g in groups for y in g.values)],
+        "leaf-left-out": [answer - group.sse for group in groups],
+        "rounded-means": [total(g.around(rounded(g.mean, 0)) for g in groups)],
+        "size-weighted": [total(g.n * g.sse for g in groups)],
+    }
+    mistakes = {
+        **{name: [value / per for value in values] for name, values in totals.items()},
+        "leaf-averages": total(group.sse / group.n for group in groups),
+        "sum-for-mean" if per > 1 else "divided-by-rows": answer if per > 1 else answer / tree.n,
+    }
+    return Number(
+        "squared-error",
+        answer / per,
+        mistakes,
+        weight=2,
+        room=6,
+        working=lambda r: sse_steps(r, *(group.values for group in groups)) / per,
+    )
+
+
+def pruned_sse(groups: Sequence[Group], first: int, per: int, values: dict[str, Any]) -> Number:
+    """The rise when the leaf at `first` is merged with the next. It sets `merged` in `values`."""
+    left, right = groups[first : first + 2]
+    values["merged"] = merged = Group(left.values + right.values)
+    kept, before = left.sse + right.sse, total(group.sse for group in groups)
+    rise = merged.sse - kept
+    require(rise > 0, "a split that lowers the error")
+    totals = {
+        "merged-for-rise": [merged.sse],
+        "total-for-rise": [before + rise],
+        "means-averaged": [merged.around(mean([left.mean, right.mean])) - kept],
+        "gap-squared": [(left.mean - right.mean) ** 2],
+        "sizes-left-out": [(left.mean - merged.mean) ** 2 + (right.mean - merged.mean) ** 2],
+        "one-leaf-moved": [g.n * (g.mean - merged.mean) ** 2 for g in (left, right)],
+        "one-leaf-subtracted": [merged.sse - g.sse for g in (left, right)],
+    }
+    return Number(
+        "pruned",
+        rise / per,
+        {name: [value / per for value in each] for name, each in totals.items()},
+        working=lambda r: (
+            (sse_steps(r, merged.values) - sse_steps(r, left.values, right.values)) / per
+        ),
+    )
+
+
+def pruned_impurity(tree: CountedSplit, first: int, values: dict[str, Any]) -> Number:
+    """The same for the leaves' weighted impurity. It sets `pair` and `carried_rise` in `values`."""
+    m = tree.measure
+    values["pair"] = pair = m.split(tree.counts[first : first + 2])
+    merged, (left, right), unit = pair.parent, pair.children, ratio(tree.scale, tree.parent.n)
+    require(approximate(pair.decrease) > 0.02 * pair.scale, "a split that lowers the impurity")
+    rise = pair.decrease * unit * ratio(merged.n, pair.scale)
+    carried = merged.n * merged.carried - left.n * left.carried - right.n * right.carried
+    values["carried_rise"] = rounded(carried * unit, CARRIED + 1)
+    mistakes = {
+        "shares-of-pair": pair.decrease / pair.scale,
+        "merged-for-rise": unit * merged.n * merged.impurity,
+        "total-for-rise": tree.score + rise,
+        "unweighted-mean": unit
+        * merged.n
+        * (merged.impurity - (left.impurity + right.impurity) / 2),
+        "one-leaf-subtracted": [rise + unit * node.n * node.impurity for node in (left, right)],
+        "weights-swapped": unit
+        * (merged.n * merged.impurity - right.n * left.impurity - left.n * right.impurity),
+        "every-split-removed": tree.decrease,
+    }
+
+    def working(r: Rounding) -> float:
+        rows = tree.parent.n // tree.scale
+        after, before = (
+            weighted_steps(r, m.criterion, nodes, m.log, rows)
+            for nodes in ([merged.counts], pair.counts)
+        )
+        return after - before
+
+    return Number("pruned", rise, mistakes, m.places, low=unit / 100, working=working)
