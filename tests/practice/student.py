@@ -44,7 +44,12 @@ class Student:
         self.page.locator("h2:visible").first.wait_for()
 
     def press(self, name, within=None):
-        (within or self.page).get_by_role("button", name=name).first.click()
+        self.click((within or self.page).get_by_role("button", name=name).first)
+
+    def click(self, target):
+        """A test's presses come as fast as a double tap, which the page would drop."""
+        target.click()
+        self.page.evaluate("lastTap = null")
 
     def go(self, name):
         """Presses a button, and waits for the screen that it leads to."""
@@ -56,7 +61,7 @@ class Student:
         self.page.locator("main > .old").wait_for(state="detached")
 
     def turn_to(self, number):
-        self.leaving(self.page.locator(".chips button").nth(number - 1).click)
+        self.leaving(lambda: self.click(self.page.locator(".map button").nth(number - 1)))
 
     def part(self, index=0):
         return self.page.locator(".part").nth(index)

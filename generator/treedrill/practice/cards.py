@@ -52,6 +52,7 @@ def _card(problem: WordedProblem, script: ProblemScript, number: int, spare: boo
         "difficulty": stored.difficulty,
         "style": stored.style,
         "points": problem.points,
+        "parts": len(stored.parts),
         "minutes": 2 if bank_case(stored) else MINUTES[stored.difficulty],
     }
     html = render(
@@ -76,7 +77,8 @@ def rule(part: record.Part) -> dict[str, Any]:
     """What the script compares an answer with: a letter, or the intervals that `grade` uses."""
     if isinstance(part, record.ChoicePart):
         mistakes = {choice.label: choice.mistake for choice in part.choices}
-        return {"kind": "choice", "answer": part.answer, "choices": mistakes}
+        several = {"several": True} if part.select_all else {}
+        return {"kind": "choice", "answer": part.answer, "choices": mistakes, **several}
     if isinstance(part, record.TextPart):
         return {"kind": "text"}
     bounds = intervals(part)

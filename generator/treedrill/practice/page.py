@@ -13,6 +13,7 @@ from treedrill.practice.cards import Card
 from treedrill.practice.lessons import Lesson
 from treedrill.practice.packing import BATCH, Packable, packed, sections, unmarked
 from treedrill.practice.plain import plainer
+from treedrill.practice.scripts import joined
 from treedrill.record import Heading
 from treedrill.wording.environment import environment, source
 
@@ -48,13 +49,12 @@ def interactive_page(
         for readable in plainer(sheet):
             if fits(readable, data):
                 break
-    script = Markup(source("practice/practice.js"))
+    script = Markup(joined("practice/practice.js"))
     body = (
         environment()
         .get_template("practice/page.html")
         .render(
             heading=heading,
-            lessons=lessons,
             command=command,
             data=Markup(data),
             script=script,

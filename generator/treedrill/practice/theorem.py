@@ -1,8 +1,10 @@
 """Every position of a threshold on one or two scales, for the page to show one at a time."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from treedrill.authoring import Sweep
@@ -13,6 +15,8 @@ from treedrill.trees.exact import Exact, approximate, compare, mean, ordered
 from treedrill.trees.splits import Split, scan
 
 Partition = frozenset[tuple[int, ...]]
+# As a share of the plot's width: a little more than a dot.
+_LEAST_GAP = 0.045
 
 
 @dataclass(frozen=True)
@@ -46,13 +50,37 @@ class Dot:
 
 @dataclass(frozen=True)
 class Plot:
-    """`ends` are the least and greatest predictor; `ticks` label the response's axis."""
+    """`ends` are the least and greatest predictor; `ticks` label the response's axis.
+
+    It is `spread` if rows that would have piled up were moved apart, and so is not to scale.
+    """
 
     dots: tuple[Dot, ...]
     stops: tuple[Stop, ...]
     ends: tuple[Exact, Exact]
     ticks: tuple[tuple[Any, float], ...]
     point: tuple[Exact, float] | None
+    spread: bool
+
+
+class _Axis:
+    """Places values from 0 to 1: to scale, unless some would then be too close to tell apart."""
+
+    def __init__(self, values: Sequence[Exact]) -> None:
+        self._values = sorted(set(map(approximate, values)))
+        low, high, gaps = self._values[0], self._values[-1], len(self._values) - 1
+        self._shares = [(value - low) / (high - low) for value in self._values]
+        least = min(_LEAST_GAP, 1 / gaps)
+        self.spread = any(b - a < least / 2 for a, b in pairwise(self._shares))
+        if self.spread:
+            rest = 1 - least * gaps
+            self._shares = [least * k + rest * share for k, share in enumerate(self._shares)]
+
+    def share(self, value: Exact) -> float:
+        at = approximate(value)
+        k = bisect(self._values, at, 1, len(self._values) - 1)
+        (low, high), (start, end) = self._values[k - 1 : k + 1], self._shares[k - 1 : k + 1]
+        return start + (end - start) * (at - low) / (high - low)
 
 
 def plots(sweep: Sweep, conventions: Conventions) -> list[Plot]:
@@ -92,6 +120,7 @@ def _plot(
     tallest: float,
 ) -> Plot:
     first, *_, last = ordered(x)
+    across = _Axis(x)
     classes = sweep.sample.response.classes
     heights = [classes.index(label) for label in y] if classes else y
     low, *_, high = ordered(heights)
@@ -100,7 +129,7 @@ def _plot(
     for row, pair in enumerate(zip(x, heights, strict=True)):
         filled = tuple(k for k, side in enumerate(sides.values()) if row in side)
         dots.append(
-            Dot(_share(pair[0], first, last), _share(pair[1], low, high), seen[pair], filled)
+            Dot(across.share(pair[0]), _share(pair[1], low, high), seen[pair], filled)
         )
         seen[pair] += 1
 
@@ -119,7 +148,7 @@ def _plot(
             sizes=split.sizes,
             score=score,
             best=split.best,
-            at=_share(split.threshold, first, last),
+            at=across.share(split.threshold),
             bar=split.estimate / tallest,
             levels=tuple(_share(value, low, high) for value in means),
             swapped=sides[partition] != split.children[0],
@@ -132,7 +161,8 @@ def _plot(
         stops=tuple(map(stop, splits)),
         ends=(first, last),
         ticks=tuple((label, _share(height, low, high)) for height, label in ticks),
-        point=None if point is None else (point, _share(point, first, last)),
+        point=None if point is None else (point, across.share(point)),
+        spread=across.spread,
     )
 
 
