@@ -17,8 +17,8 @@ export default [
   {
     files: ["templates/site/**"],
     languageOptions: {
-      globals: globals(`caches crypto fetch FormData indexedDB navigator postMessage self URL
-        URLSearchParams Worker`),
+      globals: globals(`caches clearTimeout crypto fetch FormData indexedDB navigator Option
+        postMessage self TransformStream URL URLSearchParams Worker`),
     },
   },
   { files: ["web/**"], languageOptions: { globals: globals("process") } },

@@ -23,8 +23,10 @@ def visit(browser):
     """Opens a sheet on a phone. Any request or console error fails the test."""
     students = []
 
-    def visit(sheet, before="", **options):
+    def visit(sheet, before="", storing=None, **options):
         context = browser.new_context(viewport={"width": 360, "height": 740}, **options)
+        if storing:
+            context.add_init_script("localStorage[{!r}] ??= {!r}".format(*storing))
         if before:
             context.add_init_script(before)
         students.append(Student(context.new_page(), sheet))

@@ -67,8 +67,11 @@ class Student:
         return self.page.locator(".part").nth(index)
 
     def enter(self, typed, index=0):
-        if self.part(index).get_by_role("radio").count():
-            self.part(index).locator(f"[value={typed}]").check()
+        if self.part(index).locator(".option").count():
+            for box in self.part(index).locator(".option [type=checkbox]:checked").all()[::-1]:
+                box.uncheck()
+            for letter in typed:
+                self.part(index).locator(f"[value={letter}]").check()
         else:
             self.part(index).get_by_role("textbox").fill(typed)
 

@@ -62,6 +62,11 @@ def test_every_type_and_lesson_fits_a_phone_and_takes_its_key(visit, every_type)
         $("[data-do=reveal]").click();
         await document.fonts.ready;
         fits(`${card.kind}, ${card.style}`);
+        const cut = (box) => box.scrollWidth > box.clientWidth;
+        if ($$("pre").some(cut)) faults.push(`${card.kind} hides the end of a printout`);
+        const small = (text) => text.getScreenCTM().a * parseFloat(getComputedStyle(text).fontSize);
+        const least = Math.min(...$$("figure text").map(small));
+        if (least < 10) faults.push(`${card.kind} has figure text of ${least} pixels`);
       }
       for (const id in data.lessons) await go({ view: "lesson", id }), fits(`lesson ${id}`);
       return faults;
@@ -79,6 +84,7 @@ def test_every_type_and_lesson_fits_a_phone_and_takes_its_key(visit, every_type)
 def test_the_sheet_can_be_read_without_the_script(visit, small, options):
     student = visit(small, **options)
     assert student.count(".question") == student.count(".solution") == 5
+    assert student.text("body").startswith("This view cannot mark your answers")
     assert student.count("math") > 20 and student.count("button") == 0
     assert student.page.evaluate(WIDTH) == 360
 
@@ -92,6 +98,7 @@ def test_it_prints_the_same_sheet_whatever_is_on_the_screen(visit, small):
     student = visit(small, color_scheme="dark")
     student.press("Show the solution")
     pages = printed(student)
+    assert "cannot mark" not in "".join(pages) + student.text("body")
     assert pages == printed(visit(small, java_script_enabled=False))
     start = next(k for k, text in enumerate(pages) if "Solutions" in text)
     assert "Problem 5" in "".join(pages[:start]) and "Answer." not in "".join(pages[:start])

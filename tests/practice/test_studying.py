@@ -120,10 +120,12 @@ def test_spares_differ_and_run_out(visit, small):
     student = visit(small)
     student.turn_to(5)
     seen = [student.text(".card")]
+    student.press("Hint 1")
     for variant in (2, 3):
         student.go("Another like this")
         assert f"Problem 5 of 5 · variant {variant}" in student.text()
         seen.append(student.text(".card"))
+        student.press("Hint 1")
     assert len(set(seen)) == 3 and "no more like this" not in student.text()
     student.press("Another like this")
     assert "no more like this" in student.text()
@@ -154,7 +156,7 @@ def test_the_summary_names_mistakes_and_a_command_that_works(visit, small, run):
     student.go("Progress")
     assert "Choosing a split 1 right · 0 with help · 0 missed · 2 to do" in student.text(".topics")
     assert "Pruning a tree 0 right · 0 with help · 1 missed · 0 to do" in student.text(".topics")
-    assert student.text(".slips").startswith("1×") and feedback in student.text(".slips")
+    assert student.text(".slips").startswith(feedback)
     command = student.text("[data-text=weak]")
     assert command == "treedrill practice --type concept:pruning --difficulty medium"
     run(*shlex.split(command)[1:], "--format", "json")
@@ -256,24 +258,6 @@ def test_it_works_where_storage_is_blocked(visit, small):
 
 def storing(sheet, value):
     return f"localStorage.setItem('treedrill-practice-{sheet.data['id']}', {json.dumps(value)})"
-
-
-def test_progress_in_format_1_opens(visit, small):
-    """This value is as the first release stored it. Only its ids are filled in."""
-    value = """{"format": 1, "current": "SECOND", "place": "SECOND", "exam": null, "attempts": {
-      "FIRST": {"opened": 0, "steps": 0, "result": "right", "turn": 1,
-        "parts": [{"typed": "A", "wrong": [], "result": "right", "earned": 2}]},
-      "SECOND": {"opened": 1, "steps": 2, "parts": [
-        {"typed": "7/3", "wrong": [{"typed": "99", "mistake": null}]},
-        {"typed": "", "wrong": []}, {"typed": "", "wrong": []}, {"typed": "", "wrong": []}]},
-      "of-a-larger-pool": {"opened": 1, "steps": 0, "parts": [{"typed": "B", "wrong": []}]}}}"""
-    first, second, *_ = (card["id"] for card in small.data["cards"])
-    student = visit(small, storing(small, value.replace("FIRST", first).replace("SECOND", second)))
-    assert student.part().get_by_role("textbox").input_value() == "7/3"
-    assert "Not 99." in student.text() and student.count(".step") == 2
-    student.go("Progress")
-    assert "1 of 1 right" in student.text()
-    assert "of-a-larger-pool" in student.page.evaluate("Object.values(localStorage)[0]")
 
 
 @pytest.mark.parametrize(

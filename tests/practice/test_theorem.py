@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import pairwise
 
 import pytest
 from sympy import Rational
@@ -35,6 +36,16 @@ def test_partitions_are_matched_across_scales(text, partitions, swapped):
     _, z = plots(Sweep(sample([-4, -2, 1, 3], [1, 5, 2, 9]), parse_transform(text)), Conventions())
     assert [stop.partition for stop in z.stops] == partitions
     assert [stop.swapped for stop in z.stops] == swapped
+
+
+def test_rows_that_would_pile_up_are_spread_in_order():
+    table = sample([1, 2, 3, 5, 8, 9], [1, 5, 2, 9, 4, 7])
+    x, z = plots(Sweep(table, parse_transform("3^x")), Conventions())
+    assert not x.spread and [dot.at for dot in x.dots] == [0, 1 / 8, 2 / 8, 4 / 8, 7 / 8, 1]
+    places = [dot.at for dot in z.dots]
+    # A dot is 9 units wide, on a plot of 250.
+    assert z.spread and all(b - a > 9 / 250 for a, b in pairwise(places))
+    assert all(a < stop.at < b for stop, (a, b) in zip(z.stops, pairwise(places), strict=True))
 
 
 def loss(values, criterion):

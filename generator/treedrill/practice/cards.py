@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from treedrill import record
+from treedrill.bank.catalogue import describe, type_files
 from treedrill.dealing.paper import Paper
 from treedrill.document import Fragment
 from treedrill.marking import Interval, intervals
@@ -19,6 +20,7 @@ from treedrill.wording.script import ProblemScript
 from treedrill.wording.worded import WordedPaper, WordedProblem
 
 MINUTES = {"easy": 3, "medium": 6, "hard": 10}
+MINUTES_ON_IDEAS = 2
 
 
 @dataclass(frozen=True)
@@ -48,12 +50,13 @@ def _card(problem: WordedProblem, script: ProblemScript, number: int, spare: boo
         "number": number,
         "kind": ":".join(filter(None, (stored.type, bank_case(stored)))),
         "title": stored.title,
+        "heading": problem.title,
         "topic": stored.topic,
         "difficulty": stored.difficulty,
         "style": stored.style,
         "points": problem.points,
         "parts": len(stored.parts),
-        "minutes": 2 if bank_case(stored) else MINUTES[stored.difficulty],
+        "minutes": minutes(stored.type, stored.difficulty),
     }
     html = render(
         "practice/card.html",
@@ -64,6 +67,12 @@ def _card(problem: WordedProblem, script: ProblemScript, number: int, spare: boo
         conventions=conventions,
     )
     return Card(about, html, problem.stem, spare)
+
+
+def minutes(type_id: str, difficulty: str) -> int:
+    """The time that a mock exam offers for a problem."""
+    on_ideas = type_id in type_files() and describe(type_id).starts_from == "bank"
+    return MINUTES_ON_IDEAS if on_ideas else MINUTES[difficulty]
 
 
 def identity(problem: record.Problem) -> str:

@@ -11,7 +11,7 @@ from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import NoFairProblem, Paper, draw_paper
 from treedrill.errors import InputError
 from treedrill.questions.question import OWN
-from treedrill.quizzes.quiz import Entry, slots
+from treedrill.quizzes.quiz import Entry, Slot, slots
 
 MAX_POOL = 50
 MAX_SPARES = 2000
@@ -63,6 +63,17 @@ def bank_case(problem: record.Problem) -> str:
     return problem.case if written else ""
 
 
+def like(problem: record.Problem, slot: Slot) -> Entry:
+    """What draws another problem like this one, which filled `slot`."""
+    return Entry(
+        type=problem.type,
+        case=slot.entry.case or bank_case(problem),
+        difficulty=slot.difficulty,
+        style=slot.entry.style if problem.type == OWN else slot.style,
+        points=round(sum(part.points for part in problem.parts), 6),
+    )
+
+
 def draw_spares(deal: Deal, paper: Paper, stock: Stock, pool: int) -> Sequence[tuple[int, Paper]]:
     """Each spare, with the number of its problem.
 
@@ -73,14 +84,7 @@ def draw_spares(deal: Deal, paper: Paper, stock: Stock, pool: int) -> Sequence[t
     for turn in range(1, pool + 1):
         for number, problem in enumerate(paper.stored.problems, 1):
             slot = by_name[problem.slot]
-            entry = Entry(
-                type=problem.type,
-                case=slot.entry.case or bank_case(problem),
-                difficulty=slot.difficulty,
-                style=slot.entry.style if problem.type == OWN else slot.style,
-                points=round(sum(part.points for part in problem.parts), 6),
-                id=f"{slot.name} spare {turn}",
-            )
+            entry = replace(like(problem, slot), id=f"{slot.name} spare {turn}")
             if spare := stock.draw(entry):
                 spares.append((number, spare))
     return spares

@@ -128,9 +128,7 @@ def _plot(
     dots = []
     for row, pair in enumerate(zip(x, heights, strict=True)):
         filled = tuple(k for k, side in enumerate(sides.values()) if row in side)
-        dots.append(
-            Dot(across.share(pair[0]), _share(pair[1], low, high), seen[pair], filled)
-        )
+        dots.append(Dot(across.share(pair[0]), _share(pair[1], low, high), seen[pair], filled))
         seen[pair] += 1
 
     def stop(split: Split) -> Stop:

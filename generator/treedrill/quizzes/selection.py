@@ -26,7 +26,7 @@ USUAL_COUNT = 4
 
 
 def selected(
-    source: str | None,
+    source: Quiz | str | None,
     types: Sequence[str] = (),
     topics: Sequence[str] = (),
     count: int | None = None,
@@ -41,7 +41,10 @@ def selected(
     reading: Reading = AS_FOUND,
 ) -> Quiz:
     """Named types (`ID` or `ID:CASE,CASE`) and topics replace the quiz's problems."""
-    quiz = Quiz() if not source and (types or topics) else load_quiz(source or DEFAULT_QUIZ)
+    if isinstance(source, Quiz):
+        quiz = source
+    else:
+        quiz = Quiz() if not source and (types or topics) else load_quiz(source or DEFAULT_QUIZ)
     entries = list(quiz.problem)
     if types or topics:
         pairs = [name.lower().partition(":") for name in types]

@@ -63,13 +63,14 @@ export function compare(part, attempt) {
 }
 
 export function markOwn(form, part) {
-  const share = (part.ticks?.length ?? 0) / $$("[name=point]", form).length;
+  const weights = $$("[name=point]", form).map((box) => Number(box.dataset.weight ?? 1));
+  const share = total(weights.filter((_, k) => part.ticks?.includes(k))) / total(weights);
   part.earned = total([share * form.dataset.points]);
   part.result = share < 0.5 ? "missed" : share < 1 || part.helped ? "helped" : "right";
 }
 
 /** Opens the solution. Whatever was entered before it is marked, whether or not it was checked. */
-export function conclude(forms, attempt) {
+export function conclude(forms, attempt, examined = false) {
   attempt.explained = true;
   forms.forEach((form, k) => {
     const part = attempt.parts[k];
@@ -79,8 +80,8 @@ export function conclude(forms, attempt) {
       return;
     }
     compare(part, attempt);
-    // It may have been written on paper, so its ticks can still raise this.
-    if (!part.typed.trim()) markOwn(form, part);
+    // An exam's answer may be on paper. Any other blank is missed, until a tick says otherwise.
+    if (!part.typed.trim() && !examined) markOwn(form, part);
   });
   settle(attempt);
 }

@@ -4,6 +4,7 @@ export const $ = (selector, root = document) => root.querySelector(selector);
 export const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 export const total = (values) => Number(values.reduce((a, b) => a + b, 0).toFixed(2));
 export const inWords = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("-", " ");
+export const topicName = (topic) => (topic === "own" ? "Other questions" : inWords(topic));
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const dated = (time) => new Date(time).toLocaleDateString("en-US", { month: "short", day: "numeric" });
 

@@ -28,7 +28,9 @@ async function handIn() {
   const papers = await Promise.all(state.exam.ids.map((id) => supply.content(id)));
   if (!sitting()) return;
   Object.assign(state.exam, { over: true, late: !secondsLeft(), time: Math.min(Date.now(), state.exam.ends) });
-  state.exam.ids.forEach((id, k) => conclude($$(".part", fragment(papers[k] ?? "")), attemptOn(cards.get(id))));
+  questionsOf(state.exam).forEach((card, k) => {
+    conclude($$(".part", fragment(papers[k] ?? "")), attemptOn(card), true);
+  });
   await go({ view: "exam" });
 }
 

@@ -61,7 +61,7 @@ screens.problem = async ({ id, again, examined }) => {
     const { explained, result } = attempt;
     const last = exam ? place.number === place.count : supply.isLast(card);
     fill(screen, {
-      count: 0, variant: 0, ...place, title: card.title, again, examined, practicing: !examined,
+      count: 0, variant: 0, ...place, title: card.heading, again, examined, practicing: !examined,
       sitting: sitting(), studying: !sitting(), reviewing: examined && !sitting(),
       worth: counted(card.points, "point"), variants: variants.length > 1,
       first: place.number === 1 && !place.variant, lesson: !sitting() && supply.lessons[card.topic],

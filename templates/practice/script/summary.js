@@ -1,6 +1,6 @@
 // The single file's Progress screen: how its sheet has gone.
 import { attemptAt, finished, resultOf } from "./attempts.js";
-import { $, $$, copy, inWords, row } from "./elements.js";
+import { $, $$, copy, row, topicName } from "./elements.js";
 import { listMistakes } from "./mistakes.js";
 import { screens } from "./navigation.js";
 import { data, sheet } from "./packed.js";
@@ -21,7 +21,7 @@ function topicRow(topic) {
   const [right, helped, missed] = ["right", "helped", "missed"].map((is) => withResult(among, is));
   const left = among.filter((card) => !card.spare && !resultOf(card)).length;
   const lesson = data.lessons[topic];
-  const line = row("topic", { right, helped, missed, left, lesson, untaught: !lesson && inWords(topic) }, topic);
+  const line = row("topic", { right, helped, missed, left, lesson, untaught: !lesson && topicName(topic) }, topic);
   $$("i", line).forEach((bar, k) => (bar.style.flexGrow = [right, helped, missed, left][k]));
   return line;
 }
@@ -29,7 +29,7 @@ function topicRow(topic) {
 screens.progress = async () => {
   const done = finished();
   const slipped = data.cards.filter((card) => attemptAt(card)?.parts.some((part) => part.wrong.length));
-  const weak = [...done.filter((card) => resultOf(card) !== "right"), ...slipped].filter((card) => !card.own);
+  const weak = [...done.filter((card) => resultOf(card) !== "right"), ...slipped].filter((card) => !card.kind.startsWith("own:"));
   const screen = copy("progress", {
     tried: done.length, untried: !done.length, right: withResult(done, "right"),
     weak: weak.length && command(weak),
