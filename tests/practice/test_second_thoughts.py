@@ -105,6 +105,7 @@ def test_a_double_tap_presses_one_thing(visit, own):
 
 def test_an_earlier_exam_is_kept_and_can_still_be_marked(visit, own):
     student = visit(own)
+    student.turn_to(4)
     start_exam(student, 3)
     assert student.text("h2") == "Question 1 of 3 · 2 points"
     student.enter("A")
@@ -177,9 +178,7 @@ def test_a_variant_is_there_on_return_and_a_glance_uses_none_up(visit, small):
 
 
 def test_every_mistake_is_listed_once_in_its_own_words(visit, tmp_path):
-    said = [
-        f"This is slip {word}." for word in ["one", "two", "three", "four", "five", "six", "seven"]
-    ]
+    said = [f"This is slip {letter}." for letter in "ABCDEFG"]
     slips = [{"name": f"gap-{n}", "value": n, "feedback": text} for n, text in enumerate(said, 1)]
     question = {"question": "Ten?", "answer": 10, "style": "free", "practice": True}
     student = visit(
