@@ -1,0 +1,188 @@
+"""Gini impurity, entropy and error rate as curves in one class's share, and what a split gains."""
+
+from functools import cache
+from itertools import permutations
+from typing import Literal
+
+from sympy import Rational
+
+from treedrill.authoring import (
+    BaseLevel,
+    Choice,
+    Givens,
+    Mistakes,
+    Number,
+    Option,
+    Settings,
+    Solution,
+    Stream,
+    pick_scenario,
+    require,
+    wrong_line,
+)
+from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.posing import Builders, posed
+from treedrill.trees.criteria import Criterion, impurity
+from treedrill.trees.exact import approximate, ratio
+
+Ask = Literal["identify", "convert", "share", "chord", "flat", "wrong-line"]
+_MEASURES: tuple[Criterion, ...] = ("entropy", "gini", "error")
+_HALF = Rational(1, 2)
+_POINTS = 50
+
+
+class Level(BaseLevel, frozen=True):
+    step: int
+    asks: tuple[Ask, ...]
+
+
+class Given(Givens, frozen=True):
+    """Shares are percentages of the class `event`.
+
+    `letters` name the curves from the top down. One node has the error rate `error`, and another
+    the Gini impurity of `share`. Each of `splits` divides a node whose share is `parent`.
+    """
+
+    letters: tuple[str, str, str]
+    error: int
+    share: int
+    parent: int
+    splits: tuple[tuple[int, int], ...]
+    story: str = ""
+    nouns: str = "observations"
+    event: str = "yes"
+    ask: Ask = "identify"
+
+
+def draw(rng: Stream, settings: Settings[Level]) -> Given:
+    ask, step = draw_ask(settings), settings.level.step
+    error, share = (rng.choice(range(6, 47, min(step, 2))) for _ in range(2))
+    require(error != share, "two different nodes")
+    share = rng.choice([share, 100 - share])
+    parent = rng.choice([25, 30, 35, 40, 60, 65, 70, 75])
+    pairs = [(a, b) for a in range(5, parent, 5) for b in range(parent + 5, 100, 5)]
+    # The flat split is as wide as the others allow, so that its width does not give it away.
+    flat = rng.choice([(a, b) for a, b in pairs if (b < 50 or a > 50) and b - a >= 25])
+    crossing = [(a, b) for a, b in pairs if a < 50 < b and b - a <= 50]
+    splits = rng.shuffled([flat, *rng.sample(crossing, 4)])
+    if ask in ("chord", "wrong-line"):
+        tidy = [(a, b) for a, b in pairs if 20 * (b - parent) % (b - a) == 0]
+        splits = [rng.choice([(a, b) for a, b in tidy if a + b not in (100, 2 * parent)])]
+    s, _ = pick_scenario(rng)
+    a, b, c = rng.shuffled("ABC")
+    event = s.outcome.levels[0]
+    return Given((a, b, c), error, share, parent, tuple(splits), s.story, s.nouns, event, ask)
+
+
+def gini(p: Rational) -> Rational:
+    return 2 * p * (1 - p)
+
+
+@cache
+def curves(log: str) -> tuple[list[float], list[list[float]]]:
+    """The shares at which the curves are drawn, and each measure's heights, from the top down."""
+    nodes = [(k, _POINTS - k) for k in range(_POINTS + 1)]
+    heights = [[approximate(impurity(m, node, log)) for node in nodes] for m in _MEASURES]
+    return [k / _POINTS for k, _ in nodes], heights
+
+
+def solve(given: Given) -> Solution:
+    require(0 < given.error < 50 and 0 < given.share < 100, "two mixed nodes")
+    require(all(a < given.parent < b for a, b in given.splits), "a parent between its children")
+    e, q, p = (ratio(percent, 100) for percent in (given.error, given.share, given.parent))
+    a, b = (ratio(percent, 100) for percent in given.splits[0])
+    w = (b - p) / (b - a)
+    chord = w * gini(a) + (1 - w) * gini(b)
+    wrong_chords = {
+        "unweighted": (gini(a) + gini(b)) / 2,
+        "weights-swapped": (1 - w) * gini(a) + w * gini(b),
+        "share-as-weight": p * gini(a) + (1 - p) * gini(b),
+        "one-child": [gini(a), gini(b)],
+    }
+    drops = {
+        "unweighted": gini(p) - wrong_chords["unweighted"],
+        "chord-reported": chord,
+        "weights-swapped": gini(p) - wrong_chords["weights-swapped"],
+        "share-as-weight": gini(p) - wrong_chords["share-as-weight"],
+        "one-child": [gini(p) - gini(a), gini(p) - gini(b)],
+        "halved": (gini(p) - chord) / 2,
+    }
+    weights = {"weights-swapped": 1 - w, "unweighted": _HALF, "share-as-weight": p}
+    lines = [
+        Number("parent", gini(p), _gini_mistakes(p), 3),
+        Number("weight", w, weights),
+        Number(
+            "height",
+            chord,
+            {name: wrong_chords[name] for name in ("unweighted", "weights-swapped")},
+            4,
+            follows={"weight": lambda weight: weight * gini(a) + (1 - weight) * gini(b)},
+        ),
+        Number(
+            "decrease",
+            gini(p) - chord,
+            {"relative": 1 - chord / gini(p), "from-peak": _HALF - chord},
+            4,
+            follows={("parent", "height"): lambda parent, height: parent - height},
+        ),
+    ]
+    builders: Builders = {
+        "identify": lambda: _identify(given),
+        "convert": lambda: Number("convert", gini(e), _gini_mistakes(e), 4, high=1),
+        "share": lambda: Number("share", q, _share_mistakes(q), high=1),
+        "chord": lambda: Number(
+            "chord", gini(p) - chord, drops, 3, working=lambda r: r(gini(p)) - r(chord)
+        ),
+        "flat": lambda: _flat(given),
+        "wrong-line": lambda: wrong_line(given, lines),
+    }
+    parts, single = posed(builders, ["identify", "convert", "share"], given.ask)
+    values = {"e": e, "q": q, "p": p, "a": a, "b": b, "w": w, "chord": chord, "gini": gini}
+    values |= {"distance": abs(q - _HALF), "curves": curves(given.conventions.log)}
+    if given.ask == "flat":
+        values["flat"] = next(option.value for option in _flat(given).options if option.right)
+    return Solution(parts, single, values, conventions=["gini"])
+
+
+def _gini_mistakes(p: Rational) -> Mistakes:
+    return {
+        "one-square": [1 - max(p, 1 - p) ** 2, 1 - min(p, 1 - p) ** 2],
+        "one-term": p * (1 - p),
+        "purity": 1 - gini(p),
+        "doubled-error": 2 * min(p, 1 - p),
+        "same-curve": min(p, 1 - p),
+    }
+
+
+def _share_mistakes(q: Rational) -> dict[str, Rational]:
+    def on_its_side(minority: Rational) -> Rational:
+        return minority if q < _HALF else 1 - minority
+
+    return {
+        "read-as-error": on_its_side(gini(q)),
+        "other-root": 1 - q,
+        "straight-line": on_its_side(gini(q) / 2),
+        "no-root": on_its_side(_HALF - (q - _HALF) ** 2),
+    }
+
+
+def _identify(given: Given) -> Choice:
+    """An option gives the letters of entropy, Gini impurity and error rate."""
+    right = given.letters
+    causes = dict(zip(right, ("top-for-error", "arch-for-error", "arches-swapped"), strict=True))
+    options = [
+        Option("".join(each), each, each == right, None if each == right else causes[each[2]])
+        for each in permutations(right)
+    ]
+    return Choice("identify", options, conventions=["entropy"])
+
+
+def _flat(given: Given) -> Choice:
+    flat = [(a, b) for a, b in given.splits if b <= 50 or a >= 50]
+    require(len(flat) == 1, "exactly one split that leaves the error rate as it was")
+    options = [
+        Option(f"{a}-{b}", (ratio(a, 100), ratio(b, 100)), right, None if right else "crosses-half")
+        for a, b in given.splits
+        for right in [(a, b) in flat]
+    ]
+    return Choice("flat", options, fixed=True)

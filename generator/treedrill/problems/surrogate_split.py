@@ -1,0 +1,213 @@
+"""Surrogate splits: how well they copy the main split, and where they send an incomplete row."""
+
+from collections.abc import Callable, Sequence
+from itertools import permutations, product
+from typing import Literal
+
+from treedrill.authoring import (
+    BaseLevel,
+    Choice,
+    Data,
+    Givens,
+    Number,
+    Settings,
+    Solution,
+    Stream,
+    pick_scenario,
+    require,
+    wrong_line,
+)
+from treedrill.authoring.scenarios import Variable
+from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.outcomes import one_of
+from treedrill.problems.shared.posing import Builders, posed
+from treedrill.trees.exact import ratio
+
+Ask = Literal["agreement", "ranking", "adjusted", "route", "wrong-line"]
+Answer = Literal["yes", "no", "missing"]
+_ANSWERS: tuple[Answer, ...] = ("yes", "no", "missing")
+_NEW_ROWS = 3
+
+
+class Level(BaseLevel, frozen=True):
+    rows: tuple[int, ...]
+    asks: tuple[Ask, ...]
+
+
+class Candidate(Data, frozen=True):
+    """`yes` and `no` count the rows with that answer that the main split sent left and right."""
+
+    question: str
+    yes: tuple[int, int]
+    no: tuple[int, int]
+
+    @property
+    def straight(self) -> int:
+        """The rows that agree if yes goes left."""
+        return self.yes[0] + self.no[1]
+
+    @property
+    def crossed(self) -> int:
+        return self.yes[1] + self.no[0]
+
+    @property
+    def agreeing(self) -> int:
+        return max(self.straight, self.crossed)
+
+
+class Given(Givens, frozen=True):
+    """`asked` is a candidate's place. Each of `new` holds a row's answers to the candidates."""
+
+    main: str
+    candidates: tuple[Candidate, ...]
+    asked: int
+    new: tuple[tuple[Answer, ...], ...]
+    story: str = ""
+    nouns: str = "observations"
+    ask: Ask = "agreement"
+
+
+def draw(rng: Stream, settings: Settings[Level]) -> Given:
+    rows = rng.choice(settings.level.rows)
+    scenario, variables = pick_scenario(rng, 3, rows=rows)
+    require(scenario.categories, "a categorical predictor")
+    category = rng.choice(scenario.categories)
+    main, *questions = (_question(rng, variable) for variable in variables)
+    questions.append(f"{category.name} = {rng.choice(category.levels)}")
+    larger = rng.integer(rows * 56 // 100, rows * 68 // 100)
+    left, right = rng.shuffled([larger, rows - larger])
+    kept = settings.steady("kept").integer(1, 3)
+    agreeing = rng.sample(range(larger + 2, rows * 9 // 10), kept)
+    agreeing += rng.sample(range(rows // 2 + 1, larger), min(3 - kept, larger - rows // 2 - 1))
+    require(len(agreeing) == 3, "room for candidates that are not kept")
+    candidates = []
+    for question, count in zip(questions, rng.shuffled(agreeing), strict=True):
+        strays = round((rows - count) * left / rows * rng.integer(60, 130) / 100)
+        others = rows - count - strays
+        require(0 < strays < left and 0 < others < right, "rows in every cell")
+        yes, no = rng.shuffled([(left - strays, others), (strays, right - others)])
+        candidates.append(Candidate(question, yes, no))
+    asked = rng.choice([k for k, each in enumerate(candidates) if each.agreeing > larger])
+    adjusted = ratio(candidates[asked].agreeing - larger, rows - larger)
+    require(adjusted.q > 5 and 100 % adjusted.q, "an adjusted agreement that has to be rounded")
+    incomplete = [row for row in product(_ANSWERS, repeat=3) if 0 < row.count("missing") < 3]
+    new = tuple(rng.sample(incomplete, _NEW_ROWS))
+    ask = draw_ask(settings)
+    return Given(main, tuple(candidates), asked, new, scenario.story, scenario.nouns, ask)
+
+
+def _question(rng: Stream, variable: Variable) -> str:
+    threshold = variable.value(rng.integer(variable.size // 3, 2 * variable.size // 3))
+    return f"{variable.name} ≤ " + f"{float(threshold):g}".replace("-", "−")
+
+
+def solve(given: Given) -> Solution:
+    each, it = given.candidates, given.candidates[given.asked]
+    sides = {(c.yes[0] + c.no[0], c.yes[1] + c.no[1]) for c in each}
+    require(len(sides) == 1 and len(each) == 3, "three candidates that count the same rows")
+    ((left, right),) = sides
+    n, larger, count = left + right, max(left, right), it.agreeing
+    require(len({n / 2, larger, *(c.agreeing for c in each)}) == 5, "counts that do not tie")
+    ranked = sorted(range(3), key=lambda k: -each[k].agreeing)
+    kept = [k for k in ranked if each[k].agreeing > larger]
+    require(given.asked in kept, "a question on a surrogate that is kept")
+    unreversed = [k for k in ranked if each[k].straight > larger]
+    to_left, to_right = (it.yes, it.no) if it.straight == count else (it.no, it.yes)
+    counts = {
+        "wrong-direction": n - count,
+        "one-cell": [to_left[0], to_right[1]],
+        "yes-counted": sum(it.yes),
+    }
+
+    def routes(order: Sequence[int], reverse: bool = True, rest: bool = left > right) -> str:
+        """A letter for the side that each new row takes."""
+
+        def goes_left(row: Sequence[Answer]) -> bool:
+            k = next((k for k in order if row[k] != "missing"), None)
+            if k is None:
+                return rest
+            return (row[k] == "yes") != (reverse and each[k].crossed > each[k].straight)
+
+        return "".join("L" if goes_left(row) else "R" for row in given.new)
+
+    shares = {
+        "one-side": [ratio(to_left[0], left), ratio(to_right[1], right)],
+        "wrong-direction": ratio(n - count, n),
+        "one-answer": [ratio(to_left[0], sum(to_left)), ratio(to_right[1], sum(to_right))],
+        "one-cell": [ratio(to_left[0], n), ratio(to_right[1], n)],
+        "larger-child": ratio(larger, n),
+    }
+    scales = {
+        "over-all-rows": ratio(count - larger, n),
+        "over-larger": ratio(count - larger, larger),
+        "not-adjusted": ratio(count, n),
+        "against-half": ratio(2 * count - n, n),
+        "against-smaller": ratio(count - n + larger, larger),
+    }
+    adjusted = ratio(count - larger, n - larger)
+    lines = [
+        Number("count", count, counts, 0),
+        Number("baseline", larger, {"smaller-child": n - larger}, 0),
+        Number(
+            "gained",
+            count - larger,
+            {"left-wrong": n - count},
+            0,
+            follows={("count", "baseline"): lambda agree, base: agree - base},
+        ),
+        Number(
+            "scaled",
+            adjusted,
+            {name: scales[name] for name in ("over-all-rows", "over-larger")},
+            3,
+            follows={("gained", "baseline"): lambda gained, base: gained / (n - base)},
+        ),
+    ]
+    follows: dict[str, Callable[..., object]] = {
+        "agreement": lambda share: (n * share - larger) / (n - larger)
+    }
+    builders: Builders = {
+        "agreement": lambda: Number("agreement", ratio(count, n), shares, 3, high=1),
+        "adjusted": lambda: Number(
+            "adjusted",
+            adjusted,
+            scales,
+            high=1,
+            working=lambda r: (r(count / n, 3) - r(larger / n, 3)) / r(1 - larger / n, 3),
+            follows=follows,
+        ),
+        "ranking": lambda: _ranking(kept, ranked, unreversed),
+        "route": lambda: one_of(
+            "route",
+            routes(kept),
+            {
+                "never-reversed": routes(kept, reverse=False),
+                "all-kept": routes(ranked),
+                "table-order": routes(sorted(kept)),
+                "always-larger": routes([]),
+                "first-only": routes(kept[:1]),
+                "to-smaller": routes(kept, rest=left < right),
+            },
+            map("".join, product("LR", repeat=len(given.new))),
+        ),
+        "wrong-line": lambda: wrong_line(given, lines),
+    }
+    parts, single = posed(builders, ["agreement", "ranking"], given.ask)
+    used = [next((k for k in kept if row[k] != "missing"), None) for row in given.new]
+    values = {"n": n, "left": left, "right": right, "larger": larger, "kept": kept, "it": it}
+    values |= {"share": ratio(count, n), "adjusted": adjusted, "used": used, "sides": routes(kept)}
+    return Solution(parts, single, values, work={"candidates": len(each)})
+
+
+def _ranking(kept: Sequence[int], ranked: Sequence[int], unreversed: Sequence[int]) -> Choice:
+    def spelled(order: Sequence[int]) -> str:
+        return "".join(str(k + 1) for k in order)
+
+    mistakes = {
+        "never-reversed": spelled(unreversed),
+        "all-kept": spelled(ranked),
+        "first-only": spelled(kept[:1]),
+        "table-order": spelled(sorted(kept)),
+    }
+    orders = (spelled(order) for size in (1, 2, 3) for order in permutations(range(3), size))
+    return one_of("ranking", spelled(kept), mistakes, orders)

@@ -1,0 +1,77 @@
+"""Given the hidden data, scikit-learn grows the trees that are probed, validated and pruned."""
+
+from types import SimpleNamespace
+
+import numpy as np
+from sklearn.inspection import partial_dependence
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from tests.problems.test_hidden_data import drawn, fits, flat, in_order  # noqa: F401
+from treedrill.bank.conventions import Conventions
+from treedrill.problems import cv_printout
+from treedrill.problems.shared.given_trees import as_tree
+from treedrill.problems.shared.studies import draw_study
+from treedrill.problems.shared.hidden import TOP
+from treedrill.problems.shared.probed import draw_probed
+
+
+def test_a_tree_with_validation_counts(drawn):  # noqa: F811
+    def agrees(study, model, x, y):
+        reaches = model.decision_path(x).toarray()[:, list(in_order(model.tree_))]
+        training, validation = (
+            [(y[part] @ rows, (1 - y[part]) @ rows) for rows in reaches[part].T]
+            for part in (slice(80), slice(80, None))
+        )
+        nodes = flat(study.root)
+        return training == [node.training for node in nodes] and all(
+            node.children or node.validation == counts
+            for node, counts in zip(nodes, validation, strict=True)
+        )
+
+    settings = {"criterion": "entropy", "max_leaf_nodes": 5, "max_depth": 4, "min_samples_leaf": 5}
+    for (study, _), _, x, y in drawn(lambda rng: draw_study(rng, 80, 60, 5, Conventions(), 1)):
+        models = fits(DecisionTreeClassifier, x[:80], y[:80], **settings)
+        assert any(agrees(study, model, x, y) for model in models)
+
+
+def test_a_probed_tree_and_its_partial_dependence(drawn):  # noqa: F811
+    for probed, data, x, y in drawn(lambda rng: draw_probed(rng, 4, 5, Conventions())):
+        response, names = data.scenario.response, [v.name for v in data.variables]
+        y = float(response.low) + y * float(response.high - response.low) / TOP
+        settings = {"max_leaf_nodes": 4, "max_depth": 3, "min_samples_leaf": 5}
+        model = DecisionTreeRegressor(random_state=0, **settings).fit(x[:100], y[:100])
+        rules = [node.rules[0] for node in as_tree(probed.fork).branches().values()]
+        splits = [k for k in in_order(model.tree_) if model.tree_.feature[k] >= 0]
+        assert [rule.predictor for rule in rules] == [names[model.tree_.feature[k]] for k in splits]
+        assert np.allclose([float(rule.value) for rule in rules], model.tree_.threshold[splits])
+        found = partial_dependence(model, x[100:], [names.index(probed.predictor)], method="brute")
+        ours = [float(sum(probed.predictions([v] * 5))) / 5 for v in sorted(set(probed.x))]
+        # The printed leaves are rounded to the response's step.
+        assert np.allclose(ours, found["average"][0], atol=float(response.step) / 2 + 1e-9)
+
+
+def least_errors(tree, node=0):
+    """By number of leaves, the fewest training errors of any pruning."""
+    found = {1: round(tree.value[node].min() * tree.n_node_samples[node])}
+    if tree.children_left[node] > 0:
+        sides = tree.children_left[node], tree.children_right[node]
+        left, right = (least_errors(tree, child) for child in sides)
+        for a in left:
+            for b in right:
+                found[a + b] = min(found.get(a + b, np.inf), left[a] + right[b])
+    return found
+
+
+def test_the_sizes_and_penalties_of_a_cv_tree_printout(drawn):  # noqa: F811
+    def agrees(given, errors):
+        best = [min(errors, key=lambda size: (errors[size] + k * size, size)) for k in given.k]
+        before = [min(errors, key=lambda size: errors[size] + (k - 1e-6) * size) for k in given.k]
+        return best == list(given.sizes[1:]) and before == list(given.sizes[:-1])
+
+    asking = SimpleNamespace(level=cv_printout.Level(("size",)), style="free", difficulty="easy")
+    for given, _, x, y in drawn(lambda rng: cv_printout.draw(rng, asking), count=6):
+        shares = np.array([y.mean(), 1 - y.mean()])
+        least = -0.01 * shares @ np.log2(shares)
+        settings = {"criterion": "entropy", "min_samples_leaf": 5, "min_impurity_decrease": least}
+        models = fits(DecisionTreeClassifier, x, y, **settings)
+        assert any(agrees(given, least_errors(model.tree_)) for model in models)
