@@ -91,7 +91,9 @@ def curves(
     given = [float(value) for value in x_ticks or ()]
     x_range = padded([*xs, *given, *(a for a, _ in rings)], 0.05)
     ends = {float(each.x[-1]) for each in series}
-    direct = not small and widest <= 70 and ends == {max(xs)} and len(series) <= 8
+    # Names at the ends could not tell apart curves that all finish at one point.
+    meet = len(series) > 1 and len({float(each.y[-1]) for each in series}) == 1
+    direct = not small and widest <= 70 and ends == {max(xs)} and len(series) <= 8 and not meet
     width = 150 if small else 330 - (widest if direct else 0)
     plot = Plot.over(x_range, (low, high), width, 110 if small else 180)
     y_ticks = round_ticks(plot.y, whole=is_whole(ys), across=False)
