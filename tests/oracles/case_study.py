@@ -72,7 +72,11 @@ def answers(givens):
 
 
 def mistakes(givens):
-    nodes, log, right = numbered(givens["study"]["root"]), convention(givens, "log"), answers(givens)
+    nodes, log, right = (
+        numbered(givens["study"]["root"]),
+        convention(givens, "log"),
+        answers(givens),
+    )
     root, miss, alarm = nodes[0], givens["miss"], givens["alarm"]
     subtrees = list(sequence(root).values())
     kept = min(subtrees, key=errors)

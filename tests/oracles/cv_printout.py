@@ -39,7 +39,10 @@ def mistakes(givens):
             "tie-to-larger": max(s for s in sizes if dev[s] == lowest),
             "read-backward": sorted(sizes)[place],
             "k-zero": [s for s in k if k[s] == 0],
-            "higher-dev": [s for s in sizes if dev[s] != lowest],
+            "next-entry": [s for at, s in enumerate(sizes) if abs(at - place) == 1],
+            "position": place + 1,
+            "splits-counted": size - 1,
+            "dev-reported": lowest,
         },
         "rate": {
             "over-root": lowest / dev[1],

@@ -46,9 +46,7 @@ def mistakes(givens):
     (y, own, new), right, row = columns(givens), answers(givens), givens.get("row", 0)
     before, after, drift = right["baseline"], right["shuffled"], mean_squared_error(own, new)
     old_errors, new_errors = errors(y, own), errors(y, new)
-    changed = [
-        ((t - p) ** 2, (t - q) ** 2) for t, p, q in zip(y, own, new, strict=True) if p != q
-    ]
+    changed = [((t - p) ** 2, (t - q) ** 2) for t, p, q in zip(y, own, new, strict=True) if p != q]
     every = every_prediction(givens)
     possible = [p for p, _ in every]
     return {

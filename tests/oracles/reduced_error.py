@@ -26,7 +26,12 @@ def leaf_sets(givens):
 def answers(givens):
     found = {name: errors(nodes) for name, nodes in leaf_sets(givens).items()}
     kept = best(prunings(givens["study"]["root"]))
-    return {**found, "after": found["collapsed"], "leaves": len(kept), "pruned-errors": errors(kept)}
+    return {
+        **found,
+        "after": found["collapsed"],
+        "leaves": len(kept),
+        "pruned-errors": errors(kept),
+    }
 
 
 def top_down(node, collapses):

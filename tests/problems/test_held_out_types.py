@@ -10,9 +10,9 @@ from tests.problems.test_hidden_data import drawn, fits, flat, in_order  # noqa:
 from treedrill.bank.conventions import Conventions
 from treedrill.problems import cv_printout
 from treedrill.problems.shared.given_trees import as_tree
-from treedrill.problems.shared.studies import draw_study
 from treedrill.problems.shared.hidden import TOP
 from treedrill.problems.shared.probed import draw_probed
+from treedrill.problems.shared.studies import draw_study
 
 
 def test_a_tree_with_validation_counts(drawn):  # noqa: F811

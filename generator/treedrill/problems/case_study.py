@@ -12,6 +12,7 @@ from treedrill.authoring import (
     Later,
     Mistakes,
     Number,
+    Part,
     Settings,
     Solution,
     Stream,
@@ -20,8 +21,8 @@ from treedrill.authoring import (
     require,
 )
 from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.studies import Study, Validated, draw_study, validated
 from treedrill.problems.shared.outcomes import one_of
+from treedrill.problems.shared.studies import Study, Validated, draw_study, validated
 from treedrill.problems.shared.working import impurity_steps, weighted_steps
 from treedrill.trees.criteria import decrease, entropy, weighted
 from treedrill.trees.exact import Exact, ratio
@@ -56,7 +57,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     v = validated(study)
     subtrees = [step.tree for step in weakest_link_sequence(v.tree, "errors")]
     require(len(subtrees) >= leaves - 1, "several subtrees to choose from")
-    counts = [node.counts for node in min(subtrees, key=lambda t: v.errors(t.leaves())).leaves().values()]
+    counts = [
+        node.counts for node in min(subtrees, key=lambda t: v.errors(t.leaves())).leaves().values()
+    ]
     order = 1 if settings.case == "misses-cost-more" else -1
     telling = [
         (miss, alarm)
@@ -115,9 +118,11 @@ def solve(given: Given) -> Solution:
         "one-kind": [miss * misses, alarm * alarms],
     }
     every = {spelled(c): c for k in range(1, len(leaves)) for c in combinations(leaves, k)}
-    recommend = one_of("recommend", spelled(right), {m: spelled(p) for m, p in wrong.items()}, every)
+    recommend = one_of(
+        "recommend", spelled(right), {m: spelled(p) for m, p in wrong.items()}, every
+    )
     by_size = {k: spelled(acted) for k, acted in plans.items() if spelled(acted) in every}
-    parts = [
+    parts: list[Part] = [
         _gain(tree, given.conventions.log),
         _alpha(steps[1].links, steps[1].alpha),
         Number("size", size, {"not-pruned": tree.size, "splits-counted": size - 1}, 0, low=1),

@@ -60,7 +60,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     data = draw_hidden(rng, rows, events, effects=6, noise=1.5)
     root = _grown(data, data.everything)
     sizes, k = _sequence(root)
-    require(6 <= len(sizes) <= 7, "six or seven subtrees")
+    require(6 <= len(sizes) <= 8, "six to eight subtrees")
     require(all(100 % price.q == 0 for price in k), "prices that R prints in full")
     dev = [0] * len(sizes)
     for fold in range(FOLDS):
@@ -112,7 +112,7 @@ def solve(given: Given) -> Solution:
     best = max(place for place, errors in enumerate(dev) if errors == min(dev))
     require(best < len(k), "a best subtree that has a split")
     size, lowest, root = sizes[best], dev[best], min(given.counts)
-    # At its price, a subtree ties with the next larger one: each leaf removed adds that many errors.
+    # At its price, a subtree ties with the next larger: each leaf removed adds that many errors.
     rises = [price * (a - b) for price, (a, b) in zip(k, pairwise(sizes), strict=True)]
     training = [root - saved for saved in accumulate(reversed(rises), initial=0)][::-1]
     reached = len([price for price in k if price < given.price])
@@ -128,7 +128,10 @@ def solve(given: Given) -> Solution:
             "tie-to-larger": [sizes[dev.index(lowest)]],
             "read-backward": [sizes[-1 - best]],
             "k-zero": [s for s, price in zip(sizes[1:], k, strict=True) if price == 0],
-            "higher-dev": [s for s, errors in zip(sizes, dev, strict=True) if errors > lowest],
+            "next-entry": [s for s in sizes[max(best - 1, 0) : best + 2] if s != size],
+            "position": [best + 1],
+            "splits-counted": [size - 1],
+            "dev-reported": [lowest],
         },
     )
     rates = {
@@ -186,8 +189,8 @@ def solve(given: Given) -> Solution:
         "wrong-line": lambda: wrong_line(given, lines),
     }
     parts, single = posed(builders, ["size", "rate", "at-k"], given.ask)
-    values = {"rows": rows, "folds": FOLDS, "best": best, "reached": reached, "root": root}
-    values |= {"training": training, "lines": lines, "printout": _printout(given)}
+    counts = {"rows": rows, "folds": FOLDS, "best": best, "reached": reached, "root": root}
+    values = {**counts, "training": training, "lines": lines, "printout": _printout(given)}
     return Solution(parts, single, values, work={"subtrees": len(sizes)})
 
 

@@ -90,7 +90,9 @@ def _setting(model: Probed, value: Rational) -> Setting:
     tree = as_tree(model.fork)
     predictions, own = model.predictions([value] * len(model.x)), model.predictions(model.x)
     typical = {c.name: mean(c.values) for c in model.sample.predictors}
-    rules = [n.rules[0] for n in tree.branches().values() if n.rules[0].predictor == model.predictor]
+    rules = [
+        n.rules[0] for n in tree.branches().values() if n.rules[0].predictor == model.predictor
+    ]
     alike = [
         prediction
         for prediction, row in zip(own, model.rows, strict=True)

@@ -129,7 +129,11 @@ def solve(given: Given) -> Solution:
     builders: Builders = {
         "shuffled": lambda: shuffled,
         "importance": lambda: Number(
-            "importance", rise, rises, low=min(0, 2 * rise), follows={"shuffled": lambda e: e - before}
+            "importance",
+            rise,
+            rises,
+            low=min(0, 2 * rise),
+            follows={"shuffled": lambda e: e - before},
         ),
         "percent": lambda: Number(
             "percent",

@@ -14,8 +14,8 @@ from treedrill.authoring import (
     wrong_line,
 )
 from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.studies import Study, Validated, draw_study, validated
 from treedrill.problems.shared.posing import Builders, posed
+from treedrill.problems.shared.studies import Study, Validated, draw_study, validated
 from treedrill.trees.tree import Path
 
 Ask = Literal["errors", "collapsed", "leaves", "pruned-errors", "wrong-line"]

@@ -73,7 +73,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(scenario.categories, "a categorical predictor")
     category = rng.choice(scenario.categories)
     main, *questions = (_question(rng, variable) for variable in variables)
-    questions.append(f"{category.name} = {rng.choice(category.levels)}")
+    # A question about the level "no" would make the answers double negatives.
+    level = rng.choice([level for level in category.levels if level != "no"])
+    questions.append(f"{category.name} = {level}")
     larger = rng.integer(rows * 56 // 100, rows * 68 // 100)
     left, right = rng.shuffled([larger, rows - larger])
     kept = settings.steady("kept").integer(1, 3)

@@ -66,4 +66,6 @@ def draw_probed(rng: Stream, leaves: int, rows: int, conventions: Conventions) -
     require(len(used) > 1, "a tree on several predictors")
     columns = tuple(column(data.variables[j], data.x[j][_TRAINING_ROWS:]) for j in used)
     response = column(s.response, [round(y * top / TOP) for y in data.y[_TRAINING_ROWS:]])
-    return Probed(tree, Sample(columns, response, s.story, s.noun, s.nouns), rng.choice(columns).name)
+    return Probed(
+        tree, Sample(columns, response, s.story, s.noun, s.nouns), rng.choice(columns).name
+    )
