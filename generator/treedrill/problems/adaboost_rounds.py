@@ -33,7 +33,7 @@ from treedrill.problems.shared.rounds import (
 )
 from treedrill.problems.shared.weighted_votes import overturn_part, vote_part
 from treedrill.trees.ensembles import adaboost_round
-from treedrill.trees.exact import ratio
+from treedrill.trees.exact import ratio, rounded
 
 _ON_TWO_ROUNDS = ("overturn", "wrong-line")
 
@@ -99,6 +99,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     for part in solution.parts if settings.style == "free" else [solution.single]:
         if isinstance(part, Number) and part.name in ("weight", "overturn"):
             require(is_friendly(part.answer), "a friendly fraction")
+        if isinstance(part, Number) and part.name == "error":
+            require(rounded(part.answer, 3) != part.answer, "an error to round, as most are")
         if isinstance(part, Number) and part.name == "vote":
             require(clear_of_rounding(part.answer, 2), "a vote that rounds clearly")
     return given
