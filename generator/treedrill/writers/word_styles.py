@@ -101,12 +101,12 @@ def _define(styles: Any, name: str, look: tuple[float, float, float, bool], em: 
 
 def new_paragraph(parent: Any, style: str) -> Any:
     """A new cell comes with an empty paragraph, which is used first."""
-    if hasattr(parent, "merge") and not len(
-        (first := parent.paragraphs[0]).paragraph_format.element
-    ):
-        first.style = style
-        return first
-    return parent.add_paragraph(style=style)
+    first = parent.paragraphs[0] if hasattr(parent, "merge") else None
+    used = first is None or len(first.paragraph_format.element)
+    paragraph = parent.add_paragraph() if used else first
+    # By its id, since the library would search all of the styles twice for its name.
+    paragraph.paragraph_format.element.style = None if style == "Normal" else style.replace(" ", "")
+    return paragraph
 
 
 def append(paragraph: Any, xml: str) -> None:
@@ -130,7 +130,8 @@ def _sized(parent: Any, rows: int, widths: Sequence[float]) -> Any:
     table.autofit = False
     for column, width in zip(table.columns, widths, strict=True):
         column.width = Pt(width)
-        for cell in column.cells:
+    for row in table.rows:
+        for cell, width in zip(row.cells, widths, strict=True):
             cell.width = Pt(width)
     return table
 
