@@ -27,6 +27,7 @@ from typing import NamedTuple
 
 QUIZ = Path(__file__).with_name("quiz.toml")
 TREEDRILL = [str(Path(sys.executable).with_name("treedrill"))]
+WRITTEN = "Written (MB)"
 # What is made: our options, the peer's format, and the number of versions.
 CLASS_SETS = {
     "30 versions, HTML": ("--format html", "html", 30),
@@ -40,11 +41,12 @@ CLASS_SETS = {
 
 
 class Cost(NamedTuple):
-    """`megabytes` is the peak of the largest single process."""
+    """`megabytes` is the peak of the largest single process; `written` is in megabytes too."""
 
     wall: float
     cpu: float
     megabytes: float
+    written: float
 
     def cells(self) -> list[str]:
         return [f"{self.wall:.2f}", f"{self.cpu:.2f}", f"{self.megabytes:.0f}"]
@@ -57,6 +59,7 @@ def timed(command: Sequence[str]) -> Cost:
         process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
+        written = sum(path.stat().st_size for path in Path(folder).rglob("*") if path.is_file())
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode:
             log.seek(0)
@@ -64,7 +67,7 @@ def timed(command: Sequence[str]) -> Cost:
                 f"{shlex.join(command)} failed:\n{log.read()[-2000:].decode(errors='replace')}"
             )
     unit = 1e6 if sys.platform == "darwin" else 1e3
-    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit)
+    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit, written / 1e6)
 
 
 def middle(costs: Sequence[Cost]) -> Cost:
@@ -78,11 +81,8 @@ def quiz(options: str, versions: int) -> list[str]:
 
 def class_sets(peer: list[str], repeat: int) -> Iterator[list[str]]:
     ours = ["Wall (s)", "CPU (s)", "Peak (MB)"]
-    yield [
-        "Work",
-        *ours,
-        *([*(f"Peer: {name}" for name in ours), "Times as fast"] * bool(peer)),
-    ]
+    beside = [*(f"Peer: {name}" for name in ours), "Times as fast"] if peer else []
+    yield ["Work", *ours, *beside]
     theirs: dict[tuple[str, int], Cost] = {}
     for name, (options, form, versions) in CLASS_SETS.items():
         own, other = [], []
@@ -92,23 +92,25 @@ def class_sets(peer: list[str], repeat: int) -> Iterator[list[str]]:
                 other.append(timed([*peer, form, str(versions), "out"]))
         row = [name, *middle(own).cells()]
         if peer:
-            cost = theirs.setdefault((form, versions), middle(other) if other else Cost(0, 0, 0))
+            if other:
+                theirs[form, versions] = middle(other)
+            cost = theirs[form, versions]
             row += [*cost.cells(), f"{cost.wall / middle(own).wall:.1f}"]
         yield row
 
 
 def scale(peer: list[str], repeat: int) -> Iterator[list[str]]:
-    yield ["Options", "100 versions (s)", "1,000 versions (s)", "Growth", "Peak (MB)"]
+    yield ["Options", "100 versions (s)", "1,000 versions (s)", "Growth", "Peak (MB)", WRITTEN]
     for options in dict.fromkeys(options for options, _, _ in CLASS_SETS.values()):
         # Short runs go on both sides of a long one, since the machine's speed drifts meanwhile.
         sizes = [100, 100, 1000, 100, 100] * repeat
         costs = [(size, timed(quiz(options, size))) for size in sizes]
         few, many = (middle([cost for size, cost in costs if size == n]) for n in (100, 1000))
-        yield growth(options, few, many)
+        yield [*growth(options, few, many), f"{many.written:.0f}"]
 
 
 def wide(peer: list[str], repeat: int) -> Iterator[list[str]]:
-    yield ["Command", "Wall (s)", "CPU (s)", "Peak (MB)"]
+    yield ["Command", "Wall (s)", "CPU (s)", "Peak (MB)", WRITTEN]
     with tempfile.TemporaryDirectory() as name:
         inputs = Path(name)
         apart(write_inputs, inputs)
@@ -116,14 +118,17 @@ def wide(peer: list[str], repeat: int) -> Iterator[list[str]]:
             "--help",
             "list",
             "practice",
-            "practice --engine typst",
+            "practice --engine weasyprint",
             "practice --format html",
             "practice --count 300 --format html",
             "quiz --versions 30 --format json",
+            "quiz --versions 30 --format docx",
+            "quiz --versions 30 --format html --answer-sheet",
             "quiz --versions 30 --data @1000.csv --response y --format html",
-            "key @record.json --only 17 --engine typst",
+            "key @record.json --only 17",
+            "key @record.json --format html",
             "grade @record.json @responses.csv",
-            "grade @record.json @responses.csv --format pdf --engine typst",
+            "grade @record.json @responses.csv --format pdf",
             "new quiz midterm",
             "check sse-split",
             "check --draws 200",
@@ -135,7 +140,7 @@ def wide(peer: list[str], repeat: int) -> Iterator[list[str]]:
         ):
             words = [str(inputs / w[1:]) if w[0] == "@" else w for w in line.split()]
             cost = middle([timed([*TREEDRILL, *words]) for _ in range(repeat)])
-            yield [f"`{line.replace('@', '')}`", *cost.cells()]
+            yield [f"`{line.replace('@', '')}`", *cost.cells(), f"{cost.written:.1f}"]
 
 
 def rows(peer: list[str], repeat: int) -> Iterator[list[str]]:
