@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from treedrill.bank.bundled import PROBLEM_BANK
 from treedrill.cli import cli
 from treedrill.document import to_text
 from treedrill.quizzes.quiz import ready_quizzes
@@ -28,10 +29,10 @@ def test_help_loads_neither_sympy_nor_weasyprint():
 
 def test_list(run):
     listing = json.loads(run("list", "--json"))
-    assert len(listing["types"]) == 32
+    assert len(listing["types"]) == len(list((PROBLEM_BANK / "types").glob("*.toml")))
     cases = {kind["id"]: kind["cases"] for kind in listing["types"]}
     assert cases["sse-split"] == ["plain", "tied-x", "tied-best", "min-leaf"]
-    ready = "ensembles impurity lessons ml-midterm pruning rescaling srm"
+    ready = "case-studies ensembles impurity lessons ml-midterm pruning rescaling srm"
     assert listing["quizzes"] == ready.split()
     assert all(name in run("list") for name in (*cases, *listing["quizzes"]))
 
