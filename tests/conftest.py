@@ -4,6 +4,10 @@ from click.testing import CliRunner
 from tests.chromium import launched
 from treedrill.bank.search import use_banks
 from treedrill.cli import cli
+from treedrill.workers import relax_collector
+
+# As the command does. With so many modules loaded, each search for garbage is slow.
+relax_collector()
 
 
 @pytest.fixture(scope="module")

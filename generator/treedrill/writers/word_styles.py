@@ -101,7 +101,7 @@ def _define(styles: Any, name: str, look: tuple[float, float, float, bool], em: 
 
 def new_paragraph(parent: Any, style: str) -> Any:
     """A new cell comes with an empty paragraph, which is used first."""
-    first = parent.paragraphs[0] if hasattr(parent, "merge") else None
+    first: Any = parent.paragraphs[0] if hasattr(parent, "merge") else None
     used = first is None or len(first.paragraph_format.element)
     paragraph = parent.add_paragraph() if used else first
     # By its id, since the library would search all of the styles twice for its name.
