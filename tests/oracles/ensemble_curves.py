@@ -1,9 +1,15 @@
-"""Reads the curves' shapes, and fits both kinds of model to the plotted points."""
+"""Looks up which model was fitted for each curve, and fits models to the plotted points."""
 
+import tomllib
+from functools import cache
 from itertools import combinations
+from pathlib import Path
 from statistics import linear_regression
 
 from tests.oracles.basics import sse
+
+FITS = tomllib.loads((Path(__file__).parents[2] / "problem_bank/error-curves.toml").read_text())
+ROLES = ("bagging", "forest", "boosting")
 
 
 def tree_wins(plot):
@@ -17,14 +23,51 @@ def tree_wins(plot):
     return min(sse(y[:i]) + sse(y[i:j]) + sse(y[j:]) for i, j in cuts) < line
 
 
+@cache
+def fewest_leaves(points):
+    """Of a tree that separates the classes of (x, y, label) points."""
+    if len({label for *_, label in points}) == 1:
+        return 1
+    return min(
+        fewest_leaves(frozenset(low)) + fewest_leaves(points - low)
+        for axis in (0, 1)
+        for cut in range(10, 60, 10)
+        if (low := {point for point in points if point[axis] < cut}) and low != points
+    )
+
+
+def small_tree_fits(plot):
+    if "labels" in plot:
+        points = zip(plot["points"], plot["labels"], strict=True)
+        return tree_wins(plot) and fewest_leaves(frozenset((*p, c) for p, c in points)) <= 3
+    # The noise is at most 2 either way, so one level spans at most 4.
+    y = [y for _, y in sorted(plot["points"])]
+    return any(all(max(s) - min(s) <= 4 for s in (y[:i], y[i:])) for i in range(1, len(y)))
+
+
+def is_multiple(printed, fitted):
+    scale = sum(printed) / sum(fitted)
+    return all(abs(a - scale * b) < 1.5 for a, b in zip(printed, fitted, strict=True))
+
+
 def answers(givens):
     if "plots" in givens:
-        wins = [str(k) for k, plot in enumerate(givens["plots"], 1) if tree_wins(plot)]
-        return {"tree-wins": "".join(wins) or "none"}
+        name = givens.get("ask", "tree-wins")
+        test = small_tree_fits if name == "small-tree" else tree_wins
+        return {
+            name: "".join(str(k) for k, p in enumerate(givens["plots"], 1) if test(p)) or "none"
+        }
     curves = {str(k): curve for k, curve in enumerate(givens["curves"], 1)}
-    (boosting,) = (k for k, c in curves.items() if c[-1] > 1.2 * min(c))
-    # An average has made nearly all of its fall within the first quarter of the plot.
-    settled = [k for k, c in curves.items() if 0 <= c[5] - c[-1] < 0.06 * (c[0] - c[-1])]
-    low, high = sorted(set(settled) - {boosting}, key=lambda k: curves[k][-1])
-    bagging, forest = (low, high) if givens.get("sparse") else (high, low)
-    return {"boosting": boosting, "forest": forest, "match": bagging + forest + boosting}
+    found = {
+        role: k
+        for fit in FITS["fit"]
+        if (fit["predictors"], fit["sparse"]) == (givens["predictors"], "sparse" in givens)
+        for role in ROLES
+        for k, curve in curves.items()
+        if is_multiple(curve, fit[role])
+    }
+    return found | {
+        "match": "".join(found[role] for role in ROLES),
+        "order": "-".join(sorted(ROLES, key=lambda role: curves[found[role]][-1])),
+        "all-offered": found["bagging"],
+    }

@@ -90,6 +90,7 @@ def mistakes(givens):
         found["enough"]["one-row"] = with_chance(givens | {"rows": 1}, right["chance"])["enough"]
         found["enough"]["just-short"] = right["enough"] - 1
         return found
+    found["prediction"]["divided-by-all"] = sum(out[givens.get("row", 0)]) / givens["trees"]
     squares = right["square"] + right["rest"]
     found["mse"] |= {"divided-by-trees": squares / givens["trees"], "not-divided": squares}
     found["mse"]["one-row-fewer"] = squares / (n - 1)

@@ -73,8 +73,8 @@ def test_mas_ii_spring_2019_question_39(start, prediction):
     )["prediction"]
     assert part.answer == Rational(prediction)
     if start == "zero":
-        assert part.mistakes["trees-averaged"] == [Rational("2.4475")]
-        assert part.mistakes["shrinkage-dropped"] == [Rational("9.79")]
+        assert part.mistakes["trees-averaged"] == Rational("2.4475")
+        assert part.mistakes["shrinkage-dropped"] == Rational("9.79")
 
 
 @pytest.mark.parametrize("case", ["first-round", "later-round", "adaboost"])

@@ -97,7 +97,7 @@ def solve(given: Given) -> Solution:
         "leaves-pooled": total(counts) / sum(given.sizes) if counts else None,
         "vote-share": ratio(votes, trees),
         "median": mean(falling[(trees - 1) // 2 : trees // 2 + 1]),
-        "winners-averaged": mean(max(sides, key=len)) if key[0] else None,
+        "winners-averaged": mean(sides[key[0] < 0]) if key[0] else None,
         "other-class": 1 - average,
     }
     miscounts = {"cutoff-ignored": votes_above(shares, ratio(1, 2)), "other-class": trees - votes}
@@ -132,6 +132,7 @@ def solve(given: Given) -> Solution:
     }
     values |= {"sum": total(shares), "counts": counts, "falling": falling, "trees": trees}
     values |= {"by_vote": key[0], "by_average": key[1], "majority": trees // 2 + 1}
+    values["others"] = [size - count for size, count in zip(given.sizes, counts, strict=True)]
     return Solution(parts, named(parts, given.ask), values, work={"trees": trees})
 
 

@@ -1,5 +1,6 @@
 """One round of boosting: a stump fitted to residuals, or an AdaBoost reweighting."""
 
+from itertools import islice
 from math import lcm
 
 from msgspec import structs
@@ -10,31 +11,35 @@ from treedrill.authoring import (
     Column,
     Givens,
     Number,
+    Redraw,
     Rounding,
     Sample,
     Settings,
     Solution,
     Stream,
-    clear_of_rounding,
     draw_sample,
     named,
     require,
+    wrong_line,
 )
 from treedrill.bank.conventions import Conventions
-from treedrill.problems.shared.reweighting import reweighting, stumps
+from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.hidden_ensembles import boost, grow
+from treedrill.problems.shared.reweighting import draw_weights, reweighting
 from treedrill.problems.shared.scans import score_splits
-from treedrill.trees.ensembles import adaboost_round, boosting_round
+from treedrill.trees.ensembles import boosting_round
 from treedrill.trees.exact import Exact, highest, mean, ratio, total
 from treedrill.trees.splits import scan
 from treedrill.trees.table import Table
-from treedrill.wording.numbers import is_exact
+
+_MOST_ROUNDS = 12
 
 
 class Level(BaseLevel, frozen=True):
-    """AdaBoost has one row more, and weights that are multiples of 1 / `units`."""
+    """AdaBoost has two rows more."""
 
     rows: int
-    units: int
+    asks: tuple[str, ...]
     stump_given: bool
 
 
@@ -57,17 +62,18 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if settings.case == "adaboost":
         return _weighted(rng, settings)
-    rows = settings.level.rows
-    place = settings.steady("place").integer(0, rows - 2)
-    later = settings.case == "later-round"
+    rows, later = settings.level.rows, settings.case == "later-round"
+    place, rate = settings.steady("place").integer(0, rows - 2), ratio(rng.integer(2, 6), 10)
     step = rng.choice([k for k in range(rows - 1) if k != place]) if later else place
     sample = draw_sample(rng, settings, rows, cut=step + 1)
     y = sample.response.values
-    fitted = _earlier_fit(rng, y, place) if later else ()
+    fitted: tuple[Rational, ...] = ()
+    if later:
+        # Where the threshold is a part of its own, it must be as often in one place as another.
+        places = {place} if settings.style == "free" else set(range(rows - 1)) - {step}
+        rate, fitted, place = _earlier_fit(rng, sample, places, settings.conventions)
     # A constant start moves every residual alike, and so leaves the best split where it is.
     residuals = [a - b for a, b in zip(y, fitted, strict=True)] if later else y
-    if later and not settings.data:
-        require(max(residuals) - min(residuals) < max(y) - min(y), "earlier rounds that helped")
     splits = scan(sample.x, residuals)
     best, runner_up = splits[place], min(s.estimate for s in splits if s is not splits[place])
     require(0 < 1.03 * best.estimate < runner_up, "a clear best split in a random place")
@@ -75,21 +81,29 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     leaves = [mean(residuals[row] for row in child) for child in best.children]
     require(settings.data or all(10 % leaf.q == 0 for leaf in leaves), "tidy leaves")
     row, other = rng.shuffled([rng.choice(child) for child in best.children])
-    ask = settings.steady("ask").choice(["prediction", "residual"])
-    return Given(sample, row, ask, other, ratio(rng.choice([1, 2, 3, 4, 6]), 10), fitted)
+    return Given(sample, row, draw_ask(settings, ["weight", "alpha"]), other, rate, fitted)
 
 
-def _earlier_fit(rng: Stream, y: tuple[Rational, ...], place: int) -> tuple[Rational, ...]:
-    """Predictions on the data's grid, whose residuals tend to change sign after row `place`."""
-    grid, low, sign = lcm(*(value.q for value in y)), min(y), rng.choice([1, -1])
-    unit = ratio(max(1, int((max(y) - low) * grid) // 12), grid)
-    misses = [rng.choice([-1, 1, 2, 3, 4]) * (sign if k <= place else -sign) for k in range(len(y))]
-    return tuple(max(low, value - miss * unit) for value, miss in zip(y, misses, strict=True))
+def _earlier_fit(
+    rng: Stream, sample: Sample, places: set[int], conventions: Conventions
+) -> tuple[Rational, tuple[Rational, ...], int]:
+    """A shrinkage, its fit as y is rounded, and the place of the next cut, among `places`."""
+    grid = lcm(*(value.q for value in sample.response.values))
+    x, y = [list(map(float, sample.x))], [int(grid * value) for value in sample.response.values]
+    start = sum(y) / len(y) if conventions.boosting_start == "mean" else 0
+    for tenths in rng.shuffled(range(2, 7)):
+        for _, fitted in islice(boost(x, y, start, tenths / 10, 1), 1, _MOST_ROUNDS):
+            residuals = [value - round(fit) for value, fit in zip(y, fitted, strict=True)]
+            leaves = grow(x, residuals, range(len(y)), 1).children
+            tidy = all(leaf.mean and round(10 * leaf.mean, 6).is_integer() for leaf in leaves)
+            place = len(leaves[0].rows) - 1 if leaves else -1
+            if tidy and place in places and len(set(residuals)) > 3:
+                return ratio(tenths, 10), tuple(ratio(round(fit), grid) for fit in fitted), place
+    raise Redraw("a later stump in a random place")
 
 
 def _weighted(rng: Stream, settings: Settings[Level]) -> Given:
-    level = settings.level
-    rows = level.rows + 1
+    rows = settings.level.rows + 2
     sample = draw_sample(rng, settings, rows, labelled=True)
     require(len(sample.response.classes) == 2, "two classes")
     if not settings.data:
@@ -98,16 +112,9 @@ def _weighted(rng: Stream, settings: Settings[Level]) -> Given:
         classes = rng.shuffled(sample.response.classes)
         labels = tuple(classes[sum(at <= row for at in changes) % 2] for row in range(rows))
         sample = structs.replace(sample, response=Column(sample.response.name, labels=labels))
-    units = rng.composition(level.units, rows, max(1, level.units // 20))
-    weights = tuple(ratio(unit, level.units) for unit in units)
-    best = min(stumps(sample, weights), key=lambda stump: stump.error)
-    require(len(best.wrong) > 1 and best.error <= ratio(2, 5), "a useful stump with several errors")
-    missed = settings.steady("missed").chance(0.6)
-    row = rng.choice([row for row in range(rows) if (row in best.wrong) == missed])
-    new = adaboost_round(weights, best.wrong).weights[row]
-    require(new.q >= 7 and not is_exact(new, 3), "even work")
-    require(clear_of_rounding(new, 3), "an answer clear of rounding")
-    return Given(sample, row, "weight", weights=weights, stump_given=level.stump_given)
+    weights, row = draw_weights(rng, sample, settings.steady("missed").chance(0.6))
+    ask = draw_ask(settings, ["prediction", "residual", "error-after"])
+    return Given(sample, row, ask, weights=weights, stump_given=settings.level.stump_given)
 
 
 def solve(given: Given) -> Solution:
@@ -115,15 +122,17 @@ def solve(given: Given) -> Solution:
     require(0 <= given.row < rows and 0 <= given.other < rows, "rows that are in the table")
     require(len(set(sample.x)) == rows, "a different predictor value in each row")
     if given.weights:
-        parts, values = reweighting(sample, given.weights, given.row)
-        conventions = [] if given.stump_given else ["midpoints"]
+        parts, lines, values = reweighting(sample, given.weights, given.row)
+        conventions = []
     else:
-        parts, values = _regression(given)
-        conventions = ["midpoints"] + ["boosting-start"] * (not given.fitted)
-    return Solution(parts, named(parts, given.ask), values, conventions, {"rows": rows})
+        parts, lines, values = _regression(given)
+        conventions = [] if given.fitted else ["boosting-start"]
+        conventions += ["midpoints"] if given.colleague else []
+    single = named([*parts, wrong_line(given, lines)], given.ask)
+    return Solution(parts, single, values, conventions, {"rows": rows})
 
 
-def _regression(given: Given) -> tuple[list[Number], dict[str, object]]:
+def _regression(given: Given) -> tuple[list[Number], list[Number], dict[str, object]]:
     x, y, rate = given.sample.x, given.sample.response.values, given.shrinkage
     require(len(y) > 1 and len(given.fitted) in (0, len(y)), "a number and a fit for each row")
     start = mean(y) if given.conventions.boosting_start == "mean" else Rational(0)
@@ -140,54 +149,90 @@ def _regression(given: Given) -> tuple[list[Number], dict[str, object]]:
     def leaf(children: tuple[tuple[int, ...], ...], row: int, column: tuple[Exact, ...]) -> Exact:
         return mean(column[k] for k in next(child for child in children if row in child))
 
-    def fits(row: int) -> dict[str, Exact]:
-        old, own = fitted[row], leaf(best.split.children, row, residuals)
-        found = {
-            "shrinkage-dropped": old + own,
-            "fitted-to-responses": old + rate * leaf(on_y.children, row, y),
-            "own-residual": old + rate * residuals[row],
-            "other-leaf": old + rate * (best.left.mean + best.right.mean - own),
-            "old-fit-dropped": rate * own,
-            "not-updated": old,
-            "worst-split": old + rate * leaf(worst.split.children, row, residuals),
-            "complement-of-shrinkage": old + (1 - rate) * own,
+    steps = [leaf(best.split.children, row, residuals) for row in range(len(y))]
+
+    def leaves(row: int) -> dict[str, Exact]:
+        """What a student may take for the stump's value."""
+        return {
+            "fitted-to-responses": leaf(on_y.children, row, y),
+            "own-residual": residuals[row],
+            "other-leaf": best.left.mean + best.right.mean - steps[row],
+            "worst-split": leaf(worst.split.children, row, residuals),
         }
+
+    def updates(row: int) -> dict[str, Exact]:
+        old, step = fitted[row], steps[row]
+        return {
+            "shrinkage-dropped": old + step,
+            "old-fit-dropped": rate * step,
+            "not-updated": old,
+            "complement-of-shrinkage": old + (1 - rate) * step,
+            "step-subtracted": old - rate * step,
+        }
+
+    def fits(row: int) -> dict[str, Exact]:
+        found = updates(row) | {k: fitted[row] + rate * value for k, value in leaves(row).items()}
         if not given.fitted:
             other = mean(y) - start
-            found["wrong-start"] = other + rate * (own + start - other)
-        return found | ({"step-subtracted": old - rate * own} if old else {})
+            found["wrong-start"] = other + rate * (steps[row] + start - other)
+        return found
 
     def new_fit(r: Rounding, row: int) -> float:
-        step = r(leaf(best.split.children, row, residuals))
-        return r(r(fitted[row]) + r(float(rate) * step))
+        return r(r(fitted[row]) + r(float(rate) * r(steps[row])))
 
-    after = result.next_residuals[given.other]
-    wrong = {name: y[given.other] - fit for name, fit in fits(given.other).items()}
+    def at(row: int) -> dict[Exact, Exact]:
+        """The row's stump value under each threshold."""
+        return {c.threshold: leaf(c.split.children, row, residuals) for c in candidates}
+
+    row, other, after = given.row, given.other, result.next_residuals
+    wrong = {name: y[other] - fit for name, fit in fits(other).items()}
+    moved = {k: {t: fitted[k] + rate * step for t, step in at(k).items()} for k in (row, other)}
+    threshold = Number(
+        "threshold",
+        best.threshold,
+        {"fitted-to-responses": on_y.threshold, "largest-score": worst.threshold},
+        among=[candidate.threshold for candidate in candidates],
+        low=None,
+        weight=2,
+        room=7,
+        conventions=["midpoints"],
+    )
     parts = [
-        Number(
-            "threshold",
-            best.threshold,
-            {"fitted-to-responses": on_y.threshold, "largest-score": worst.threshold},
-            among=[candidate.threshold for candidate in candidates],
-            low=None,
-            weight=2,
-            room=7,
-        ),
+        threshold,
         Number(
             "prediction",
-            result.fitted[given.row],
-            fits(given.row),
+            result.fitted[row],
+            fits(row),
             low=0 if min(y) >= 0 else None,
-            working=lambda r: new_fit(r, given.row),
+            working=lambda r: new_fit(r, row),
+            follows={"threshold": moved[row]},
         ),
         Number(
             "residual",
-            after,
-            wrong | {"sign-reversed": -after},
+            after[other],
+            wrong | {"sign-reversed": -after[other]},
             low=None,
-            working=lambda r: float(y[given.other]) - new_fit(r, given.other),
+            working=lambda r: float(y[other]) - new_fit(r, other),
+            follows={"threshold": {t: y[other] - fit for t, fit in moved[other].items()}},
         ),
     ]
-    squares = [total(r**2 for r in column) for column in (residuals, result.next_residuals)]
+    squares = total(value**2 for value in after)
+    if given.ask == "error-after":
+        each = [fits(k) for k in range(len(y))]
+        sums = {name: total((y[k] - f[name]) ** 2 for k, f in enumerate(each)) for name in wrong}
+
+        def working(r: Rounding) -> float:
+            return sum(r((float(value) - new_fit(r, k)) ** 2) for k, value in enumerate(y))
+
+        parts.append(Number("error-after", squares, sums, room=5, working=working))
+    update = {"leaf": lambda value: fitted[row] + rate * value}
+    own = {name: leaves(row)[name] for name in ("own-residual", "other-leaf")}
+    less = {"prediction": lambda fit: y[row] - fit}
+    lines = [
+        threshold,
+        Number("leaf", steps[row], own, low=None, follows={"threshold": at(row)}),
+        Number("prediction", result.fitted[row], updates(row), low=None, follows=update),
+        Number("left-over", after[row], {"sign-reversed": -after[row]}, low=None, follows=less),
+    ]
     values = {"fitted": fitted, "round": result, "candidates": candidates, "best": best}
-    return parts, values | {"squares": squares}
+    return parts, lines, values | {"squares": squares, "steps": steps}

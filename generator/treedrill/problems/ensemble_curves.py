@@ -1,6 +1,9 @@
 """Tell models apart from plots: ensembles by their error curves, a tree from a linear model."""
 
-from itertools import combinations, pairwise, permutations, product
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise, permutations, product
+from typing import Any
 
 from treedrill.authoring import (
     BaseLevel,
@@ -11,14 +14,21 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
+    named,
     pick_scenario,
     require,
 )
+from treedrill.bank.bundled import PROBLEM_BANK
+from treedrill.files.toml import read_toml
+from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.model_plots import Plot, boundary_plot, regression_plot
+from treedrill.problems.shared.subsets import subset_options
+from treedrill.trees.exact import ratio, rounded
 
 Curve = tuple[int, ...]
-_POINTS = 21
 _ROLES = ("bagging", "forest", "boosting")
+# A curve that ends this many times its lowest value has turned upward, and not just wobbled.
+_RISE = 1.15
 
 
 class Level(BaseLevel, frozen=True):
@@ -27,6 +37,7 @@ class Level(BaseLevel, frozen=True):
     curves: int
     plots: int
     corners: int
+    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
@@ -42,57 +53,58 @@ class Given(Givens, frozen=True):
     predictors: int = 0
     sparse: bool = False
     plots: tuple[Plot, ...] = ()
+    ask: str = ""
+
+
+@cache
+def _fitted() -> dict[str, Any]:
+    """Curves that scikit-learn fitted, in thousandths of the response's variance."""
+    return read_toml(PROBLEM_BANK / "error-curves.toml")
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level = settings.level
     if settings.case != "error-curves":
         plot = regression_plot if settings.case == "tree-or-line" else boundary_plot
-        shapes = settings.steady("shapes")
+        shapes, ask = (
+            settings.steady("shapes"),
+            draw_ask(settings, ["match", "order", "all-offered"]),
+        )
         # "None" is always among the five choices, so it is the key one time in five.
         none, *some = product((False, True), repeat=level.plots)
-        stepped = none if shapes.chance(0.2) else shapes.choice(some)
-        return Given(plots=tuple(plot(rng, s, rng.integer(1, level.corners)) for s in stepped))
+        keyed = none if shapes.chance(0.2) else shapes.choice(some)
+        if ask == "small-tree":
+            kinds = [(True, 1) if key else (rng.chance(0.6), 2) for key in keyed]
+        else:
+            kinds = [(key, rng.integer(1, level.corners)) for key in keyed]
+        return Given(plots=tuple(plot(rng, *kind) for kind in kinds), ask=ask)
 
-    step, sparse = rng.choice([5, 10]), settings.steady("sparse").chance(0.35)
-    sizes = (1, *range(step, step * _POINTS, step))
-    # The three test errors end well apart, in any order that the stem allows.
-    ends = [rng.integer(38, 44) + 17 * place for place in range(3)]
-    boosted = ends.pop(settings.steady("boosting").integer(0, 2))
-    bagged, forest = ends if sparse else ends[::-1]
-    single, top = rng.integer(98, 106), rng.integer(122, 132)
-    first = single + rng.integer(8, 12) * sparse
-    # An average of B trees has error limit + (one tree's − limit) / B.
-    curves = [
-        [end + (start - end) / size for size in sizes]
-        for start, end in ((single, bagged), (first, forest))
-    ]
-    turn, least = rng.integer(5, 8), min(boosted - rng.integer(17, 22), 52)
-    falling = [least + (top - least) * (1 - k / turn) ** 2.2 for k in range(turn)]
-    rest = _POINTS - 1 - turn
-    curves.append(
-        falling + [least + (boosted - least) * (k / rest) ** 1.3 for k in range(rest + 1)]
+    fit, (scenario, _) = rng.choice(_fitted()["fit"]), pick_scenario(rng)
+    # Rescaling the response rescales every squared error alike.
+    deviation = float(scenario.response.high - scenario.response.low) / (4 + 2 * rng.random())
+    require(deviation > 2, "errors that can be told apart in tenths")
+    shown = [fit[role] for role in (*_ROLES, "tree", "training")[: level.curves]]
+    curves = [tuple(round(deviation**2 * error / 10) for error in curve) for curve in shown]
+    return Given(
+        scenario.story,
+        scenario.response.name,
+        tuple(_fitted()["sizes"]),
+        tuple(settings.steady("order").shuffled(curves)),
+        fit["predictors"],
+        fit["sparse"],
+        ask=draw_ask(settings, ["tree-wins", "small-tree"]),
     )
-    curves.append([single] * _POINTS)
-    # The training error stays under the test error, and is still plainly falling at the end.
-    below = falling + [least] * (rest + 1)
-    curves.append([error * (0.9 - 0.04 * k) for k, error in enumerate(below)])
-    scale, (scenario, _) = rng.integer(6, 14), pick_scenario(rng)
-    shown = [tuple(round(scale * error) for error in curve) for curve in curves[: level.curves]]
-    order = tuple(settings.steady("order").shuffled(shown))
-    predictors = 10 * rng.integer(6, 12) if sparse else rng.integer(9, 30)
-    return Given(scenario.story, scenario.response.name, sizes, order, predictors, sparse)
 
 
 def solve(given: Given) -> Solution:
     require(bool(given.curves) != bool(given.plots), "either curves or plots")
-    return _curves(given) if given.curves else _plots(given.plots)
+    return _curves(given) if given.curves else _plots(given.plots, given.ask)
 
 
 def _curves(given: Given) -> Solution:
     curves = dict(enumerate(given.curves, 1))
     require(all(len(curve) == len(given.sizes) for curve in given.curves), "an error at each size")
-    rising = [k for k, curve in curves.items() if curve[-1] > min(curve)]
+    rising = [k for k, curve in curves.items() if curve[-1] > _RISE * min(curve)]
     flat = [k for k, curve in curves.items() if len(set(curve)) == 1]
     falling = sorted(curves.keys() - {*rising, *flat}, key=lambda k: curves[k][-1])
     shapes = (len(rising), len(falling), len(flat))
@@ -105,41 +117,41 @@ def _curves(given: Given) -> Solution:
 
     def confusion(pick: tuple[int, ...]) -> str | None:
         taken = [roles[curve] for curve in pick]
-        if "training" in taken or "tree" in taken:
-            return "training-for-test" if "training" in taken else "tree-for-ensemble"
         if taken[2] != "boosting":
-            return "average-overfits"
+            return "bagging-overfits" if taken[0] == "boosting" else "forest-overfits"
         return "averages-swapped" if pick != key else None
 
-    def which(role: str) -> Choice:
+    def which(name: str, role: str) -> Choice:
         options = [Option(str(k), k, roles[k] == role) for k in curves]
-        return Choice(role, options, fixed=True)
+        return Choice(name, options, fixed=True)
 
     errors = [[error / 100 for error in curve] for curve in given.curves]
-    # Each pick has a twin with the two averages swapped, so that shape alone seldom finds the key.
-    others = [k for k in curves if k not in key]
-    near = [(*pair, k) for k in (key[2], *others) for pair in permutations(key[:2])]
-    near += [pick for pick in permutations(key) if pick not in near]
-    match = [Option("".join(map(str, p)), p, p == key, confusion(p)) for p in near]
-    return Solution(
-        [which("boosting"), which("forest"), Explain("growth", weight=2)],
-        Choice("match", match),
-        {"roles": roles, "curve": {role: k for k, role in roles.items()}, "errors": errors},
-        work={"curves": len(curves)},
-    )
+    match = [Option("".join(map(str, p)), p, p == key, confusion(p)) for p in permutations(key)]
+    orders = []
+    for pick in permutations(key):
+        ends = {role: curves[k][-1] for role, k in zip(_ROLES, pick, strict=True)}
+        order = sorted(_ROLES, key=ends.__getitem__)
+        orders.append(Option("-".join(order), order, pick == key, confusion(pick)))
+    asks = [Choice("match", match), Choice("order", orders), which("all-offered", "bagging")]
+    parts: list[Choice | Explain] = [which("boosting", "boosting"), which("forest", "forest")]
+    values = {"roles": roles, "curve": {role: k for k, role in roles.items()}, "errors": errors}
+    values["tenths"] = {
+        k: [rounded(ratio(e, 100), 1) for e in curve] for k, curve in curves.items()
+    }
+    values["order"] = orders[0].value
+    single, work = named(asks, given.ask or "match"), {"curves": len(curves)}
+    return Solution([*parts, Explain("growth", weight=2)], single, values, work=work)
 
 
-def _plots(plots: tuple[Plot, ...]) -> Solution:
+def _plots(plots: tuple[Plot, ...], ask: str) -> Solution:
     require(3 <= len(plots) <= 4, "three or four plots")
-    every = range(1, len(plots) + 1)
-    key = tuple(k for k in every if plots[k - 1].stepped)
-    options = []
-    for count in range(len(plots) + 1):
-        for pick in combinations(every, count):
-            mistake = "slope-given-to-tree" if set(pick) - set(key) else "steps-given-to-line"
-            name = "".join(map(str, pick)) or "none"
-            right = pick == key
-            options.append(Option(name, pick, right, None if right else mistake, last=not pick))
-    wins = Choice("tree-wins", options)
-    work = {"plots": len(plots)}
-    return Solution([wins, Explain("shape")], wins, {"wins": key}, work=work)
+    leaves = {k: plot.leaves for k, plot in enumerate(plots, 1)}
+    # The smallest shape with a step needs two leaves on a line, and three in the plane.
+    limit, key = 2 + bool(plots[0].labels), tuple(k for k, count in leaves.items() if count)
+    wrong = {"models-swapped": tuple(k for k in leaves if k not in key)}
+    if ask == "small-tree":
+        wrong, key = {"limit-ignored": key}, tuple(k for k in key if leaves[k] <= limit)
+    options = [replace(o, last=not o.value) for o in subset_options(key, leaves, wrong, "")]
+    listed = Choice(ask or "tree-wins", options)
+    values = {"leaves": leaves, "limit": limit, "listed": key}
+    return Solution([listed, Explain("shape")], listed, values, work={"plots": len(plots)})

@@ -2,31 +2,39 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise, permutations
+from operator import attrgetter
+from typing import Any
+
+from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
     Choice,
     Givens,
+    Mistakes,
     Number,
     Option,
-    Redraw,
     Rounding,
     Settings,
     Solution,
     Stream,
-    named,
-    pick_scenario,
     require,
+    wrong_line,
 )
-from treedrill.problems.shared.given_trees import Fork, as_fork, as_tree, below, random_tree
+from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.given_trees import Fork, as_fork, as_tree, below
+from treedrill.problems.shared.hidden import draw_hidden, response_unit
+from treedrill.problems.shared.hidden_ensembles import Grown, as_node, grow
+from treedrill.problems.shared.tidy_classes import draw_tidy_classes, is_tidy
 from treedrill.trees.criteria import impurity
-from treedrill.trees.ensembles import importance
-from treedrill.trees.exact import Exact, highest, mean, ratio, total
-from treedrill.trees.pruning import Cost, leaf_risk
+from treedrill.trees.exact import Exact, exact, mean, ratio, rounded, total
 from treedrill.trees.tree import Node
 
 # A node's SSE alone, or its two class counts.
 Contents = tuple[int, ...]
+_ROWS = 60
+_LEAST_LEAF = 8
 
 
 class Level(BaseLevel, frozen=True):
@@ -52,12 +60,11 @@ class Given(Givens, frozen=True):
 
 @dataclass(frozen=True)
 class Step:
-    """One split of tree number `tree`, with the cost of its node and of each child."""
+    """One split of tree number `tree`, with the cost of its node and then of each child."""
 
     tree: int
     node: Node
-    before: Exact
-    after: tuple[Exact, ...]
+    costs: tuple[Exact, ...]
 
     @property
     def predictor(self) -> str:
@@ -65,82 +72,52 @@ class Step:
 
     @property
     def decrease(self) -> Exact:
-        return self.before - total(self.after)
+        return self.costs[0] - self.costs[1] - self.costs[2]
+
+
+Measure = Callable[[Step], Exact]
+_DECREASE = attrgetter("decrease")
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, labelled = settings.level, settings.case == "classification"
-    scenario, variables = pick_scenario(rng, 3)
-    whole = {v.name: [v.value(place) for place in range(v.size)] for v in variables}
-    sizes = level.forest if settings.case == "forest" else (level.splits,)
-    trees, contents = [], []
-    base = rng.integer(30, 80) * 10
-    for splits in sizes:
-        names = rng.sample(whole, 3 if splits > 3 else 2)
-        cell = {name: whole[name] for name in names}
-        trees.append(random_tree(rng, cell, splits + 1, 3, [below(settings.conventions)])[0])
-        events = rng.integer(6, 14) * 5
-        root = (events, 100 - events) if labelled else (base + 5 * rng.integer(-8, 8),)
-        contents.append(tuple(_contents(rng, trees[-1], root)))
-    used = [[node.rules[0].predictor for node in tree.branches().values()] for tree in trees]
-    every = [name for names in used for name in names]
-    targets = [name for name in whole if every.count(name) > 1]
-    if len(trees) > 2:
-        targets = [name for name in targets if any(name not in names for names in used)]
-    require(targets, "a predictor with several splits")
-    require(len(trees) == 1 or len(set(every)) == 3, "a forest that uses every predictor")
-    given = Given(
-        scenario.story,
-        "" if labelled else scenario.response.name,
-        tuple(name for name in whole if name in every),
-        tuple(map(as_fork, trees)),
-        tuple(contents),
-        rng.choice(targets),
-        scenario.outcome.levels[:2] if labelled else (),
-        settings.steady("ask").choice(level.asks),
+    data = (
+        draw_tidy_classes(rng, level.splits, _LEAST_LEAF) if labelled else draw_hidden(rng, _ROWS)
     )
-    if settings.style == "free" or given.ask == "share":
-        scores = importance(_trees(given), "impurity" if labelled else "sse")
-        share = 100 * scores[given.target] / total(scores.values())
-        require(share.q >= 34, "even work")
-        # The predictor that is asked about has several splits, and would otherwise mostly win.
-        leads = scores[given.target] == max(scores.values())
-        wanted = settings.steady("leads").chance(1 / 3)
-        unasked = settings.style == "choice" or len(scores) < 3
-        require(unasked or leads == wanted, "a winner that cannot be guessed")
-    return given
+    unit, x, y = response_unit(data.scenario), data.x, data.y
+    require(labelled or 0.4 < unit < 1.5, "sums of squares of a handy size")
 
+    def offer() -> list[int]:
+        return rng.sample(range(len(x)), 2)
 
-def _contents(rng: Stream, node: Node, held: Contents) -> Iterator[Contents]:
-    yield held
-    if node.children:
-        sizes = [child.size for child in node.children]
-        shares = (_counts if len(held) == 2 else _errors)(rng, held, sizes)
-        for child, share in zip(node.children, shares, strict=True):
-            yield from _contents(rng, child, share)
+    def held(node: Grown) -> Contents:
+        if labelled:
+            events = sum(y[row] for row in node.rows)
+            require(is_tidy(len(node.rows), events), "tidy impurities")
+            return events, len(node.rows) - events
+        return (round(unit**2 * sum((y[row] - node.mean) ** 2 for row in node.rows)),)
 
-
-def _errors(rng: Stream, held: Contents, leaves: list[int]) -> list[Contents]:
-    rest = held[0] * rng.integer(55, 88) // 100
-    left = rest * (100 * leaves[0] // sum(leaves) + rng.integer(-12, 12)) // 100
-    return [(left,), (rest - left,)]
-
-
-def _counts(rng: Stream, held: Contents, leaves: list[int]) -> list[Contents]:
-    """Children of a round size, in which n × Gini = 2ab/n has at most one decimal."""
-    (a, b), rows = held, sum(held)
-    sizes = range(10 * leaves[0], rows - 10 * leaves[1] + 1, 5)
-    for _ in range(40):
-        size = rng.choice(sizes)
-        left = rng.integer(max(0, size - b), min(a, size))
-        pairs = [(left, size - left), (a - left, b - size + left)]
-        tidy = all(
-            20 * c * d % (c + d) == 0 and min(c, d) >= 3 * least - 2
-            for (c, d), least in zip(pairs, leaves, strict=True)
-        )
-        if tidy and 0.15 <= abs(left / size - (a - left) / (rows - size)) <= 0.6:
-            return list(pairs)
-    raise Redraw("tidy impurities")
+    sizes = level.forest if settings.case == "forest" else (level.splits,)
+    trees = [
+        grow(x, y, [rng.integer(0, _ROWS - 1) for _ in y], splits, _LEAST_LEAF, offer)
+        if len(sizes) > 1
+        else grow(x, y, range(len(y)), splits, _LEAST_LEAF)
+        for splits in sizes
+    ]
+    names, relation = [v.name for v in data.variables], below(settings.conventions)
+    used = [names[node.predictor] for tree in trees for node in tree.walk() if node.children]
+    require(len(used) == sum(sizes), "as many splits as on other versions")
+    require(len(set(used)) == (3 if len(used) > 3 else 2), "predictors that share the splits")
+    return Given(
+        data.scenario.story,
+        "" if labelled else data.scenario.response.name,
+        tuple(name for name in names if name in used),
+        tuple(as_fork(as_node(t, data.variables, relation, lambda _: Rational(0))) for t in trees),
+        tuple(tuple(map(held, tree.walk())) for tree in trees),
+        rng.choice([name for name in names if used.count(name) > 1]),
+        data.scenario.outcome.levels[:2] if labelled else (),
+        draw_ask(settings, ["erased"] if labelled else []),
+    )
 
 
 def _filled(node: Node, contents: Iterator[Contents]) -> Node:
@@ -160,102 +137,165 @@ def _trees(given: Given) -> list[Node]:
 
 
 def solve(given: Given) -> Solution:
-    trees = _trees(given)
-    cost: Cost = "impurity" if given.classes else "sse"
-    scale = trees[0].n if given.classes and given.conventions.weights == "counts" else 1
+    trees, target = _trees(given), given.target
+    count, by_share = len(trees), bool(given.classes) and given.conventions.weights == "share"
+    places = 3 if by_share else 1
+
+    def cost(node: Node) -> Exact:
+        weight = ratio(node.n, trees[0].n if by_share else 1) if given.classes else 1
+        return weight * exact(node.impurity)
+
     steps = [
-        Step(k, node, before, tuple(after))
+        Step(k, node, tuple(map(cost, (node, *node.children))))
         for k, tree in enumerate(trees, 1)
         for node in tree.branches().values()
-        for before, *after in [[scale * leaf_risk(tree, n, cost) for n in (node, *node.children)]]
     ]
     require(all(step.decrease > 0 for step in steps), "a decrease at every split")
-    scores = {name: scale * score for name, score in importance(trees, cost).items()}
-    require(given.target in scores, "a predictor that is used")
-    top, *tied = (list(scores)[place] for place in highest(scores.values()))
-    require(not tied, "one predictor that matters most")
-    answer, whole = scores[given.target], total(scores.values())
-    own = [step for step in steps if step.predictor == given.target]
+    own = [step for step in steps if step.predictor == target]
+    require(0 < len(own) < len(steps), "a predictor that has some of the splits")
+    right = _results(given, steps)
+    misread = {name: _results(given, steps, measure) for name, measure in _measures(given).items()}
+    answer, others = right["importance"], right["others"]
 
-    measures: dict[str, Callable[[Step], Exact]] = {
-        "remainders-added": lambda step: total(step.after),
-        "one-child-subtracted": lambda step: step.before - step.after[0],
-        "parents-added": lambda step: step.before,
-    }
-    if given.classes:
-        measures = {
-            "node-size-ignored": lambda step: step.decrease * trees[0].n / step.node.n,
-            "children-averaged": lambda step: step.before * _unweighted(step.node),
-        } | measures
-    wrong = {name: total(map(measure, own)) / len(trees) for name, measure in measures.items()}
-    shares = {
-        name: 100 * total(map(measure, own)) / (total(map(measure, steps)) or 1)
-        for name, measure in measures.items()
-    }
-    singles = [step.decrease / len(trees) for step in own]
-    several = {
-        "divided-by-users": answer * len(trees) / len({step.tree for step in own}),
-        "trees-not-averaged": answer * len(trees),
-        "one-split-only": singles,
-        "splits-averaged": mean(step.decrease for step in own),
-        "half-gini": answer / 2 if given.classes else None,
-        "all-predictors": whole,
-    }
-    roots = mean(step.before for step in steps if any(step.node is tree for tree in trees))
-    percents = {
-        "share-of-root": 100 * answer / roots,
-        "share-of-splits": ratio(100 * len(own), len(steps)),
-        "one-split-only": [100 * single / whole for single in singles],
-    }
-    places = 3 if given.classes and scale == 1 else 1
+    def part(name: str, first: Mistakes, places: int = places, **more: Any) -> Number:
+        wrong = {mistake: results[name] for mistake, results in misread.items()}
+        return Number(name, right[name], {**first, **wrong}, places, room=5, **more)
 
     def decreases(r: Rounding, splits: list[Step]) -> float:
-        each = (r(s.before, places) - sum(r(cost, places) for cost in s.after) for s in splits)
-        return r(sum(each) / len(trees), places)
+        each = (r(s.costs[0], places) - sum(r(c, places) for c in s.costs[1:]) for s in splits)
+        return r(sum(each) / count, places)
 
     def share(r: Rounding) -> float:
-        target = decreases(r, own)
-        return 100 * target / (target + decreases(r, [s for s in steps if s not in own]))
+        found = decreases(r, own)
+        return 100 * found / (found + decreases(r, [s for s in steps if s not in own]))
 
+    singles, each = [step.decrease / count for step in own], 100 / (answer + others)
+    totals = {
+        "trees-not-averaged": answer * count,
+        "divided-by-users": answer * count / len({step.tree for step in own}),
+        "one-split-only": singles,
+        "splits-averaged": mean(step.decrease for step in own),
+    }
+    shares = {
+        "share-of-root": 100 * answer / mean(map(cost, trees)),
+        "share-of-splits": ratio(100 * len(own), len(steps)),
+        "share-of-others": 100 * answer / others,
+    }
+    percent: dict[str, Any] = {"places": 1, "high": 100, "percent": True}
+    after = {"importance": lambda found: 100 * found / (found + others)}
     parts: list[Number | Choice] = [
-        Number(
-            "importance",
-            answer,
-            wrong | several if given.classes else several | wrong,
-            places,
-            weight=2,
-            room=5,
-            working=lambda r: decreases(r, own),
-        ),
-        Number(
+        part("importance", totals, weight=2, working=lambda r: decreases(r, own)),
+        part(
             "share",
-            100 * answer / whole,
-            percents | shares,
-            1,
-            high=100,
-            percent=True,
-            room=5,
+            shares | {"one-split-only": [single * each for single in singles]},
             working=share,
+            follows=after,
+            **percent,
         ),
     ]
+    scores = _scores(given, steps)
+    ranking = sorted(scores, key=scores.__getitem__, reverse=True)
+    require(scores[ranking[0]] > scores[ranking[1]], "one predictor that matters most")
     # Between two predictors, the share already says which matters more.
-    if len(given.predictors) > 2:
-        options = [Option(name, name, name == top) for name in given.predictors]
-        parts.append(Choice("top", options, fixed=True))
-    shown = [replace(tree, name=f"Tree {k}" * (len(trees) > 1)) for k, tree in enumerate(trees, 1)]
-    values = {"trees": shown, "steps": steps, "scores": scores, "whole": whole, "top": top}
-    leaves = [[scale * leaf_risk(t, n, cost) for n in t.leaves().values()] for t in trees]
-    values |= {"scale": scale, "places": places, "leaves": leaves}
-    values["roots"] = [scale * leaf_risk(tree, tree, cost) for tree in trees]
-    return Solution(
-        parts,
-        named(parts, given.ask),
-        values,
-        conventions=["gini"] if given.classes else [],
-        work={"splits": len(steps)} if len(trees) == 1 else {"splits in a forest": len(steps)},
+    if len(scores) > 2:
+        parts.append(Choice("top", [Option(p, p, p == ranking[0]) for p in scores], fixed=True))
+    values: dict[str, object] = {
+        "steps": steps,
+        "scores": scores,
+        "ranking": ranking,
+        "results": right,
+    }
+    single = parts[given.ask == "share"]
+    if given.ask == "ranking":
+        single = _ranking(given, steps, ranking)
+    elif given.ask == "erased":
+        single, erased = _erased(own, count)
+        parts, values = [single], values | erased
+    elif given.ask == "wrong-line":
+        adding = {("first", "later"): lambda first, later: (first + later) / count}
+        dividing = {("importance", "others"): lambda own, rest: 100 * own / (own + rest)}
+        lines = [
+            part("first", {}),
+            part("later", {}),
+            Number("importance", answer, totals, places, follows=adding),
+            part("others", {"trees-not-averaged": others * count}),
+            Number("share", right["share"], shares, follows=dividing, **percent),
+        ]
+        single = wrong_line(given, lines)
+    values["means"] = {name: score / count for name, score in scores.items()}
+    values |= {
+        "whole": total(scores.values()),
+        "trees": trees,
+        "places": places,
+        "by_share": by_share,
+    }
+    conventions = ["gini"] if given.classes else []
+    return Solution(parts, single, values, conventions, {"splits": len(steps)})
+
+
+def _measures(given: Given) -> dict[str, Measure]:
+    """What a student may take for a split's decrease."""
+
+    def unweighted(step: Step) -> Exact:
+        return step.costs[0] * (
+            1 - mean(c.impurity for c in step.node.children) / step.node.impurity
+        )
+
+    rows = sum(given.contents[0][0])
+    sized: dict[str, Measure] = {
+        "node-size-ignored": lambda step: step.decrease * rows / step.node.n,
+        "children-averaged": unweighted,
+    }
+    return (sized if given.classes else {}) | {
+        "remainders-added": lambda step: step.costs[0] - step.decrease,
+        "one-child-subtracted": lambda step: step.costs[0] - step.costs[1],
+        "parents-added": lambda step: step.costs[0],
+    }
+
+
+def _scores(given: Given, steps: list[Step], measure: Measure = _DECREASE) -> dict[str, Exact]:
+    """Each predictor's total over all the trees."""
+    return {p: total(measure(s) for s in steps if s.predictor == p) for p in given.predictors}
+
+
+def _results(given: Given, steps: list[Step], measure: Measure = _DECREASE) -> dict[str, Exact]:
+    scores, count = _scores(given, steps, measure), len(given.trees)
+    own, whole = scores[given.target], total(scores.values())
+    first = measure(next(step for step in steps if step.predictor == given.target))
+    found = {"first": first, "later": own - first, "importance": own / count}
+    return found | {"others": (whole - own) / count, "share": 100 * own / (whole or 1)}
+
+
+def _ranking(given: Given, steps: list[Step], ranking: list[str]) -> Choice:
+    scores = [_scores(given, steps)[name] for name in ranking]
+    require(all(a > 1.03 * b for a, b in pairwise(scores)), "importances that differ clearly")
+    orders: dict[tuple[str, ...], str | None] = {tuple(ranking): None}
+    for name, measure in ({"splits-counted": lambda _: 1} | _measures(given)).items():
+        found = _scores(given, steps, measure)
+        if len(set(found.values())) == len(found):
+            orders.setdefault(tuple(sorted(found, key=found.__getitem__, reverse=True)), name)
+    orders.setdefault(tuple(ranking[::-1]), "order-reversed")
+    orders |= {order: None for order in permutations(ranking) if order not in orders}
+    return Choice(
+        "ranking", [Option(">".join(o), o, [*o] == ranking, m) for o, m in orders.items()]
     )
 
 
-def _unweighted(node: Node) -> Exact:
-    """The share of its impurity that a split seems to remove, if its children count equally."""
-    return 1 - mean(child.impurity for child in node.children) / node.impurity
+def _erased(own: list[Step], trees: int) -> tuple[Number, dict[str, object]]:
+    """The SSE of the last leaf that hangs from a split on the predictor."""
+    leaves = [(s, side) for s in own for side in (0, 1) if s.node.children[side].is_leaf]
+    whole = total(step.decrease for step in own)
+    require(leaves and not own[0].node.counts, "a leaf of a regression tree to erase")
+    require(rounded(whole / trees, 1) == whole / trees, "an importance that ends")
+    step, side = leaves[-1]
+    lost, sibling = step.costs[1 + side], step.costs[2 - side]
+    wrong = {
+        "not-multiplied-back": lost + whole - whole / trees,
+        "decrease-for-leaf": step.decrease,
+        "sibling-forgotten": lost + sibling,
+        "other-splits-ignored": lost + step.decrease - whole,
+        "decrease-forgotten": lost + step.decrease,
+    }
+    rest = [each.decrease for each in own if each is not step]
+    values = {"erased": step.node.children[side], "split": step, "sibling": sibling, "rest": rest}
+    return Number("erased", lost, wrong, places=0, room=6), values

@@ -181,7 +181,9 @@ def _numbers(given: Given, used: list[list[Exact]], others: Mapping[str, Trees])
     def working(r: Rounding) -> float:
         return sum(r((float(y[k]) - r(fit)) ** 2) for k, fit in enumerate(fitted)) / rows
 
-    fit = Number("prediction", fitted[given.row], {k: v[given.row] for k, v in wrong.items()})
+    guesses = {name: fits[given.row] for name, fits in wrong.items()}
+    guesses["divided-by-all"] = total(used[given.row]) / given.trees
+    fit = Number("prediction", fitted[given.row], guesses, high=max(map(max, given.predictions)))
     mistakes = {name: mean(each) for name, each in misses.items()} | divided
 
     def after(prediction: Exact) -> Exact:
@@ -201,8 +203,8 @@ def _numbers(given: Given, used: list[list[Exact]], others: Mapping[str, Trees])
     adding = {("square", "rest"): lambda first, second: (first + second) / rows}
     lines = [
         fit,
-        Number("square", own**2, mine, 4, follows={fit.name: lambda p: (y[given.row] - p) ** 2}),
-        Number("rest", squares - own**2, rest, 4),
+        Number("square", own**2, mine, follows={fit.name: lambda p: (y[given.row] - p) ** 2}),
+        Number("rest", squares - own**2, rest),
         Number("mse", mse.answer, divided, follows=adding),
     ]
     values = {"fitted": fitted, "errors": errors, "mse": mse.answer, "squares": squares}

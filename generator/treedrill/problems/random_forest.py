@@ -134,13 +134,14 @@ def _strong(given: Given, subsets: Subsets) -> Parts:
     wrong["one-draw"] = ratio(strong, p)
 
     def steps(r: Rounding) -> float:
-        return 1 - r(prod(r((p - m - k) / (p - k)) for k in range(strong)))
+        return 1 - r(prod(r(left / among) for left, among in factors[m]))
 
     parts = [
         Number("one", ratio(m, p), {"one-over-p": ratio(1, p)}, 3, high=1, room=1),
         Number("any", some, wrong | {"complement": 1 - some}, 3, high=1, working=steps),
     ]
-    values: dict[str, object] = {"m": m}
+    factors = {size: [(p - size - k, p - k) for k in range(strong)] for size in range(p + 1)}
+    values: dict[str, object] = {"m": m, "factors": factors}
     if given.ask == "every":
         every = {"same-subset": some} | {name: value**splits for name, value in wrong.items()}
         every["some-for-every"] = 1 - (1 - some) ** splits
@@ -199,7 +200,10 @@ def _customary(given: Given, subsets: Subsets) -> Parts:
         part("path", lambda k: 1 - never(k), path, lambda r: 1 - r(1 - one) ** splits),
         part("repeated", lambda k: 1 - never(k) - once(k), two, twice),
     ]
-    return parts[: max(2, 1 + parts.index(named(parts, given.ask)))], {"m": m}
+    return parts[: max(2, 1 + [each.name for each in parts].index(given.ask))], {
+        "m": m,
+        "rest": p - m,
+    }
 
 
 def _variance(ensemble: Ensemble) -> Exact:

@@ -22,6 +22,13 @@ class Plot(Data, frozen=True):
     def stepped(self) -> bool:
         return all(a == c or b == d for (a, b), (c, d) in pairwise(self.truth))
 
+    @property
+    def leaves(self) -> int:
+        """How many a tree needs to match the truth exactly, or 0 if no number will do."""
+        if not self.stepped:
+            return 0
+        return len(self.truth) if self.labels else len(self.truth) // 2
+
 
 def regression_plot(rng: Stream, stepped: bool, corners: int) -> Plot:
     """A slope, or flat stretches with jumps of several times the noise."""

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from sympy import sqrt
+from sympy import Rational, exp, log, sqrt
 
-from treedrill.authoring import Number, Rounding, Sample, require
+from treedrill.authoring import Number, Rounding, Sample, Stream, clear_of_rounding, require
+from treedrill.authoring.parts import Follows
 from treedrill.expressions.arithmetic import logarithm
 from treedrill.trees.ensembles import adaboost_round
-from treedrill.trees.exact import Exact, exact, lowest, mean, ordered, ratio, total
+from treedrill.trees.exact import Exact, exact, lowest, mean, ordered, ratio, rounded, total
+
+_MOST_ROUNDS = 8
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,38 @@ def stumps(sample: Sample, weights: Sequence[Exact]) -> list[Stump]:
     return found
 
 
+def draw_weights(rng: Stream, sample: Sample, missed: bool) -> tuple[tuple[Rational, ...], int]:
+    """AdaBoost's own weights, in hundredths, after some rounds on rows that are sorted by x.
+
+    With them comes a row that the next stump has `missed`, or has not.
+    """
+    first, rows = sample.response.classes[0], range(sample.rows)
+    cuts = [[(k < cut) != (sample.y[k] == first) for k in rows] for cut in rows[1:]]
+    misses = [[k for k in rows if cut[k] == side] for cut in cuts for side in (True, False)]
+    current, found = [1 / sample.rows] * sample.rows, []
+    for _ in range(_MOST_ROUNDS):
+        error, wrong = min((sum(current[k] for k in each), each) for each in misses)
+        require(0 < error < 0.5, "rows that no stump separates")
+        current = [w / 2 / (error if k in wrong else 1 - error) for k, w in enumerate(current)]
+        units = [round(100 * weight) for weight in current]
+        (least, wrong), (second, _), *_ = sorted(
+            (sum(units[k] for k in each), each) for each in misses
+        )
+        if sum(units) == 100 and min(units) > 1 and len(wrong) > 1 and least < min(second, 41):
+            found.append((tuple(ratio(unit, 100) for unit in units), wrong))
+    require(found, "a useful stump with several errors")
+    weights, wrong = rng.choice(found)
+    row = rng.choice([k for k in rows if (k in wrong) == missed])
+    new = adaboost_round(weights, wrong).weights[row]
+    require(new.q >= 7 and rounded(new, 3) != new, "even work")
+    require(clear_of_rounding(new, 3), "an answer clear of rounding")
+    return weights, row
+
+
 def reweighting(
     sample: Sample, weights: Sequence[Exact], row: int
-) -> tuple[list[Number], dict[str, object]]:
-    """The parts and the template's values, for the stump with the lowest weighted error."""
+) -> tuple[list[Number], list[Number], dict[str, object]]:
+    """The parts, a colleague's lines and the template's values, for the best stump."""
     require(len(sample.response.classes) == 2, "two classes")
     require(len(weights) == sample.rows and total(weights) == 1, "weights that add up to 1")
     candidates = stumps(sample, weights)
@@ -55,12 +86,12 @@ def reweighting(
         return old * (factor if missed else 1) / (error * factor + 1 - error)
 
     alphas = {
+        "common-logarithm": logarithm(odds, exact(10)),
         "alpha-halved": result.alpha / 2,
         "logarithm-dropped": odds,
-        "weights-ignored": logarithm((1 - unweighted) / unweighted),
-        "common-logarithm": logarithm(odds, exact(10)),
-        "odds-reversed": -result.alpha,
+        "numerator-dropped": logarithm(1 / error),
     }
+    plain = {"weights-ignored": logarithm((1 - unweighted) / unweighted)}
     new = {
         "not-rescaled": old * odds if missed else old,
         "right-rows-raised": rescaled(1 / odds),
@@ -78,22 +109,53 @@ def reweighting(
         each = [r(float(w) * (factor if k in best.wrong else 1)) for k, w in enumerate(weights)]
         return each[row] / sum(each)
 
+    errors = Number("error", error, {"weights-ignored": unweighted, "accuracy": 1 - error}, high=1)
+    odds_of = {"error": lambda found: log((1 - found) / found)}
     parts = [
-        Number("error", error, {"weights-ignored": unweighted, "accuracy": 1 - error}, high=1),
+        errors,
         Number(
-            "alpha", result.alpha, alphas, places=3, room=2, working=lambda r: math.log(r(odds))
+            "alpha",
+            result.alpha,
+            plain | alphas,
+            3,
+            room=2,
+            working=lambda r: math.log(r(odds)),
+            follows=odds_of,
         ),
         Number(
             "weight",
             result.weights[row],
             new,
-            places=3,
+            3,
             high=1,
             weight=2,
             room=5,
             working=new_weight,
+            follows={
+                ("error", "alpha"): lambda e, alpha: (
+                    old * (exp(alpha) if missed else 1) / (e * exp(alpha) + 1 - e)
+                )
+            },
         ),
     ]
-    raised = [weight * (odds if k in best.wrong else 1) for k, weight in enumerate(weights)]
-    values = {"candidates": candidates, "stump": best, "round": result, "odds": odds}
-    return parts, values | {"raised": raised}
+    whole = 2 * (1 - error)
+    sums = {
+        "right-rows-raised": error + (1 - error) * odds,
+        "times-alpha": error * result.alpha + 1 - error,
+    }
+    adding = {("error", "alpha"): lambda e, alpha: e * exp(alpha) + 1 - e}
+    dividing: Follows = (
+        {("alpha", "total"): lambda alpha, found: old * exp(alpha) / found}
+        if missed
+        else {"total": lambda found: old / found}
+    )
+    last = {name: new[name] for name in ("not-rescaled", "half-shared-equally")}
+    lines = [
+        errors,
+        Number("alpha", result.alpha, alphas, 3, low=None, follows=odds_of),
+        Number("total", whole, sums, follows=adding),
+        Number("weight", result.weights[row], last, 3, follows=dividing),
+    ]
+    values = {"candidates": candidates, "stump": best, "round": result, "whole": whole}
+    values["right"] = 1 - error
+    return parts, lines, values

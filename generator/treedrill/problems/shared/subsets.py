@@ -13,7 +13,7 @@ def subset_options(
 ) -> list[Option]:
     """The `named` mistakes, and then every other part of the pool, so that none is the hub.
 
-    Those are named for what they get wrong: "extra", "missing" or "extra-and-missing".
+    Those are named for what they have too many or too few of.
     """
     found: dict[Subset, str | None] = {key: None}
     for name, subset in named.items():
@@ -21,8 +21,11 @@ def subset_options(
     items = sorted({*pool, *key})
     for size in range(len(items) + 1):
         for subset in combinations(items, size):
-            faults = {"extra": set(subset) - set(key), "missing": set(key) - set(subset)}
-            found.setdefault(subset, "-and-".join(name for name, some in faults.items() if some))
+            extra, missing = len(set(subset) - set(key)), len(set(key) - set(subset))
+            fault = "extra" if extra else "missing"
+            if extra + missing > 1:
+                fault = "extra-and-missing" if extra and missing else f"several-{fault}"
+            found.setdefault(subset, fault if subset else "none-listed")
     return [
         Option(separator.join(map(str, subset)) or "none", subset, subset == key, mistake)
         for subset, mistake in found.items()

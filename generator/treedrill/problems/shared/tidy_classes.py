@@ -1,0 +1,54 @@
+"""Hidden rows of two classes, whose tree has Gini impurities that can be worked by hand."""
+
+from itertools import product
+
+from treedrill.authoring import Stream, pick_scenario, require
+from treedrill.problems.shared.hidden import Hidden
+from treedrill.problems.shared.hidden_ensembles import Grown, grow
+
+# Each combination of so many values is one row, which gives 100 rows and nodes of round sizes.
+_VALUES = (4, 5, 5)
+_MOST_RELABELED = 3
+
+
+def is_tidy(rows: int, events: int) -> bool:
+    """Whether rows × Gini, which is 2ab / rows, has at most one decimal."""
+    return 20 * events * (rows - events) % rows == 0
+
+
+def draw_tidy_classes(rng: Stream, splits: int, min_leaf: int) -> Hidden:
+    """Random classes that follow the trends, with the few changes that make every node tidy."""
+    ranks = list(product(*map(range, rng.shuffled(_VALUES))))
+    scenario, variables = pick_scenario(rng, len(_VALUES), rows=len(ranks))
+    x = []
+    for variable, column in zip(variables, zip(*ranks, strict=True), strict=True):
+        places = sorted(
+            rng.sample(range(variable.size), max(column) + 1), reverse=variable.trend < 0
+        )
+        x.append([places[rank] for rank in column])
+    slopes = [0.5 + rng.random() for _ in variables]
+    signal = [
+        sum(s * r for s, r in zip(slopes, row, strict=True)) + 8 * rng.random() for row in ranks
+    ]
+    edge = sorted(signal)[rng.integer(35, 65)]
+    y = [int(value >= edge) for value in signal]
+
+    def ways(node: Grown) -> dict[int, list[int]]:
+        """For each tidy number of events in the node, the fewest rows to relabel."""
+        found: dict[int, list[int]] = {}
+        if node.children:
+            left, right = (ways(child).items() for child in node.children)
+            both = [(a + b, first + second) for (a, first), (b, second) in product(left, right)]
+            found = dict(sorted(both, key=lambda way: -len(way[1])))
+        else:
+            events = sum(y[row] for row in node.rows)
+            for label, sign in ((0, 1), (1, -1)):
+                rows = rng.shuffled(row for row in node.rows if y[row] == label)[:_MOST_RELABELED]
+                found |= {events + sign * k: rows[:k] for k in range(len(rows) + 1)}
+        return {events: rows for events, rows in found.items() if is_tidy(len(node.rows), events)}
+
+    changes = ways(grow(x, y, range(len(y)), splits, min_leaf)).values()
+    require(changes, "tidy impurities")
+    for row in min(changes, key=len):
+        y[row] = 1 - y[row]
+    return Hidden(scenario, variables, x, y, True)
