@@ -9,7 +9,7 @@ from treedrill.figures.lettering import one_line
 from treedrill.figures.shapes import Box, Line, Panel, Shape
 from treedrill.figures.svg import Figure
 
-_WIDTH, _GAP = 400, 16
+_WIDTH, _GAP = 400, 12
 
 
 def abreast(figures: Iterable[Figure]) -> Markup:
