@@ -2,19 +2,19 @@
 
 import atexit
 import gc
-import multiprocessing
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
-from multiprocessing.context import BaseContext
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from treedrill.bank.search import blaming_banks, named_banks, use_banks
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -28,7 +28,8 @@ def cores() -> int:
 
 def relax_collector() -> None:
     """For a process of our own. Few of its objects are garbage, so it need seldom look for any."""
-    gc.set_threshold(250_000, 4, 20)
+    # A practice sheet or a class set is done before the first search.
+    gc.set_threshold(500_000, 2, 20)
     # Nor on the way out, where taking sympy apart costs as much as two versions.
     atexit.register(gc.freeze)
 
@@ -55,9 +56,7 @@ def run_all(
     if _can_fork():
         with blaming_banks():
             warm_up()
-    context: BaseContext = multiprocessing.get_context("fork" if _can_fork() else "spawn")
-    counts = context.Array("i", 2)
-    with ProcessPoolExecutor(others, context, _start, (counts, named_banks())) as pool:
+    with _pool(others, "fork" if _can_fork() else "spawn") as (pool, counts):
         futures = [pool.submit(_drain_in_worker, work, tasks) for _ in range(others)]
         # The bar has a thread, so it starts after the workers.
         with _progress(label, len(tasks)) as show:
@@ -69,8 +68,20 @@ def run_all(
 
 def run_apart(work: Callable[..., R], *arguments: object) -> R:
     """`work` in a new process, so that its memory does not come on top of this one's."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start, (None, [])) as pool:
+    with _pool(1, "spawn") as (pool, _):
         return pool.submit(work, *arguments).result()
+
+
+@contextmanager
+def _pool(size: int, method: str) -> Iterator[tuple["Executor", Any]]:
+    """Workers, and the counts of tasks that they share. Most commands never import these."""
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    context = get_context(method)
+    counts = context.Array("i", 2)
+    with ProcessPoolExecutor(size, context, _start, (counts, named_banks())) as pool:
+        yield pool, counts
 
 
 def _can_fork() -> bool:
@@ -94,7 +105,9 @@ def _start(counts: Any, banks: list[Path]) -> None:
 
 def _end_with_parent() -> None:
     """A worker that outlived a killed run would keep its folder locked."""
-    if parent := multiprocessing.parent_process():
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
         parent.join()
         os._exit(1)
 
