@@ -17,7 +17,7 @@ export default [
   {
     files: ["templates/site/**"],
     languageOptions: {
-      globals: globals(`caches clearTimeout crypto fetch FormData indexedDB navigator Option
+      globals: globals(`caches clearTimeout console crypto fetch FormData indexedDB navigator Option
         postMessage self TransformStream URL URLSearchParams Worker`),
     },
   },

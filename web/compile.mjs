@@ -4,7 +4,8 @@ import { pathToFileURL } from "node:url";
 
 const [work, script] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${work}/node_modules/pyodide/pyodide.mjs`));
-const pyodide = await loadPyodide();
+// The columns that a traceback would underline only make the bytecode larger.
+const pyodide = await loadPyodide({ env: { PYTHONNODEBUGRANGES: "1" } });
 pyodide.mountNodeFS("/site", work);
 try {
   pyodide.runPython(readFileSync(script, "utf8"));

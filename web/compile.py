@@ -42,7 +42,9 @@ def main() -> None:
         for path in (templates / folder).rglob("*.html"):
             jinja.get_template(str(path.relative_to(templates)))
     sys.dont_write_bytecode = True
-    compile_in_place(SITE / "standard", list(sys.modules), 0)
+    # Pyodide's own modules read their docstrings.
+    compile_in_place(SITE / "standard", [name for name in sys.modules if "pyodide" in name], 0)
+    compile_in_place(SITE / "standard", list(sys.modules), WITHOUT_DOCSTRINGS)
 
 
 main()

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 
 from msgspec import Struct
@@ -16,7 +17,7 @@ from treedrill.practice.engine import Published
 from treedrill.questions.question import OWN
 from treedrill.questions.reading import own_topics
 from treedrill.quizzes.practicing import for_practice
-from treedrill.quizzes.quiz import Entry, Quiz, candidates, load_quiz, slots
+from treedrill.quizzes.quiz import DEFAULT_QUIZ, Entry, Quiz, candidates, load_quiz, slots
 from treedrill.quizzes.selection import selected
 
 USUAL_COURSES = ("srm", "ml-midterm")
@@ -91,13 +92,18 @@ def _public(quiz: Quiz, *arguments: str, tell: bool = False) -> Published:
 
 def _course(name: str, quiz: Quiz, arguments: list[str], quizzes: dict[str, Published]) -> Course:
     """Adds the quiz of each of its topics to `quizzes`."""
+    # A topic starts with what the default sheet teaches, and then with what the course asks.
+    usual = (entry.type for entry in (*quizzes[DEFAULT_QUIZ].quiz.problem, *quiz.problem))
+    worked = [each for each in dict.fromkeys(usual) if each not in ("statements", "concept")]
+    places = {type_id: place for place, type_id in enumerate(worked)}
     skills = {}
     for topic in dict.fromkeys([*topics(), *own_topics()]):
         # A topic that has only exam questions has no practice.
         with suppress(InputError):
             one = _public(selected(quiz, topics=[topic]), *arguments, "--topic", topic)
             quizzes[f"{name}/{topic}"] = one
-            skills[topic] = _skills(f"{name}/{topic}", one.quiz, topic)
+            found = _skills(f"{name}/{topic}", one.quiz, topic)
+            skills[topic] = sorted(found, key=lambda skill: places.get(skill.entry.type, inf))
     mix = []
     for slot in slots(quizzes[name].quiz):
         entry = Entry(

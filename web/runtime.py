@@ -25,7 +25,12 @@ _PYTHON, _PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
 _LIBRARIES = ("charset-normalizer", "jinja2", "markdown-it-py", "mdurl", "mpmath", "sympy")
 # It has no wheel for the browser, and runs without its compiled part.
 _WITHOUT_ITS_C = "markupsafe"
-_UNUSED_FOLDERS = {"tests", "benchmarks", "bin", "share", "__pycache__", "_antlr", "pygletplot"}
+# Of these folders and modules, only what was imported during the build is published.
+_NOT_NEEDED = {
+    *("tests", "benchmarks", "bin", "testing", "parsing", "plotting", "codegen", "physics"),
+    *("stats", "crypto", "holonomic", "diffgeom", "liealgebras", "categories", "vector"),
+    *("combinatorics", "unittest", "multiprocessing", "_pyrepl", "xmlrpc", "pdb", "pydoc"),
+}
 _HERE = Path(__file__).parent
 
 
@@ -49,12 +54,12 @@ def add_runtime(quizzes: bytes, assets: Assets) -> dict[str, Any]:
 
         large = {
             "wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
-            "standard": _archive(_files(work / "standard")),
-            "libraries": _archive(_library_files(libraries)),
+            "standard": _archive(_modules(work / "standard")),
+            "libraries": _archive(_modules(libraries)),
             "home": _archive(_files(home)),
         }
         # Plain hosts compress nothing, and treat a name that ends in .gz or .mjs in odd ways.
-        small = {name: gzip.compress(content, 6, mtime=0) for name, content in large.items()}
+        small = {name: gzip.compress(content, 8, mtime=0) for name, content in large.items()}
         lock = json.loads((pyodide / "pyodide-lock.json").read_bytes())
         return {
             "archives": {name: assets.add(f"{name}.bin", data) for name, data in small.items()},
@@ -87,11 +92,13 @@ def _files(folder: Path) -> dict[str, Path]:
     }
 
 
-def _library_files(folder: Path) -> dict[str, Path]:
+def _modules(folder: Path) -> dict[str, Path]:
+    """Those that were imported are compiled. The others are there in case a rare draw needs one."""
     return {
         name: path
         for name, path in _files(folder).items()
-        if path.suffix in (".py", ".pyc") and _UNUSED_FOLDERS.isdisjoint(name.split("/"))
+        if path.suffix == ".pyc"
+        or (path.suffix == ".py" and _NOT_NEEDED.isdisjoint(name.removesuffix(".py").split("/")))
     }
 
 

@@ -31,7 +31,9 @@ function halt() {
   for (const job of queue.splice(0)) job.done();
 }
 
-function fail() {
+function fail(cause) {
+  // For whoever hosts the site.
+  console.warn("The engine did not load:", cause?.message ?? cause ?? "it stopped answering");
   halt();
   clearTimeout(silence);
   engine.status = "failed";
@@ -41,7 +43,7 @@ function fail() {
 const sendNext = () => queue.length && engine.status === "ready" && worker.postMessage(queue[0].request);
 
 function listen({ data: { share, ready, reply, failure } }) {
-  if (failure !== undefined) return fail();
+  if (failure !== undefined) return fail(failure);
   if (reply) {
     queue.shift().done(reply);
     return sendNext();
@@ -66,8 +68,8 @@ export function startEngine() {
   try {
     worker = Object.assign(new Worker(catalog.worker, { type: "module" }), { onmessage: listen, onerror: fail });
     worker.postMessage({ ...catalog.engine, base: new URL(".", location.href).href });
-  } catch {
-    fail();
+  } catch (error) {
+    fail(error);
   }
 }
 
