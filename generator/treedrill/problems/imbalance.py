@@ -176,6 +176,7 @@ def _baseline(given: Given, whole: Counts) -> list[Part]:
             room=2,
             percentage_points=True,
             working=lambda r: r(whole.accuracy) - r(baseline),
+            follows={"baseline": lambda given_baseline: whole.accuracy - given_baseline},
         ),
         _recall(given, whole),
         Explain("report"),

@@ -246,6 +246,8 @@ def _impurities(given: Given, split: CountedSplit, misread: Node) -> list[Number
     m, leaves = split.measure, split.children
     misplaced = m.split(node.counts for node in misread.leaves().values() if node.n)
     whole = score_part("impurity", split, {"threshold-side": misplaced.score}, room=5)
+    own, weight = leaves[given.leaf - 1].impurity, split.weights[given.leaf - 1]
+    whole = amended(whole, follows={"leaf-impurity": lambda v: split.score + weight * (v - own)})
     if given.summed:
         plain = total(node.impurity for node in leaves)
         mistakes = {"weights-added": split.score / split.scale, "plain-mean": plain / len(leaves)}

@@ -1,7 +1,7 @@
 """Tell from a timeline which features a prediction can use, and when its label is known."""
 
 from collections.abc import Callable, Sequence
-from itertools import compress, product
+from dataclasses import replace
 from typing import Literal
 
 from treedrill.authoring import (
@@ -24,13 +24,9 @@ from treedrill.problems.shared.deployments import deployments
 
 Ask = Literal["usable", "earliest", "cap", "shift", "last-label"]
 
-# By how many leaks a wrong list lets in, and how many usable features it leaves out.
-_SLIPS = {
-    (1, 0): "leak-missed",
-    (2, 0): "leaks-missed",
-    (0, 1): "usable-refused",
-    (0, 2): "several-refused",
-}
+# The five lists on offer, as ways to make three calls. Any may be the right one, so that the key
+# is no nearer to the others than they are to it.
+_CORNERS = ((0, 0, 0), (1, 0, 0), (0, 1, 0), (1, 1, 0), (0, 0, 1))
 
 
 class Level(BaseLevel, frozen=True):
@@ -64,6 +60,7 @@ class Given(Givens, frozen=True):
 
     With `lags`, the table gives each feature's lag in place of its recording time.
     `redefined` is the number of a feature whose run is to be moved earlier.
+    `corner` picks the wrong lists.
     """
 
     features: tuple[Feature, ...]
@@ -79,6 +76,7 @@ class Given(Givens, frozen=True):
     unit: str = "day"
     ask: Ask = "usable"
     redefined: int = 1
+    corner: int = 0
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
@@ -86,12 +84,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     now, window = rng.integer(20, 40), rng.choice(story.windows)
     spans = settings.case == "window"
     ask = draw_ask(settings, () if spans else ("shift", "last-label"))
-    # The wrong lists differ from the key in the three closest calls, which come first here.
-    kinds = [
-        settings.steady(f"call {k}").choice(["known", "known", "late", "future"]) for k in range(3)
-    ]
-    if ask in ("earliest", "cap"):
-        kinds = ["known", "known", "late"] if ask == "earliest" else ["late", "late", "known"]
+    # The three closest calls come first.
+    kinds = ["late", "late" if ask == "cap" else "known", rng.choice(["known", "known", "future"])]
+    if ask == "earliest":
+        kinds[2] = "known"
     kinds += [kind for kind in ("known", "late", "future") if kind not in kinds]
     kinds += [rng.choice(["known", "known", "late", "future"]) for _ in range(count)]
     del kinds[count:]
@@ -102,8 +98,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         if kind == "known":
             end = now - gap - lag
         elif kind == "late":
-            end = now - rng.integer(*(3, 9) if ask == "cap" else (1, 4))
-            lag = now + gap - end
+            end = now - rng.integer(*(3, 8) if ask == "cap" else (1, 4))
+            lag = now + rng.integer(1, 3) - end
         elif close:
             end, lag = now + 2, rng.integer(0, 1)
         else:
@@ -129,7 +125,17 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         if ask == "shift"
         else 1
     )
-    return Given(tuple(features), now, window, lags, extract, *words, ask, late)
+    return Given(
+        tuple(features),
+        now,
+        window,
+        lags,
+        extract,
+        *words,
+        ask,
+        late,
+        settings.steady("key").integer(0, 4),
+    )
 
 
 def solve(given: Given) -> Solution:
@@ -138,11 +144,16 @@ def solve(given: Given) -> Solution:
     usable = _numbers(features, lambda f: f.recorded <= now)
     leaks = _numbers(features, lambda f: f.recorded > now)
     require(usable and leaks, "both usable and leaking features")
+    require(0 <= given.corner < len(_CORNERS), "a corner from 0 to 4")
     timeline = [(f.name, (f.start, f.end), f.recorded) for f in features]
     values: dict[str, object] = {"usable": usable, "leaks": leaks, "timeline": timeline}
-    parts: list[Part] = [_usable(features, now, usable)]
+    listing = _usable(given, usable)
+    parts: list[Part] = [listing]
     if given.ask == "earliest":
-        parts.append(_earliest([features[k - 1] for k in usable], now))
+        lists = {option.id: option.value[0] for option in listing.options if option.value[0]}
+        after = {key: max(features[k - 1].recorded for k in each) for key, each in lists.items()}
+        earliest = _earliest([features[k - 1] for k in usable], now)
+        parts.append(replace(earliest, follows={"usable": after}))
     elif given.ask == "cap":
         late = {k: f for k, f in enumerate(features, 1) if f.end <= now < f.recorded}
         require(late, "a feature that leaks only through its delay")
@@ -172,31 +183,38 @@ def _numbers(features: Sequence[Feature], test: Callable[[Feature], bool]) -> tu
     return tuple(number for number, feature in enumerate(features, 1) if test(feature))
 
 
-def _usable(features: Sequence[Feature], now: int, usable: tuple[int, ...]) -> Choice:
-    """Every way to decide the three closest calls is an option, so the key is not their center."""
-    closest = sorted(features, key=lambda f: abs(f.recorded - now))[:3]
-    by_event = _numbers(features, lambda f: f.end <= now)
-    causes = {
-        _numbers(features, lambda f: True): "random-split",
-        _numbers(features, lambda f: f.start <= now): "start-time",
-        by_event: "event-time",
-    }
-    calls = {features.index(f) + 1 for f in closest}
-    lists = [
-        tuple(sorted(set(usable) - calls | set(compress(sorted(calls), kept))))
-        for kept in product((True, False), repeat=len(calls))
-    ]
+def _usable(given: Given, usable: tuple[int, ...]) -> Choice:
+    """Lists that differ in three calls: on the late features together, and on two close ones."""
+    features, now = given.features, given.now
+    late = set(_numbers(features, lambda f: f.end <= now < f.recorded))
+    by_closeness = sorted(
+        range(1, len(features) + 1), key=lambda k: abs(features[k - 1].recorded - now)
+    )
+    calls = [late] if late else []
+    nearest = next(k for k in by_closeness if k in usable)
+    calls += [{nearest}, *({k} for k in by_closeness if k not in (nearest, *late))]
     options = []
-    for numbers in dict.fromkeys(filter(None, [by_event, *lists])):
-        extra, lost = set(numbers) - set(usable), set(usable) - set(numbers)
-        slip = _SLIPS.get((min(len(extra), 2), min(len(lost), 2)), "both-ways")
-        mistake = causes.get(numbers, slip)
-        value = numbers, causes.get(numbers), sorted(extra)[:1] + sorted(lost)[:1]
-        right = numbers == usable
-        options.append(
-            Option(",".join(map(str, numbers)), value, right, None if right else mistake)
+    for corner in _CORNERS:
+        wrong = (
+            call
+            for call, a, b in zip(calls, corner, _CORNERS[given.corner], strict=False)
+            if a != b
         )
-    return Choice("usable", options, weight=2, room=2)
+        misjudged = set[int]().union(*wrong)
+        extra, lost = sorted(misjudged - set(usable)), sorted(misjudged & set(usable))
+        mistake = "both-ways" if extra and lost else "leak-missed" if extra else "usable-refused"
+        mistake = "event-time" if misjudged == late else mistake
+        numbers = sorted(misjudged ^ set(usable))
+        value = numbers, mistake, extra[:1] + lost[:1]
+        options.append(
+            Option(
+                ",".join(map(str, numbers)) or "none",
+                value,
+                not misjudged,
+                mistake if misjudged else None,
+            )
+        )
+    return Choice("usable", list({o.id: o for o in options}.values()), weight=2, room=2)
 
 
 def _earliest(usable: Sequence[Feature], now: int) -> Number:

@@ -244,7 +244,13 @@ def _what_if(
         ]
         slips = [a - b for a, b in permutations(outcomes, 2)]
         return Number(
-            "change", new - now, mistakes | {"sign-reversed": [now - new]}, 1, among=slips, low=None
+            "change",
+            new - now,
+            mistakes | {"sign-reversed": [now - new]},
+            1,
+            among=slips,
+            low=None,
+            follows={"first": lambda old: new - old},
         )
     values["reached"] = reached = reachable(tree, row, given.changes[0].name)
     require(len(reached) > 1, "a predictor that matters to the row")

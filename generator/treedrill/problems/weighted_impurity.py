@@ -9,6 +9,7 @@ from treedrill.authoring import (
     Givens,
     Number,
     Part,
+    Rounding,
     Settings,
     Solution,
     Stream,
@@ -89,7 +90,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(fit, "tidy counts after the move")
         moved = rng.choice(fit)
         split.measure.split(moves[moved]).require_steps()
-    elif ask == "other-child":
+    elif ask == "other-child" and not split.is_exact:
         require_steps(_undone(split), split.children[1].impurity)
     return Given(left, right, criterion, task, predictor, steady.choice(_QUESTIONS), ask, moved)
 
@@ -186,6 +187,11 @@ def _other_child(split: CountedSplit) -> Number:
         "left-ignored": score / b,
         "left-unweighted": (score - split.scale * left.impurity) / b,
     }
+
+    def working(r: Rounding) -> float:
+        remaining = r(split.scale * r(split.parent.impurity)) - r(split.decrease)
+        return (remaining - r(r(a) * node_steps(r, left))) / r(b)
+
     return Number(
         "other-child",
         right.impurity,
@@ -195,5 +201,5 @@ def _other_child(split: CountedSplit) -> Number:
         high=split.measure.node([1] * len(left.counts)).impurity,
         weight=2,
         room=5,
-        working=lambda r: (r(score) - r(r(a, PLACES) * node_steps(r, left))) / r(b, PLACES),
+        working=working,
     )
