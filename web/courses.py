@@ -78,6 +78,12 @@ def publish(sources: Sequence[str]) -> tuple[list[Course], dict[str, Published]]
 def _public(quiz: Quiz, *arguments: str, tell: bool = False) -> Published:
     """Without an exam's own questions and numbers, or what only its paper prints."""
     if quiz.questions:
+        # A sheet may show an unmarked question with spare numbers. The site would hold them all.
+        marked = {
+            name: replace(question, practice=bool(question.practice))
+            for name, question in quiz.questions.items()
+        }
+        quiz = replace(quiz, questions=marked)
         quiz = for_practice(quiz, lambda note: tell and print(note, file=sys.stderr))
     shown = {key for question in quiz.questions.values() for key in question.pictures.values()}
     bare = replace(
