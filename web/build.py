@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 import msgspec
+
 from assets import Assets
 from courses import USUAL_COURSES, publish
 from runtime import add_runtime
 from screens import add_screens, catalog
-
 from treedrill.bank.search import blaming_banks, use_banks
 from treedrill.errors import InputError
 from treedrill.files.folder import writing

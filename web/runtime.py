@@ -15,7 +15,6 @@ from zipfile import ZipFile, ZipInfo
 
 from assets import Assets
 from package import copy_package
-
 from treedrill.bank.bundled import TEMPLATES
 from treedrill.errors import InputError
 

@@ -5,10 +5,10 @@ from hashlib import sha256
 from typing import Any
 
 import msgspec
-from assets import Assets
-from courses import Course, Wish
 from markupsafe import Markup
 
+from assets import Assets
+from courses import Course, Wish
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper
 from treedrill.pages.fonts import FACES
@@ -72,6 +72,8 @@ def add_screens(title: str, contents: dict[str, Any], assets: Assets) -> None:
         for face in FACES
         if face.is_used(_ON_SCREEN)
     )
+    # A first problem does not wait for them.
+    fonts = fonts.replace("src:", "font-display: swap; src:")
     css = fonts + "".join(map(source, _STYLES))
     contents["worker"] = assets.add("worker.js", joined("site/worker.js"))
     page = (

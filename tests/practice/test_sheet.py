@@ -1,6 +1,8 @@
 import json
 import re
 import shlex
+import subprocess
+import sys
 import webbrowser
 from html import unescape
 from pathlib import Path
@@ -91,6 +93,17 @@ def test_notes_put_the_sheets_lessons_in_front_of_the_pdf(run):
     text = " ".join(page.extract_text() for page in PdfReader("a/practice.pdf").pages)
     places = [text.index(words) for words in ("Choosing a split", "Worked example", "Problem 1")]
     assert places == sorted(places) and "Random forests" not in text
+
+
+def test_practice_imports_neither_publishing_nor_multiprocessing(tmp_path):
+    script = f"""
+import sys
+sys.modules["multiprocessing"] = sys.modules["treedrill.publishing"] = None
+from treedrill import make_practice, quiz_from
+quiz = quiz_from({{"problem": [{{"type": "concept"}}]}})
+make_practice(quiz, {str(tmp_path)!r}, formats=["html", "json"], pool=0)"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert (tmp_path / "record.json").is_file()
 
 
 def test_open_shows_the_page(run, monkeypatch):
