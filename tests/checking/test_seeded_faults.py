@@ -44,6 +44,7 @@ def starter(run):
     run("new", "type", "mine")
 
 
+@pytest.mark.slow
 def test_a_sound_type_passes_and_writes_its_reports(run, starter):
     run("check", "mine", "--bank", "bank", "--jobs", 1, "--format", "json,html", "--out", "r")
     report = json.loads(Path("r/check.json").read_bytes())
@@ -75,13 +76,24 @@ def test_a_sound_type_passes_and_writes_its_reports(run, starter):
             "differ in",
         ),
         ("py", "mean(y[:k]), m", "y[0] % 2 + 3, m", "one answer makes up"),
-        ("py", "mean(y[:k]), m", "y[0] / [1, 97][y[1] % 2], m", "denominators of part"),
-        ("py", "    mistakes = {", "    kit.require(0, 'luck')\n    mistakes = {", "needs luck"),
     ],
 )
 def test_a_fault_in_a_type(run, starter, file, old, new, found):
     edit(FILES[file], old, new)
-    assert found in check(run, draws=1 if "luck" in found else 900 if "denom" in found else 240)
+    # A fault of wording shows at once. The others show in a sample.
+    assert found in check(run, draws=12 if file == "html" else 240)
+
+
+@pytest.mark.slow
+def test_answers_of_uneven_difficulty(run, starter):
+    edit(FILES["py"], "mean(y[:k]), m", "y[0] / [1, 97][y[1] % 2], m")
+    assert "denominators of part" in check(run, draws=900)
+
+
+@pytest.mark.slow
+def test_a_type_that_never_draws(run, starter):
+    edit(FILES["py"], "    mistakes = {", "    kit.require(0, 'luck')\n    mistakes = {")
+    assert "needs luck" in check(run, draws=1)
 
 
 def test_the_command_of_a_failure_prints_the_faulty_problem(run, starter):

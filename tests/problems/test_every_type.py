@@ -13,7 +13,8 @@ from treedrill.checking.explanations import explanations
 from treedrill.checking.trial import plans
 from treedrill.dealing.paper import draw_paper
 
-DRAWS = int(os.environ.get("TREEDRILL_DRAWS", "120"))
+DRAWS = int(os.environ.get("TREEDRILL_DRAWS", "30"))
+SLOW_DRAWS = 120
 WITHOUT_ARITHMETIC = ("leakage", "read-tree", "tree-rules")
 
 
@@ -21,9 +22,16 @@ def printed(problem):
     return " ".join(map(str, [problem.stem, *explanations(problem)]))
 
 
-@pytest.fixture(scope="module", params=list(type_files()))
+def samples():
+    """However few the draws, each case comes at each difficulty, in both styles."""
+    for type_id in type_files():
+        yield pytest.param((type_id, DRAWS), id=type_id)
+        yield pytest.param((type_id, SLOW_DRAWS), id=f"{type_id}-more", marks=pytest.mark.slow)
+
+
+@pytest.fixture(scope="module", params=samples())
 def drawn(request):
-    return [(plan, draw_paper(plan.deal())) for plan in plans(request.param, DRAWS, "tests")]
+    return [(plan, draw_paper(plan.deal())) for plan in plans(*request.param, "tests")]
 
 
 def test_answers_agree_with_the_oracle_and_printed_arithmetic_is_true(drawn):
