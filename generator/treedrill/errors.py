@@ -1,7 +1,7 @@
 """The error that a user can mend, and the hint that goes with a mistyped name."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -23,6 +23,15 @@ def unknown(what: str, name: str, known: Iterable[str], place: str = "") -> Inpu
     else:
         hint = "There is none to choose from."
     return InputError(f"{place}{': ' if place else ''}unknown {what} '{name}'. {hint}")
+
+
+def known_formats(names: Iterable[str], known: Sequence[str], place: str = "") -> tuple[str, ...]:
+    """Each of the names once, or the error for the first that is not known."""
+    asked = tuple(dict.fromkeys(names))
+    for name in asked:
+        if name not in known:
+            raise unknown("format", name, known, place)
+    return asked
 
 
 def missing_extra(need: str, extra: str) -> InputError:

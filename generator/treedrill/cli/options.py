@@ -10,7 +10,7 @@ import click
 
 from treedrill.bank.catalogue import DIFFICULTIES, STYLES
 from treedrill.bank.search import named_banks, use_banks
-from treedrill.errors import unknown
+from treedrill.errors import known_formats
 from treedrill.quizzes.quiz import MAX_PROBLEMS, MAX_VERSIONS
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -33,11 +33,8 @@ def formats(default: str, *allowed: str) -> Callable[[F], F]:
     """`--format` with a comma list, given to the command as the tuple `formats`."""
 
     def split(ctx: click.Context, param: click.Parameter, text: str) -> tuple[str, ...]:
-        names = tuple(dict.fromkeys(name.strip().lower() for name in text.strip(", ").split(",")))
-        for name in names:
-            if name not in allowed:
-                raise unknown("format", name, allowed, "--format")
-        return names
+        names = (name.strip().lower() for name in text.strip(", ").split(","))
+        return known_formats(names, allowed, "--format")
 
     return click.option(
         "--format",

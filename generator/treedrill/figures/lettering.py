@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from treedrill.figures.widths import BOLD, REGULAR
 from treedrill.maths.digits import plain_decimal
+from treedrill.maths.plain import ITALIC
 
 Number = SupportsFloat
 
@@ -18,9 +19,6 @@ Number = SupportsFloat
 # brackets ("Area (m²)") or part of an abbreviation ("e.g.", "driver's").
 _VARIABLE = re.compile(
     r"(?<![^\W\d])(?<![/.'’_-])(?<! \()([b-zαλρXYZ]|[RT](?=[\d₀-₉]))(?![A-Za-zÀ-ž_'’-]|\.\w)"
-)
-_ITALIC = dict(
-    zip("bcdefghijklmnopqrstuvwxyzαλρRTXYZ", "𝑏𝑐𝑑𝑒𝑓𝑔ℎ𝑖𝑗𝑘𝑙𝑚𝑛𝑜𝑝𝑞𝑟𝑠𝑡𝑢𝑣𝑤𝑥𝑦𝑧𝛼𝜆𝜌𝑅𝑇𝑋𝑌𝑍", strict=True)
 )
 _HYPHEN = re.compile(r"(?<![^ (])-(?=\d)")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -36,7 +34,7 @@ def plain(text: object) -> str:
 @lru_cache(maxsize=4096)
 def lettered(text: str) -> str:
     """The text with its variables in Unicode's italic letters, which every engine sets alike."""
-    return _VARIABLE.sub(lambda found: _ITALIC[found[0]], text)
+    return _VARIABLE.sub(lambda found: found[0].translate(ITALIC), text)
 
 
 @lru_cache(maxsize=4096)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from treedrill.errors import InputError, unknown
+from treedrill.errors import InputError, known_formats
 from treedrill.files.folder import Folder, say, writing
 from treedrill.files.saving import csv_bytes, save
 from treedrill.grading import history
@@ -56,9 +56,7 @@ def write_grades(
 
     A regrade writes again every format that the folder holds, and `tell`s what changed.
     """
-    for name in formats:
-        if name not in FORMATS:
-            raise unknown("format", name, FORMATS)
+    formats = known_formats(formats, FORMATS)
     with writing(out, "grades", tell) as folder:
         folder.claim(grades.record.seed, _OTHER_QUIZ)
         _inherit(folder, grades)

@@ -10,6 +10,7 @@ from treedrill.document.parsing import NOT_XML
 from treedrill.lms.images import image_file
 from treedrill.lms.items import words
 from treedrill.lms.mathjax import formula as mathjax
+from treedrill.maths.digits import roman
 from treedrill.maths.web import mathml
 
 _ACTIVE = re.compile(r"[\\{}]|\$(?=\$|\Z)|@(?=@|\Z)")
@@ -17,7 +18,6 @@ _ACTIVE = re.compile(r"[\\{}]|\$(?=\$|\Z)|@(?=@|\Z)")
 # from a user's \( or $$. Moodle reads the source, for cloze fields and for tags between braces.
 _INERT = {"\\": "&#92;\u2060", "{": "&#123;\u2060", "}": "&#125;", "$": "$\u2060", "@": "@\u2060"}
 _AS_DIV = ("figure", "figcaption")
-_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 # Figures are drawn for 11-point text, and an LMS sets 16 pixels.
 _SCALE = 1.2
 
@@ -80,8 +80,7 @@ class Xhtml(_Item):
             return self.tagged("div", {"class": element.tag}, self.write(element.children))
         if element.tag == "ol" and element.attributes.get("type") == "I":
             return "".join(
-                f'<div class="statement">{"X" * (n // 10)}{_UNITS[n % 10]}. '
-                f"{self.write(item.children)}</div>"
+                f'<div class="statement">{roman(n)}. {self.write(item.children)}</div>'
                 for n, item in enumerate(element.elements, 1)
             )
         return super().element(element)

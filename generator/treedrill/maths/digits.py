@@ -1,8 +1,9 @@
-"""How a decimal is spelled, in text, formulas, figures and files alike. It needs no sympy."""
+"""How a number is spelled, in text, formulas, figures and files alike. It needs no sympy."""
 
 from fractions import Fraction
 
 _GROUPED_FROM = 10_000
+_ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 
 
 def plain_decimal(value: Fraction, places: int, *, trim: bool = False) -> str:
@@ -24,3 +25,9 @@ def spelled(units: int, places: int, *, trim: bool = False) -> str:
     text = f"{whole:,}" if whole >= _GROUPED_FROM else str(whole)
     text = f"{text}.{decimals.rstrip('0') if trim else decimals}".rstrip(".")
     return f"−{text}" if units < 0 else text
+
+
+def roman(number: int) -> str:
+    """The label of a statement in a list."""
+    tens, units = divmod(number, 10)
+    return "X" * tens + _ROMAN_UNITS[units]

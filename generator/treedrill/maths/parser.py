@@ -23,7 +23,7 @@ from treedrill.maths.formula import (
     Term,
     kind,
 )
-from treedrill.maths.symbols import ATOMS, BARS, CLOSERS, OPENERS, STYLES, styled
+from treedrill.maths.symbols import ATOMS, BARS, CLOSERS, OPENERS, STYLES, TEXT_ESCAPES, styled
 
 _ACCENTS = {
     **{"\\" + mark: mark for mark in (*MARKS, *BRACES)},
@@ -45,13 +45,8 @@ _FRACTIONS = (r"\frac", r"\dfrac", r"\tfrac")
 _TEXTS = (r"\text", r"\textrm", r"\mbox")
 # Brackets and limits are sized and placed by rule, so hints on those matters are passed over.
 _HINT = re.compile(r"\\(?:[bB]igg?[lrm]?|middle|(?:no)?limits|(?:display|text)style|!)")
-_TEXT_ESCAPES = {
-    r"\textbackslash{}": "\\",
-    r"\textasciitilde{}": "~",
-    r"\textasciicircum{}": "^",
-    **{"\\" + character: character for character in "{}#$%&_"},
-}
-_ESCAPE = re.compile("|".join(map(re.escape, _TEXT_ESCAPES)))
+_UNESCAPED = {escape: character for character, escape in TEXT_ESCAPES.items()}
+_ESCAPE = re.compile("|".join(map(re.escape, _UNESCAPED)))
 _TOKEN = re.compile(
     rf"\\(?:text|textrm|mbox)\s*\{{(?:{_ESCAPE.pattern}|[^\\{{}}#$%&_^~])*\}}"
     r"|\\mathrm\s*\{[A-Za-z0-9 ]+\}|\\operatorname\*?\s*\{(?:[A-Za-z0-9 -]|\\,)+\}"
@@ -156,7 +151,7 @@ def _node(token: str, tokens: list[str]) -> Term:
 def _with_braces(command: str, inside: str, tokens: list[str]) -> Term:
     """A command whose argument is a name or text, and not a formula."""
     if command in _TEXTS:
-        text = _ESCAPE.sub(lambda found: _TEXT_ESCAPES[found[0]], inside)
+        text = _ESCAPE.sub(lambda found: _UNESCAPED[found[0]], inside)
         return Atom("text", re.sub(r"[ \t\r\n]+", " ", text))
     if command == r"\mathrm":
         return Atom("word", inside.replace(" ", ""))

@@ -5,6 +5,14 @@ from string import ascii_letters
 
 from treedrill.maths.formula import Atom, Kind
 
+# How `\text` holds each character that LaTeX would act on.
+TEXT_ESCAPES = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    **{sign: "\\" + sign for sign in "{}#$%&_"},
+}
+
 
 def _atoms(of: Kind, tokens: str, texts: str) -> dict[str, Atom]:
     pairs = zip(tokens.split(), texts.split(" "), strict=True)

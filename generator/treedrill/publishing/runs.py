@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from treedrill.dealing.deal import Deal, patterns_of
 from treedrill.dealing.records import new_record, open_record
-from treedrill.errors import InputError, unknown
+from treedrill.errors import InputError, known_formats
 from treedrill.files.folder import writing
 from treedrill.publishing import joining, notes
 from treedrill.publishing.class_set import class_set, makeup_set, marks, select, student_called
@@ -48,7 +48,7 @@ def make_quiz(
 
     `tell` hears of what the instructor should know, such as rows dropped from a data file.
     """
-    formats = _formats(formats)
+    formats = known_formats(formats, FORMATS)
     roster = [Student(each) if isinstance(each, str) else each for each in students]
     if makeup is not None and (roster or versions or only):
         raise InputError("--makeup adds one paper: leave out --roster, --versions and --only.")
@@ -117,7 +117,7 @@ def make_key(
     tell: Callable[[str], object] = print,
 ) -> list[Path]:
     """Write papers, solutions and key again. `layout` overrides the record's."""
-    formats, looks = _formats(formats), dict(layout or {})
+    formats, looks = known_formats(formats, FORMATS), dict(layout or {})
     large_print = bool(looks.pop("large_print")) if "large_print" in looks else None
     if only and students:
         raise InputError("Give --only or --student, not both.")
@@ -189,10 +189,3 @@ def _ready(deals: Sequence[Deal], record: Record, tell: Callable[[str], object])
         )
         for deal in deals
     }
-
-
-def _formats(formats: Sequence[str]) -> tuple[str, ...]:
-    for name in formats:
-        if name not in FORMATS:
-            raise unknown("format", name, FORMATS)
-    return tuple(dict.fromkeys(formats))

@@ -10,17 +10,12 @@ from typing import Any
 import sympy
 
 from treedrill.maths.digits import spelled
+from treedrill.maths.symbols import TEXT_ESCAPES
 from treedrill.trees.exact import Exact, approximate, compare, ratio, rounded
 
-_SPECIAL = {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    **{sign: "\\" + sign for sign in "{}#$%&_"},
-}
 MOST_PLACES = 60
 _RATIONAL = (int, sympy.Rational)
-_TEXT = str.maketrans(_SPECIAL)
+_TEXT = str.maketrans(TEXT_ESCAPES)
 _PLAIN = re.compile(r"-?\d+(\{,\}\d+)*(\.\d+)?(\\%)?")
 
 

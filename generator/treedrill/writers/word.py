@@ -12,6 +12,7 @@ from docx.shared import Pt
 from treedrill.document import Content, Diagram, Element, Formula, Picture, Table
 from treedrill.document.html import svg_file
 from treedrill.document.nodes import is_inline, trimmed
+from treedrill.maths.digits import roman
 from treedrill.maths.office import office_math
 from treedrill.maths.parser import parse
 from treedrill.maths.plain import bare_numbers
@@ -28,7 +29,6 @@ _INDENT_EMS = 2.2
 # Widths are measured in our font, and the reader's may be wider.
 _FONT_SLACK = 1.2
 _HEADINGS = {"h1": "Title", "h2": "Heading 1", "h3": "Heading 2", "h4": "Heading 3"}
-_ROMAN = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 # The classes whose paragraphs have a style of their own.
 _STYLED = {"note": "Note", "answer": "Answer", "answer-line": "Answer Line", "name-line": "Name"}
 _KEPT = ("kept", "with-next", "opening", "section", "masthead", "question")
@@ -235,5 +235,5 @@ def _label(element: Element, number: int) -> str:
     if element.tag == "ul":
         return "•"
     if element.attributes.get("type") == "I":
-        return f"{'X' * (number // 10)}{_ROMAN[number % 10]}."
+        return f"{roman(number)}."
     return f"{number}."
