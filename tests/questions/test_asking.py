@@ -45,6 +45,11 @@ def test_choices_are_shuffled_and_the_key_follows_them(run):
         (["x", "y", "z", "w"], "shuffle = false"),
         (["x", "y", "Both A and B", "w"], ""),
         (["x", "y", "All of the above", "w"], ""),
+        (["x", "y", "A y B", "w"], ""),
+        (["x", "y", "Sowohl A als auch B", "w"], ""),
+        (["x", "y", "a and b", "w"], ""),
+        (["x", "y", "A和B", "w"], ""),
+        (["x", "y", "Todas las anteriores", "w"], ""),
         (["x", "y", "z", "w"], "solution = 'Choice B ignores the intercept.'"),
         (["x", "y", "z", "w"], "solution = 'The first option is right.'"),
     ],
@@ -56,7 +61,7 @@ def test_an_order_that_matters_is_kept(run, choices, more):
 
 @pytest.mark.parametrize("style", ["free", "choice"])
 def test_each_version_has_its_own_values_and_their_exact_answer(run, style):
-    made(run, VARIED.replace("free", style), versions=6)
+    made(run, VARIED.replace("free", style) + "practice = false", versions=6)
     assert len({values(problem) for problem in problems()}) == 6
     for version, problem in enumerate(problems(), 1):
         (n, p), (part,) = map(Fraction, values(problem)), problem["parts"]
@@ -77,7 +82,7 @@ def test_each_version_has_its_own_values_and_their_exact_answer(run, style):
 def test_conditions_guard_later_formulas_and_rows_go_together(run):
     vary = "a = [1, 2, 3], b = [1, 2], k = '1/(a-b)', row = [{c = 9, w = 'x'}, {c = 8, w = 'y'}]"
     text = f"[[problem]]\nquestion = 'Q'\nvary = {{ {vary} }}\nconditions = ['a != b', '0 < k < 1']"
-    made(run, text + "\nanswer = 'k*c'")
+    made(run, text + "\nanswer = 'k*c'\npractice = false")
     found = {(values(each), each["parts"][0]["answer"]["exact"]) for each in problems()}
     assert found == {((3, 1, 9, "x"), "9/2"), ((3, 1, 8, "y"), "4")}
 

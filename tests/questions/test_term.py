@@ -13,7 +13,18 @@ from tests.docs.manual import ROOT, save
 from tests.lms import readers
 from tests.pdf.reading import texts
 from tests.publishing.folders import HTML, files, record, rows, words
-from tests.questions.exam import EXAM, FIXED, PLOT, SEVERAL, VARIED, made, problems, right, values
+from tests.questions.exam import (
+    EXAM,
+    FIXED,
+    PARTS,
+    PLOT,
+    SEVERAL,
+    VARIED,
+    made,
+    problems,
+    right,
+    values,
+)
 from treedrill import use_banks
 
 STORED = ROOT / "tests/docs/stored/own-questions"
@@ -61,7 +72,7 @@ def test_the_record_holds_a_question_and_its_picture_once(run):
 
 
 def test_a_makeup_needs_only_the_record_and_says_what_it_kept(run):
-    made(run, FIXED + VARIED, versions=5)
+    made(run, FIXED + VARIED + "practice = false", versions=5)
     first = files("q")["papers/01.html"]
     Path("q.toml").unlink()
     Path("plot.svg").unlink()
@@ -91,8 +102,9 @@ def test_a_draft_takes_edits_and_a_printed_quiz_does_not(run):
 
 
 def test_avoid_takes_other_values_and_names_a_fixed_question(run):
-    made(run, FIXED + VARIED, versions=3)
-    said = made(run, FIXED + VARIED, "--avoid", "q", versions=3, out="next")
+    exam = FIXED + VARIED + "practice = false"
+    made(run, exam, versions=3)
+    said = made(run, exam, "--avoid", "q", versions=3, out="next")
     assert "(version:problem): 1:1; 2:1; 3:1." in said
     assert len({values(each) for folder in ("q", "next") for each in problems(folder, 2)}) == 6
 
@@ -150,3 +162,47 @@ def test_a_stored_record_is_printed_graded_and_added_to(run):
     (score,) = rows("marks/scores.csv")
     assert score["points"] == score["out_of"] == "14"
     assert score["Problem 2: Which are prime?"] == "3"
+
+
+def test_a_large_class_gets_none_of_the_practice_sheets_numbers(run):
+    worded = VARIED.replace("vary = {", 'vary = { goods = ["claims", "bills", "loans"],')
+    made(run, worded, versions=30, formats="json")
+    Path("q.toml").write_text(worded + "count = 6")
+    run("practice", "q.toml", "--format", "json", "--out", "p")
+
+    def numbers(problems):
+        return {(each["givens"]["values"]["n"], each["givens"]["values"]["p"]) for each in problems}
+
+    exam, shown = numbers(problems()), numbers(record("p")["versions"][0]["problems"])
+    assert (len(exam), len(shown)) == (4, 2) and not exam & shown
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        PARTS,
+        VARIED.replace("[20, 30, 50], p = [0.1, 0.2]", "[20, 30], p = 0.1"),
+        "[[problem]]\nquestion = 'Is {{n}} odd?'\nvary = { n = [2, 4, 6] }\nanswer = 'B'\n"
+        "choices = ['Yes', 'No']\nsolution = 'Half of it is {{n/2}}.'",
+    ],
+    ids=["a fixed part", "two sets", "a fixed choice"],
+)
+def test_practice_leaves_off_a_question_that_would_give_an_exams_answer(run, question):
+    Path("q.toml").write_text(question)
+    assert "practice = true" in run("practice", "q.toml", "--out", "p", code=2)
+
+
+def test_a_wrong_key_is_replaced_on_every_paper(run):
+    colors = "[[problem]]\nquestion = 'Grass?'\nchoices = ['Red', 'Green', 'Blue']\nanswer = 'A'\n"
+    made(run, colors + "[[problem]]\nquestion = 'Seven eights?'\nanswer = 54")
+    letters = [{c["text"]: c["label"] for c in each["parts"][0]["choices"]} for each in problems()]
+    codes = [version["code"] for version in record("q")["versions"]]
+    given = [("Green", 56), ("Red", 54), ("Green", 54), ("Blue", 56)]
+    lines = [f"S{n},{codes[n]},{letters[n][color]},{x}" for n, (color, x) in enumerate(given)]
+    save("r.csv", "\n".join(["student,code,1,2", *lines]))
+    rekey = "[[accept]]\npart = '{}'\nanswer = '{}'\nonly = true\n"
+    save("m/decisions.toml", rekey.format("1:1", letters[0]["Green"]) + rekey.format(2, 56))
+    run("grade", "q", "r.csv", "--out", "m")
+    assert [row["points"] for row in rows("m/scores.csv")] == ["4", "0", "2", "2"]
+    sheet = " ".join(words("m/feedback/S1.html").split())
+    assert f"The answer is ({letters[1]['Green']})." in sheet and "The answer is 56." in sheet

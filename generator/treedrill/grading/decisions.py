@@ -30,6 +30,7 @@ STARTER = """\
 # part = "2a"
 # answer = "divided-by-rows"
 # points = 1                    # leave this out for full marks
+# only = false                  # true, with no points, if the key was wrong and this replaces it
 #
 # [[adjust]]                    # one student
 # student = "Student A"         # a name, an id or an email
@@ -58,6 +59,7 @@ class Accept(_Table, frozen=True):
     part: Word
     answer: Word
     points: Points | None = None
+    only: bool = False
 
 
 class Adjust(_Table, frozen=True):
@@ -149,7 +151,7 @@ def _in_words(decision: Decision) -> str:
         return f"drop {decision.part}"
     if isinstance(decision, Accept):
         worth = "" if decision.points is None else f" for {decision.points:g}"
-        return f"accept {decision.part}={decision.answer}{worth}"
+        return f"accept {'only ' if decision.only else ''}{decision.part}={decision.answer}{worth}"
     words = f"{_kind(decision)} {decision.student}"
     words += f", {decision.part}" if decision.part else ""
     if isinstance(decision, Adjust):

@@ -1,13 +1,13 @@
 """A student's feedback sheet: each question, their answer, and what to learn from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from treedrill import record
 from treedrill.document import Fragment
 from treedrill.document.nodes import is_block
-from treedrill.grading.scoring import Answer, Script, decimals, percent
+from treedrill.grading.scoring import Answer, Script, decimals, meant, percent
 from treedrill.marking.typed import read_letters
 from treedrill.pages import Page
 from treedrill.pages.fitting import choice_columns
@@ -52,7 +52,13 @@ def _shown(answer: Answer, part: WordedPart) -> list[WordedChoice]:
     """To save paper, other choices are left out if they are figures, or the answer was right."""
     letters = read_letters(answer.typed)
     brief = part.pictured or (answer.verdict == "right" and not answer.reason)
-    return [c for c in part.choices if c.right or c.label in letters or not brief]
+    choices = [replace(c, right=c.label in _key_letters(answer)) for c in part.choices]
+    return [c for c in choices if c.right or c.label in letters or not brief]
+
+
+def _key_letters(answer: Answer) -> str:
+    part = answer.item.part
+    return part.answer if isinstance(part, record.ChoicePart) else ""
 
 
 def _line(answer: Answer, part: WordedPart) -> _Line:
@@ -63,8 +69,12 @@ def _line(answer: Answer, part: WordedPart) -> _Line:
         given = _labels([choice.label for choice in chosen]) or given
         several = len(chosen) > 1 and sum(choice.right for choice in part.choices) == 1
         why = [] if several else [c.feedback for c in chosen if c.feedback and not c.right]
-    right = _labels([choice.label for choice in part.choices if choice.right])
-    if answer.reason == "follow-through":
+    key = answer.item.part
+    right = _labels(_key_letters(answer))
+    if answer.item.rekeyed and isinstance(key, record.NumberPart):
+        right = f"{decimals(meant(key.answer.value), key.places)}{'%' if key.percent else ''}"
+    # What was said of the choices was written for the old key.
+    if answer.reason == "follow-through" or answer.item.rekeyed:
         return _Line(answer, given, right, [])
     return _Line(
         answer, given, right, why or ([Fragment([answer.feedback])] if answer.feedback else [])

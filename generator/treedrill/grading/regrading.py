@@ -83,6 +83,10 @@ def _accepting(scheme: Scheme, decision: Accept, option: str) -> Scheme:
     kin = (item for item in _items(scheme) if item.problem.slot == meant.problem.slot)
     parts = (item for item in kin if whole or item.identity == meant.identity)
     mistakes = sorted({name for item in parts for name in item.mistakes})
+    if decision.only and (points is not None or answer in mistakes):
+        raise InputError(
+            f"{option}: with only = true, give the right answer itself, and no points."
+        )
     if answer in mistakes:
         return _changed(scheme, meant, whole, lambda item: _widened(item, answer, points, option))
     if whole and meant.letter:
@@ -104,7 +108,9 @@ def _accepting(scheme: Scheme, decision: Accept, option: str) -> Scheme:
         )
 
     def where_the_same(item: Item) -> Item:
-        return _widened(item, extra, points, option) if _same_problem(item, meant) else item
+        if not _same_problem(item, meant):
+            return item
+        return _rekeyed(item, extra) if decision.only else _widened(item, extra, points, option)
 
     return _changed(scheme, meant, False, where_the_same)
 
@@ -132,6 +138,13 @@ def _widened(item: Item, extra: _Extra, points: float | None, option: str) -> It
     if earned > item.worth:
         raise InputError(f"{option}: part {item.part.id} is worth only {decimals(item.worth)}.")
     return replace(item, credits=(*item.credits, *(Credit(key, earned) for key in keys)))
+
+
+def _rekeyed(item: Item, extra: _Extra) -> Item:
+    for key in _keys(item.part, extra):
+        part = with_fields(key, answer=extra) if isinstance(extra, record.Number) else key
+        return replace(item, part=part, rekeyed=True)
+    return item
 
 
 def _keys(part: record.Part, extra: _Extra) -> list[record.ChoicePart | record.NumberPart]:

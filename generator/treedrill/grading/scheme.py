@@ -17,12 +17,13 @@ class Credit:
 
 @dataclass(frozen=True)
 class Item:
-    """A part of problem `number` on one paper."""
+    """A part of problem `number` on one paper. If `rekeyed`, a teacher replaced its key."""
 
     number: int
     problem: record.Problem
     part: record.Part
     dropped: bool = False
+    rekeyed: bool = False
     credits: tuple[Credit, ...] = ()
 
     @property

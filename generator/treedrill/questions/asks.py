@@ -16,7 +16,9 @@ from treedrill.wording.numbers import from_float, is_exact
 
 _OF_THE_OTHERS = re.compile(
     r"\b(all|none|both|neither|any|either) of (the )?(above|these|them|others?|preceding)\b"
-    r"|^(all|none|both|neither)\W*$",
+    r"|^(all|none|both|neither)\W*$|\b(the above|(above|preceding) (answers|choices|options))\b"
+    r"|\b(anteriore?s|acima|ci-dessus|précédente?s|precedenti|obigen?|genannten|bovenstaande)\b"
+    r"|powyższ|перечисленн|以上(都|均|皆|全|答案|选项)",
     re.IGNORECASE,
 )
 # Words that would be false in another order: "A and C", "choice B", "(D)", "the last option".
@@ -25,6 +27,9 @@ _BY_PLACE = re.compile(
     r"|\b(?i:choices?|options?|answer( is|:)?|only) \**[A-H]\b|\b[A-H]\** (is|are|only)\b"
     r"|\b(?i:(first|second|third|fourth|fifth|last) (two )?(choice|option|answer))"
 )
+# In any language, two letters of choices in one short choice: "A y B", "B+C", "a) und b)", "A和B".
+_LETTER = re.compile(r"(?<![A-Za-zÀ-ž'’])([A-H](?![A-Za-zÀ-ž'’])|[a-h]\))")
+_JOINED = re.compile(r"(?<![^\W\d])[a-h] (and|or|nor|&|y|o|e|et|ou|und|oder|en|of|i) [a-h]\W*$")
 _MATHS = re.compile(r"\$[^$]*\$|\\\(.*?\\\)")
 _DECIMAL = re.compile(r"[-−]?[0-9]*\.[0-9]+(e-?[0-9]+)?|-?[0-9]+e-[0-9]+")
 _USUAL_PLACES, _MOST_PLACES = 2, 8
@@ -94,7 +99,10 @@ class Choosing(Asked):
         """Words that name a choice by its place would be false after a shuffle."""
         words = " | ".join([*(text.text for text in self.texts()), *others])
         at_the_end = self._last == list(self.choices)[len(self.choices) - len(self._last) :]
-        if self.ask.shuffle is None and (_BY_PLACE.search(_MATHS.sub("", words)) or not at_the_end):
+        said = (_MATHS.sub("", choice.text) for choice in self.choices.values())
+        joins = any(len(_LETTER.findall(text)) > 1 or _JOINED.search(text) for text in said)
+        named = joins or _BY_PLACE.search(_MATHS.sub("", words))
+        if self.ask.shuffle is None and (named or not at_the_end):
             self.shuffled = False
 
     def texts(self) -> Iterator[Text]:

@@ -79,8 +79,9 @@ def own_type(prepared: Prepared, turn: int | None, shunned: frozenset[str]) -> P
 
 def _sets(prepared: Prepared, order: Stream, practice: bool) -> Iterator[Values]:
     space = prepared.space
-    if practice:
-        return space.for_practice(order)
+    if practice or prepared.practiced:
+        return space.share(order, practice=practice)
+    # The same order, so that `practice = false` on a draft changes none of its numbers.
     return chain(space.shuffled(order, practice=False), space.shuffled(order, practice=True))
 
 

@@ -101,15 +101,21 @@ class Prepared:
         return [asked.solve(values, points) for asked, points in pairs]
 
     @cached_property
-    def answers_vary(self) -> bool:
-        """Whether one version's solution leaves another's to be worked out."""
+    def practiced(self) -> bool:
+        """Whether a practice sheet may show it. Unless the instructor says, only if its solution
+        leaves every part of an exam's to be worked out.
+        """
 
         def varies(asked: Asked) -> bool:
             if isinstance(asked, Working):
                 return bool(asked.answer.names)
+            if isinstance(asked, Choosing):
+                return any(asked.choices[letter].blanks for letter in asked.right)
             return any(text.blanks for text in asked.texts())
 
-        return self.space.size > 1 and any(map(varies, self.asked))
+        if self.question.practice is not None:
+            return self.question.practice
+        return self.space.is_parted and all(map(varies, self.asked))
 
 
 def picture_of(question: Question, pictures: Mapping[str, Picture]) -> Callable[[str], Picture]:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from treedrill.authoring import Stream
@@ -21,7 +22,7 @@ MAX_VALUES = 10_000
 MAX_NAMES = 40
 # A search for values that meet the conditions gives up after this many.
 MAX_TRIED = 20_000
-# One set of values in so many is set aside for practice sheets. An exam takes those last.
+# One set of values in so many is set aside for practice sheets. No exam takes those.
 _ONE_IN = 3
 _NAME = re.compile(r"[^\W\d_]\w*")
 # In TOML, these would fall into vary if they stood below its heading.
@@ -76,6 +77,10 @@ class _Column:
     """Values that are drawn together: each row has one for every name."""
 
     rows: list[dict[str, Exact | str]]
+
+    @property
+    def has_numbers(self) -> bool:
+        return not all(isinstance(value, str) for value in self.rows[0].values())
 
 
 class Space:
@@ -144,17 +149,23 @@ class Space:
         for place in range(min(self.size, most)):
             other = place + int.from_bytes(rng.rank(str(place))) % (self.size - place)
             index, moved[other] = moved.get(other, other), moved.get(place, place)
-            rows = self._rows(index)
-            if practice is None or practice == (sum(rows) % _ONE_IN == _ONE_IN - 1):
-                pairs = zip(self.columns, rows, strict=True)
+            pairs = list(zip(self.columns, self._rows(index), strict=True))
+            # Other words alone make no other question.
+            spot = sum(row for column, row in pairs if column.has_numbers)
+            if practice is None or practice == (spot % _ONE_IN == _ONE_IN - 1):
                 drawn = dict(item for column, row in pairs for item in column.rows[row].items())
                 if self.completed(drawn) is not None:
                     yield drawn
 
-    def for_practice(self, rng: Stream) -> Iterator[dict[str, Exact | str]]:
-        """Those that are set aside for it; all, if there are too few for that."""
-        aside = next(self.shuffled(rng, practice=True), None) is not None
-        return self.shuffled(rng, practice=aside or None)
+    @cached_property
+    def is_parted(self) -> bool:
+        """Whether practice and exams each have a set of values of their own."""
+        sides = (self.shuffled(Stream("parted"), practice=side) for side in (True, False))
+        return all(next(side, None) is not None for side in sides)
+
+    def share(self, rng: Stream, *, practice: bool) -> Iterator[dict[str, Exact | str]]:
+        """The sets of practice sheets, or those of exams; all, if there are too few to part."""
+        return self.shuffled(rng, practice=practice if self.is_parted else None)
 
 
 def _rows(name: str, given: object, place: str) -> list[dict[str, Exact | str]]:

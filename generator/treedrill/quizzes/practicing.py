@@ -20,8 +20,8 @@ def for_practice(quiz: Quiz, tell: Callable[[str], object]) -> Quiz:
     same = {name for entry in entries for kind, name in candidates(quiz, entry) if kind == OWN}
     shown = {}
     for name, question in quiz.questions.items():
-        varies = name not in same and prepare(name, question, quiz.pictures).answers_vary
-        if question.practice or (question.practice is None and varies):
+        practiced = prepare(name, question, quiz.pictures).practiced
+        if question.practice or (practiced and name not in same):
             shown[name] = question
     public = with_only(quiz, shown)
     kept: list[Entry] = []
@@ -39,8 +39,8 @@ def for_practice(quiz: Quiz, tell: Callable[[str], object]) -> Quiz:
             section = ""
     if not kept:
         raise InputError(
-            "A practice sheet shows its answers, and every question here is the same for "
-            f"everybody, or has practice = false. {_MARK}"
+            "A practice sheet shows its answers, and every question here has an answer that is "
+            f"the same for everybody, or has practice = false. {_MARK}"
         )
     if left_off:
         tell(
@@ -50,7 +50,7 @@ def for_practice(quiz: Quiz, tell: Callable[[str], object]) -> Quiz:
     if any(question.practice is None for question in shown.values()):
         tell(
             "Your questions with vary are on the sheet, with their solutions, and with values that "
-            "an exam takes only if it runs out. To keep one off, add practice = false to it."
+            "no exam takes. To keep one off, add practice = false to it."
         )
     titles = {entry.section for entry in kept}
     sections = tuple(each for each in quiz.section if each.title in titles)
@@ -64,5 +64,5 @@ def _room(public: Quiz, entry: Entry) -> int:
         return entry.count
     questions = {name: public.questions[name] for _, name in pairs if name in public.questions}
     spaces = (prepare(*pair, public.pictures).space for pair in questions.items())
-    sets = (each for space in spaces for each in space.for_practice(Stream("room")))
+    sets = (each for space in spaces for each in space.share(Stream("room"), practice=True))
     return len(list(islice(sets, entry.count)))
