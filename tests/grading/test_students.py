@@ -185,3 +185,10 @@ def test_marks_in_place_of_answers(marked):
     }
     assert set(points(marked(HEADER + rows.replace(",3,", ",x = 3,"))).values()) == {6}
     assert "look like marks" in marked(HEADER + rows.splitlines()[0]).notes[0]
+
+
+def test_a_stranger_with_a_students_id_gets_a_note(marked):
+    grades = marked(f"{WITH_IDS}Cy Park,8,{RIGHT}", record=shared())
+    assert (
+        "Matched by id, though the name is quite another: Cy Park (as Bo Li (8))." in grades.notes
+    )

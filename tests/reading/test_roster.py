@@ -135,3 +135,25 @@ def test_a_guessed_code_page_is_shown_and_can_be_corrected(tmp_path, name, encod
 def test_an_error_under_a_guessed_code_page_says_so(tmp_path):
     with pytest.raises(InputError, match="add --encoding"):
         read(tmp_path, "学号,姓名\n1,李明\n", "gbk")
+
+
+@pytest.mark.parametrize(
+    ("text", "marks"),
+    [
+        ("N°,Nom,Prénom,Numéro étudiant\n1,Lee,Ann,2201\n2,Li,Bo,2202", ["2201", "2202"]),
+        ("Naam;Telefoonnummer;Studentnummer\nAnn Lee;0612;s123\nBo Li;0613;s124", ["s123", "s124"]),
+        ("Student,Name\n1001,Ann Lee\n1002,Bo Li", ["1001", "1002"]),
+        ("Name,Points\nAnn Lee,100\nBo Li,105", ["", ""]),
+        ("Name,ID\nSection A,\nAnn Lee,1\nSection B,\nBo Li,2", ["1", "2"]),
+        ("1. Ann Lee\n2. Bo Li", ["", ""]),
+        ("Ann Lee <a@x.org>\nBo Li <b@x.org>", ["a@x.org", "b@x.org"]),
+    ],
+)
+def test_ids_under_any_heading_and_lists_as_pasted(tmp_path, text, marks):
+    assert read(tmp_path, text) == ["Ann Lee", "Bo Li"]
+    assert [s.id or s.email for s in read_roster(tmp_path / "roster.csv").students] == marks
+
+
+def test_an_id_that_a_spreadsheet_rounded_is_refused(tmp_path):
+    with pytest.raises(InputError, match="row 2: a spreadsheet has rounded the id"):
+        read(tmp_path, "name,id\nAnn Lee,2.02301E+11\nBo Li,2.02302E+11")

@@ -214,3 +214,54 @@ def test_in_doubt_both_commands_are_given_and_work(solve, table):
         {"feel"},
         {"x", "feel"},
     ]
+
+
+def of_lines(tmp_path, *lines):
+    (tmp_path / "t.csv").write_text("\n".join(lines), encoding="utf-8")
+    return load_dataset(tmp_path / "t.csv", "y")
+
+
+@pytest.mark.parametrize("unit", [" sq ft", " m²", "万"])
+def test_any_shared_unit_leaves_a_number(tmp_path, unit):
+    data = of_lines(tmp_path, "size,y", f"12{unit},a", f"9{unit},b", f"15{unit},a")
+    assert columns(data) == {"size": [12, 9, 15]}
+
+
+@pytest.mark.parametrize(
+    ("cells", "said"),
+    [
+        ("1:30 2:15 0:45", True),
+        ("R$5 R$20 R$9", True),
+        ("1st 2nd 3rd", False),
+        ("0-9 10-19 20+", False),
+    ],
+)
+def test_amounts_that_become_categories_are_named(tmp_path, cells, said):
+    data = of_lines(tmp_path, "x,y", *(f"{cell},a" for cell in cells.split()))
+    assert any("x is taken as categories" in note for note in notes(data)) == said
+
+
+@pytest.mark.parametrize("classes", ["- − + –", "sí Sí no No"])
+def test_one_class_typed_in_two_ways_is_one(tmp_path, classes):
+    data = of_lines(tmp_path, "x,y", *(f"{x}.5,{y}" for x, y in enumerate(classes.split())))
+    assert len(set(data.table.response)) == 2 and "spellings are merged" in notes(data)[0]
+
+
+@pytest.mark.parametrize(
+    ("last", "rows"), [("Mittelwert,2.3,6", 3), (",2.33,6", 3), ("Average,9,1", 4)]
+)
+def test_a_row_of_means_is_left_out(tmp_path, last, rows):
+    data = of_lines(tmp_path, "g,x,y", "a,1,3", "b,2,4", "a,4,11", last)
+    assert (data.rows, data.dropped) == (rows, 0)
+
+
+@pytest.mark.parametrize("first", ["Ex i ii iii iv", "Patient_No 10 20 30 40"])
+def test_a_short_table_is_not_split_on_what_names_its_rows(tmp_path, first):
+    lines = zip(first.split(), ["x,y", "t,a", "t,b", "f,a", "f,b"], strict=True)
+    assert list(columns(of_lines(tmp_path, *map(",".join, lines)))) == ["x"]
+
+
+@pytest.mark.parametrize("lines", [["x,1,2,3,4", "y,3,4,9,7"], ["y,no,no,yes,yes", "x,a,b,c,a"]])
+def test_a_table_that_runs_across_is_refused(tmp_path, lines):
+    with pytest.raises(InputError, match="Transpose the table"):
+        of_lines(tmp_path, *lines)

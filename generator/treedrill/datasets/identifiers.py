@@ -9,8 +9,9 @@ from treedrill.reading import Column
 from treedrill.reading.cells import quoted
 
 _HEADING = re.compile(
-    r"(.*[ _.-])?(id|name|e-?mail)|(row|obs|case|record|student|customer|policy|serial)"
-    r"[ _.]?(id|names?|no\.?|number)?|[rt]id|#|no\.?|index|observation|unnamed: 0|\.\.\.1|编号|序号"
+    r"(.*[ _.-])?(id|name|e-?mail|n[or]\.?|n°|#)"
+    r"|(row|obs|case|record|student|customer|policy|serial)"
+    r"[ _.]?(id|names?|no\.?|number)?|[rt]id|index|observation|unnamed: 0|\.\.\.1|编号|序号"
 )
 _VARIABLE = re.compile(r"(?![in]$)([^\W\d_])_?\d?", re.ASCII | re.IGNORECASE)
 # In fewer rows, a predictor counts from 1, or has no level twice, by chance.
@@ -70,7 +71,8 @@ def _is_named_so(column: Column) -> bool:
 
 def _names_rows(column: Column) -> bool:
     rows = len(column.cells)
-    many = rows >= _FEWEST_NAMED and len(column.distinct) >= _NEARLY * rows
+    fewest = _FEWEST_NAMED if column.index else _FEWEST_COUNTED
+    many = rows >= fewest and len(column.distinct) >= _NEARLY * rows
     return many and not column.is_numeric
 
 

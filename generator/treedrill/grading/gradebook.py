@@ -20,7 +20,13 @@ from treedrill.reading.header import find_header
 from treedrill.reading.numerals import PastLimit, read_numeral
 from treedrill.reading.options import Reading
 from treedrill.reading.sheet import read_grid, sheet_under
-from treedrill.reading.students import HEADINGS, heading_key, not_students, students_in
+from treedrill.reading.students import (
+    HEADINGS,
+    heading_key,
+    not_students,
+    require_whole_ids,
+    students_in,
+)
 from treedrill.record import Student
 
 GRADEBOOK = "gradebook.csv"
@@ -93,6 +99,7 @@ def filled_gradebook(
     top = find_header(grid, HEADINGS)
     sheet = sheet_under(grid, top, Reading(all_rows=True))
     listed = students_in(sheet, or_ids=True)
+    require_whole_ids(sheet, listed)
     others = not_students(sheet, listed)
     header = list(grid.rows[top])
     saved = grid.as_saved or grid.rows
@@ -134,13 +141,16 @@ def filled_gradebook(
     }
     remarks: dict[str, list[str]] = {}
     scripts = _matched(people, grades.scripts, remarks, sheet.source)
+    names = Counter(person.name for person in people.values())
     for row, person in people.items():
         before = rows[row][at].strip()
         after, remark = _grade(scripts.get(row), total, before, system)
         rows[row][at] = after
         if remark:
             was = f" (was {before})" if before not in ("", "-", after) else ""
-            remarks.setdefault(remark, []).append(f"{person.name or person.id}{was}")
+            who = person.name or person.id
+            who += f" ({person.id})" if person.name and names[person.name] > 1 else ""
+            remarks.setdefault(remark, []).append(f"{who}{was}")
     notes += [listing(what, who, shown=len(who)) for what, who in remarks.items()]
     return _as_csv([header, *rows], system), [*grid.notes, *notes]
 

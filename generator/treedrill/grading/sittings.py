@@ -122,6 +122,13 @@ class _People:
                 f"{self.students[by_id[0]].name}. Correct one of them.",
             )
             return by_name[:1]
+        if by_id and person.name not in ("", person.id, person.email):
+            owner = self.students[by_id[0]]
+            if set(loose_name_key(person).split()).isdisjoint(loose_name_key(owner).split()):
+                self._remarks.note(
+                    "Matched by id, though the name is quite another",
+                    f"{person.name} (as {owner.name})",
+                )
         found = roll.find(person) or roll.by_id(Student("", person.name, person.name))
         given_it = [
             at for at in by_name if version and version.version in roll.students[at].versions

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from treedrill.errors import InputError
-from treedrill.reading.cells import StoredNumber, column_letters, fold, quoted
+from treedrill.reading.cells import StoredNumber, column_letters, quoted
 from treedrill.reading.numerals import (
     MULTIPLES,
     PastLimit,
@@ -30,6 +30,10 @@ _FRACTION = re.compile(r"(-?[0-9]{1,20})/([1-9][0-9]{0,19})")
 _DATE = re.compile(
     r"([0-9]{4}([-/])[0-9]{1,2}\2[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\3([0-9]{2}){1,2})([ T].*)?"
 )
+# An amount in a form that is not read, as 5'10", 1:30 or Rs 500. A range is a class.
+_AMOUNT = re.compile(r"([A-Z][A-Za-z]{1,2}\.? |[A-Z]*[$€£¥₹] ?)?[0-9](?!.*([-–…+]|\.\.|to)).*")
+_FEWEST_AMOUNTS = 3
+_SHORT_WORDS = {"no", "si", "sí", "sì", "ja", "да", "ok"}
 _MARKS = {"point": ".", "comma": ","}
 # Rulers and recipes go down to sixteenths. 120/80 is a blood pressure.
 _FINEST_PART = 16
@@ -181,6 +185,11 @@ class Column:
                 f"{self.name} is taken as categories, since it holds {quoted(word)} beside numbers "
                 f"such as {quoted(numbers[0])}. For a threshold, make every value a number."
             )
+        elif len(labels) >= _FEWEST_AMOUNTS and not self.coded and all(map(_is_amount, labels)):
+            said.append(
+                f"{self.name} is taken as categories, since {quoted(labels[0])} is not read as a "
+                "number. For a threshold, write plain numbers."
+            )
         return said
 
     @cached_property
@@ -276,6 +285,10 @@ def is_missing(cell: str) -> bool:
     return cell.casefold() in _MISSING_NUMBER
 
 
+def _is_amount(label: str) -> bool:
+    return bool(_AMOUNT.fullmatch(label)) and not re.fullmatch("[0-9]+(st|nd|rd|th)", label)
+
+
 def _share_a_unit(words: list[str]) -> bool:
     try:
         readings = [read_numeral(word, ".") or read_numeral(word, ",") for word in words]
@@ -296,5 +309,6 @@ def _is_fraction(top: int, bottom: int) -> bool:
 
 def _key(cell: str) -> str:
     plain = unicodedata.normalize("NFKC", cell).removesuffix(".")
+    plain = re.sub("[−–—]", "-", plain)
     # In short codes the case can be the whole meaning: A and a; AA, Aa and aa.
-    return plain if len(plain) <= 2 and fold(plain) != "no" else plain.casefold()
+    return plain if len(plain) <= 2 and plain.casefold() not in _SHORT_WORDS else plain.casefold()

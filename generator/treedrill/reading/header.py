@@ -68,6 +68,14 @@ def doubt_about(grid: Grid, header: int) -> str:
     return ""
 
 
+def runs_across(grid: Grid, header: int, expected: Collection[str]) -> bool:
+    """Whether an expected name heads a row of values, as books print a short table."""
+    name, *values = grid.rows[header]
+    values = [cell for cell in values if cell]
+    like_data = 2 * len(set(values)) <= len(values) + 1 or all(map(looks_numeric, values))
+    return fold(name) in expected and like_data and 1 < len(top_rows(grid)) < len(values)
+
+
 def _skips_one(grid: Grid, at: int) -> bool:
     """R leaves the heading of its row names blank, or leaves it out."""
     row, *below = grid.rows[at : at + 2]

@@ -13,7 +13,8 @@ _PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
 _DRESSED = re.compile(
     rf"(?P<sign>[-+]?) ?(?P<currency>[{_CURRENCY}]?) ?(?P<inner>-?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?:[eE](?P<exponent>[-+]?[0-9]+))?(?P<after>-?)"
-    rf"(?P<unit> ?[%{_CURRENCY}]| [^\W\d_][^\s\d]{{0,11}}| ?°[CF]?|[^\W\d_]{{2,3}}|[kKM])?"
+    rf"(?P<unit> ?[%{_CURRENCY}]|(?: [^\W\d_][^\s\d]{{0,11}}){{1,2}}| ?°[CF]?"
+    r"|[^\W\d_]{2,3}|[^\W\x00-\x7f]|[kKM])?"
 )
 _DIGITS = {
     point: re.compile(
@@ -97,7 +98,8 @@ def _lines(cells: Iterable[str]) -> str:
 
 
 def _dressed(text: str) -> re.Match[str] | None:
-    # NFKC would turn 10² into 102.
+    # NFKC would turn 10² into 102, and m² into m2.
+    text = text if text.isascii() else re.sub("(?<=[a-z])[²³]", "", text)
     if not text.isascii() and any(unicodedata.category(letter) == "No" for letter in text):
         return None
     plain = unicodedata.normalize("NFKC", text).translate(_SIGNS)

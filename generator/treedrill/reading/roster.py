@@ -10,7 +10,14 @@ from treedrill.reading.cells import Grid, fold, quoted
 from treedrill.reading.header import filled, find_header, matches, top_rows
 from treedrill.reading.options import AS_FOUND, Reading
 from treedrill.reading.sheet import Sheet, read_grid, sheet_under
-from treedrill.reading.students import HEADINGS, Student, heading_key, not_students, students_in
+from treedrill.reading.students import (
+    HEADINGS,
+    Student,
+    heading_key,
+    not_students,
+    require_whole_ids,
+    students_in,
+)
 
 _TITLE = re.compile(
     r"\d|:|\b(roster|class|list|section|course|group|who|people|persons?|members?|attendees?"
@@ -42,10 +49,11 @@ def _listed(grid: Grid, reading: Reading) -> Roster:
     headings = {fold(cell) for cell in cells if heading_key(cell) in HEADINGS}
     header = find_header(grid, headings)
     if not reading.header and not _is_header(grid, header, headings):
-        students = {row: Student(name) for row, name in _bare_list(grid).items()}
+        students = {row: _on_a_line(line) for row, line in _bare_list(grid).items()}
         return _roster(grid.source, students, grid.notes)
     sheet = sheet_under(grid, header, reading)
-    listed = students_in(sheet, or_ids=len(sheet.columns) == 1)
+    listed = students_in(sheet, or_ids=len(sheet.columns) == 1, roster=True)
+    require_whole_ids(sheet, listed)
     others = {} if reading.all_rows else not_students(sheet, listed)
     students = {sheet.rows[at]: student for at, student in enumerate(listed) if at not in others}
     return _roster(sheet.source, students, sheet.notes + _left_out(sheet, listed, others))
@@ -92,6 +100,14 @@ def _bare_list(grid: Grid) -> dict[int, str]:
             "Put a line that says 'name' above the first student."
         )
     return names
+
+
+def _on_a_line(line: str) -> Student:
+    """As a document or a mail program lists a name: "1. Ann Lee", "Ann Lee <ann@example.org>"."""
+    name = re.sub(r"^([0-9]+[.)]|[-*•]) +", "", line)
+    if addressed := re.fullmatch(r"(.+?) *<([^<> ]+@[^<> ]+)>[,;]?", name):
+        return Student(addressed[1], email=addressed[2])
+    return Student(name)
 
 
 def _stands_out(first: str, others: list[str]) -> bool:

@@ -11,7 +11,14 @@ from treedrill.errors import InputError, unknown
 from treedrill.reading import limits
 from treedrill.reading.cells import Grid, column_letters, fold, quoted
 from treedrill.reading.columns import Column
-from treedrill.reading.header import doubt_about, filled, find_header, matches, top_rows
+from treedrill.reading.header import (
+    doubt_about,
+    filled,
+    find_header,
+    matches,
+    runs_across,
+    top_rows,
+)
 from treedrill.reading.numerals import mark_shown
 from treedrill.reading.options import AS_FOUND, Reading
 from treedrill.reading.summaries import Body, footnotes, summary_rows
@@ -73,6 +80,11 @@ def read_sheet(
     expected = {fold(name) for name in expect}
     grid = read_grid(path, expected, reading)
     header = find_header(grid, expected)
+    if not numbered and not reading.header and runs_across(grid, header, expected):
+        raise InputError(
+            f"{grid.source}, row {header + 1}: the values of {quoted(grid.rows[header][0])} run "
+            "across this row. Transpose the table, so that each variable is a column."
+        )
     if not numbered and not reading.header and (doubt := doubt_about(grid, header)):
         raise InputError(
             f"{grid.source}, row {header + 1}: this is not a header, since {doubt}. If the table "

@@ -41,6 +41,12 @@ _PREVIEW = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_COLUMNS = {"pointspossible", "points", "date", "maxpoints", "outof"}
+_GROUP = re.compile(r"(section|group|tutorial|class|gruppe|groupe|grupo)\W+\w{1,4}", re.I)
+# Under any such heading, values like 2201 or s123X are ids.
+_NUMBERED = re.compile(r"\b(n[orº]|id|uin|dni|nim)\b|n°|num[mbeé]|matr|c[oó]d|номер|号|번호", re.I)
+_NOT_IDS = re.compile(r"phone|tel|mob|cell|room|seat|zip|post|course|电话|手机|телефон", re.I)
+_ID = re.compile(r"[A-Za-z]{0,4}[0-9]{3,}\w*")
+_ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?E\+[0-9]+")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
 
@@ -67,10 +73,15 @@ def heading_key(heading: str) -> str:
     return half[1] if half else key
 
 
-def students_in(sheet: Sheet, *, or_ids: bool = False) -> list[Student]:
-    """One for each of the sheet's rows. With `or_ids`, ids serve where no column holds names."""
+def students_in(sheet: Sheet, *, or_ids: bool = False, roster: bool = False) -> list[Student]:
+    """One for each of the sheet's rows. With `or_ids`, ids serve where no column holds names.
+
+    A `roster` has no answers among its columns, so its ids can be told by their look.
+    """
     emails = _email_column(sheet)
     id_columns = [column for column in _headed(sheet, IDS) if any(column.cells)]
+    if roster and not id_columns:
+        id_columns = list(filter(_holds_ids, sheet.columns if sheet.columns[1:] else ()))
     names = _names(sheet)
     if names is None:
         if not (or_ids and (id_columns or emails)):
@@ -85,6 +96,15 @@ def students_in(sheet: Sheet, *, or_ids: bool = False) -> list[Student]:
         email = _bare_id(emails[0].cells[at]) if emails else ""
         students.append(Student(name, ids[0] if ids else "", email, ids))
     return students
+
+
+def require_whole_ids(sheet: Sheet, students: list[Student]) -> None:
+    for row, student in zip(sheet.rows, students, strict=True):
+        for rounded in filter(_ROUNDED.fullmatch, student.ids):
+            raise InputError(
+                f"{sheet.source}, row {row}: a spreadsheet has rounded the id to {rounded}. "
+                "Export the file again, and use it without saving it from a spreadsheet."
+            )
 
 
 def not_students(sheet: Sheet, students: list[Student]) -> dict[int, str]:
@@ -103,7 +123,7 @@ def not_students(sheet: Sheet, students: list[Student]) -> dict[int, str]:
             outside = bool(known) and not known[0] < at < known[-1]
             incomplete = not student.name or not all(half.cells[at] for half in halves)
             labelled = is_summary_label(student.name) or fold(student.name) in _ABOUT_COLUMNS
-            if labelled or (outside and incomplete):
+            if labelled or (outside and incomplete) or _GROUP.fullmatch(student.name):
                 reasons[at] = "no student's row"
     return reasons
 
@@ -111,6 +131,14 @@ def not_students(sheet: Sheet, students: list[Student]) -> dict[int, str]:
 def _headed(sheet: Sheet, headings: list[str]) -> list[Column]:
     found = [column for column in sheet.columns if heading_key(column.name) in headings]
     return sorted(found, key=lambda column: headings.index(heading_key(column.name)))
+
+
+def _holds_ids(column: Column) -> bool:
+    cells = [cell for cell in column.cells if cell]
+    headed = _NUMBERED.search(column.name) or heading_key(column.name) in FULL
+    if not headed or _NOT_IDS.search(column.name):
+        return False
+    return 0 < len(cells) == len(set(cells)) and all(map(_ID.fullmatch, cells))
 
 
 def _email_column(sheet: Sheet) -> list[Column]:

@@ -38,8 +38,10 @@ def summary_rows(body: Body) -> list[int]:
     while start < len(numbers) and not _summarises(body[numbers[start]], above):
         start += 1
     found = numbers[start:]
-    if len(above) > _FEWEST_TO_ADD and not found and _adds_up(above[-1], above[:-1], 2):
-        found = numbers[-1:]
+    if len(above) > _FEWEST_TO_ADD and not found:
+        *rest, last = above
+        if _adds_up(last, rest, 2) or (not last[0] and _adds_up(last, rest, 2, mean=True)):
+            found = numbers[-1:]
     head, *rest = above or [[]]
     if rest and _TOTAL.fullmatch(fold(_label(head))) and _adds_up(head, rest, 1):
         found.insert(0, numbers[0])
@@ -75,11 +77,13 @@ def _summarises(row: list[str], above: list[list[str]]) -> bool:
         return label not in column
     # Beside Good and Poor, Average is one more level.
     levels = len(set(column)) < len(column) and not all(map(looks_numeric, column))
-    return not levels and not _has_words(row[at + 1 :])
+    if levels:
+        return label not in column and _adds_up(row, above, 1, mean=True)
+    return not _has_words(row[at + 1 :])
 
 
-def _adds_up(row: list[str], above: list[list[str]], fewest: int) -> bool:
-    """Whether a label is followed by the sums of the columns, whatever its language.
+def _adds_up(row: list[str], above: list[list[str]], fewest: int, *, mean: bool = False) -> bool:
+    """Whether a label, in any language, is followed by the columns' sums, or their means.
 
     At least `fewest` must be sums of several values: a lone 1 above matches a 1 by chance.
     """
@@ -88,11 +92,19 @@ def _adds_up(row: list[str], above: list[list[str]], fewest: int) -> bool:
     telling = 0
     for at, cell in enumerate(row):
         if (value := _value(cell)) is not None:
-            parts = [part for each in above if at < len(each) and (part := _value(each[at]))]
-            if value != sum(parts):
+            cells = (_value(each[at]) for each in above if at < len(each))
+            parts = [part for part in cells if part is not None]
+            if not (_is_mean(value, cell, parts) if mean else value == sum(parts)):
                 return False
-            telling += len(parts) > 1
+            telling += sum(map(bool, parts)) > 1
     return telling >= fewest
+
+
+def _is_mean(value: Fraction, cell: str, parts: list[Fraction]) -> bool:
+    """To the decimals that the cell shows. A whole number must be the mean exactly."""
+    decimals = re.search(r"[.,]([0-9]+)", cell)
+    slack = Fraction(1, 2 * 10 ** len(decimals[1])) if decimals else 0
+    return bool(parts) and abs(value * len(parts) - sum(parts)) <= slack * len(parts)
 
 
 def _has_words(cells: list[str]) -> bool:
