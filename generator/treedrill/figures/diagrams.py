@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from treedrill.figures.lettering import plain, text_width, wrap
 from treedrill.figures.placing import legend, paragraph
@@ -150,6 +151,7 @@ def _layouts(
         yield cards, True
 
 
+@lru_cache(maxsize=1024, typed=True)
 def _lines(text: str, width: float, size: float) -> tuple[list[str], Size]:
     """Words are broken only at the last resort, when one is longer than any sensible box."""
     lines = [

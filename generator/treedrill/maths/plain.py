@@ -75,6 +75,7 @@ def _in_small_figures(text: str) -> bool:
     return text[-1:] in RAISED.values() or text[-1:] in LOWERED.values()
 
 
+@lru_cache(maxsize=8192)
 def _node(node: Term) -> str:
     if isinstance(node, Atom):
         if node.kind in ("binary", "relation"):

@@ -111,6 +111,7 @@ def _escape(character: str) -> str:
     return f"\\u{{{ord(character):x}}}"
 
 
+@lru_cache(maxsize=8192)
 def _node(node: Term) -> str:
     match node:
         case Atom("letter" | "large" | "punctuation", text):

@@ -13,7 +13,6 @@ from treedrill.maths.formula import (
     Fenced,
     Fraction,
     Grid,
-    Kind,
     Root,
     Row,
     Scripts,
@@ -104,17 +103,13 @@ def _one(row: Row) -> str:
     return _node(row[0]) if len(row) == 1 else f"<mrow>{_row(row)}</mrow>"
 
 
-@lru_cache(maxsize=4096)
-def _atom(of: Kind, text: str) -> str:
-    if of in ("space", "gap"):
-        return f'<mspace width="{SPACE_EMS[text]}em"></mspace>'
-    return _ATOMS[of].format(escape(text, quote=False).replace(" ", "\u00a0"))
-
-
+@lru_cache(maxsize=8192)
 def _node(node: Term) -> str:
     match node:
-        case Atom():
-            return _atom(node.kind, node.text)
+        case Atom("space" | "gap", text):
+            return f'<mspace width="{SPACE_EMS[text]}em"></mspace>'
+        case Atom(of, text):
+            return _ATOMS[of].format(escape(text, quote=False).replace(" ", "\u00a0"))
         case Fraction(top, bottom):
             return f"<mfrac>{_one(slashed(top))}{_one(slashed(bottom))}</mfrac>"
         case Root(body, ()):

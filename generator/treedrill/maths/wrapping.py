@@ -29,24 +29,17 @@ _OPERATOR_EMS = {"relation": 1.3, "binary": 1.2, "sign": 0.75, "large": 1.3, "pu
 
 def width(row: Row) -> float:
     """A generous estimate of the width of `row`, in ems."""
-    ems = 0.0
-    for node in row:
-        ems += _atom_width(node.kind, node.text) if isinstance(node, Atom) else _width(node)
-    return ems
+    return sum(map(_width, row))
 
 
-@lru_cache(maxsize=4096)
-def _atom_width(of: str, text: str) -> float:
-    if of == "number":
-        return 0.5 * len(text)
-    letters = sum(0.7 if letter.isupper() else 0.52 for letter in text)
-    return _OPERATOR_EMS.get(of) or SPACE_EMS.get(text) or letters
-
-
+@lru_cache(maxsize=8192)
 def _width(node: Term) -> float:
     match node:
-        case Atom():
-            return _atom_width(node.kind, node.text)
+        case Atom("number", text):
+            return 0.5 * len(text)
+        case Atom(of, text):
+            letters = sum(0.7 if letter.isupper() else 0.52 for letter in text)
+            return _OPERATOR_EMS.get(of) or SPACE_EMS.get(text) or letters
         case Fraction(top, bottom):
             return max(width(top), width(bottom)) + 0.3
         case Root(body) | Fenced(_, body):

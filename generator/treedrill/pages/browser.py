@@ -16,6 +16,8 @@ from treedrill.record import Layout
 from treedrill.wording.environment import source
 
 _CLOSING_MARKS = ".,:?!)"
+# Every cut of a font has all of ASCII.
+_PAST_ASCII = re.compile("[^ -~]")
 
 
 def web(page: Page) -> str:
@@ -80,9 +82,10 @@ class Web(Fitted):
         faces = tuple(face for face in FACES if face.is_used(self.markup))
         if more_text is None:
             return _stylesheet(faces, False, False)
-        in_formulas = set("".join(self._formulas))
+        in_formulas = set(_PAST_ASCII.findall("".join(self._formulas)))
         # A formula's own words, and its accented letters, are in the text's fonts.
-        in_text = set("".join([more_text, _rules(), *self._texts])) | (in_formulas - COMMON_MATHS)
+        in_text = set(_PAST_ASCII.findall("".join([more_text, _rules(), *self._texts])))
+        in_text |= in_formulas - COMMON_MATHS
         common_maths = in_formulas - set(ACCENTED) <= COMMON_MATHS
         return _stylesheet(faces, in_text <= COMMON_TEXT, common_maths)
 
