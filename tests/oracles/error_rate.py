@@ -97,7 +97,6 @@ def held_out_mistakes(held, right):
         ],
         "leaves-averaged": mean(map(rate, leaves.values())),
         "branches-swapped": rate(outcomes(held, mirror=True)),
-        "test-accuracy": 1 - right["test-error"],
     }
 
 

@@ -93,7 +93,6 @@ def mistakes(givens):
                 "leaf-per-class": 2,
                 "rarer-isolated": 2 * min(map(labels.count, labels)) + 1,
                 "one-class-only": [starts.count(label) for label in set(labels)],
-                "all-nodes": leaves + leaves - 1,
             },
             "least-depth": depth_mistakes(leaves),
             "with-errors": {
@@ -143,7 +142,8 @@ def mistakes(givens):
         | {
             "order-ignored": count + groupings(grades) + values - 1,
             "values-for-gaps": count + grades + values,
-            "factor-only": count,
+            "ordered-left-out": right["candidates"] - (grades - 1),
+            "ordered-once": right["candidates"] - (grades - 1) + 1,
         },
         "levels": {
             "exponent-for-levels": math.log2(count + 1),

@@ -62,11 +62,12 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level = settings.level
     ask = draw_ask(settings, [a for a in level.asks if a not in _ASKS[settings.case]])
     if settings.case == "test":
-        rows = settings.steady("ask").fork("rows").choice([9, 11])
+        rows = settings.steady("ask").fork("rows").integer(11, 14)
         held = draw_held_out(rng, level.leaves, rows, settings.conventions)
-        require(
-            0 < 2 * error_on_rows(ask, held)[0].answer < 1, "a tree that errs, yet beats a coin"
-        )
+        missed = error_on_rows(ask, held)[0].answer * rows
+        require(2 < missed < rows / 2, "a tree that makes several errors, yet beats a coin")
+        training = ratio(sum(map(min, held.counts)), sum(map(sum, held.counts)))
+        require(settings.style == "choice" or is_friendly(training), "a friendly training error")
         return Given(ask, held=held)
     if settings.case == "gain":
         children = tuple(
@@ -79,6 +80,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(
             is_friendly(split.decrease) and is_friendly(split.parent.impurity), "a friendly gain"
         )
+        require(20 * split.decrease > 1, "a clear gain")
         return Given(ask, draw_task(rng, level.classes)[0], children)
     rows = (
         rng.choice([100, 200])
@@ -99,7 +101,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         )
     task = Task(scenario.outcome.levels[:2], scenario.outcome.name, scenario.nouns, scenario.story)
     given = Given(ask, task, (), (events, rows - events), tuple(conditions))
-    require(ask != "accuracy" or is_friendly(solve(given).values["best"]), "a friendly accuracy")
+    if ask == "accuracy":
+        rates = solve(given).values
+        require(is_friendly(rates["best"]) and is_friendly(rates["baseline"]), "friendly rates")
     return given
 
 

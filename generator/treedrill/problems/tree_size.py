@@ -59,7 +59,8 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     ask = draw_ask(settings, [a for a in settings.level.asks if a not in _ASKS[settings.case]])
     if settings.case == "factor":
-        levels = rng.integer(4, 9), rng.integer(3, 7), rng.integer(8, 30)
+        unordered = rng.integer(6, 12) if ask == "levels" else rng.integer(4, 6)
+        levels = unordered, rng.integer(3, 6), rng.integer(8, 45)
         return Given(ask, levels=levels, names=rng.choice(_NAMES))
     if settings.case == "limits":
         depth, leaf = rng.integer(4, 6), rng.integer(4, 15)
@@ -132,7 +133,6 @@ def _consistent(given: Given, sample: Sample) -> Solution:
         "leaf-per-class": 2,
         "rarer-isolated": 2 * rarer + 1,
         "one-class-only": [count // 2, (count + 1) // 2],
-        "all-nodes": 2 * count - 1,
     }
     loose = {
         "one-leaf-per-error": count - given.errors,
@@ -193,8 +193,8 @@ def _factors(given: Given, levels: int, grades: int, values: int) -> Solution:
     require(max(levels, grades) <= 20, "at most 20 levels")
     groupings, cuts = 2 ** (levels - 1) - 1, grades + values - 2
     formulas = {
-        "mirrors-counted": 2**levels - 2,
         "empty-side": groupings + 1,
+        "mirrors-counted": 2**levels - 2,
         "as-ordered": levels - 1,
         "one-against-rest": levels,
         "pairs": comb(levels, 2),
@@ -202,7 +202,8 @@ def _factors(given: Given, levels: int, grades: int, values: int) -> Solution:
     totals = {name: count + cuts for name, count in formulas.items()} | {
         "order-ignored": groupings + 2 ** (grades - 1) - 1 + values - 1,
         "values-for-gaps": groupings + cuts + 2,
-        "factor-only": groupings,
+        "ordered-left-out": groupings + values - 1,
+        "ordered-once": groupings + 1 + values - 1,
     }
     backward = {"exponent-for-levels": levels - 1}
     total = replace(

@@ -11,7 +11,7 @@ from treedrill.problems.shared.impurities import pooled
 from treedrill.trees.exact import Exact, mean, ratio
 from treedrill.trees.tree import Node
 
-_TRAINING = 80
+_TRAINING = 90
 
 
 class HeldOut(Data, frozen=True):
@@ -24,7 +24,7 @@ class HeldOut(Data, frozen=True):
 
 
 def draw_held_out(rng: Stream, leaves: int, rows: int, conventions: Conventions) -> HeldOut:
-    data = draw_hidden(rng, _TRAINING + rows, rng.integer(32, 48), noise=2)
+    data = draw_hidden(rng, _TRAINING + rows, rng.integer(36, 54), noise=2)
     fit = grow(data, data.rows(range(_TRAINING)), leaves=leaves, min_leaf=8)
     counts = tuple((f.total, f.n - f.total) for f in fit.walk() if not f.children)
     require(len(counts) == leaves, "a tree with enough leaves")
@@ -91,7 +91,6 @@ def error_on_rows(name: str, held: HeldOut) -> tuple[Number, list[Node]]:
         "one-class-only": [ratio(wrong.count(label), n) for label in held.classes],
         "leaves-averaged": mean([ratio(sum(e), len(e)) for e in inside.values()]),
         "branches-swapped": rate([sides_swapped(tree, row) for row in rows]),
-        "test-accuracy": ratio(n - len(wrong), n),
     }
     among = [ratio(k, n) for k in range(n + 1)]
     return Number(name, ratio(len(wrong), n), mistakes, 3, among=among, high=1, room=5), reached
