@@ -91,7 +91,7 @@ def mistakes(givens):
     found["importance"] |= {
         "trees-not-averaged": sum(own),
         "divided-by-users": sum(own) / len(users),
-        "one-split-only": [decrease / trees for decrease in own],
+        "one-split-only": [decrease / trees for decrease in own] + own,
         "splits-averaged": sum(own) / len(own),
     }
     found["others"]["trees-not-averaged"] = right["others"] * trees

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise, permutations
+from itertools import groupby, pairwise, permutations
 from operator import attrgetter
 from typing import Any
 
@@ -35,6 +35,7 @@ from treedrill.trees.tree import Node
 Contents = tuple[int, ...]
 _ROWS = 60
 _LEAST_LEAF = 8
+_LEAST_DENOMINATOR = 34
 
 
 class Level(BaseLevel, frozen=True):
@@ -108,7 +109,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     used = [names[node.predictor] for tree in trees for node in tree.walk() if node.children]
     require(len(used) == sum(sizes), "as many splits as on other versions")
     require(len(set(used)) == (3 if len(used) > 3 else 2), "predictors that share the splits")
-    return Given(
+    unsuited = {"erased": labelled, "ranking": len(set(used)) < 3}
+    given = Given(
         data.scenario.story,
         "" if labelled else data.scenario.response.name,
         tuple(name for name in names if name in used),
@@ -116,8 +118,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         tuple(tuple(map(held, tree.walk())) for tree in trees),
         rng.choice([name for name in names if used.count(name) > 1]),
         data.scenario.outcome.levels[:2] if labelled else (),
-        draw_ask(settings, ["erased"] if labelled else []),
+        draw_ask(settings, [ask for ask, barred in unsuited.items() if barred]),
     )
+    if settings.style == "free" or given.ask == "share":
+        require(_results(given, _steps(given))["share"].q >= _LEAST_DENOMINATOR, "even work")
+    return given
 
 
 def _filled(node: Node, contents: Iterator[Contents]) -> Node:
@@ -136,20 +141,27 @@ def _trees(given: Given) -> list[Node]:
     return [_filled(s, iter(held)) for s, held in zip(shapes, given.contents, strict=True)]
 
 
-def solve(given: Given) -> Solution:
-    trees, target = _trees(given), given.target
-    count, by_share = len(trees), bool(given.classes) and given.conventions.weights == "share"
-    places = 3 if by_share else 1
+def _by_share(given: Given) -> bool:
+    return bool(given.classes) and given.conventions.weights == "share"
+
+
+def _steps(given: Given) -> list[Step]:
+    rows = sum(given.contents[0][0]) if _by_share(given) else 1
 
     def cost(node: Node) -> Exact:
-        weight = ratio(node.n, trees[0].n if by_share else 1) if given.classes else 1
-        return weight * exact(node.impurity)
+        return exact(node.impurity) * (ratio(node.n, rows) if given.classes else 1)
 
-    steps = [
+    return [
         Step(k, node, tuple(map(cost, (node, *node.children))))
-        for k, tree in enumerate(trees, 1)
+        for k, tree in enumerate(_trees(given), 1)
         for node in tree.branches().values()
     ]
+
+
+def solve(given: Given) -> Solution:
+    steps, target, by_share = _steps(given), given.target, _by_share(given)
+    roots = [next(some) for _, some in groupby(steps, attrgetter("tree"))]
+    trees, count, places = [root.node for root in roots], len(roots), 3 if by_share else 1
     require(all(step.decrease > 0 for step in steps), "a decrease at every split")
     own = [step for step in steps if step.predictor == target]
     require(0 < len(own) < len(steps), "a predictor that has some of the splits")
@@ -173,11 +185,11 @@ def solve(given: Given) -> Solution:
     totals = {
         "trees-not-averaged": answer * count,
         "divided-by-users": answer * count / len({step.tree for step in own}),
-        "one-split-only": singles,
+        "one-split-only": [*singles, *(step.decrease for step in own)],
         "splits-averaged": mean(step.decrease for step in own),
     }
     shares = {
-        "share-of-root": 100 * answer / mean(map(cost, trees)),
+        "share-of-root": 100 * answer / mean(root.costs[0] for root in roots),
         "share-of-splits": ratio(100 * len(own), len(steps)),
         "share-of-others": 100 * answer / others,
     }

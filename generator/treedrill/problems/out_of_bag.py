@@ -30,6 +30,7 @@ from treedrill.trees.exact import Exact, mean, ratio, total
 Trees = Sequence[Sequence[int]]
 _SPREAD = 10
 _TRIES = 100
+_LONGEST = 4
 
 
 class Level(BaseLevel, frozen=True):
@@ -234,8 +235,16 @@ def _classes(given: Given, used: list[list[Exact]], others: Mapping[str, Trees])
         require(given.trees % 2, "no tied vote")
         key, wrong = tuple(row for row in missed if row not in trained), {"all-missed": missed}
         require(key and key != missed, "rows that the whole ensemble gets right, and others")
-    options = subset_options(key, doubtful, wrong)
-    listed = Choice(given.ask, [o for o in options if 0 < len(o.value) <= rows / 2 or o.right])
+    # Lists inside or around the key would point at it, so only the likeliest of them is offered.
+    likeliest = dict([(name, found) for name, found in wrong.items() if found not in ((), key)][:1])
+    options = [
+        option
+        for option in subset_options(key, doubtful, likeliest)
+        for rows_listed in [set(option.value)]
+        if option.value in (key, *likeliest.values())
+        or (rows_listed - set(key) and set(key) - rows_listed and len(rows_listed) <= _LONGEST)
+    ]
+    listed = Choice(given.ask, options)
     values = {"fitted": fitted, "missed": missed, "trained": trained, "listed": key}
     single = parts[1] if given.ask == "error-rate" else listed
     # Listing the rows that are missed would give the error rate away.

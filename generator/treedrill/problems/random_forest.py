@@ -100,7 +100,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         return replace(given, subsets=subsets, trees=50 * rng.integer(2, 20))
     subsets = Subsets(p, level.splits, rng.integer(2, p // 2), level.strong)
     chance = offered_chance(p, subsets.m, level.strong)
-    require(chance.q > level.strong**2 and rounded(chance, 3) != chance, "even work")
+    require(chance.q > level.strong**3 + 6 and rounded(chance, 3) != chance, "even work")
     require(clear_of_rounding(chance**level.splits, 3), "an answer clear of rounding")
     target = ratio(rng.integer(12, 19), 20) if ask == "least-m" else None
     return replace(given, subsets=subsets, target=target)

@@ -22,9 +22,11 @@ def subset_options(
     for size in range(len(items) + 1):
         for subset in combinations(items, size):
             extra, missing = len(set(subset) - set(key)), len(set(key) - set(subset))
-            fault = "extra" if extra else "missing"
-            if extra + missing > 1:
-                fault = "extra-and-missing" if extra and missing else f"several-{fault}"
+            fault = "extra" if extra > missing else "missing"
+            if extra and missing:
+                fault = "exchanged" if extra == missing else f"mostly-{fault}"
+            elif extra + missing > 1:
+                fault = f"several-{fault}"
             found.setdefault(subset, fault if subset else "none-listed")
     return [
         Option(separator.join(map(str, subset)) or "none", subset, subset == key, mistake)
