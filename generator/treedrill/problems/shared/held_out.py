@@ -28,6 +28,7 @@ def draw_held_out(rng: Stream, leaves: int, rows: int, conventions: Conventions)
     fit = grow(data, data.rows(range(_TRAINING)), leaves=leaves, min_leaf=8)
     counts = tuple((f.total, f.n - f.total) for f in fit.walk() if not f.children)
     require(len(counts) == leaves, "a tree with enough leaves")
+    require(all(a != b for a, b in counts), "a majority in every leaf")
     scenario, (event, other) = data.scenario, data.scenario.outcome.levels[:2]
 
     def shown(node: Fit) -> Fork:
