@@ -44,18 +44,9 @@ def mistakes(givens):
         "earliest": {
             "delay-ignored": latest,
             "first-recorded": min(t for t in range(now + 1) if database(features, t)),
-            "waits-a-unit": right["earliest"] + 1,
+            "last-overlooked": [f["end"] + f["lag"] for f in held],
             "longest-delay": latest + max(f["lag"] for f in held),
             "latest-event": [latest + f["lag"] for f in held if f["end"] == latest],
-        },
-        "cap": {
-            "loosest-limit": max(
-                c for c in range(30) if len(database(features, now, c)) > len(held)
-            ),
-            "lateness-for-limit": [f["end"] + f["lag"] - now for f in late],
-            "record-too-early": min(now - 1 - f["end"] for f in late),
-            "both-ends-counted": min(len(range(f["end"], now + 1)) for f in late),
-            "shortest-delay": min(f["lag"] for f in late),
         },
         "shift": {
             "delay-ignored": latest_start(givens, 0),
@@ -65,12 +56,19 @@ def mistakes(givens):
             "delay-added": latest_start(givens, -moved["lag"]),
         },
     }
+    if late:
+        found["cap"] = {
+            "loosest-limit": max(
+                c for c in range(30) if len(database(features, now, c)) > len(held)
+            ),
+            "lateness-for-limit": [f["end"] + f["lag"] - now for f in late],
+            "shortest-delay": min(f["lag"] for f in late),
+        }
     if extract := givens.get("extract"):
         found["last-label"] = {
             "label-lag-ignored": last_label(givens, 0),
             "window-ignored": last_label(givens | {"window": 0}, extract["lag"]),
             "label-lag-added": last_label(givens, -extract["lag"]),
             "window-start": right["last-label"] + 1,
-            "record-too-early": last_label(givens, extract["lag"] + 1),
         }
     return found

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import Literal
 
 from treedrill.authoring import (
@@ -23,10 +24,6 @@ from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.deployments import deployments
 
 Ask = Literal["usable", "earliest", "cap", "shift", "last-label"]
-
-# The five lists on offer, as ways to make three calls. Any may be the right one, so that the key
-# is no nearer to the others than they are to it.
-_CORNERS = ((0, 0, 0), (1, 0, 0), (0, 1, 0), (1, 1, 0), (0, 0, 1))
 
 
 class Level(BaseLevel, frozen=True):
@@ -60,7 +57,7 @@ class Given(Givens, frozen=True):
 
     With `lags`, the table gives each feature's lag in place of its recording time.
     `redefined` is the number of a feature whose run is to be moved earlier.
-    `corner` picks the wrong lists.
+    `lists` are those on offer, such as "1,3".
     """
 
     features: tuple[Feature, ...]
@@ -76,26 +73,23 @@ class Given(Givens, frozen=True):
     unit: str = "day"
     ask: Ask = "usable"
     redefined: int = 1
-    corner: int = 0
+    lists: tuple[str, ...] = ()
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     story, count = rng.choice(deployments()), settings.level.features
-    now, window = rng.integer(20, 40), rng.choice(story.windows)
+    now, window = rng.integer(30, 50), rng.choice(story.windows)
     spans = settings.case == "window"
     ask = draw_ask(settings, () if spans else ("shift", "last-label"))
-    # The three closest calls come first.
-    kinds = ["late", "late" if ask == "cap" else "known", rng.choice(["known", "known", "future"])]
-    if ask == "earliest":
-        kinds[2] = "known"
-    kinds += [kind for kind in ("known", "late", "future") if kind not in kinds]
-    kinds += [rng.choice(["known", "known", "late", "future"]) for _ in range(count)]
-    del kinds[count:]
+    lists, kinds = _lists_and_kinds(rng, count, settings.steady("key").integer(0, 4))
+    require(ask != "earliest" or kinds.count("known") > 1, "several usable features")
+    require(kinds.count("late") >= {"cap": 2, "shift": 1}.get(ask, 0), "features that are late")
     times = []
-    for place, kind in enumerate(kinds):
-        close = place < 3 and ask != "earliest"
+    for number, kind in enumerate(kinds, 1):
+        close = 0 < sum(number in each for each in lists) < 5 and ask != "earliest"
         gap, lag = rng.integer(1, 3) if close else rng.integer(4, 8), rng.integer(0, 5)
         if kind == "known":
+            gap += rng.integer(0, 8) if ask == "earliest" else 0
             end = now - gap - lag
         elif kind == "late":
             end = now - rng.integer(*(3, 8) if ask == "cap" else (1, 4))
@@ -119,7 +113,6 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     extract = Extract(now + window + rng.integer(15, 40), rng.integer(2, 6)) if spans else None
     words = story.story, story.noun, story.nouns, story.event, story.moment, story.unit
     lags = spans or settings.level.lags
-    features = rng.shuffled(features)
     late = (
         next(k for k, f in enumerate(features, 1) if f.end <= now < f.recorded)
         if ask == "shift"
@@ -134,8 +127,27 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         *words,
         ask,
         late,
-        settings.steady("key").integer(0, 4),
+        tuple(",".join(map(str, sorted(each))) for each in lists),
     )
+
+
+def _lists_and_kinds(rng: Stream, count: int, key: int) -> tuple[list[set[int]], list[str]]:
+    """Five lists, and features for which the one at `key` is right.
+
+    The lists are drawn first, so they cannot point to the key. If one holds the key and more,
+    those further features are the late ones, and it is the list of one who ignores the delays.
+    """
+    numbers = rng.shuffled(range(1, count + 1))
+    calls, settled = numbers[:4], {number for number in numbers[4:] if rng.chance(0.5)}
+    every = [settled.union(kept) for size in (1, 2, 3) for kept in combinations(calls, size)]
+    lists = rng.sample(every, 5)
+    wider = [each for each in lists if each > lists[key]]
+    happened = wider[0] if wider else {number for number in numbers if rng.chance(0.6)}
+    kinds = [
+        "known" if number in lists[key] else "late" if number in happened else "future"
+        for number in range(1, count + 1)
+    ]
+    return lists, kinds
 
 
 def solve(given: Given) -> Solution:
@@ -144,13 +156,12 @@ def solve(given: Given) -> Solution:
     usable = _numbers(features, lambda f: f.recorded <= now)
     leaks = _numbers(features, lambda f: f.recorded > now)
     require(usable and leaks, "both usable and leaking features")
-    require(0 <= given.corner < len(_CORNERS), "a corner from 0 to 4")
     timeline = [(f.name, (f.start, f.end), f.recorded) for f in features]
     values: dict[str, object] = {"usable": usable, "leaks": leaks, "timeline": timeline}
     listing = _usable(given, usable)
     parts: list[Part] = [listing]
     if given.ask == "earliest":
-        lists = {option.id: option.value[0] for option in listing.options if option.value[0]}
+        lists = {option.id: option.value[0] for option in listing.options}
         after = {key: max(features[k - 1].recorded for k in each) for key, each in lists.items()}
         earliest = _earliest([features[k - 1] for k in usable], now)
         parts.append(replace(earliest, follows={"usable": after}))
@@ -170,7 +181,6 @@ def solve(given: Given) -> Solution:
             "window-ignored": seen,
             "label-lag-added": last + 2 * extract.lag,
             "window-start": last + 1,
-            "record-too-early": last - 1,
         }
         parts.append(Number("last-label", last, mistakes, places=0, low=1, high=extract.time))
     require(given.ask in [part.name for part in parts], "a training set to build")
@@ -184,37 +194,25 @@ def _numbers(features: Sequence[Feature], test: Callable[[Feature], bool]) -> tu
 
 
 def _usable(given: Given, usable: tuple[int, ...]) -> Choice:
-    """Lists that differ in three calls: on the late features together, and on two close ones."""
-    features, now = given.features, given.now
-    late = set(_numbers(features, lambda f: f.end <= now < f.recorded))
-    by_closeness = sorted(
-        range(1, len(features) + 1), key=lambda k: abs(features[k - 1].recorded - now)
-    )
-    calls = [late] if late else []
-    nearest = next(k for k in by_closeness if k in usable)
-    calls += [{nearest}, *({k} for k in by_closeness if k not in (nearest, *late))]
-    options = []
-    for corner in _CORNERS:
-        wrong = (
-            call
-            for call, a, b in zip(calls, corner, _CORNERS[given.corner], strict=False)
-            if a != b
+    happened = set(_numbers(given.features, lambda f: f.end <= given.now))
+    lists = [set(map(int, each.split(","))) for each in given.lists]
+    if not lists:
+        # Pinned givens need name none: any one or two features may then be misjudged.
+        numbers = range(1, len(given.features) + 1)
+        slips = [set(each) for size in (0, 1, 2) for each in combinations(numbers, size)]
+        lists = [happened, *(slip ^ set(usable) for slip in slips)]
+    require(set(usable) in lists, "the right list among those on offer")
+    options = {}
+    for each in filter(None, lists):
+        extra, lost = sorted(each.difference(usable)), sorted(set(usable) - each)
+        slip = "both-ways" if extra and lost else "leak-missed" if extra else "usable-refused"
+        mistake = None if each == set(usable) else "event-time" if each == happened else slip
+        value, name = (
+            (sorted(each), mistake, extra[:1] + lost[:1]),
+            ",".join(map(str, sorted(each))),
         )
-        misjudged = set[int]().union(*wrong)
-        extra, lost = sorted(misjudged - set(usable)), sorted(misjudged & set(usable))
-        mistake = "both-ways" if extra and lost else "leak-missed" if extra else "usable-refused"
-        mistake = "event-time" if misjudged == late else mistake
-        numbers = sorted(misjudged ^ set(usable))
-        value = numbers, mistake, extra[:1] + lost[:1]
-        options.append(
-            Option(
-                ",".join(map(str, numbers)) or "none",
-                value,
-                not misjudged,
-                mistake if misjudged else None,
-            )
-        )
-    return Choice("usable", list({o.id: o for o in options}.values()), weight=2, room=2)
+        options[name] = Option(name, value, not mistake, mistake)
+    return Choice("usable", list(options.values()), fixed=bool(given.lists), weight=2, room=2)
 
 
 def _earliest(usable: Sequence[Feature], now: int) -> Number:
@@ -222,11 +220,11 @@ def _earliest(usable: Sequence[Feature], now: int) -> Number:
     mistakes = {
         "delay-ignored": max(f.end for f in usable),
         "first-recorded": min(f.recorded for f in usable),
-        "waits-a-unit": last + 1,
+        "last-overlooked": max((f.recorded for f in usable if f.recorded < last), default=None),
         "longest-delay": max(f.end for f in usable) + max(f.lag for f in usable),
         "latest-event": max(usable, key=lambda f: f.end).recorded,
     }
-    return Number("earliest", last, mistakes, places=0, low=1, high=now - 1)
+    return Number("earliest", last, mistakes, places=0, among=range(now - 20, now), low=1)
 
 
 def _cap(late: Sequence[Feature], now: int) -> Number:
@@ -237,11 +235,9 @@ def _cap(late: Sequence[Feature], now: int) -> Number:
             max(f.recorded - now for f in late),
             min(f.recorded - now for f in late),
         ],
-        "record-too-early": cap - 1,
-        "both-ends-counted": cap + 1,
         "shortest-delay": min(f.lag for f in late),
     }
-    return Number("cap", cap, mistakes, places=0)
+    return Number("cap", cap, mistakes, places=0, among=range(1, 13))
 
 
 def _shift(feature: Feature, now: int) -> Number:

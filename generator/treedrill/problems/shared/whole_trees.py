@@ -59,6 +59,7 @@ def pruned_sse(groups: Sequence[Group], first: int, per: int, values: dict[str, 
         "pruned",
         rise / per,
         {name: [value / per for value in each] for name, each in totals.items()},
+        weight=2,
         working=lambda r: (
             (sse_steps(r, merged.values) - sse_steps(r, left.values, right.values)) / per
         ),
@@ -95,4 +96,4 @@ def pruned_impurity(tree: CountedSplit, first: int, values: dict[str, Any]) -> N
         )
         return after - before
 
-    return Number("pruned", rise, mistakes, m.places, low=unit / 100, working=working)
+    return Number("pruned", rise, mistakes, m.places, low=unit / 100, weight=2, working=working)
