@@ -135,9 +135,9 @@ def test_a_file_of_the_users_own_is_not_replaced(regrade, name):
 
 def test_the_first_releases_folder_is_regraded_and_its_files_kept(regrade):
     Path("marks").mkdir()
-    old = "student,code,points,out_of,percent,gini,note,mine\nAna,1-K3QF,9,9,100,2,,late\n"
+    old = "student,code,points,out_of,percent,gini,note,mine\nAna,1-K3QF,7,7,100,2,,late\n"
     SCORES.write_text(old)
-    regrade()
+    assert "Ana: 7/7 to 9/9" in regrade()
     assert Path("marks/earlier-1/scores.csv").read_text() == old
     assert len(table(SCORES)) == 4
 

@@ -8,6 +8,7 @@ from statistics import NormalDist
 import pytest
 
 from tests.docs.manual import follow
+from tests.pdf.reading import texts
 from tests.publishing.folders import record, rows, words
 from tests.questions.exam import FIXED, PARTS, SEVERAL, VARIED, made, order, problems, right, values
 from treedrill.expressions.named import Condition, Expression
@@ -160,3 +161,12 @@ def test_a_condition_is_exact():
 def test_a_value_is_printed_to_suit_its_place(text, filled):
     given = {"a": ratio(-3, 1), "b": ratio(1, 3), "big": ratio(12_000, 1)}
     assert Text(text, "q", Source(given, (), None)).filled(given) == filled
+
+
+def test_four_large_pictures_to_choose_from_share_a_page(run):
+    Path("big.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 900 600"/>')
+    choices = [f"![Plot {n}](big.svg)" for n in range(4)]
+    quiz = f"[[problem]]\nquestion = 'Which?'\nchoices = {choices}\nanswer = 'A'"
+    made(run, quiz, versions=1, formats="pdf")
+    (page,) = texts(Path("q/papers/01.pdf").read_bytes())
+    assert "Which?" in page and "(D)" in page

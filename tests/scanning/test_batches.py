@@ -129,3 +129,12 @@ def test_other_work_in_the_folder_is_left_alone(scan, named, tmp_path):
     Path(RESPONSES).unlink()
     scan(pile)
     assert cells("1") == [("A",)]
+
+
+def test_a_deleted_row_is_listed_unless_its_scan_is_given_again(scan, named):
+    ana, bo = (saved(f"{n}.png", sheet(named, n, {"1": "A"})) for n in (0, 1))
+    scan(ana, bo)
+    rewrite(RESPONSES, rows(RESPONSES)[:1])
+    assert "no longer" not in scan(bo)
+    rewrite(RESPONSES, rows(RESPONSES)[:1])
+    assert "bring them back:\n  1.png" in scan(ana)

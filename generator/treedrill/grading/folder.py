@@ -21,7 +21,7 @@ from treedrill.grading.scoring import Script
 from treedrill.grading.tables import grades_json, scores_table
 from treedrill.reading import read_sheet
 from treedrill.reading.options import AS_FOUND, Reading
-from treedrill.record import Record, Version, read_record
+from treedrill.record import Record, Student, Version, read_record
 from treedrill.writers import document
 
 FORMATS = ("html", "pdf", "json")
@@ -59,8 +59,8 @@ def write_grades(
     formats = known_formats(formats, FORMATS)
     with writing(out, "grades", tell) as folder:
         folder.claim(grades.record.seed, _OTHER_QUIZ)
-        _inherit(folder, grades)
-        said = _write_scores(folder, grades)
+        said = _inherit(folder, grades)
+        said += _write_scores(folder, grades)
         _write_decisions(folder, grades)
         if gradebook:
             if Path(gradebook).resolve() == (
@@ -131,19 +131,34 @@ def _write_decisions(folder: Folder, grades: Grades) -> None:
     save(folder.aside / DECISIONS, decisions.text)
 
 
-def _inherit(folder: Folder, grades: Grades) -> None:
-    """Release 0.1 kept no list of its files. Its scores show the quiz and the students."""
+def _inherit(folder: Folder, grades: Grades) -> list[str]:
+    """Release 0.1 kept no list of its files. Its scores show the quiz and the students.
+
+    Returns what changed since those scores.
+    """
     if folder.earlier or not (folder.path / SCORES).is_file():
-        return
+        return []
     try:
         sheet = read_sheet(folder.path / SCORES, ["student", "out_of"], numbered=True)
-        students, codes, _ = (sheet.column(name).cells for name in ("student", "code", "out_of"))
+        columns = [sheet.column(name).cells for name in ("student", "code", "points", "out_of")]
     except InputError:
-        return
-    if {script.code for script in grades.scripts}.issuperset(filter(None, codes)):
-        stems = file_stems(students)
-        sheets = (f"feedback/{stem}.{suffix}" for stem in stems for suffix in ("html", "pdf"))
-        folder.inherit([SCORES, *_SUMMARIES.values(), *sheets])
+        return []
+    students, codes, *_ = columns
+    if not {script.code for script in grades.scripts}.issuperset(filter(None, codes)):
+        return []
+    stems = file_stems(students)
+    sheets = (f"feedback/{stem}.{suffix}" for stem in stems for suffix in ("html", "pdf"))
+    folder.inherit([SCORES, *_SUMMARIES.values(), *sheets])
+    entries = [
+        history.Entry(Student(name), code, "", points, out_of, False, [])
+        for name, code, points, out_of in zip(*columns, strict=True)
+    ]
+    earlier, now = (
+        history.Run([], [], [], entries),
+        history.remembered(grades, scores_table(grades)),
+    )
+    said = "Release 0.1 kept no --drop or --accept. If its scores had any, give them again."
+    return [said, *history.changes(earlier, now, history.paired(earlier, now))]
 
 
 def file_stems(students: Iterable[str]) -> list[str]:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from string import ascii_uppercase
 
 from treedrill.authoring import Choice, Explain, Number, Option, Part
-from treedrill.document import Fragment, to_text
+from treedrill.document import Fragment, Picture, to_text
 from treedrill.errors import InputError, require_text
 from treedrill.expressions.named import Expression
 from treedrill.questions.question import MAX_CHOICES, Ask
@@ -33,6 +34,8 @@ _JOINED = re.compile(r"(?<![^\W\d])[a-h] (and|or|nor|&|y|o|e|et|ou|und|oder|en|o
 _MATHS = re.compile(r"\$[^$]*\$|\\\(.*?\\\)")
 _DECIMAL = re.compile(r"[-−]?[0-9]*\.[0-9]+(e-?[0-9]+)?|-?[0-9]+e-[0-9]+")
 _USUAL_PLACES, _MOST_PLACES = 2, 8
+# In CSS pixels: two abreast, and eight on a page.
+_CHOICE_WIDTH, _CHOICE_HEIGHT = 250, 185
 
 
 class Asked:
@@ -65,11 +68,12 @@ class Choosing(Asked):
             raise InputError(f"{place}, choices: give 2 to {MAX_CHOICES}, not {len(ask.choices)}.")
         offers = dict(zip(ascii_uppercase, ask.offers, strict=False))
         self.choices, self.feedback = {}, {}
+        small = replace(source, picture=lambda name: _as_a_choice(source.picture(name)))
         for letter, offer in offers.items():
             where = f"{place}, choice {letter}"
             if not offer.text.strip():
                 raise InputError(f"{where}: this is empty.")
-            self.choices[letter] = Text(offer.text, where, source, short=True)
+            self.choices[letter] = Text(offer.text, where, small, short=True)
             self.feedback[letter] = Text(offer.feedback, f"{where}, feedback", later, inline=True)
         if all(re.match(rf"\(?{one}[.)]\s", offers[one].text, re.IGNORECASE) for one in offers):
             raise InputError(f"{place}, choices: leave out their letters. The paper adds its own.")
@@ -141,6 +145,12 @@ class Choosing(Asked):
     def instruction(self, asked: str) -> str:
         said = re.search(r"\b(all that|select all|choose all|mark all)\b", asked, re.IGNORECASE)
         return "Select all that apply." if self.several and not said else ""
+
+
+def _as_a_choice(picture: Picture) -> Picture:
+    scale = min(1, _CHOICE_WIDTH / picture.width, _CHOICE_HEIGHT / picture.height)
+    width, height = (round(side * scale, 2) for side in (picture.width, picture.height))
+    return replace(picture, width=width, height=height)
 
 
 class Working(Asked):

@@ -96,7 +96,6 @@ def _lists(
     responses: Responses, skipped: list[Skipped], read: list[Scanned]
 ) -> dict[str, list[str]]:
     faults = [(page.foreign, f"{page.source}: {page.why}") for page in skipped if page.why]
-    lost = f"{responses.lost:,}. To bring them back, give their scans again"
     lists = {
         "Unreadable": [text for foreign, text in faults if not foreign],
         "Of another quiz": [text for foreign, text in faults if foreign],
@@ -109,8 +108,8 @@ def _lists(
             if page.bleached and not page.is_blank and page.blanks
         ],
         "Unnamed papers that are missing, or were not used": responses.unused(),
-        f"Rows that were read before, and are no longer in {RESPONSES}": (
-            [lost] if responses.lost else []
+        f"Read before, but no longer in {RESPONSES}; give these again to bring them back": list(
+            responses.lost()
         ),
     }
     return {heading: lines for heading, lines in lists.items() if lines}

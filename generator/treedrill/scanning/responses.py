@@ -73,8 +73,6 @@ class Row:
 
 
 class Responses:
-    """`lost` counts the rows that were read before and are no longer in the file."""
-
     def __init__(self, record: Record, folder: Path) -> None:
         self.record, self.sheets, self._roll = record, Sheets(record), Roll(record.students)
         self.columns = ["student", ID, "code", *part_ids(record), KEY]
@@ -91,16 +89,23 @@ class Responses:
         self._last_key = max(map(int, filter(str.isdecimal, entries)), default=0)
         for cells in self._typed(folder / RESPONSES):
             self._enter(Row(cells, _joined([entries.pop(key, None) for key in cells[KEY].split()])))
-        self.lost = len(entries)
+        # A file that is gone was deleted to start afresh.
+        self._dropped = list(entries.values()) if (folder / RESPONSES).exists() else []
+
+    def lost(self) -> Iterator[str]:
+        """The scans that were read before, and that no row holds now."""
+        for entry in self._dropped:
+            for scans in entry.pages.values():
+                yield from (name for digest, name in scans.items() if digest not in self._by_digest)
 
     def _typed(self, path: Path) -> Iterator[dict[str, str]]:
         if not path.exists():
             return
         table = read_sheet(path, self.columns[:3], numbered=True, reading=Reading(all_rows=True))
         own = {column: name for name in self.columns if (column := table.find(name))}
-        if KEY not in own.values() or "code" not in own.values():
+        if lacking := [name for name in (KEY, "code") if name not in own.values()]:
             raise InputError(
-                f"{path}: this has no columns 'code' and '{KEY}', so scan cannot add to it. "
+                f"{path}: this has no column '{lacking[0]}', so scan cannot add to it. "
                 "Nothing was changed. Rename or move it, or choose another folder with --out."
             )
         names = [own.get(column, column.name) for column in table.columns]
