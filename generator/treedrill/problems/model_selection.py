@@ -72,14 +72,19 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     else:
         values = sorted(rng.sample(_LEAF_SIZES, level.trees))
         trees = [(grow(data, sets[0], min_leaf=size), rows[0]) for size in values]
-    training, validation, test = (
-        tuple(misclassified(data, fit, part, depth) for fit, depth in trees) for part in sets
-    )
+
+    def errors(part: int) -> tuple[int, ...]:
+        return tuple(misclassified(data, fit, sets[part], depth) for fit, depth in trees)
+
+    validation = errors(1)
     best = validation.index(min(validation))
     require(0 < best < len(values) - 1, "a best tree between the extremes")
+    require(validation.count(validation[best]) == 1, "one lowest validation error")
+    test = errors(2)
+    require(ask == "gap" or min(test) < test[best], "a test set that favors another tree")
+    training = errors(0)
     falling = training if settings.case == "depth" else training[::-1]
     require(all(a >= b for a, b in pairwise(falling)), "training errors that fall")
-    require(min(test) < test[best], "a test set that favors another tree")
     require(ask != "peeking" or test.count(min(test)) == 1, "one lowest test error")
     require(test[best] * rows[1] != validation[best] * rows[2], "two different estimates")
     story = data.scenario.outcome.name, data.scenario.story, data.scenario.nouns
