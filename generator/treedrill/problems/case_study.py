@@ -118,10 +118,11 @@ def solve(given: Given) -> Solution:
         "one-kind": [miss * misses, alarm * alarms],
     }
     every = {spelled(c): c for k in range(1, len(leaves)) for c in combinations(leaves, k)}
-    recommend = one_of(
-        "recommend", spelled(right), {m: spelled(p) for m, p in wrong.items()}, every
-    )
-    by_size = {k: spelled(acted) for k, acted in plans.items() if spelled(acted) in every}
+    slips = {mistake: spelled(acted) for mistake, acted in wrong.items()}
+    # Unnamed choices act in as many leaves as the key, so that its length does not give it away.
+    offered = [name for name, c in every.items() if len(c) == len(right) or name in slips.values()]
+    recommend = one_of("recommend", spelled(right), slips, offered)
+    by_size = {k: spelled(acted) for k, acted in plans.items() if spelled(acted) in offered}
     parts: list[Part] = [
         _gain(tree, given.conventions.log),
         _alpha(steps[1].links, steps[1].alpha),
@@ -133,7 +134,7 @@ def solve(given: Given) -> Solution:
             cost(right),
             costs,
             0,
-            follows={"recommend": {name: cost(acted) for name, acted in every.items()}},
+            follows={"recommend": {name: cost(every[name]) for name in offered}},
         ),
         Explain("caution"),
     ]

@@ -13,7 +13,6 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
-    clear_of_rounding,
     require,
     wrong_line,
 )
@@ -51,7 +50,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(2 <= len(changed) < level.rows, "a shuffle that changes some of the predictions")
     before, after = _squares(y, own), _squares(y, new)
     require(level.rows < total(before) < total(after) < 6 * total(before), "a moderate rise")
-    require(clear_of_rounding(100 * total(after) / total(before), 0), "a clear percentage")
+    percent = 100 * total(after) / total(before)
+    require(ask != "percent" or 10 % percent.q, "a percentage that has to be rounded")
     return Given(model, shuffled, rng.choice(changed), ask)
 
 

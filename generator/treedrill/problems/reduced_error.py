@@ -20,6 +20,8 @@ from treedrill.trees.tree import Path
 
 Ask = Literal["errors", "collapsed", "leaves", "pruned-errors", "wrong-line"]
 _TRAINING, _VALIDATION = 80, 60
+# Error counts that such trees make, from which a wrong choice is as believable as the key.
+_LIKELY = range(6, 25)
 
 
 class Level(BaseLevel, frozen=True):
@@ -90,7 +92,7 @@ def solve(given: Given) -> Solution:
             "right-counted": sum(sum(v.counts[each]) for each in at) - v.errors(at),
         }
         own = {key.replace("_", "-"): value for key, value in mistakes.items()}
-        return Number(name, v.errors(at), usual | own, 0, low=1, high=rows)
+        return Number(name, v.errors(at), usual | own, 0, among=_LIKELY, low=1, high=rows)
 
     slips = ("ties-kept", "unpruned-branch", "one-pass", "relabeled")
     others = {mistake: _pruned(v, [], mistake) for mistake in slips}
@@ -126,6 +128,7 @@ def solve(given: Given) -> Solution:
             v.errors(kept),
             totals,
             0,
+            among=_LIKELY,
             low=1,
             high=rows,
             follows={"errors": lambda start: start - whole + v.errors(kept)},
