@@ -19,7 +19,7 @@ from treedrill.problems.shared.ranking import (
     running_totals,
     share,
 )
-from treedrill.trees.exact import ratio
+from treedrill.trees.exact import ratio, rounded
 
 # Class totals that make every rate a short decimal.
 _TOTALS = ((25, 50), (40, 50), (40, 100), (50, 100), (50, 125), (40, 125))
@@ -78,7 +78,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         if isinstance(part, Number) and part.name in ("lift", "needed"):
             require(is_friendly(part.answer), "a friendly fraction")
         if isinstance(part, Number) and part.name == "auc":
-            require(part.answer.q > 200, "an area that has to be rounded, as most do")
+            inexact = rounded(part.answer, 3) != part.answer
+            require(inexact and part.answer.q > 200, "an area to round, as most are")
         if isinstance(part, Number) and part.name == "false-rate":
             require(part.answer > 0, "some false alarms")
     return given
