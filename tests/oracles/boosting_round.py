@@ -82,7 +82,6 @@ def mistakes(givens):
     changes = {
         "shrinkage-dropped": {"update": lambda old, rate, step: old + step},
         "old-fit-dropped": {"update": lambda old, rate, step: rate * step},
-        "not-updated": {"update": lambda old, rate, step: old},
         "complement-of-shrinkage": {"update": lambda old, rate, step: old + step - rate * step},
         "step-subtracted": {"update": lambda old, rate, step: old - rate * step},
         "fitted-to-responses": {"on_y": True},

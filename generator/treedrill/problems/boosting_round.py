@@ -165,7 +165,6 @@ def _regression(given: Given) -> tuple[list[Number], list[Number], dict[str, obj
         return {
             "shrinkage-dropped": old + step,
             "old-fit-dropped": rate * step,
-            "not-updated": old,
             "complement-of-shrinkage": old + (1 - rate) * step,
             "step-subtracted": old - rate * step,
         }

@@ -131,7 +131,7 @@ def _strong(given: Given, subsets: Subsets) -> Parts:
         "one-strong": lambda size: ratio(size, p),
     }
     some, wrong = offered_chance(p, m, strong), {name: way(m) for name, way in ways.items()}
-    wrong["one-draw"] = ratio(strong, p)
+    wrong = {name: c for name, c in wrong.items() if c <= 1} | {"one-draw": ratio(strong, p)}
 
     def steps(r: Rounding) -> float:
         return 1 - r(prod(r(left / among) for left, among in factors[m]))
