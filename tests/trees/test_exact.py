@@ -1,5 +1,5 @@
 import math
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 import pytest
 import sympy
@@ -58,6 +58,15 @@ def test_rounding_irrationals():
     half = log(8) / log(4) + 1
     assert [rounded(v, 0) for v in (half, -half, half - TINY, TINY - half)] == [3, -3, 2, -2]
     assert rounded(sqrt(2), 20) == R("1.41421356237309504880")
+
+
+@pytest.mark.parametrize("places", [-2, 0, 9, 12, 30, 45])
+def test_rounding_past_what_a_float_holds(places):
+    with localcontext(prec=90):
+        unit = Decimal(1).scaleb(-places)
+        for n in (2, 54_321, 10**9 + 1):
+            expected = (-(10**12) * Decimal(n).ln()).quantize(unit, ROUND_HALF_UP)
+            assert rounded(-(10**12) * log(n), places) == R(*expected.as_integer_ratio())
 
 
 @quick

@@ -211,21 +211,28 @@ def natural_log(value: Exact) -> Exact:
 def rounded(value: Exact | int, places: int) -> Exact:
     """The rational nearest the value with that many decimals; a half goes away from zero."""
     value = exact(value)
+    up, down = 10 ** max(places, 0), 10 ** max(-places, 0)
     if value.is_Rational:
         top, bottom = value.p, value.q
     else:
         estimate = approximate(value)
         scaled = abs(estimate) * 10**places
-        if abs(scaled % 1 - 0.5) > _CLOSE * scaled:
-            top, bottom = estimate.as_integer_ratio()
-        else:
-            # The end farther from zero, so that a half in disguise also goes that way.
-            bottom = 2 ** _PRECISIONS[-1]
-            far = int((abs(_enclose(value, _PRECISIONS[-1])) * bottom).b) + 1
-            top = far if estimate > 0 else -far
-    up, down = 10 ** max(places, 0), 10 ** max(-places, 0)
+        if abs(scaled % 1 - 0.5) <= _CLOSE * scaled:
+            units = _nearest_units(value, up, down)
+            return ratio((units if estimate > 0 else -units) * down, up)
+        top, bottom = estimate.as_integer_ratio()
     units = (2 * abs(top) * up + bottom * down) // (2 * bottom * down)
     return ratio((units if top > 0 else -units) * down, up)
+
+
+def _nearest_units(value: Exact, up: int, down: int) -> int:
+    """The whole number nearest |value| × up / down, where a float is too coarse to tell."""
+    for bits in _PRECISIONS:
+        shifted = abs(_enclose(value, bits)) * up / down + 0.5
+        if shifted.delta < 1 and int(shifted.a) == int(shifted.b):
+            break
+    # The end farther from zero, so that a half in disguise also goes that way.
+    return int(shifted.b)
 
 
 def total(values: Iterable[Exact | int]) -> Exact:
