@@ -29,7 +29,7 @@ def cores() -> int:
 def relax_collector() -> None:
     """For a process of our own. Few of its objects are garbage, so it need seldom look for any."""
     # A practice sheet or a class set is done before the first search.
-    gc.set_threshold(500_000, 2, 20)
+    gc.set_threshold(500_000, 1, 8)
     # Nor on the way out, where taking sympy apart costs as much as two versions.
     atexit.register(gc.freeze)
 

@@ -248,7 +248,7 @@ def test_an_awkward_name_stays_text_in_every_type(tmp_path, type_id, kind):
         assert is_intact(to_text(printed(problem) + choices))
 
 
-@pytest.mark.parametrize("engine", ["weasyprint", "typst"])
+@pytest.mark.parametrize("engine", ["typst", pytest.param("weasyprint", marks=pytest.mark.slow)])
 def test_an_awkward_name_in_pdf(run, tmp_path, engine):
     write("s.csv", awkward_rows())
     common = ("--response", AWKWARD, "--engine", engine, "--format", "pdf", "--out", ".")

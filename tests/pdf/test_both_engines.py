@@ -118,6 +118,7 @@ def test_users_text_stays_text(engine):
     assert reader(document).metadata.title == f"{text}, {sample.CODE}"
 
 
+@pytest.mark.parametrize("engine", ["typst", pytest.param("weasyprint", marks=pytest.mark.slow)])
 def test_wide_and_tall_things_stay_on_the_page(engine):
     cells = "".join(f"<td>1,234.{n}</td>" for n in range(20))
     rows = "".join(f"<tr><td>Row{n}.</td></tr>" for n in range(70))

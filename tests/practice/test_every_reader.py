@@ -104,6 +104,7 @@ def test_it_prints_the_same_sheet_whatever_is_on_the_screen(visit, small):
     assert "Problem 5" in "".join(pages[:start]) and "Answer." not in "".join(pages[:start])
 
 
+@pytest.mark.slow
 def test_a_long_sheet_is_quick_on_a_slow_phone_and_prints_in_full(visit, long):
     student = visit(long)
     tools = student.page.context.new_cdp_session(student.page)
