@@ -162,3 +162,9 @@ def test_a_record_loads_no_code(run, planted):
         assert message in run("key", "edited.json", "--format", "html", code=2)
         save("r.csv", read("k/responses-blank.csv").replace("\n,", "\nA,").replace(",,", ",1,", 1))
         run("grade", "edited.json", "r.csv", "--format", "json")
+
+
+def test_a_fault_in_any_overridden_page_is_a_message(run):
+    save("mine/templates/pages/key.html", "<h1>Key</h1>\n{{ tables[0] }}")
+    said = run("quiz", "--type", "concept", "--bank", "mine", "--format", "html", code=2)
+    assert "key.html, line 2: UndefinedError" in said

@@ -170,3 +170,20 @@ def test_four_large_pictures_to_choose_from_share_a_page(run):
     made(run, quiz, versions=1, formats="pdf")
     (page,) = texts(Path("q/papers/01.pdf").read_bytes())
     assert "Which?" in page and "(D)" in page
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "points"),
+    [
+        ("What percent pass?", 37.5, "2"),
+        ("What percent?", 0.375, "2"),
+        ("Which percentile?", 37.5, "0"),
+    ],
+)
+def test_a_question_that_asks_for_a_percentage_takes_its_sign(run, question, answer, points):
+    made(
+        run, f"[[problem]]\nquestion = '{question}'\nanswer = {answer}", versions=1, formats="json"
+    )
+    Path("r.csv").write_text(f"student,code,1\nAnn,{record('q')['versions'][0]['code']},37.5%")
+    run("grade", "q", "r.csv", "--format", "json", "--out", "m")
+    assert rows("m/scores.csv")[0]["points"] == points

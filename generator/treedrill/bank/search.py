@@ -53,11 +53,19 @@ def blaming_banks() -> Iterator[None]:
     except Exception as error:
         if not _named:
             raise
-        place = str(_named[-1])
-        for frame in traceback.extract_tb(error.__traceback__):
-            if any(Path(frame.filename).is_relative_to(bank) for bank in _named):
-                place = f"{frame.filename}, line {frame.lineno}"
-        raise InputError(f"{place}: {type(error).__name__}: {error}") from error
+        raise InputError(fault_in_bank(error) or _said(error, str(_named[-1]))) from error
+
+
+def fault_in_bank(error: Exception) -> str:
+    """The error with its place, if it came through a user's bank; else ""."""
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if any(Path(frame.filename).is_relative_to(bank) for bank in _named):
+            return _said(error, f"{frame.filename}, line {frame.lineno}")
+    return ""
+
+
+def _said(error: Exception, place: str) -> str:
+    return f"{place}: {type(error).__name__}: {error}"
 
 
 @cache

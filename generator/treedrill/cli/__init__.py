@@ -39,8 +39,14 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            click.echo(f"Error: {error}", err=True)
-            ctx.exit(2)
+            message = str(error)
+        except Exception as error:
+            from treedrill.bank.search import fault_in_bank
+
+            if not (message := fault_in_bank(error)):
+                raise
+        click.echo(f"Error: {message}", err=True)
+        return ctx.exit(2)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -32,6 +32,11 @@ _BY_PLACE = re.compile(
 _LETTER = re.compile(r"(?<![A-Za-zÀ-ž'’])([A-H](?![A-Za-zÀ-ž'’])|[a-h]\))")
 _JOINED = re.compile(r"(?<![^\W\d])[a-h] (and|or|nor|&|y|o|e|et|ou|und|oder|en|of|i) [a-h]\W*$")
 _MATHS = re.compile(r"\$[^$]*\$|\\\(.*?\\\)")
+_FOR_A_PERCENTAGE = re.compile(
+    r"\b(what|which|(what is|find|give|calculate|compute|estimate) the|as a|in) percent(age)?\b"
+    r"|\bin %|\(%\)",
+    re.IGNORECASE,
+)
 _DECIMAL = re.compile(r"[-−]?[0-9]*\.[0-9]+(e-?[0-9]+)?|-?[0-9]+e-[0-9]+")
 _USUAL_PLACES, _MOST_PLACES = 2, 8
 # In CSS pixels: two abreast, and eight on a page.
@@ -202,6 +207,8 @@ class Working(Asked):
     def solve(self, values: Values, points: float) -> Number:
         value = self.answer.at(values)
         answer = self._as_asked(value)
+        # At 1 or below, the instructor may have meant a share.
+        worded = bool(_FOR_A_PERCENTAGE.search(self.ask.question)) and approximate(value) > 1
         mistakes = {name: self._as_asked(one.at(values)) for name, one in self.mistakes.items()}
         low, high = self._bounds([answer, *mistakes.values()], values)
         used = [name for name in self.earlier if name in self.answer.names]
@@ -217,7 +224,7 @@ class Working(Asked):
             self.places,
             low=low,
             high=high,
-            percent=self.ask.percent,
+            percent=self.ask.percent or worded,
             weight=points,
             room=3 if self.ask.lines is None else self.ask.lines,
             follows={tuple(used): rule} if rule else {},
