@@ -92,3 +92,12 @@ def test_a_guessable_seed_is_pointed_out(quiz):
         assert is_guessable(seed)
     assert not any(is_guessable(seed) for seed in ("6f1c0a9be2d74735a8c1f0d2", "q8Zt3KwP0xLm7RvB"))
     assert len(new_seed()) == 24
+
+
+def test_a_drafts_students_keep_their_file_names(run):
+    Path("class.txt").write_text("name\nAnn Lee\nBo Li\nCy Park")
+    draft = ("--type", "concept", "--roster", "class.txt", "--versions", 2, "--draft")
+    run("quiz", *draft, "--format", "html", "--out", "d")
+    previewed = sorted(Path("d/papers").iterdir())
+    run("quiz", "--format", "html", "--out", "d")
+    assert sorted(Path("d/papers").iterdir()) == previewed

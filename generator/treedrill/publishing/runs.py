@@ -56,7 +56,7 @@ def make_quiz(
         shelf = Shelf(folder)
         record = with_redraws(_so_far(shelf, quiz, seed, draft), shelf.draft, quiz, redraw)
         if shelf.draft and not roster:
-            roster = [replace(student, versions=()) for student in shelf.draft.students]
+            roster = [replace(student, number=0, versions=()) for student in shelf.draft.students]
             versions = versions or shelf.draft.shared or shelf.draft.versions[-1].version
         record = _avoiding(record, avoid)
         before = {seat.stem for seat in seats(record)}
