@@ -71,7 +71,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         given = replace(given, joining=joining, joined=joined)
         nodes.append(after := _after(given))
         require(_top_share(counts) != _top_share(after), "an impurity that changes")
-        require(len(set(after)) > 1, "classes that stay unequal")
+        require(ask != "ceiling" or max(after) - min(after) > 4, "classes that stay unequal")
     require(m.criterion != "gini" or all(tidy_gini([node]) for node in nodes), "tidy counts")
     for node in map(m.node, nodes):
         require_steps(node.carried, node.impurity)

@@ -90,7 +90,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(fit, "tidy counts after the move")
         moved = rng.choice(fit)
         split.measure.split(moves[moved]).require_steps()
-    elif ask == "other-child" and not split.is_exact:
+    elif ask == "other-child" and criterion == "gini":
+        require(tidy_gini([right]), "a right child with tidy counts")
+    elif ask == "other-child":
         require_steps(_undone(split), split.children[1].impurity)
     return Given(left, right, criterion, task, predictor, steady.choice(_QUESTIONS), ask, moved)
 
