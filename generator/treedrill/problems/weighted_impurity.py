@@ -1,6 +1,7 @@
 """A split's weighted impurity and its decrease, and what that number cannot show."""
 
 from dataclasses import replace
+from math import gcd
 from typing import Literal
 
 from treedrill.authoring import (
@@ -45,6 +46,8 @@ Ask = Literal["weighted", "decrease", "moved", "other-child", "wrong-line"]
 Question = Literal["limits", "weights", "purity", "cause"]
 # What the calculation cannot show is the main lesson, so it is asked most often.
 _QUESTIONS: tuple[Question, ...] = ("limits", "limits", "limits", "weights", "purity", "cause")
+# Up to this many rows, a tidy answer would be the simplest of the five choices.
+_SMALL_NODE = 16
 
 
 class Level(BaseLevel, frozen=True):
@@ -108,15 +111,22 @@ def _children(rng: Stream, level: Level, pure: bool) -> list[tuple[int, ...]]:
     return [first, tuple(rng.composition(rows - size, classes))]
 
 
+def _ordinary(top: int, bottom: int) -> bool:
+    """Whether a fraction is about as simple as those that mistakes give in a small node."""
+    bottom //= gcd(top, bottom)
+    return 14 <= bottom <= 100 and 1000 % bottom > 0
+
+
 def _suits(children: list[tuple[int, ...]], criterion: Impurity) -> bool:
     """Unequal children of unlike impurity, so that the weights matter, and a clear decrease."""
     top, bottom = weighted_fraction("gini", children)
-    if criterion == "gini" and not tidy(top, bottom):
-        return False
     before, under = weighted_fraction("gini", [pooled(children)])
     drop = before * bottom - top * under, under * bottom
-    if criterion == "gini" and not (tidy(before, under) and tidy(*drop)):
-        return False
+    if criterion == "gini":
+        small = sum(map(sum, children)) <= _SMALL_NODE
+        fits = _ordinary if small else tidy
+        if not (fits(top, bottom) and fits(*drop) and (small or tidy(before, under))):
+            return False
     (a, b), (c, d) = (weighted_fraction("gini", [child]) for child in children)
     unequal = sum(children[0]) != sum(children[1]) and abs(a / b - c / d) > 0.03
     return unequal and drop[0] > 0.03 * drop[1]
