@@ -45,7 +45,8 @@ hard problems, and all but the last two have a free-response form. For more of o
 
 
 def drawn(entry: dict[str, str]) -> WordedPaper:
-    return draw_paper(Deal(quiz_from({"problem": [entry]}), SEED, 1)).worded()
+    """As for practice, so that the gallery shows no written item that an exam may draw."""
+    return draw_paper(Deal(quiz_from({"problem": [entry]}), SEED, 1, practice=True)).worded()
 
 
 def pictures(page: Page, setting: str = "") -> list[Image.Image]:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from treedrill.quizzes.quiz import quiz_from as quiz_from
     from treedrill.record import read_record as read_record
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "InputError": "errors",

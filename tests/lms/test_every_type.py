@@ -53,8 +53,12 @@ def says(feedback, sentence):
 
 @each_system
 def test_every_part_is_asked_once_for_its_points(folder, system):
-    for part, box, _ in paired(folder, system):
-        assert (box.kind, box.weight) == (part.__struct_config__.tag, part.points), part.id
+    scales = {}
+    for part, box, question in paired(folder, system):
+        # A cloze field's weight is whole, so half points are scaled up, all by one factor.
+        scale = scales.setdefault(question.title, box.weight / part.points)
+        assert (box.kind, box.weight) == (part.__struct_config__.tag, scale * part.points), part.id
+        assert scale == 1 or (system == "moodle" and len(question.boxes) > 1), part.id
 
 
 @each_system
