@@ -13,6 +13,7 @@ import { another, opening } from "./study.js";
 import { masteryRow } from "./topics.js";
 
 const LARGEST_FILE = 20e6;
+const SETTINGS = ["course", "topic", "difficulty", "style", "current"];
 
 function topicDetails(topic, byKind) {
   const skills = course().skills[topic];
@@ -65,8 +66,10 @@ function join(other) {
   const sat = [...other.past, other.exam, ...state.past, state.exam].filter((exam) => exam?.over);
   const past = [...new Map(sat.map((exam) => [exam.ends, exam])).values()].sort((a, b) => a.time - b.time);
   // A device with nothing on it takes up where the other left off.
-  const settings = state.cards.length ? state : other;
-  adopt({ ...settings, attempts, past, exam: null, cards: all.map((card, k) => ({ ...card, number: k + 1 })) });
+  const taken = state.cards.length ? [] : SETTINGS.filter((name) => areText(other[name]));
+  const settings = Object.fromEntries(taken.map((name) => [name, other[name]]));
+  const numbered = all.map((card, k) => ({ ...card, number: k + 1 }));
+  adopt({ ...state, ...settings, attempts, past, exam: null, cards: numbered });
 }
 
 async function loadFile(input) {

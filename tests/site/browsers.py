@@ -73,7 +73,8 @@ class Reader:
         return self.driver.execute_script(f"return (async () => {{ {body} }})()", *arguments)
 
     def shown(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].filter((e) => e.getClientRects().length)"
+        script = """return [...document.querySelectorAll(arguments[0])]
+          .filter((element) => element.getClientRects().length)"""
         return self.run(script, selector)
 
     def find(self, selector, index=0):

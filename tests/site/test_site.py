@@ -180,14 +180,14 @@ def test_problems_never_run_out_and_a_table_is_solved(arrive):
     student.go("Topics")
     student.go("Solve a table")
     # The first lesson's example, as a spreadsheet copies it.
-    student.page.get_by_label("Table").fill("x\ty\n1\t0\n4\t4\n9\t8\n16\t8\n")
+    student.page.get_by_role("textbox", name="Table").fill("x\ty\n1\t0\n4\t4\n9\t8\n16\t8\n")
     student.page.get_by_label("Response").fill("cost")
     student.press("Grow the tree")
     assert "cost" in student.text("[role=alert]:visible")
     student.page.get_by_label("Response").fill("")
     student.press("Grow the tree")
     assert "6.5" in student.text(".paper:visible") and student.count(".paper svg") > 0
-    student.page.get_by_label("Table").fill("sky,count,play\nsun,3,yes\nrain,5,no\nsun,2,no\n")
+    student.page.get_by_role("textbox", name="Table").fill("sky,count,play\nsun,3,yes\nrain,5,no\nsun,2,no\n")
     student.press("Grow the tree")
     student.press("It counts each row")
     assert "10 " in student.text(".paper:visible")
