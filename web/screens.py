@@ -36,7 +36,8 @@ def catalog(
     courses: Sequence[Course], quizzes: dict[str, Published], assets: Assets
 ) -> dict[str, Any]:
     """What the page knows from the start. Each course names the files of its stock and lessons."""
-    engine, titles, described = Engine(quizzes), {}, []
+    engine, described = Engine(quizzes), []
+    titles: dict[str, str] = {}
     for course in courses:
         # The topic "" is the course's mix.
         tracks = {"": course.mix[:STOCKED_MIX], **course.skills}

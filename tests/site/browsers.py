@@ -13,7 +13,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from tests.chromium import missing
 
 NAMES = ("chromium", "firefox", "webkit")
-PATIENCE = 120
+PATIENCE = 90
 
 
 def program(*names):

@@ -193,7 +193,7 @@ def test_an_engine_that_fails_and_then_a_new_release(reader, built, next_release
     host = Host(built)
     host.broken = "libraries"
     try:
-        reader.driver.get(f"{host.url}#course=srm&topic=leakage")
+        reader.driver.get(f"{host.url}#course=srm&topic=pruning")
         reader.engine_is("failed")
         reader.sees("could not be loaded", "#engine")
         reader.press("Close")
