@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
+from itertools import cycle, islice
 from typing import Any
 
 import msgspec
@@ -22,6 +23,7 @@ from treedrill.wording.environment import environment, source
 
 # The problems of a course's mix that are drawn ahead.
 STOCKED_MIX = 12
+LEAST_STOCK = 3
 _ON_SCREEN = {"math", "em", "pre"}
 _STYLES = (
     "styles/page.css",
@@ -41,6 +43,7 @@ def catalog(
     for course in courses:
         # The topic "" is the course's mix.
         tracks = {"": course.mix[:STOCKED_MIX], **course.skills}
+        tracks = {topic: _enough(wishes) for topic, wishes in tracks.items()}
         stock = {
             topic: assets.add("stock.json", _stock(engine, f"{course.name}/{topic}", wishes))
             for topic, wishes in tracks.items()
@@ -53,6 +56,10 @@ def catalog(
         described.append(msgspec.to_builtins(course) | files)
     sheets = {name: each.quiz.title for name, each in quizzes.items() if "/" not in name}
     return {"courses": described, "lessons": titles, "quizzes": sheets}
+
+
+def _enough(wishes: Sequence[Wish]) -> list[Wish]:
+    return list(islice(cycle(wishes), max(len(wishes), LEAST_STOCK)))
 
 
 def _stock(engine: Engine, name: str, wishes: Sequence[Wish]) -> bytes:

@@ -64,7 +64,9 @@ def test_every_type_and_lesson_fits_a_phone_and_takes_its_key(visit, every_type)
         fits(`${card.kind}, ${card.style}`);
         const cut = (box) => box.scrollWidth > box.clientWidth;
         if ($$("pre").some(cut)) faults.push(`${card.kind} hides the end of a printout`);
-        const small = (text) => text.getScreenCTM().a * parseFloat(getComputedStyle(text).fontSize);
+        const scale = ({ a, b }) => Math.hypot(a, b);
+        const small = (text) =>
+          scale(text.getScreenCTM()) * parseFloat(getComputedStyle(text).fontSize);
         const least = Math.min(...$$("figure text").map(small));
         if (least < 10) faults.push(`${card.kind} has figure text of ${least} pixels`);
       }

@@ -187,7 +187,9 @@ def test_problems_never_run_out_and_a_table_is_solved(arrive):
     student.page.get_by_label("Response").fill("")
     student.press("Grow the tree")
     assert "6.5" in student.text(".paper:visible") and student.count(".paper svg") > 0
-    student.page.get_by_role("textbox", name="Table").fill("sky,count,play\nsun,3,yes\nrain,5,no\nsun,2,no\n")
+    student.page.get_by_role("textbox", name="Table").fill(
+        "sky,count,play\nsun,3,yes\nrain,5,no\nsun,2,no\n"
+    )
     student.press("Grow the tree")
     student.press("It counts each row")
     assert "10 " in student.text(".paper:visible")

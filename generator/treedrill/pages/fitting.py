@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from math import fsum
 
 from treedrill.document import Diagram, Element, Formula, Fragment, Picture, Table, to_text
 from treedrill.document.html import Html, data_url
@@ -97,7 +98,7 @@ def fitted_table(table: Table, layout: Layout) -> Table:
         return table
     rows = [row.element.elements for row in table.rows]
     columns, measured = _columns(rows)
-    least, most = sum(low for low, _ in columns), sum(high for _, high in columns)
+    least, most = fsum(low for low, _ in columns), fsum(high for _, high in columns)
     attributes = {"class": "long"} if len(rows) > _MOST_ROWS_KEPT_WHOLE else {}
     if most <= line_ems(layout) and measured:
         # Typst would set each cell twice more to measure it, and WeasyPrint word by word.
@@ -174,7 +175,8 @@ def _is_measured(text: str) -> bool:
 
 
 def _text_ems(text: str) -> float:
-    return sum(map(_character_ems, text))
+    # A plain sum of floats differs between Pythons, and a page must not.
+    return fsum(map(_character_ems, text))
 
 
 @lru_cache(maxsize=1024)
