@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from math import fsum
 
 from treedrill.maths.formula import (
     SPACE_EMS,
@@ -29,7 +30,7 @@ _OPERATOR_EMS = {"relation": 1.3, "binary": 1.2, "sign": 0.75, "large": 1.3, "pu
 
 def width(row: Row) -> float:
     """A generous estimate of the width of `row`, in ems."""
-    return sum(map(_width, row))
+    return fsum(map(_width, row))
 
 
 @lru_cache(maxsize=8192)
@@ -38,7 +39,7 @@ def _width(node: Term) -> float:
         case Atom("number", text):
             return 0.5 * len(text)
         case Atom(of, text):
-            letters = sum(0.7 if letter.isupper() else 0.52 for letter in text)
+            letters = fsum(0.7 if letter.isupper() else 0.52 for letter in text)
             return _OPERATOR_EMS.get(of) or SPACE_EMS.get(text) or letters
         case Fraction(top, bottom):
             return max(width(top), width(bottom)) + 0.3
@@ -49,7 +50,7 @@ def _width(node: Term) -> float:
         case Scripts(base, sub, sup):
             return _width(base) + 0.75 * max(width(sub), width(sup))
         case Grid(_, rows):
-            return sum(max(map(width, column)) + 1 for column in zip(*rows, strict=True))
+            return fsum(max(map(width, column)) + 1 for column in zip(*rows, strict=True))
 
 
 def clauses(row: Row, limit: float) -> list[list[Row]]:
