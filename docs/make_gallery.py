@@ -1,25 +1,28 @@
 """Makes gallery.md, its pictures and the README's page.png: `python docs/make_gallery.py [DIR]`."""
 
 import io
+import random
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import accumulate, groupby
 from pathlib import Path
+from shutil import which
+from tempfile import TemporaryDirectory
 
 import typst
 from PIL import Image, ImageOps
-from pypdf import PdfReader
+from playwright.sync_api import sync_playwright
 
+import treedrill
 from treedrill.bank.bundled import TEMPLATES
 from treedrill.bank.catalogue import describe, type_files
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper
 from treedrill.document import Element, Fragment
 from treedrill.document.nodes import descendants
-from treedrill.files.saving import save
+from treedrill.files.saving import csv_bytes, save
 from treedrill.pages import Page, paper_page, solutions_page
-from treedrill.pdf import pdf
 from treedrill.pdf.typst_engine import typst_code
 from treedrill.quizzes.quiz import quiz_from
 from treedrill.record import Heading, Layout
@@ -29,7 +32,9 @@ SEED = "gallery"
 HEADING = Heading("Quiz 2: splits and scales", "Statistical learning")
 FRONT = {"type": "rescaled-split", "case": "sqrt", "difficulty": "easy", "style": "free"}
 TOPICS = ("splitting", "transforms", "validation", "leakage", "pruning", "bagging", "forests")
-FIGURE_LABEL = "Transformed value"
+PHONE, PHONE_HEIGHT, DESK, DESK_HEIGHT = 380, 800, 760, 1000
+GAP = 12
+CLASS = 40
 PIXELS_PER_INCH = 110
 GREYS = 16
 ONE_STRIP = "set page(width: 182mm, height: auto, margin: 8mm, footer: none);"
@@ -86,18 +91,48 @@ def problem_and_solution(type_id: str) -> Image.Image:
 
 
 def front_page() -> Image.Image:
-    """A paper beside the sheet of its solution that shows the two scales."""
-    paper = drawn(FRONT)
-    solutions = solutions_page(paper, HEADING, Layout())
-    texts = (sheet.extract_text() for sheet in PdfReader(io.BytesIO(pdf(solutions, "typst"))).pages)
-    number = next(n for n, text in enumerate(texts) if FIGURE_LABEL in text)
-    pair = pictures(paper_page(paper, HEADING, Layout()))[0], pictures(solutions)[number]
-    sheets = [ImageOps.expand(sheet, 1, fill=136) for sheet in pair]
-    step = sheets[0].width + 12
-    spread = Image.new("L", (step * len(sheets) - 12, sheets[0].height), 255)
-    for place, sheet in enumerate(sheets):
-        spread.paste(sheet, (place * step, 0))
+    """A paper, the practice page on a phone, and a class report, side by side."""
+    paper = pictures(paper_page(drawn(FRONT), HEADING, Layout()))[0]
+    with TemporaryDirectory() as name, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=which("chromium"))
+        shown = [paper]
+        for file, width in ((practice_file(Path(name)), PHONE), (report_file(Path(name)), DESK)):
+            height = PHONE_HEIGHT if width == PHONE else DESK_HEIGHT
+            page = browser.new_page(
+                viewport={"width": width, "height": height},
+                device_scale_factor=paper.height / height,
+            )
+            page.goto(file.as_uri(), wait_until="networkidle")
+            shown.append(Image.open(io.BytesIO(page.screenshot())).convert("L"))
+    framed = [ImageOps.expand(picture, 1, fill=136) for picture in shown]
+    *lefts, end = accumulate((picture.width + GAP for picture in framed), initial=0)
+    spread = Image.new("L", (end - GAP, framed[0].height), 255)
+    for picture, left in zip(framed, lefts, strict=True):
+        spread.paste(picture, (left, 0))
     return spread
+
+
+def practice_file(folder: Path) -> Path:
+    quiz = quiz_from({"problem": [{"type": "read-tree", "difficulty": "easy", "count": 5}]})
+    treedrill.make_practice(quiz, folder / "practice", seed=SEED, formats=["html"])
+    return folder / "practice/practice.html"
+
+
+def report_file(folder: Path) -> Path:
+    """The report on a made-up class, in which each student has some chance of knowing an answer."""
+    entries = [{"type": name} for name in ("sse-split", "node-impurity", "read-tree", "cv-size")]
+    quiz = quiz_from({"title": HEADING.title, "course": HEADING.course, "problem": entries * 2})
+    treedrill.make_quiz(quiz, folder / "q", seed=SEED, versions=CLASS, formats=["json"])
+    record, rng = treedrill.read_record(folder / "q"), random.Random(SEED)
+    rows: list[list[object]] = [["student", "code", *range(1, 2 * len(entries) + 1)]]
+    for paper in record.versions:
+        knows = rng.uniform(0.2, 1)
+        keys = (problem.parts[0].answer for problem in paper.problems)
+        answers = (key if rng.random() < knows else rng.choice("ABCDE") for key in keys)
+        rows.append([f"Student {paper.version}", paper.code, *answers])
+    grades = treedrill.grade(record, save(folder / "responses.csv", csv_bytes(rows)))
+    treedrill.write_grades(grades, folder / "marks")
+    return folder / "marks/report.html"
 
 
 def by_topic() -> list[tuple[str, list[str]]]:
