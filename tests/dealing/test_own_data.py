@@ -78,6 +78,18 @@ def as_printed(row, column):
     return Fraction(value)
 
 
+def unneeded(stored):
+    """The stored columns that the question does not use, and so need not print."""
+    sample = stored.givens["sample"]
+    if stored.type == "candidate-splits":
+        return [sample["response"]]
+    comparing = {"attribute", "best-gain", "best-ratio", "needed"}
+    if stored.type == "categorical-split" and not comparing & {p.name for p in stored.parts}:
+        chosen = stored.givens.get("chosen", 0)
+        return [column for k, column in enumerate(sample["predictors"]) if k != chosen]
+    return []
+
+
 def check_rows(problem, rows):
     """Each row is one of the file's, and the stem states each rounding, unit and rule."""
     sample = problem.stored.givens["sample"]
@@ -87,7 +99,7 @@ def check_rows(problem, rows):
         real.remove(row)
     stem = " ".join(to_text(problem.stem).split())
     for column in columns:
-        unasked = problem.stored.type == "candidate-splits" and column is sample["response"]
+        unasked = any(column is each for each in unneeded(problem.stored))
         for words in (column["name"], column.get("note", ""), column.get("unit", "")):
             assert words in stem or (unasked and column["name"] not in stem), stem
 

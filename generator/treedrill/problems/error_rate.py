@@ -181,7 +181,9 @@ def _stumps(given: Given) -> Solution:
             "baseline", baseline, {"error-for-accuracy": 1 - baseline}, 3, high=1, room=2
         ),
         "accuracy": lambda: Number("accuracy", best, accuracies, 3, high=1, room=5),
-        "hidden-count": lambda: Number("hidden-count", hidden, counts, 0, low=1, high=n),
+        "hidden-count": lambda: Number(
+            "hidden-count", hidden, counts, 0, low=1, high=given.totals[k]
+        ),
     }
     require(given.ask != "hidden-count" or len(sides) == 1, "a single condition")
     parts, single = posed(builders, ["baseline"], given.ask)

@@ -23,9 +23,11 @@ from treedrill.problems.shared.groups import Group, Line, errors
 from treedrill.problems.shared.impurities import Impurity, Measure, Task
 from treedrill.problems.shared.impurity_mistakes import decrease_part, split_lines
 from treedrill.problems.shared.posing import Builders, block, is_friendly, posed
+from treedrill.trees.exact import approximate
 from treedrill.trees.tree import Node
 
 _TRIES = 60
+_SOME_GAIN = 0.02
 
 
 class Level(BaseLevel, frozen=True):
@@ -67,6 +69,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     def suits(top: Group) -> bool:
         if top.best in (None, forced) or not top.has_winner or not top.is_clear(top.best):
             return False
+        if ask == "second-splits":
+            return any(map(_needs_working, top.children(top.best).values()))
         if ask != "forced-root":
             return True
         greedy, other = (errors(top.tree(k, names, classes)) for k in (top.best, forced))
@@ -92,6 +96,14 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     task = Task(classes, scenario.outcome.name, scenario.nouns, scenario.story)
     line, new = top.lines.index(child.lines[0]), tuple(rng.sample(cells, 3))
     return Given(names, tuple(top.lines), new, line, forced, criterion, task, ask)
+
+
+def _needs_working(node: Group) -> bool:
+    """Whether no candidate can be seen at a glance to sort the classes perfectly, or not at all."""
+    if node.best is None:
+        return False
+    splits = [node.split(k) for k in node.spare]
+    return all(split.errors > 0 and approximate(split.decrease) > _SOME_GAIN for split in splits)
 
 
 def _lines(rng: Stream, cells: list[tuple[str, ...]], rows: int) -> list[Line]:
@@ -165,6 +177,7 @@ def solve(given: Given) -> Solution:
     parts, single = posed(builders, ["root", "next-gain", "new-rows"], given.ask)
     values = {"top": top, "root": root, "level": level, "second": second, "split": split}
     values |= {"tree": tree, "forced": forced, "new": new, "errors": errors}
+    values["two_way"] = all(len(levels) == 2 for levels in seen)
     conventions = ["gini"] if given.criterion == "gini" else ["entropy", "gain"]
     return Solution(parts, single, values, conventions, {"predictors": len(names)})
 

@@ -75,7 +75,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         sample = draw_sample(rng, settings, rows, tied=tied, predictors=2)
     else:
         sample = draw_grid(
-            rng, settings.level.rows, settings.level.values, suits, crossed=case == "greedy"
+            rng, settings.level.rows, settings.level.values, suits, gradual=case == "greedy"
         )
     table = _table(sample)
     roots = with_children(scan_table(table), sample.y, settings.conventions)

@@ -69,7 +69,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         tidy = [(a, b) for a, b in pairs if 20 * (b - parent) % (b - a) == 0]
         splits = [rng.choice([(a, b) for a, b in tidy if a + b not in (100, 2 * parent)])]
     s, _ = pick_scenario(rng)
-    a, b, c = rng.shuffled("ABC")
+    a, b, c = rng.shuffled("XYZ")
     event = s.outcome.levels[0]
     return Given((a, b, c), error, share, parent, tuple(splits), s.story, s.nouns, event, ask)
 

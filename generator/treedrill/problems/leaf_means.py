@@ -35,6 +35,7 @@ from treedrill.problems.shared.given_trees import (
 from treedrill.problems.shared.impurities import CountedSplit, measure, require_steps
 from treedrill.problems.shared.impurity_mistakes import node_part, node_steps, score_part
 from treedrill.problems.shared.scans import Group, divisor
+from treedrill.problems.shared.story_trees import askable_categories
 from treedrill.problems.shared.whole_trees import pruned_impurity, pruned_sse, tree_sse
 from treedrill.trees.criteria import Criterion
 from treedrill.trees.exact import Exact, mean, total
@@ -85,9 +86,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     sample = draw_sample(rng, settings, rows, labelled=labelled, predictors=2)
     if level.categorical and not settings.data:
         scenario = scenario_of(sample)
-        require(scenario and scenario.categories, "a categorical predictor")
-        assert scenario
-        category = rng.choice(scenario.categories)
+        categories = askable_categories(scenario) if scenario else []
+        require(categories, "a categorical predictor")
+        category = rng.choice(categories)
         labels = tuple(rng.choice(category.levels[:3]) for _ in range(rows))
         sample = replace(
             sample, predictors=(*sample.predictors, Column(category.name, labels=labels))

@@ -125,7 +125,9 @@ def _changes(
     telling = [move for move in moves if tree.predict({**row, move[0]: move[1]}) != now]
     if question == "spread":
         telling = [move for move in telling if len(reachable(tree, row, move[0])) > 2]
-    idle = [move for move in moves if move not in telling][:4] if question == "lever" else []
+    # Two values of a predictor that take one path would rule each other out.
+    ways = {(m[0], tree.route({**row, m[0]: m[1]})): m for m in moves if m not in telling}
+    idle = list(ways.values())[:4] if question == "lever" else []
     require(telling and (question != "lever" or len(idle) == 4), "changes that tell, and others")
     idle.insert(settings.steady("key").integer(0, len(idle)), telling[0])
     return tuple(_column(name, [value]) for name, value in idle)

@@ -111,7 +111,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         return Given(ask, as_fork(hub), question=question, bound=bound)
     family, seen = [(hub, "")], [regions_of(hub)]
     # Sorting puts one slip of each kind first.
-    slips = rng.shuffled(misdrawn(hub))
+    # The trees on offer share their root, or a glance at the plot's longest line could settle it.
+    slips = rng.shuffled(s for s in misdrawn(hub) if ask == "plot" or s[0].rules == hub.rules)
     turns = [[kind for _, kind in slips[:k]].count(slip[1]) for k, slip in enumerate(slips)]
     for k in sorted(range(len(slips)), key=turns.__getitem__):
         tree, regions = slips[k][0], regions_of(slips[k][0])

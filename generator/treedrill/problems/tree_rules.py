@@ -1,7 +1,7 @@
 """Trees as logic: the tree of a Boolean formula, a tree's rules, and regions as inequalities."""
 
 from collections.abc import Sequence
-from itertools import groupby, pairwise, product
+from itertools import combinations, groupby, pairwise, product
 from typing import Any
 
 from msgspec.structs import replace
@@ -48,6 +48,7 @@ class Given(Givens, frozen=True):
     """Either a `formula`, whose trees take the inputs in the order of `tests`, or a `tree`.
 
     A colleague's tree computes `rival`. `leaf` counts from 0, and `x2` is held fixed.
+    `offered` are the inputs among which to find a counterexample.
     """
 
     ask: str
@@ -57,6 +58,7 @@ class Given(Givens, frozen=True):
     tree: Fork | None = None
     leaf: int = 0
     x2: Rational = Rational(0)
+    offered: tuple[tuple[int, ...], ...] = ()
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
@@ -69,7 +71,15 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     formula = Formula((a, b, c), negated, inner, "and" if rng.chance(0.5) else "or")
     rival = rng.choice([other for other, mistake in formula.confusions() if mistake])
     tests = tuple(rng.shuffled(range(3)))
-    return Given(ask, formula, tests, rival if ask == "counterexample" else None)
+    if ask != "counterexample":
+        return Given(ask, formula, tests)
+    differ = formula.differences(rival)
+    key = rng.choice(differ)
+    fives = ((key, *four) for four in combinations((v for v in INPUTS if v not in differ), 4))
+    # No choice stands out as the only one with some value of an input.
+    even = [five for five in fives if all(sum(v) in (2, 3) for v in zip(*five, strict=True))]
+    require(even, "inputs that are about as often true as false")
+    return Given(ask, formula, tests, rival, offered=tuple(sorted(rng.choice(even))))
 
 
 def _draw_regions(rng: Stream, settings: Settings[Level], ask: str) -> Given:
@@ -126,8 +136,10 @@ def _on_formula(given: Given, formula: Formula) -> Choice:
         differ = formula.differences(given.rival or formula)
         require(0 < len(differ) <= 4, "a colleague's tree that is wrong on at most four inputs")
         key = differ[sum(given.tests[:2]) % len(differ)]
-        offered = [inputs for inputs in INPUTS if inputs == key or inputs not in differ]
-        return Choice(given.ask, [Option("".join(map(str, v)), v, v == key) for v in offered])
+        offered = given.offered or [v for v in INPUTS if v == key or v not in differ]
+        require(set(offered) <= set(INPUTS), "inputs of three values, each 0 or 1")
+        require(sum(v in differ for v in offered) == 1, "exactly one counterexample on offer")
+        return Choice(given.ask, [Option("".join(map(str, v)), v, v in differ) for v in offered])
     # An order that does not depend on the key, since the first mistake is always offered.
     others = sorted(formula.confusions(), key=lambda pair: pair[0].truth_table)
     if formula.inner == "xor" and given.ask == "tree-for-formula":

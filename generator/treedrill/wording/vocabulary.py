@@ -15,7 +15,7 @@ _BEFORE_THE_NOUN = re.compile(
     r"(?:\d|’s|s’|^|\b(?:the|its|their|these|those|whose|of|for|with|into|in|on|at|by|as|against"
     r"|are|has|have|no|all|both|only|few|fewer|fewest|more|most|many|several|other|extra|new|pure"
     r"|small|smaller|large|larger|sibling|neighboring|adjacent|remaining|two|three|four|five|six"
-    r"|seven|eight|nine|ten|eleven|twelve)) ?$",
+    r"|seven|eight|nine|ten|eleven|twelve|between)) ?$",
     re.I,
 )
 _AFTER_THE_NOUN = re.compile(r"[.,;:?’)}]|$| (?:is|are|of|have|can|remain|predict|and|or)\b")

@@ -11,7 +11,7 @@ from treedrill.authoring import Data
 from treedrill.trees.rules import Rule
 from treedrill.trees.tree import Node, branch, leaf
 
-NAMES = "ABC"
+NAMES = "PQR"
 INPUTS = list(product((1, 0), repeat=len(NAMES)))
 Connective = Literal["and", "or", "xor"]
 _CONNECTIVES = {"and": operator.and_, "or": operator.or_, "xor": operator.xor}

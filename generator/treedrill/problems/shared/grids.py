@@ -3,14 +3,15 @@
 from itertools import product
 
 from treedrill.authoring import Sample, Stream, pick_scenario, require
-from treedrill.authoring.samples import column
+from treedrill.authoring.samples import column, direction
 
 
-def draw_grid(rng: Stream, rows: int, values: tuple[int, int], suits: str, crossed: bool) -> Sample:
+def draw_grid(rng: Stream, rows: int, values: tuple[int, int], suits: str, gradual: bool) -> Sample:
     """Rows at distinct points of a small grid, so that there are few thresholds to score.
 
     `values` counts each predictor's distinct values, and the first `suits` a transform.
-    With `crossed`, each predictor's effect changes sign with the other, which no one split shows.
+    With `gradual`, the response climbs with each value and not in one step, so that several
+    roots come close, and the best of them need not lead to the best tree.
     """
     scenario, variables = pick_scenario(rng, 2, suits)
     axes = []
@@ -26,13 +27,20 @@ def draw_grid(rng: Stream, rows: int, values: tuple[int, int], suits: str, cross
     top = scenario.response.size - 1
     noise = top // 3
     first = rng.integer(2, top - noise - 2)
-    # At full strength, a crossed effect gives a gain with more digits than its mistakes have.
-    crossing = max(first, top - noise - first)
+    strengths = first, top - noise - first
     responses = []
     for point in points:
-        a, b = ((p >= e) == (v.trend > 0) for p, e, v in zip(point, edges, variables, strict=True))
-        lift = crossing * (a != b) if crossed else first * a + (top - noise - first) * b
+        lift = 0
+        for place, axis, edge, v, full in zip(
+            point, axes, edges, variables, strengths, strict=True
+        ):
+            part = (
+                full * axis.index(place) // (len(axis) - 1) if gradual else full * (place >= edge)
+            )
+            lift += part if v.trend > 0 else full - part
         responses.append(lift + rng.integer(0, noise))
+    for variable, spots in zip(variables, zip(*points, strict=True), strict=True):
+        require(variable.trend * direction(spots, responses) >= 0, "trends that suit the story")
     predictors = tuple(map(column, variables, zip(*points, strict=True)))
     response = column(scenario.response, responses)
     return Sample(predictors, response, scenario.story, scenario.noun, scenario.nouns)

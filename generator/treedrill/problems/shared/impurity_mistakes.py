@@ -162,7 +162,8 @@ def decrease_steps(r: Rounding, split: CountedSplit) -> float:
 def node_part(name: str, node: CountedNode, first: Mistakes | None = None) -> Number:
     """The part that asks for a node's impurity."""
     mistakes = Later(lambda: {**(first or {}), **as_mistakes(wrong_impurities(node))})
-    high = 2 * len(node.counts) - 1 if node.measure.criterion == "entropy" else 1
+    # A choice above the impurity of equal shares could be ruled out with no work.
+    high = node.measure.node([1] * len(node.counts)).impurity
     return Number(
         name,
         node.impurity,

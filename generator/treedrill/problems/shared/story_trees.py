@@ -7,10 +7,15 @@ from typing import Any
 from sympy import Rational
 
 from treedrill.authoring import Stream, require
-from treedrill.authoring.scenarios import Scenario, Variable
+from treedrill.authoring.scenarios import Category, Scenario, Variable
 from treedrill.problems.shared.given_trees import Cell, random_tree, with_leaves
 from treedrill.trees.rules import Relation
 from treedrill.trees.tree import Node, Path
+
+
+def askable_categories(scenario: Scenario) -> list[Category]:
+    """Those fit for a node. "windbreak = no" above branches yes and no is a double negative."""
+    return [each for each in scenario.categories if "no" not in each.levels]
 
 
 def story_tree(
@@ -34,8 +39,7 @@ def story_tree(
         )
         effects[v.name] = {value: v.trend * k / len(grid) for k, value in enumerate(grid)}
     if categorical:
-        # "windbreak = no" above branches marked yes and no would be a double negative.
-        categories = [each for each in scenario.categories if "no" not in each.levels]
+        categories = askable_categories(scenario)
         require(categories, "a categorical predictor")
         category = rng.choice(categories)
         effects[category.name] = {
@@ -47,7 +51,7 @@ def story_tree(
         path: sum(fmean(effects[name][v] for v in values) for name, values in cell.items())
         for path, cell in cells.items()
     }
-    ranks = {path: rank for rank, path in enumerate(sorted(heights, key=heights.__getitem__))}
+    ranks = _ranks(sorted(heights, key=heights.__getitem__), cells, variables)
     values: list[Any]
     if labelled:
         event, other = scenario.outcome.levels[:2]
@@ -59,3 +63,20 @@ def story_tree(
         tenths = sorted(rng.sample(range(int(10 * y.low) + 5, int(10 * y.high)), leaves))
         values = [Rational(tenths[ranks[path]], 10) for path in cells]
     return with_leaves(tree, "prediction", values), cells, whole
+
+
+def _ranks(
+    rising: Sequence[Path], cells: dict[Path, Cell], variables: Sequence[Variable]
+) -> dict[Path, int]:
+    """The leaves in that order, except where one variable would go against its trend."""
+    trends = {v.name: v.trend for v in variables}
+
+    def is_below(a: Cell, b: Cell) -> bool:
+        name, *others = (name for name in a if set(a[name]).isdisjoint(b[name]))
+        return not others and name in trends and (a[name][0] < b[name][0]) == (trends[name] > 0)
+
+    under = {b: {a for a in rising if a != b and is_below(cells[a], cells[b])} for b in rising}
+    ranks: dict[Path, int] = {}
+    for rank in range(len(rising)):
+        ranks[next(p for p in rising if p not in ranks and under[p] <= ranks.keys())] = rank
+    return ranks
