@@ -53,11 +53,36 @@ def test_choices_are_shuffled_and_the_key_follows_them(run):
         (["x", "y", "Todas las anteriores", "w"], ""),
         (["x", "y", "z", "w"], "solution = 'Choice B ignores the intercept.'"),
         (["x", "y", "z", "w"], "solution = 'The first option is right.'"),
+        (["x", "y", "z", "w"], "solution = 'The rule: B ist falsch.'"),
+        (["x", "y", "z", "w"], "solution = 'The rule: 答案是Ｂ。'"),
+        (["x", "y", "z", "w"], "solution = 'The fee is $5, so C, and not $7.'"),
+        (["x", "y", "z", "w"], "solution = 'The rule: b) vale.'"),
+        (["x", "y", "z", "w"], "solution = 'Toinen vaihtoehto on oikein.'"),
+        (["x", "y", "the same as C", "w"], ""),
+        (["x", "y", "a ja b", "w"], ""),
+        (["x", "y", "А+В", "w"], ""),
+        (["x", "y", "z", "Kaikki edellä mainitut"], ""),
+        (["x", "y", "z", "上記のすべて"], ""),
+        (["x", "y", "z", "The first two"], ""),
+        (["x", "y", "z", "All that is listed above"], ""),
     ],
 )
 def test_an_order_that_matters_is_kept(run, choices, more):
     made(run, f"[[problem]]\nquestion = 'Q'\nchoices = {choices}\nanswer = 'a'\n{more}")
     assert [order(problem) for problem in problems()] == [choices] * 4
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "solution = 'The area $A$ is a share of group E, and lies above the mean.'",
+        "solution = 'B ist falsch.'\nshuffle = true",
+    ],
+)
+def test_an_order_that_cannot_matter_or_is_waived_is_shuffled(run, more):
+    question = "[[problem]]\nquestion = 'Q'\nchoices = ['x', 'y', 'z', 'w']\nanswer = 'a'\n"
+    made(run, question + more, formats="json")
+    assert len({problem["parts"][0]["answer"] for problem in problems()}) > 1
 
 
 @pytest.mark.parametrize("style", ["free", "choice"])

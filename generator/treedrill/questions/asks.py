@@ -9,29 +9,13 @@ from treedrill.authoring import Choice, Explain, Number, Option, Part
 from treedrill.document import Fragment, Picture, to_text
 from treedrill.errors import InputError, require_text
 from treedrill.expressions.named import Expression
+from treedrill.questions.order import is_of_the_others, order_matters
 from treedrill.questions.question import MAX_CHOICES, Ask
 from treedrill.questions.text import Source, Text
 from treedrill.questions.varying import Placed, Values, when
 from treedrill.trees.exact import Exact, approximate, rounded
 from treedrill.wording.numbers import from_float, is_exact
 
-_OF_THE_OTHERS = re.compile(
-    r"\b(all|none|both|neither|any|either) of (the )?(above|these|them|others?|preceding)\b"
-    r"|^(all|none|both|neither)\W*$|\b(the above|(above|preceding) (answers|choices|options))\b"
-    r"|\b(anteriore?s|acima|ci-dessus|précédente?s|precedenti|obigen?|genannten|bovenstaande)\b"
-    r"|powyższ|перечисленн|以上(都|均|皆|全|答案|选项)",
-    re.IGNORECASE,
-)
-# Words that would be false in another order: "A and C", "choice B", "(D)", "the last option".
-_BY_PLACE = re.compile(
-    r"\b[A-H]\)?,? (and|or|nor|&) \(?[A-H]\b|(?<!\w)\([A-H]\)|\([a-h]\),? (and|or|nor) \([a-h]\)"
-    r"|\b(?i:choices?|options?|answer( is|:)?|only) \**[A-H]\b|\b[A-H]\** (is|are|only)\b"
-    r"|\b(?i:(first|second|third|fourth|fifth|last) (two )?(choice|option|answer))"
-)
-# In any language, two letters of choices in one short choice: "A y B", "B+C", "a) und b)", "A和B".
-_LETTER = re.compile(r"(?<![A-Za-zÀ-ž'’])([A-H](?![A-Za-zÀ-ž'’])|[a-h]\))")
-_JOINED = re.compile(r"(?<![^\W\d])[a-h] (and|or|nor|&|y|o|e|et|ou|und|oder|en|of|i) [a-h]\W*$")
-_MATHS = re.compile(r"\$[^$]*\$|\\\(.*?\\\)")
 _FOR_A_PERCENTAGE = re.compile(
     r"\b(what|which|(what is|find|give|calculate|compute|estimate) the|as a|in) percent(age)?\b"
     r"|\bin %|\(%\)",
@@ -84,7 +68,7 @@ class Choosing(Asked):
             raise InputError(f"{place}, choices: leave out their letters. The paper adds its own.")
         self.right = self._right()
         self.several = ask.select_all or len(self.right) > 1 or isinstance(ask.answer, tuple)
-        self._last = [one for one in offers if _OF_THE_OTHERS.search(offers[one].text)]
+        self._last = [one for one in offers if is_of_the_others(offers[one].text)]
         self.shuffled = ask.shuffle is not False
 
     def _right(self) -> set[str]:
@@ -104,14 +88,12 @@ class Choosing(Asked):
             )
         return set(typed)
 
-    def keep_order_if_named(self, *others: str) -> None:
-        """Words that name a choice by its place would be false after a shuffle."""
-        words = " | ".join([*(text.text for text in self.texts()), *others])
-        at_the_end = self._last == list(self.choices)[len(self.choices) - len(self._last) :]
-        said = (_MATHS.sub("", choice.text) for choice in self.choices.values())
-        joins = any(len(_LETTER.findall(text)) > 1 or _JOINED.search(text) for text in said)
-        named = joins or _BY_PLACE.search(_MATHS.sub("", words))
-        if self.ask.shuffle is None and (named or not at_the_end):
+    def keep_order_if_named(self, question: str, solution: str) -> None:
+        """`question` and `solution` are the whole problem's, which a part may rely on."""
+        choices = [choice.text for choice in self.choices.values()]
+        remarks = [*(one.text for one in self.feedback.values()), self.solution.text, solution]
+        asked = [question, self.ask.question]
+        if self.ask.shuffle is None and order_matters(choices, remarks, asked):
             self.shuffled = False
 
     def texts(self) -> Iterator[Text]:

@@ -48,7 +48,7 @@ class Prepared:
                 self._numbers |= {name: asked} if part.name else {}
         for asked in self.asked:
             if isinstance(asked, Choosing):
-                asked.keep_order_if_named(self.solution.text)
+                asked.keep_order_if_named(self.question.question, self.solution.text)
         self.points = self._points()
         self._require_one_feedback()
 
