@@ -124,13 +124,15 @@ def main() -> None:
     )
     parser.add_argument("--sheets", type=int, default=60)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--devices", choices=("tuned", "held-out"), default="tuned")
+    groups = {"tuned": simulated.DEVICES, "held-out": simulated.HELD_OUT}
+    groups |= {name: {name: one} for name, one in (simulated.DEVICES | simulated.HELD_OUT).items()}
+    parser.add_argument("--devices", choices=groups, default="tuned")
     parser.add_argument("--keep", type=Path, help="a folder for the sheets with a fault")
     parser.add_argument("--marks", type=Path, help="real marks: a folder of PNGs for each writer")
     given = parser.parse_args()
     marks = sorted(given.marks.iterdir()) if given.marks else []
     cv2.setNumThreads(1)
-    devices = simulated.DEVICES if given.devices == "tuned" else simulated.HELD_OUT
+    devices = groups[given.devices]
     with tempfile.TemporaryDirectory() as name:
         quiz, seed = load_quiz(str(QUIZ)), str(given.seed)
         make_quiz(quiz, name, seed=seed, versions=6, formats=["json"], tell=lambda note: None)

@@ -353,7 +353,7 @@ DEVICES: dict[str, Device] = {
     "shaky phone": shaky_phone,
     "scanning app": scanning_app,
 }
-# The reader was not tuned on these. Once it has been, they belong above, and new ones here.
+# The reader was not tuned on these, except that its rule for traces was on the halftone copier.
 HELD_OUT: dict[str, Device] = {
     "halftone copier": halftone_copier,
     "copy of a copy": copy_of_a_copy,

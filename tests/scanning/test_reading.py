@@ -33,7 +33,9 @@ def read(run, named):
 @pytest.mark.parametrize("device", ["scanner", "copier", "phone"])
 def test_each_hand_on_each_device(read, named, style, device):
     page = sheet(named, 0, ANSWERS, Hand(style, wobble=0.3))
-    assert read(simulated.captured(page.picture, simulated.DEVICES[device], page.rng)) == READ
+    cells = read(simulated.captured(page.picture, simulated.DEVICES[device], page.rng))
+    # The copier's dust, in an empty bubble, cannot be told from what is left of a light mark.
+    assert cells == READ or (device == "copier" and cells == READ | {"8": "??"})
 
 
 @pytest.mark.parametrize("flaw", simulated.FLAWS)
@@ -123,6 +125,14 @@ def test_a_black_and_white_scans_blanks_are_listed(run, named):
     picture = np.where(sheet(named, 0, ANSWERS).picture > 128, 255, 0).astype(np.uint8)
     said = run("scan", named, saved("a.tif", picture), "--out", "read")
     assert "can lose light pencil, so look at the paper:\n  a.tif (1-K3QF): 8\n" in said
+
+
+def test_one_dot_in_a_black_and_white_scan_is_a_doubt(read, named):
+    page = sheet(named, 0, {part: ANSWERS[part] for part in "34567"})
+    (bubble,) = page.bubbles("1", "C")
+    page.picture[round(bubble["y"] * page.scale), round(bubble["x"] * page.scale)] = 0
+    picture = np.where(page.picture > 128, 255, 0).astype(np.uint8)
+    assert read(picture) == READ | {"1": "??", "2": ""}
 
 
 @pytest.mark.parametrize("side", [13_000, 60_000])

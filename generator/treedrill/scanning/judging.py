@@ -29,6 +29,8 @@ _ERASED = 0.17
 _HIDDEN = 0.3
 # A mark fades if these shares of its variation lie along one slope, and in bands across it.
 _BY_SLOPE, _BY_BAND = 0.46, 0.74
+# A trace has this many pixels' worth of ink, plus this multiple of what an empty bubble has.
+_TRACE, _OVER_NOISE = 0.1, 20
 _WRITTEN = 0.04
 # Square points of stray ink that are more than dust.
 _STRAY_AREA = 6
@@ -56,6 +58,7 @@ class Reading(NamedTuple):
 
 _NOT_SEEN = Reading("", UNSEEN)
 _MAYBE_LOST = Reading("", "It looks blank, but this page's marks are faint: check the paper.")
+_TRACED = Reading("", "It looks blank, but a speck may be what is left of a mark: check the paper.")
 
 
 class _Mark(Enum):
@@ -98,7 +101,13 @@ def judge(fields: Sequence[Measured]) -> list[Reading]:
     # Where many marks barely show, a copier may have dropped others altogether.
     if sum(reading.doubt == _FAINT for reading in readings) > max(2, len(readings) / 4):
         return [_MAYBE_LOST if reading == Reading("") else reading for reading in readings]
-    return readings
+    # In black and white an empty bubble has no ink at all, and light pencil may leave one dot.
+    totals = [one.inside.sum(axis=1) for one in fields]
+    trace = _TRACE + _OVER_NOISE * float(np.median(np.concatenate(totals)))
+    return [
+        _TRACED if reading == Reading("") and total.max() > trace else reading
+        for reading, total in zip(readings, totals, strict=True)
+    ]
 
 
 def _inked(measured: Measured, spread: Floats) -> Iterator[_Inked]:
