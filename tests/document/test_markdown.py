@@ -37,6 +37,7 @@ def read(text, **options):
         ("    a\n\n    - b\n    - $c$", "<p>a</p><ul><li>b</li><li><tex>c</tex></li></ul>"),
         ("3. a\n4. b", '<ol start="3"><li>a</li><li>b</li></ol>'),
         ("```r\nd$x + d$y\n  <z>\n```", "<pre>d$x + d$y\n  &lt;z&gt;</pre>"),
+        ("Priced $$ or less", "<p>Priced $$ or less</p>"),
         ("## Trees", "<h3>Trees</h3>"),
         (
             "| a | b |\n|:--|--|\n| $|T|$ | 2 |",
@@ -69,6 +70,9 @@ def test_a_picture_stands_between_paragraphs_with_its_description_and_caption():
         ("a\n\n$\\nonsense$", r"problem 2, line 3: cannot set the formula"),
         (r"a \(x", r"problem 2: \\\( is never closed"),
         (r"a $\beta b", r"problem 2: \$ is never closed"),
+        ("a $$x", r"problem 2: \$\$ is never closed"),
+        ("$$2x + 1$ holds", r"problem 2: \$\$ is never closed"),
+        ("a\n\n$$ y = x\n\nb", r"line 3: \$\$ is never closed"),
         ("a\n```\nb", "line 2: ``` is never closed"),
         ("![](p.png)", "describe the picture"),
         ("| a |\n|--|\n| 1 | 2 |", "row 1 of a table has 2 cells"),
