@@ -7,6 +7,7 @@ from treedrill.datasets import limits
 from treedrill.datasets.dataset import load_dataset
 from treedrill.datasets.notes import notes
 from treedrill.errors import InputError
+from treedrill.reading import Reading
 from treedrill.solving import as_json
 
 STORES = "id,Sales,Price,Shelf,Remark 1,9.5,120,Bad, 2,8,83,Good,new 3,0.1,NA,Good, 4,12,97,Bad,"
@@ -265,3 +266,13 @@ def test_a_short_table_is_not_split_on_what_names_its_rows(tmp_path, first):
 def test_a_table_that_runs_across_is_refused(tmp_path, lines):
     with pytest.raises(InputError, match="Transpose the table"):
         of_lines(tmp_path, *lines)
+
+
+def test_na_can_be_kept_as_a_level(load):
+    table = "Region,Price,y EU,5,1 NA,3,9 NA,4,8 EU,NA,2 ,6,3 AS,2,4 EU,7,2"
+    assert "If it is a level, add --keep-na." in notes(load("y", table=table))[0]
+    assert columns(load("y", table=table))["Region"] == ["EU", "AS", "EU"]
+    kept = load("y", table=table, reading=Reading(keep_na=True))
+    assert columns(kept) == {"Region": ["EU", "NA", "NA", "AS", "EU"], "Price": [5, 3, 4, 2, 7]}
+    assert not any("--keep-na" in note for note in notes(kept))
+    assert "--keep-na" in notes(load("y", table="Region,x,y NA,5,1 NA,3,9 EU,5,8"))[0]

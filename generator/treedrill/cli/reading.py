@@ -37,6 +37,7 @@ _options = together(
     click.option("--sheet", default="", metavar="NAME", help="The sheet of a workbook."),
     click.option("--all-rows", is_flag=True, help="Keep rows that look like totals or staff."),
     click.option("--keep-case", is_flag=True, help="Take Yes and yes as two labels."),
+    click.option("--keep-na", is_flag=True, help="Among labels, take NA as one, not as missing."),
 )
 
 

@@ -155,6 +155,7 @@ def load_dataset(
     y, class_order = _response(sheet, target, y, classes)
     table = Table(columns, y, class_order)
     guesses = [guess for column in used for guess in column.guesses()]
+    guesses += [guess for column in empty for guess in column.missing_guess()]
     return Dataset(
         source=sheet.source,
         name=tidy(Path(sheet.source).name.encode(errors="replace").decode()),

@@ -21,7 +21,10 @@ from treedrill.reading.numerals import (
 )
 from treedrill.reading.options import Reading
 
-_MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"}
+_NO_LABEL = {"", "?"}
+# These may be meant as labels: NA is also North America.
+_MISSING_WORDS = {"na", "n/a", "#n/a", "<na>", "nan", "null"}
+_MISSING = _NO_LABEL | _MISSING_WORDS
 # These are labels in their own right: a test result can be + or -.
 _MISSING_NUMBER = _MISSING | {"-", "–", "—", "."}
 _LONGEST_MISSING = max(map(len, _MISSING_NUMBER))
@@ -89,7 +92,7 @@ class Column:
         """The positions at which `values()` is None, found without reading a number."""
         missing = self._blanks
         if missing and not self.is_numeric:
-            missing = {cell for cell in missing if cell.casefold() in _MISSING}
+            missing = {cell for cell in missing if not self._is_label(cell)}
         return [at for at, cell in enumerate(self.cells) if cell in missing] if missing else []
 
     @cached_property
@@ -162,8 +165,21 @@ class Column:
             )
         return said
 
+    def missing_guess(self) -> list[str]:
+        """A sentence, if a word that could be a label is read as missing."""
+        words = sorted(cell for cell in self._blanks if cell.casefold() in _MISSING_WORDS)
+        if not words or self.is_numeric or self.reading.keep_na:
+            return []
+        return [
+            f"In {self.name}, {quoted(words[0])} is read as a missing value. "
+            "If it is a level, add --keep-na."
+        ]
+
+    def _is_label(self, cell: str) -> bool:
+        return cell.casefold() not in (_NO_LABEL if self.reading.keep_na else _MISSING)
+
     def _label_guesses(self) -> list[str]:
-        said = []
+        said = self.missing_guess()
         merged = [f"{quoted(c)} as {quoted(to)}" for c, to in self._spellings.items() if c != to]
         if merged:
             said.append(
@@ -194,7 +210,7 @@ class Column:
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
-        cells = [c for c, _ in Counter(self.cells).most_common() if c.casefold() not in _MISSING]
+        cells = [c for c, _ in Counter(self.cells).most_common() if self._is_label(c)]
         if self.reading.keep_case:
             return {cell: str(cell) for cell in cells}
         answers = {cell.casefold() for cell in cells} in ({"y", "n"}, {"t", "f"}, {"m", "f"})

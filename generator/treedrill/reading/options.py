@@ -14,6 +14,7 @@ class Reading(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     sheet: the name of a workbook's sheet.
     all_rows: whether rows that look like totals, or like no student, are kept.
     keep_case: whether Yes and yes are two labels.
+    keep_na: whether NA, null and the like are labels, in a column of labels.
     """
 
     encoding: str = ""
@@ -22,6 +23,7 @@ class Reading(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     sheet: str = ""
     all_rows: bool = False
     keep_case: bool = False
+    keep_na: bool = False
 
 
 AS_FOUND = Reading()
