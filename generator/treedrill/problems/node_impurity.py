@@ -1,5 +1,6 @@
 """The Gini impurity, entropy or error rate of one node: found, compared, bounded or undone."""
 
+from dataclasses import replace as amended
 from fractions import Fraction
 from typing import Literal, cast
 
@@ -124,7 +125,10 @@ def solve(given: Given) -> Solution:
             "equal-shares": [1] * len(counts),
             "new-rows-ignored": counts,
         }
-        parts.append(node_part("ceiling", after, {k: m.node(v).impurity for k, v in ways.items()}))
+        part = node_part("ceiling", after, {k: m.node(v).impurity for k, v in ways.items()})
+        # Any of the tied classes may take the odd rows, so the first class has no one count.
+        mistakes = {k: v for k, v in part.mistakes.items() if k != "first-class-predicted"}
+        parts.append(amended(part, mistakes=mistakes))
     elif given.joining:
         parts.append(node_part("after", after, {"new-rows-ignored": node.impurity}))
     parts.append(Explain("range", room=3))

@@ -159,17 +159,20 @@ def decrease_steps(r: Rounding, split: CountedSplit) -> float:
     return r(split.scale * node_steps(r, split.parent)) - score_steps(r, split)
 
 
+def _largest(node: CountedNode) -> Exact:
+    """The impurity of equal shares. A choice above it could be ruled out with no work."""
+    return node.measure.node([1] * len(node.counts)).impurity
+
+
 def node_part(name: str, node: CountedNode, first: Mistakes | None = None) -> Number:
     """The part that asks for a node's impurity."""
     mistakes = Later(lambda: {**(first or {}), **as_mistakes(wrong_impurities(node))})
-    # A choice above the impurity of equal shares could be ruled out with no work.
-    high = node.measure.node([1] * len(node.counts)).impurity
     return Number(
         name,
         node.impurity,
         mistakes,
         places=PLACES,
-        high=high,
+        high=_largest(node),
         room=2,
         working=lambda r: node_steps(r, node),
     )
@@ -215,6 +218,6 @@ def split_lines(split: CountedSplit) -> list[Number]:
 def _split_part(
     name: str, split: CountedSplit, answer: Exact, mistakes: Mistakes, working: Working
 ) -> Number:
-    high = split.scale * (len(split.parent.counts) if split.measure.criterion == "entropy" else 1)
+    high = split.scale * _largest(split.parent)
     low = ratio(split.scale, 200)
     return Number(name, answer, mistakes, split.measure.places, low=low, high=high, working=working)
