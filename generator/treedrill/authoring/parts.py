@@ -58,7 +58,8 @@ class Number:
 
     An answer that takes more than one inexact step needs its `working`, which sets the tolerance.
     That is never less than `tolerance`. With `prefer_named`, no slip takes the place of a mistake
-    for its looks alone.
+    for its looks alone. The first `likeliest` mistakes are offered wherever the key's rank allows.
+    Values that the stem has `ruled_out` are never offered.
     """
 
     name: str
@@ -78,6 +79,8 @@ class Number:
     conventions: Sequence[str] = ()
     tolerance: float = 0
     prefer_named: bool = False
+    likeliest: int = 1
+    ruled_out: Sequence[Exact] = ()
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,7 @@ def offer_numbers(rng: Stream, aim: Aim, part: Number, margin: float, strict: bo
     blur = 10.0**-part.places if part.places else 1e-9
     chosen, cost = _pick(
         [(below, rank), (above, SIZE - 1 - rank)],
-        named[0].mistake if named else None,
+        [wrong.mistake for wrong in named[: part.likeliest]],
         lambda wrong: unlike_numbers([looks[each.near] for each in (key, *wrong)], blur),
         _UNWANTED if part.prefer_named else _UNNAMED,
     )
@@ -115,7 +115,7 @@ def offer_options(
     count = min(SIZE, len(by_text)) - len(last) - len(placed)
     chosen, cost = _pick(
         [([*rng.shuffled(named), *rng.shuffled(others)], count)],
-        named[0].mistake if named else None,
+        [choice.mistake for choice in named[:1]],
     )
     chosen, place = rng.shuffled(chosen), aim.place(count + 1)
     return Offer([*chosen[:place], *placed, *chosen[place:], *last], cost)
@@ -130,7 +130,7 @@ def _whole(aim: Aim, part: Choice, text: Callable[[Option], str]) -> Offer:
 
 def _pick(
     pools: Sequence[tuple[list[T], int]],
-    likeliest: str | None,
+    likeliest: Sequence[str | None],
     unlike: Callable[[list[T]], float] = lambda chosen: 0,
     unnamed: float = _UNNAMED,
 ) -> tuple[list[T], float]:
@@ -139,8 +139,7 @@ def _pick(
     def flaws(chosen: list[T]) -> float:
         names = [each.mistake for each in chosen if each.mistake]
         cost = unnamed * (len(chosen) - len(names))
-        if likeliest and likeliest not in names:
-            cost += _LIKELIEST_LEFT_OUT
+        cost += sum(_LIKELIEST_LEFT_OUT / k for k, m in enumerate(likeliest, 1) if m not in names)
         return cost + _TOO_MANY_OF_ONE * sum(
             max(0, names.count(name) - MOST_OF_ONE_MISTAKE) for name in set(names)
         )

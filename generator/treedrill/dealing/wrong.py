@@ -72,6 +72,8 @@ def _made_up(rng: Stream, part: Number, named: Sequence[Wrong], side: int) -> It
 
 
 def within(near: float, part: Number) -> bool:
+    if any(abs(near - approximate(value)) < 10.0**-part.places / 2 for value in part.ruled_out):
+        return False
     return (part.low is None or near >= approximate(part.low)) and (
         part.high is None or near <= approximate(part.high)
     )

@@ -57,8 +57,8 @@ def wrap(text: object, width: float, size: float, *, whole_words: bool = False) 
     lines: list[str] = []
     for paragraph in plain(text).split("\n"):
         line = ""
-        # "≤ 2.5" and "43 rows" stay together.
-        for word in re.split(r"(?<![≤≥<>=≠≈∈∉\d]) ", one_line(paragraph)):
+        # "≤ 2.5", "43 rows" and a closing "Node 10" stay together.
+        for word in re.split(r"(?<![≤≥<>=≠≈∈∉\d]) (?![\d.]+$)", one_line(paragraph)):
             if line and text_width(f"{line} {word}", size) <= width:
                 line += f" {word}"
                 continue

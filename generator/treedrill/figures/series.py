@@ -70,12 +70,14 @@ def curves(
     x_ticks: Sequence[Number] | None = None,
     from_zero: bool = False,
     small: bool = False,
+    tall: bool = False,
 ) -> Figure:
     """Curves told apart by dash and marker, named at their ends or else in a legend.
 
     rule: the height of a horizontal line, such as the minimum plus one standard error.
     marked: points (x, y) to ring; `marked_label` names the first.
     x_ticks: where the ticks go. By default, at the points if they are few, else at round numbers.
+    tall: for a plot from which close heights must be read.
     """
     xs = [float(value) for each in series for value in each.x]
     rings = [(float(a), float(b)) for a, b in marked]
@@ -95,7 +97,7 @@ def curves(
     meet = len(series) > 1 and len({float(each.y[-1]) for each in series}) == 1
     direct = not small and widest <= 70 and ends == {max(xs)} and len(series) <= 8 and not meet
     width = 150 if small else 330 - (widest if direct else 0)
-    plot = Plot.over(x_range, (low, high), width, 110 if small else 180)
+    plot = Plot.over(x_range, (low, high), width, 110 if small else 240 if tall else 180)
     y_ticks = round_ticks(plot.y, whole=is_whole(ys), across=False)
     shapes = plot.x_axis(named(given) or _ticks(plot, xs), x_label) + plot.y_axis(y_ticks, y_label)
     grid = [segment(0, plot.y(v), width, plot.y(v), FAINT) for v, _ in y_ticks if v != low]

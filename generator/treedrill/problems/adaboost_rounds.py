@@ -1,4 +1,4 @@
-"""AdaBoost past its first round: errors, says and weights, and the weighted vote."""
+"""AdaBoost past its first round: errors, coefficients and weights, and the weighted vote."""
 
 import math
 from collections.abc import Sequence
@@ -36,6 +36,8 @@ from treedrill.trees.ensembles import adaboost_round
 from treedrill.trees.exact import ratio, rounded
 
 _ON_TWO_ROUNDS = ("overturn", "wrong-line")
+# A smaller wrong choice would print as nothing, or nearly.
+_LEAST_WEIGHT = Rational(1, 200)
 
 
 class Level(BaseLevel, frozen=True):
@@ -142,6 +144,7 @@ def solve(given: Given) -> Solution:
         last.weights[row],
         weights,
         3,
+        low=min(last.weights[row], _LEAST_WEIGHT),
         high=1,
         working=lambda r: rounded_steps(r, n, missed)[1][row],
         follows={"error": lambda e: held / (2 * (e if hit else 1 - e))},

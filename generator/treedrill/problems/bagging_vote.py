@@ -71,7 +71,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             percents[tree] = other
     require(side * (sum(percents) - cutoff * level.trees) >= 2 * level.trees, "a clear average")
     require(10 * sum(percents) % level.trees == 0, "an average that ends")
-    payoffs = 10 * rng.integer(2, 9), -10 * rng.integer(2, 9)
+    # In these stories, acting in time gains more than acting needlessly loses.
+    loss, gain = sorted(rng.sample(range(20, 100, 10), 2))
     return Given(
         scenario.story,
         scenario.noun,
@@ -80,7 +81,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         ratio(cutoff, 100),
         tuple(sizes) if level.leaf_sizes else (),
         ask,
-        *((scenario.actor, scenario.action(True), payoffs) if ask == "payoff" else ()),
+        *((scenario.actor, scenario.action(True), (gain, -loss)) if ask == "payoff" else ()),
     )
 
 
@@ -117,7 +118,9 @@ def solve(given: Given) -> Solution:
         wrong |= {"loss-ignored": average * gain, "loss-in-full": average * gain + loss}
         require(payoff(average), "a payoff that decides")
         parts.append(
-            Number("payoff", payoff(average), wrong, low=loss, follows={"average": payoff})
+            Number(
+                "payoff", payoff(average), wrong, low=loss, high=gain, follows={"average": payoff}
+            )
         )
     elif given.ask == "tipping":
         parts.append(_tipping(average, cutoff, trees))

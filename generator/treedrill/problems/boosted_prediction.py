@@ -34,6 +34,7 @@ from treedrill.trees.exact import Exact, ratio, total
 
 _ROWS = 50
 _LEAST_LEAF = 5
+_LEAST_RATE = Rational(1, 20)
 
 
 class Level(BaseLevel, frozen=True):
@@ -157,7 +158,7 @@ def solve(given: Given) -> Solution:
         rates = {name: step / (total(leaves) or step) for name, leaves in misread.items()}
         rates |= {"averaged-and-shrunk": rate * len(trees), "start-forgotten": fit / added}
         rates["wrong-leaf"] = [step / (added + slip or step) for slip in slips]
-        parts = [Number("shrinkage", rate, rates, high=1, room=6)]
+        parts = [Number("shrinkage", rate, rates, low=min(rate, _LEAST_RATE), high=1, room=6)]
     elif changed := given.changed:
         values["after"] = after = [t.predict(row | {changed.name: changed.cells[0]}) for t in trees]
         moves = [new - old for old, new in zip(reached, after, strict=True) if new != old]

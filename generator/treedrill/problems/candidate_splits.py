@@ -101,8 +101,10 @@ def _count(x: Sequence[Exact], min_leaf: int = 1) -> int:
     return len(scan(x, range(len(x)), min_leaf=min_leaf))
 
 
-def _counted(name: str, answer: int, mistakes: Mistakes) -> Number:
-    return Number(name, answer, mistakes, places=0, among=range(1, answer + 6), low=1, weight=2)
+def _counted(name: str, answer: int, mistakes: Mistakes, rows: int) -> Number:
+    """One split for each of the `rows` is a common belief, but nobody would choose more."""
+    among = range(1, answer + 6)
+    return Number(name, answer, mistakes, places=0, among=among, low=1, high=max(rows, 5), weight=2)
 
 
 def solve(given: Given) -> Solution:
@@ -157,7 +159,7 @@ def solve(given: Given) -> Solution:
         "one-for-each-value": distinct,
         "empty-children": distinct + 1 if least == 1 else None,
     }
-    parts: list[Part] = [_counted("count", len(gaps), counts)]
+    parts: list[Part] = [_counted("count", len(gaps), counts, rows)]
     parts += [end("lowest", 0, "old"), end("highest", -1, "new"), Explain("why", weight=2)]
     values = {"transform": g, "places": scales.places(g), "gaps": gaps, "sizes": sizes}
     values |= {"distinct": distinct, "repeated": [v for v in dict.fromkeys(x) if x.count(v) > 1]}
@@ -208,7 +210,7 @@ def _both(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
         "one-for-each-value": len(set(x)) + len(set(other)),
         "one-predictor": [first, second],
     }
-    return _counted("both", first + second, mistakes), (other, second)
+    return _counted("both", first + second, mistakes, 2 * len(x)), (other, second)
 
 
 def _binned(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
@@ -223,7 +225,7 @@ def _binned(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
         "empty-bins-counted": (bins[-1] - bins[0]) / given.width,
         "lost-for-left": before - after,
     }
-    return _counted("binned", after, mistakes), bins
+    return _counted("binned", after, mistakes, len(x)), bins
 
 
 def _added_row(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
@@ -238,9 +240,6 @@ def _added_row(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
         "midpoint-for-value": [mean((t, near)), mean((t, far))],
         "other-new-threshold": mean((2 * t - near, far)),
     }
-    return Number("added-row", 2 * t - near, mistakes, low=None, conventions=["midpoints"]), (
-        below,
-        above,
-        near,
-        2 * t - far,
-    )
+    low = 0 if x[0] >= 0 else None
+    part = Number("added-row", 2 * t - near, mistakes, low=low, conventions=["midpoints"])
+    return part, (below, above, near, 2 * t - far)

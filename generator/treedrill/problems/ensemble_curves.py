@@ -29,6 +29,8 @@ Curve = tuple[int, ...]
 _ROLES = ("bagging", "forest", "boosting")
 # A curve that ends this many times its lowest value has turned upward, and not just wobbled.
 _RISE = 1.15
+# The share of the plotted range between two ensembles' ends: about 4 mm on paper.
+_APART = 0.06
 
 
 class Level(BaseLevel, frozen=True):
@@ -62,6 +64,12 @@ def _fitted() -> dict[str, Any]:
     return read_toml(PROBLEM_BANK / "error-curves.toml")
 
 
+def _is_legible(fit: dict[str, Any], roles: tuple[str, ...]) -> bool:
+    errors = [error for role in roles for error in fit[role]]
+    ends = sorted(fit[role][-1] for role in _ROLES)
+    return all(b - a >= _APART * (max(errors) - min(errors)) for a, b in pairwise(ends))
+
+
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level = settings.level
     if settings.case != "error-curves":
@@ -79,11 +87,16 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             kinds = [(key, rng.integer(1, level.corners)) for key in keyed]
         return Given(plots=tuple(plot(rng, *kind) for kind in kinds), ask=ask)
 
-    fit, (scenario, _) = rng.choice(_fitted()["fit"]), pick_scenario(rng)
+    roles, sparse = (
+        (*_ROLES, "tree", "training")[: level.curves],
+        settings.steady("sparse").chance(0.5),
+    )
+    fits = [fit for fit in _fitted()["fit"] if fit["sparse"] == sparse and _is_legible(fit, roles)]
+    fit, (scenario, _) = rng.choice(fits), pick_scenario(rng)
     # Rescaling the response rescales every squared error alike.
     deviation = float(scenario.response.high - scenario.response.low) / (4 + 2 * rng.random())
     require(deviation > 2, "errors that can be told apart in tenths")
-    shown = [fit[role] for role in (*_ROLES, "tree", "training")[: level.curves]]
+    shown = [fit[role] for role in roles]
     curves = [tuple(round(deviation**2 * error / 10) for error in curve) for curve in shown]
     return Given(
         scenario.story,

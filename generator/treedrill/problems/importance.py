@@ -120,6 +120,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         data.scenario.outcome.levels[:2] if labelled else (),
         draw_ask(settings, [ask for ask, barred in unsuited.items() if barred]),
     )
+    if given.ask == "wrong-line":
+        splits = [(step.tree, step.node.rules[0]) for step in _steps(given)]
+        require(len(set(splits)) == len(splits), "splits that their rules tell apart")
     if settings.style == "free" or given.ask == "share":
         require(_results(given, _steps(given))["share"].q >= _LEAST_DENOMINATOR, "even work")
     return given

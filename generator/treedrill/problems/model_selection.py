@@ -171,6 +171,7 @@ def _solve_trials(trials: Trials, ask: str) -> tuple[list[Part], dict[str, objec
             places=1,
             high=100,
             percent=True,
+            likeliest=2,
             follows={"setting": dict(zip(trials.values, test, strict=True))},
             room=2,
         ),

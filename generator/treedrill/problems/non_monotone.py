@@ -32,6 +32,8 @@ from treedrill.trees.exact import mean, ordered, ranks
 from treedrill.trees.splits import Split, scan
 
 _EFFECTS = {"decreasing": "reverses", "monotone-on-data": "keeps"}
+# Predictions closer than this could print alike.
+_APART = 0.03
 Ask = Literal["new-score", "left-child", "prediction", "both", "center"]
 
 
@@ -41,13 +43,17 @@ class Level(BaseLevel, frozen=True):
 
 
 class Given(Givens, frozen=True):
-    """`ask` names the five-choice part. `count` is "lost" or "gained". `point` is a new x."""
+    """`ask` names the five-choice part. `count` is "lost" or "gained". `point` is a new x.
+
+    With `sides_only`, the wrong left children are sides of thresholds on z, but for the one on x.
+    """
 
     sample: Sample
     transform: str
     ask: Ask = "new-score"
     count: str = "lost"
     point: Rational | None = None
+    sides_only: bool = False
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
@@ -72,7 +78,14 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         point = x[0] + step * rng.integer(1, int((x[-1] - x[0]) / step))
         require(point not in x, "room for a new point")
     count = settings.steady("ask").fork("count").choice(["lost", "gained"])
-    return Given(sample, transform, ask, count, point)
+    given = Given(sample, transform, ask, count, point, ask == "left-child")
+    # In the other cases, that the transform changes nothing is the lesson.
+    if ask == "prediction" and case in ("better", "worse", "merged-values"):
+        part = solve(given).single
+        assert isinstance(part, Number)
+        ignored = part.mistakes["theorem-misapplied"]
+        require(abs(part.answer - ignored) > _APART, "a prediction that the transform changes")
+    return given
 
 
 def _partition(split: Split) -> frozenset[frozenset[int]]:
@@ -129,7 +142,8 @@ def solve(given: Given) -> Solution:
         )
     elif given.ask == "center":
         parts.insert(-1, _center(ordered(x)))
-    singles = [*parts, _left_child(x, before, after, old, best), _both(before, after, len(shared))]
+    left = _left_child(x, before, after, old, best, given.sides_only)
+    singles = [*parts, left, _both(before, after, len(shared))]
     return Solution(
         parts,
         named(singles, given.ask),
@@ -170,17 +184,24 @@ def _center(x: Sequence[Rational]) -> Choice:
 
 
 def _left_child(
-    x: Sequence[Rational], before: list[Scored], after: list[Scored], old: Scored, best: Scored
+    x: Sequence[Rational],
+    before: list[Scored],
+    after: list[Scored],
+    old: Scored,
+    best: Scored,
+    sides_only: bool,
 ) -> Choice:
     """The rows below the best threshold on z, among the groups that wrong methods give."""
     groups = {best.split.children[0]: ""}
     groups.setdefault(old.split.children[0], "theorem-misapplied")
     groups.setdefault(best.split.children[1], "sides-swapped")
-    for candidates, mistake in ((after, "not-the-best"), (before, "not-sorted-again")):
-        for candidate in candidates:
-            groups.setdefault(candidate.split.children[0], mistake)
     for candidate in after:
-        groups.setdefault(candidate.split.children[1], "wrong-split-swapped")
+        groups.setdefault(candidate.split.children[0], "not-the-best")
+    for candidate in [] if sides_only else before:
+        groups.setdefault(candidate.split.children[0], "not-sorted-again")
+    swapped = [c.split.children[1] for c in after if c.split.children[1] not in groups]
+    # With one alone, some other left child on z is always offered beside the key.
+    groups |= dict.fromkeys(swapped[:1] if sides_only else swapped, "wrong-split-swapped")
     options = [
         Option("-".join(map(str, rows)), sorted(x[row] for row in rows), not fault, fault or None)
         for rows, fault in groups.items()

@@ -122,7 +122,7 @@ def solve(given: Given) -> Solution:
         "collapsed": lambda: replace(
             collapsed, follows={"errors": lambda start: start - below + alone}
         ),
-        "leaves": lambda: Number("leaves", len(kept), sizes, 0, low=1, high=2 * len(leaves)),
+        "leaves": lambda: Number("leaves", len(kept), sizes, 0, low=1, high=max(len(leaves), 5)),
         "pruned-errors": lambda: Number(
             "pruned-errors",
             v.errors(kept),

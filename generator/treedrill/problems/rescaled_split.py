@@ -27,7 +27,7 @@ from treedrill.problems.shared import scales, scans
 from treedrill.problems.shared.asking import choice_of, draw_ask, draw_place
 from treedrill.problems.shared.scales import Gap
 from treedrill.problems.shared.ties import with_tied_best
-from treedrill.trees.exact import approximate
+from treedrill.trees.exact import Exact, approximate
 from treedrill.trees.splits import scan
 
 Ask = Literal["new-threshold", "best-score", "score", "old-from-new", "range", "wrong-line"]
@@ -144,7 +144,7 @@ def solve(given: Given) -> Solution:
         on_z = replace(score, mistakes=only, follows={"old-score": lambda same: same})
         single = wrong_line(given, [old, on_x, replace(new, mistakes=labels), on_z])
     elif given.ask == "old-from-new":
-        single = _old_from_new(won, losers)
+        single = _old_from_new(won, losers, x)
     else:
         parts[3:3] = [_range(won, list(gaps.values()))] if given.ask == "range" else []
         single = named(parts, given.ask)
@@ -159,7 +159,7 @@ def solve(given: Given) -> Solution:
     )
 
 
-def _old_from_new(won: Gap, others: Sequence[Gap]) -> Number:
+def _old_from_new(won: Gap, others: Sequence[Gap], x: Sequence[Exact]) -> Number:
     def mistakes() -> Mistakes:
         return {
             "threshold-inverted": won.unmapped,
@@ -168,7 +168,9 @@ def _old_from_new(won: Gap, others: Sequence[Gap]) -> Number:
             "observed-value": [won.below, won.above],
         }
 
-    return Number("old-from-new", won.old, Later(mistakes), low=None, conventions=["midpoints"])
+    return Number(
+        "old-from-new", won.old, Later(mistakes), low=x[0], high=x[-1], conventions=["midpoints"]
+    )
 
 
 def _range(won: Gap, gaps: Sequence[Gap]) -> Choice:

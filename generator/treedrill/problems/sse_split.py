@@ -209,5 +209,6 @@ def _no_gain(split: Scored, leaf: Group, doubted: Rational, y: Sequence[Rational
         answer,
         mistakes,
         low=min(0, answer),
+        ruled_out=[doubted],
         working=lambda r: leaf.n * r(other.mean) - float(rest),
     )

@@ -135,7 +135,7 @@ def solve(given: Given) -> Solution:
             working=gap.new_working,
             conventions=["midpoints"],
         ),
-        Number("mapped", gap.mapped, rewritten, places, room=1),
+        Number("mapped", gap.mapped, rewritten, places, low=g(x[0]), high=g(x[-1]), room=1),
         Number(
             "new-prediction",
             new.mean,

@@ -41,10 +41,11 @@ def with_colleague(macros: Macros, working: WrongLine, written: Sequence[Line]) 
         for number, (part, line) in enumerate(zip(working.lines, written, strict=True), 1)
     ]
     key = next(option.value for option in working.options if option.right)
+    rounds = any(isinstance(part, Number) and part.places for part in working.lines)
     words: Any = environment().get_template("problems/shared/colleague.html").module
     return {
         **macros,
-        "stem": lambda: macros["stem"]() + words.working(rows),
+        "stem": lambda: macros["stem"]() + words.working(rows, rounds),
         "ask_wrong_line": partial(words.ask, rows),
         "option_wrong_line": words.option,
         "feedback_wrong_line": partial(words.feedback, rows, key),

@@ -62,7 +62,10 @@ def draw_cp_table(rng: Stream, lines: int, rule_matters: bool) -> tuple[CpTable,
     least = min(cv)
     near = any(e < least + sqrt(least * (1 - least / rows)) for e in cv[: cv.index(least)])
     require(near or not rule_matters, "a one-standard-error rule that matters")
-    splits, asked = tuple(size - 1 for size in sizes[:lines]), rng.integer(2, lines)
+    # Else reading the wrong column would give the right rate, or one too near it to offer.
+    telling = [k + 1 for k in range(1, lines) if abs(cv[k] - errors[k]) > 2]
+    require(telling, "a row whose xerror is not its rel error")
+    splits, asked = tuple(size - 1 for size in sizes[:lines]), rng.choice(telling)
     chosen = rng.choice(hidden), asked, rng.choice(choices), floor
     return CpTable(rows, splits, errors[:lines], cv, *chosen), data.scenario
 

@@ -20,7 +20,9 @@ ROWS, MOST_LEAVES, MIN_LEAF = 120, 16, 2
 # Growing is the slow step, so one set of trees is tried with several units and sizes.
 _TRIES = 25
 # The share of a plot's height by which two points must differ to be told apart.
-_VISIBLE = 0.035
+_VISIBLE = 0.03
+# The lowest point is compared with others far along the plot, so it needs more: about 3 mm.
+_LOWEST_BY = 0.05
 
 
 class Curves(Givens, frozen=True):
@@ -88,7 +90,7 @@ def _shown(case: str, rows: list[list[float]], training: list[int]) -> dict[str,
     if case == "curve":
         height = max(m + s for m, s in zip(means, spreads, strict=True)) - training[-1]
         clear = _VISIBLE * height
-        require(sorted(means)[1] - least > 0.8 * clear, "a lowest point that shows")
+        require(sorted(means)[1] - least > _LOWEST_BY * height, "a lowest point that shows")
     # Sizes after the best one decide nothing, wherever they lie.
     require(all(abs(mean - limit) > clear for mean in means[: best + 1]), "a clear limit")
     require(min(means[:best]) < limit < means[0], "a rule that matters")
