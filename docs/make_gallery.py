@@ -25,7 +25,7 @@ from treedrill.files.saving import csv_bytes, save
 from treedrill.pages import Page, paper_page, solutions_page
 from treedrill.pdf.typst_engine import typst_code
 from treedrill.quizzes.quiz import quiz_from
-from treedrill.record import Heading, Layout
+from treedrill.record import ChoicePart, Heading, Layout
 from treedrill.wording.worded import WordedPaper
 
 SEED = "gallery"
@@ -127,7 +127,8 @@ def report_file(folder: Path) -> Path:
     rows: list[list[object]] = [["student", "code", *range(1, 2 * len(entries) + 1)]]
     for paper in record.versions:
         knows = rng.uniform(0.2, 1)
-        keys = (problem.parts[0].answer for problem in paper.problems)
+        parts = (problem.parts[0] for problem in paper.problems)
+        keys = (part.answer for part in parts if isinstance(part, ChoicePart))
         answers = (key if rng.random() < knows else rng.choice("ABCDE") for key in keys)
         rows.append([f"Student {paper.version}", paper.code, *answers])
     grades = treedrill.grade(record, save(folder / "responses.csv", csv_bytes(rows)))
