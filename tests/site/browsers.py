@@ -65,7 +65,7 @@ class Reader:
         driver.set_script_timeout(PATIENCE)
 
     def until(self, condition):
-        changing = [exceptions.StaleElementReferenceException]
+        changing = [exceptions.StaleElementReferenceException, exceptions.JavascriptException]
         return WebDriverWait(self.driver, PATIENCE, 0.1, changing).until(lambda _: condition())
 
     def run(self, body, *arguments):
@@ -101,6 +101,11 @@ class Reader:
         self.run("document.querySelector('main > *').classList.add('old')")
         self.press(words)
         self.until(lambda: self.run("return !document.querySelector('main > .old')"))
+
+    def reload(self):
+        """As a student does. Firefox's driver would bypass the service worker."""
+        self.run("window.old = true; setTimeout(() => location.reload())")
+        self.until(lambda: self.run("return !window.old && document.readyState === 'complete'"))
 
     def engine_is(self, status):
         script = "return document.documentElement.dataset.engine"

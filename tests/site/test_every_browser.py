@@ -70,7 +70,7 @@ def exam_across_a_reload(reader, axe, tab):
     reader.go("Start the exam")
     question = reader.text(".card")
     reader.click(reader.find(".option [value=B]"))
-    reader.driver.refresh()
+    reader.reload()
     assert reader.text(".card") == question and reader.find(".option [value=B]").is_selected()
     assert re.fullmatch(r"\d+:\d\d", reader.text("[role=timer]"))
     inspect(reader, axe)
@@ -210,7 +210,7 @@ def test_an_engine_that_fails_and_then_a_new_release(reader, built, next_release
         reader.sees("works offline", "footer")
 
         host.folder = next_release
-        reader.driver.refresh()
+        reader.reload()
         reader.sees("Second release", "h1")
         assert reader.text(".card") == second
         kept = """const pages = (await caches.keys()).map((cacheName) =>
@@ -220,7 +220,7 @@ def test_an_engine_that_fails_and_then_a_new_release(reader, built, next_release
         reader.until(lambda: reader.run(kept) == 2)
     finally:
         host.stop()
-    reader.driver.refresh()
+    reader.reload()
     reader.sees("Second release", "h1")
     reader.go("Lesson: ")
     reader.sees("Worked example")

@@ -39,10 +39,10 @@ def published(site):
 
 
 def test_nothing_that_is_kept_for_exams_is_published(built):
-    everything = b"\n".join(published(built)).decode(errors="replace")
+    everything = b"\n".join(published(built))
     for public in ("no more leaves than the tree", "How many leaves has a stump", "**even**"):
-        assert public in everything
-    assert not re.search("SECRET|61317", everything)
+        assert public.encode() in everything
+    assert not re.search(b"SECRET|61317", everything)
     items = [
         item
         for path in (PROBLEM_BANK / "exam").rglob("*.toml")
@@ -50,7 +50,7 @@ def test_nothing_that_is_kept_for_exams_is_published(built):
         for item in items
     ]
     words = [item.get("text") or item["question"] for item in items]
-    assert len(words) > 300 and [each for each in words if each in everything] == []
+    assert len(words) > 300 and [each for each in words if each.encode() in everything] == []
 
 
 def test_the_whole_site_is_under_15_mb_compressed(built):

@@ -59,7 +59,7 @@ def make_practice(
         seed = str(100_000 + secrets.randbelow(900_000))
     words = ["treedrill", "practice", *arguments]
     words += [] if pool is None else ["--pool", str(pool)]
-    words += ["--notes"] * notes + ["--large-print"] * large_print
+    words += [flag for flag, on in (("--notes", notes), ("--large-print", large_print)) if on]
     command = shlex.join([*words, "--seed", seed])
     heading = Heading(quiz.title, quiz.course, quiz.instructions, sections=sections(quiz))
     layout = Layout(quiz.paper, large_print, quiz.answer_grid)
@@ -130,4 +130,4 @@ def _settings(quiz: Quiz) -> str:
     """The options that give another sheet this one's conventions and banks."""
     changed = ",".join(f"{k}={v}" for k, v in msgspec.to_builtins(quiz.conventions).items())
     banks = [word for bank in named_banks() for word in ("--bank", bank.name)]
-    return shlex.join(["--conventions", changed] * bool(changed) + banks)
+    return shlex.join(["--conventions", changed, *banks] if changed else banks)
