@@ -21,7 +21,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 SLOWDOWN = 4
 VISITS = 5
-PRESSES = 30
+PRESSES = 20
 # A student looks at a problem for at least this long, in milliseconds.
 GLANCE = 1500
 
