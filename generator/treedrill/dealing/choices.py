@@ -6,6 +6,7 @@ and then the named mistakes that make the five numbers most alike.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import fsum
 from typing import NamedTuple, Protocol, TypeVar
 
 from treedrill.authoring import Choice, Number, Option, Redraw, Stream
@@ -139,7 +140,7 @@ def _pick(
     def flaws(chosen: list[T]) -> float:
         names = [each.mistake for each in chosen if each.mistake]
         cost = unnamed * (len(chosen) - len(names))
-        cost += sum(_LIKELIEST_LEFT_OUT / k for k, m in enumerate(likeliest, 1) if m not in names)
+        cost += fsum(_LIKELIEST_LEFT_OUT / k for k, m in enumerate(likeliest, 1) if m not in names)
         return cost + _TOO_MANY_OF_ONE * sum(
             max(0, names.count(name) - MOST_OF_ONE_MISTAKE) for name in set(names)
         )

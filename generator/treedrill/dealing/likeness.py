@@ -51,7 +51,9 @@ def unlike_numbers(looks: Sequence[Look], blur: float) -> float:
             kin[one] += 1
             kin[other] += 1
     span = values[-1] - values[0]
-    uneven = sum(abs((high - low) / span - 1 / (len(values) - 1)) for low, high in pairwise(values))
+    uneven = math.fsum(
+        abs((high - low) / span - 1 / (len(values) - 1)) for low, high in pairwise(values)
+    )
     return float(
         (max(kin) * len(kin) - sum(kin)) / 3
         + any(abs(a + b - c) <= blur for a, b, c in combinations(values, 3))

@@ -47,7 +47,7 @@ class Drawn:
 
     @property
     def cost(self) -> float:
-        return sum(offer.cost for offer in self.offers.values())
+        return math.fsum(offer.cost for offer in self.offers.values())
 
 
 def draw_problem(

@@ -1,7 +1,7 @@
 """One round of boosting: a stump fitted to residuals, or an AdaBoost reweighting."""
 
 from itertools import islice
-from math import lcm
+from math import fsum, lcm
 
 from msgspec import structs
 from sympy import Rational
@@ -221,7 +221,7 @@ def _regression(given: Given) -> tuple[list[Number], list[Number], dict[str, obj
         sums = {name: total((y[k] - f[name]) ** 2 for k, f in enumerate(each)) for name in wrong}
 
         def working(r: Rounding) -> float:
-            return sum(r((float(value) - new_fit(r, k)) ** 2) for k, value in enumerate(y))
+            return fsum(r((float(value) - new_fit(r, k)) ** 2) for k, value in enumerate(y))
 
         parts.append(Number("error-after", squares, sums, room=5, working=working))
     update = {"leaf": lambda value: fitted[row] + rate * value}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise, permutations
+from math import fsum
 from operator import attrgetter
 from typing import Any
 
@@ -96,7 +97,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             events = sum(y[row] for row in node.rows)
             require(is_tidy(len(node.rows), events), "tidy impurities")
             return events, len(node.rows) - events
-        return (round(unit**2 * sum((y[row] - node.mean) ** 2 for row in node.rows)),)
+        return (round(unit**2 * fsum((y[row] - node.mean) ** 2 for row in node.rows)),)
 
     sizes = level.forest if settings.case == "forest" else (level.splits,)
     trees = [
@@ -177,8 +178,8 @@ def solve(given: Given) -> Solution:
         return Number(name, right[name], {**first, **wrong}, places, room=5, **more)
 
     def decreases(r: Rounding, splits: list[Step]) -> float:
-        each = (r(s.costs[0], places) - sum(r(c, places) for c in s.costs[1:]) for s in splits)
-        return r(sum(each) / count, places)
+        each = (r(s.costs[0], places) - fsum(r(c, places) for c in s.costs[1:]) for s in splits)
+        return r(fsum(each) / count, places)
 
     def share(r: Rounding) -> float:
         found = decreases(r, own)

@@ -1,6 +1,7 @@
 """Out-of-bag predictions and error from listed bootstrap samples, and the share left out."""
 
 from collections.abc import Mapping, Sequence
+from math import fsum
 
 from sympy import Rational
 
@@ -180,7 +181,7 @@ def _numbers(given: Given, used: list[list[Exact]], others: Mapping[str, Trees])
     divided = {name: squares / divisor for name, divisor in divisors.items()}
 
     def working(r: Rounding) -> float:
-        return sum(r((float(y[k]) - r(fit)) ** 2) for k, fit in enumerate(fitted)) / rows
+        return fsum(r((float(y[k]) - r(fit)) ** 2) for k, fit in enumerate(fitted)) / rows
 
     guesses = {name: fits[given.row] for name, fits in wrong.items()}
     guesses["divided-by-all"] = total(used[given.row]) / given.trees

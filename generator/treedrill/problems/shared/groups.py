@@ -47,13 +47,13 @@ class Group:
     def _impurity(self) -> float:
         shares = [count / sum(self.counts) for count in self.counts if count]
         if self.measure.criterion == "gini":
-            return 1 - sum(p * p for p in shares)
-        return -sum(p * math.log(p) for p in shares)
+            return 1 - math.fsum(p * p for p in shares)
+        return -math.fsum(p * math.log(p) for p in shares)
 
     @cached_property
     def _gains(self) -> dict[int, float]:
         def left(predictor: int) -> float:
-            return sum(sum(c.counts) * c._impurity for c in self.children(predictor).values())
+            return math.fsum(sum(c.counts) * c._impurity for c in self.children(predictor).values())
 
         return {k: self._impurity - left(k) / sum(self.counts) for k in self.spare}
 

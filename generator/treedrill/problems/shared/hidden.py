@@ -8,7 +8,7 @@ each row owns a run of bits, and counting bits gives a node's size and its sum o
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
-from math import inf, log
+from math import fsum, inf, log
 from operator import or_
 
 from treedrill.authoring import Stream, pick_scenario
@@ -187,7 +187,7 @@ def _find_split(data: Hidden, fit: Fit, min_leaf: int, deviance: bool) -> None:
 
 
 def class_deviance(n: int, events: int) -> float:
-    return -2 * sum(count * log(count / n) for count in (events, n - events) if count)
+    return -2 * fsum(count * log(count / n) for count in (events, n - events) if count)
 
 
 def sse(data: Hidden, fit: Fit) -> float:

@@ -47,7 +47,7 @@ def wrong_impurities(node: CountedNode) -> dict[str, Worked]:
     gini, error = Fraction(n * n - squares, n * n), Fraction(n - most, n)
     base, other = (2, math.e) if node.measure.log == "2" else (math.e, 2)
     nats = [-count / n * math.log(count / n) for count in present]
-    entropy = sum(nats) / math.log(base)
+    entropy = math.fsum(nats) / math.log(base)
     if node.measure.criterion == "gini":
         lumped = error * (1 - error)
         return {
@@ -60,11 +60,11 @@ def wrong_impurities(node: CountedNode) -> dict[str, Worked]:
             "equal-shares": 1 - Fraction(1, len(counts)),
         }
     if node.measure.criterion == "entropy":
-        surprises = sum(math.log(n / count, base) for count in present)
+        surprises = math.fsum(math.log(n / count, base) for count in present)
         return {
-            "wrong-base": sum(nats) / math.log(other),
-            "base-ten": sum(nats) / math.log(10),
-            "smallest-left-out": sum(nats[1:]) / math.log(base),
+            "wrong-base": math.fsum(nats) / math.log(other),
+            "base-ten": math.fsum(nats) / math.log(10),
+            "smallest-left-out": math.fsum(nats[1:]) / math.log(base),
             "logs-unweighted": surprises,
             "gini-for-entropy": gini,
             "logs-averaged": surprises / len(present),

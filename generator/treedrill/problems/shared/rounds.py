@@ -46,7 +46,7 @@ def rounded_steps(r: Rounding, rows: int, missed: Missed) -> tuple[list[float], 
     """Each round's error, and the last weights, for a student who works in decimals."""
     errors, weights = [], [r(1 / rows, _KEPT)] * rows
     for wrong in missed:
-        errors.append(error := r(sum(weights[row] for row in wrong), _KEPT))
+        errors.append(error := r(math.fsum(weights[row] for row in wrong), _KEPT))
         weights = [
             r(weight / (2 * (error if row in wrong else 1 - error)), _KEPT)
             for row, weight in enumerate(weights)

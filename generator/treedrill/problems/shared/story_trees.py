@@ -1,6 +1,7 @@
 """A tree to be read, on a scenario's predictors, whose predictions follow the scenario's trends."""
 
 from collections.abc import Sequence
+from math import fsum
 from statistics import fmean
 from typing import Any
 
@@ -48,7 +49,7 @@ def story_tree(
     whole = {name: list(values) for name, values in effects.items()}
     tree, cells = random_tree(rng, whole, leaves, depth, relations)
     heights = {
-        path: sum(fmean(effects[name][v] for v in values) for name, values in cell.items())
+        path: fsum(fmean(effects[name][v] for v in values) for name, values in cell.items())
         for path, cell in cells.items()
     }
     ranks = _ranks(sorted(heights, key=heights.__getitem__), cells, variables)

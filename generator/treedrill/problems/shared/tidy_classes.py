@@ -1,6 +1,7 @@
 """Hidden rows of two classes, whose tree has Gini impurities that can be worked by hand."""
 
 from itertools import product
+from math import fsum
 
 from treedrill.authoring import Stream, pick_scenario, require
 from treedrill.problems.shared.hidden import Hidden
@@ -28,7 +29,7 @@ def draw_tidy_classes(rng: Stream, splits: int, min_leaf: int) -> Hidden:
         x.append([places[rank] for rank in column])
     slopes = [0.5 + rng.random() for _ in variables]
     signal = [
-        sum(s * r for s, r in zip(slopes, row, strict=True)) + 8 * rng.random() for row in ranks
+        fsum(s * r for s, r in zip(slopes, row, strict=True)) + 8 * rng.random() for row in ranks
     ]
     edge = sorted(signal)[rng.integer(35, 65)]
     y = [int(value >= edge) for value in signal]

@@ -16,8 +16,8 @@ def sse_steps(r: Rounding, *nodes: Iterable[Exact]) -> float:
     total = 0.0
     for node in nodes:
         values = list(map(approximate, node))
-        mean = r(sum(values) / len(values))
-        total += r(sum(r((y - mean) ** 2) for y in values))
+        mean = r(math.fsum(values) / len(values))
+        total += r(math.fsum(r((y - mean) ** 2) for y in values))
     return total
 
 
@@ -31,9 +31,9 @@ def impurity_steps(r: Rounding, criterion: Criterion, counts: Counts, log: str =
     if criterion == "error":
         return 1 - step(max(shares))
     if criterion == "gini":
-        return step(1 - sum(step(step(p) ** 2) for p in shares))
+        return step(1 - math.fsum(step(step(p) ** 2) for p in shares))
     base = 2 if log == "2" else math.e
-    return step(sum(step(-step(p) * step(math.log(step(p) or p, base))) for p in shares))
+    return step(math.fsum(step(-step(p) * step(math.log(step(p) or p, base))) for p in shares))
 
 
 def weighted_steps(
@@ -44,4 +44,4 @@ def weighted_steps(
         r(r(sum(counts) / rows, _IMPURITY_PLACES) * impurity_steps(r, criterion, counts, log))
         for counts in nodes
     )
-    return r(sum(terms))
+    return r(math.fsum(terms))
