@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import islice
+from math import fsum
 
 from sympy import Rational
 
@@ -68,7 +69,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     scenario, response = data.scenario, data.scenario.response
     y = [float(response.low) + response_unit(scenario) * value for value in data.y]
     require(5 < max(y) < 100, "a response of a handy size")
-    mean = ratio(round(10 * sum(y) / _ROWS), 10)
+    mean = ratio(round(10 * fsum(y) / _ROWS), 10)
     start = float(mean) if settings.conventions.boosting_start == "mean" else 0
     count, leaves = (level.stumps, 2) if stumps else (level.trees, level.leaves)
     relation = below(settings.conventions)

@@ -5,6 +5,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from math import fsum
 
 from sympy import Rational
 
@@ -51,7 +52,7 @@ def grow(
     """
 
     def node(held: list[int]) -> Grown:
-        n, whole = len(held), sum(y[row] for row in held)
+        n, whole = len(held), fsum(y[row] for row in held)
         found = Grown(held, whole / n)
         for predictor in offer() if offer else range(len(x)):
             column, left = x[predictor], 0.0
