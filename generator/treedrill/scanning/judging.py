@@ -104,9 +104,14 @@ def judge(fields: Sequence[Measured]) -> list[Reading]:
     # In black and white an empty bubble has no ink at all, and light pencil may leave one dot.
     totals = [one.inside.sum(axis=1) for one in fields]
     trace = _TRACE + _OVER_NOISE * float(np.median(np.concatenate(totals)))
+    # A lossy file leaves a haze, which is spread too thin to be a dot.
+    dotted = (
+        total.max() > trace and one.inside.max() > _TRACE
+        for one, total in zip(fields, totals, strict=True)
+    )
     return [
-        _TRACED if reading == Reading("") and total.max() > trace else reading
-        for reading, total in zip(readings, totals, strict=True)
+        _TRACED if dot and reading == Reading("") else reading
+        for reading, dot in zip(readings, dotted, strict=True)
     ]
 
 
