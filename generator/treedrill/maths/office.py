@@ -143,8 +143,11 @@ def _accent(body: Row, mark: str) -> str:
 
 
 def _scripts(node: Scripts) -> str:
-    # A large sign that has come this far is set as it stands.
-    base = _node(node.base) if kind(node.base) == "large" else _row((node.base,))
+    if isinstance(node.base, Atom) and node.base.kind in ("large", "relation"):
+        # As text, a sign needs no operand beside it, and so stays under its label.
+        base = _node(Atom("text", node.base.text))
+    else:
+        base = _row((node.base,))
     sub, sup = _script(node.sub), _script(node.sup)
     if node.stacked or takes_limits(node.base):
         for name, limit in (("limLow", sub), ("limUpp", sup)):
