@@ -40,15 +40,18 @@ def run_all(
     jobs: int,
     label: str,
     warm_up: Callable[[], object] = lambda: None,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> list[R]:
     """`work` of each task, in order, with a progress bar on a terminal.
 
     `warm_up` loads what every task needs. It runs first if the workers can start as copies.
+    `meanwhile` is work for this process alone, which it does before it takes a task.
     """
     others = min(jobs, len(tasks)) - 1
     if others < 1:
         results = []
         with _progress(label, len(tasks)) as show, blaming_banks():
+            meanwhile()
             for task in tasks:
                 results.append(work(task))
                 show(len(results))
@@ -60,7 +63,7 @@ def run_all(
         futures = [pool.submit(_drain_in_worker, work, tasks) for _ in range(others)]
         # The bar has a thread, so it starts after the workers.
         with _progress(label, len(tasks)) as show:
-            done = _drain(work, tasks, counts, show)
+            done = _drain(work, tasks, counts, show, meanwhile)
             for future in futures:
                 done |= future.result()
     return [done[index] for index in range(len(tasks))]
@@ -117,11 +120,16 @@ def _drain_in_worker(work: Callable[[T], R], tasks: Sequence[T]) -> dict[int, R]
 
 
 def _drain(
-    work: Callable[[T], R], tasks: Sequence[T], counts: Any, report: Callable[[int], None]
+    work: Callable[[T], R],
+    tasks: Sequence[T],
+    counts: Any,
+    report: Callable[[int], None],
+    first: Callable[[], object] = lambda: None,
 ) -> dict[int, R]:
     """Take the next task until none is left. A failure leaves none for the other processes."""
     done = {}
     try:
+        first()
         while (index := _add_one(counts, _TAKEN)) < len(tasks):
             with blaming_banks():
                 done[index] = work(tasks[index])
