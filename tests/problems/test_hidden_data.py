@@ -127,7 +127,7 @@ def test_each_row_of_a_cp_table_is_the_best_subtree_in_its_range(drawn):
 def test_a_table_of_folds(drawn):
     for curves, _, x, y in drawn(lambda rng: validation_curves.draw_curves(rng, "folds", 6, 3), 4):
         held, printed, scale = (
-            np.arange(len(y)) % 3 == 0,
+            np.arange(len(y)) < len(y) // 3,
             [float(row[0]) for row in curves.folds],
             None,
         )

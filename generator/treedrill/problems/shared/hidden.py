@@ -5,44 +5,46 @@ dozens of trees, so this does not use the exact engine. A set of rows is one int
 each row owns a run of bits, and counting bits gives a node's size and its sum of responses.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from functools import cache
+from itertools import accumulate, compress, pairwise
 from math import fsum, inf, log
 from operator import or_
+from typing import Any
+
+from sympy import Rational
 
 from treedrill.authoring import Stream, pick_scenario
 from treedrill.authoring.scenarios import Scenario, Variable
+from treedrill.trees.exact import ratio
 
 # A numeric response runs from 0 to this, in units that the caller chooses.
 TOP = 24
 _PREDICTORS = 3
 _VALUES = 12
 _TIE = 1e-9
+_BYTE = 8
 
 Rows = int
 
 
-class Hidden:
-    """`x[j][i]` is row i's place in the range of `variables[j]`. If `labelled`, y is 1 or 0."""
+class Points:
+    """`x` has a column for each predictor. A `y` of ones and zeros is `labelled`."""
 
-    def __init__(
-        self,
-        scenario: Scenario,
-        variables: list[Variable],
-        x: list[list[int]],
-        y: list[int],
-        labelled: bool,
-    ) -> None:
-        self.scenario, self.variables, self.x, self.y = scenario, variables, x, y
-        self.labelled = labelled
-        self.width = width = 1 if labelled else TOP
-        self._bits = [((1 << width) - 1) << (row * width) for row in range(len(y))]
-        self.everything = (1 << (len(y) * width)) - 1
-        # Each row has as many of its bits set as its response.
-        self.responses = sum(((1 << value) - 1) << (row * width) for row, value in enumerate(y))
-        # For each predictor, each of its places with the rows at or below it.
-        self.up_to: list[list[tuple[int, Rows]]] = []
+    def __init__(self, x: Sequence[Sequence[Any]], y: Sequence[Any]) -> None:
+        self.x, self.y = x, y
+        values = set(y)
+        self.counted = all(isinstance(value, int) and 0 <= value <= TOP for value in values)
+        self.labelled = self.counted and max(values) <= 1
+        self.width = width = max(1, *values) if self.counted else _BYTE
+        self._bits = [((1 << width) - 1) << at for at in range(0, len(y) * width, width)]
+        self.everything = self.block(0, len(y))
+        # Each row has as many of its bits set as its response, if that can be counted so.
+        runs = [("1" * value).zfill(width) for value in range(width + 1)]
+        self.responses = int("".join([runs[v] for v in reversed(y)]), 2) if self.counted else 0
+        # For each predictor, each of its values with the rows at or below it.
+        self.up_to: list[list[tuple[float, Rows]]] = []
         for column in x:
             at = dict.fromkeys(sorted(set(column)), 0)
             for place, bits in zip(column, self._bits, strict=True):
@@ -52,12 +54,47 @@ class Hidden:
     def rows(self, numbers: Iterable[int]) -> Rows:
         return sum(self._bits[number] for number in numbers)
 
-    def tally(self, rows: Rows) -> tuple[int, int]:
-        """How many rows there are, and the sum of their responses."""
-        return rows.bit_count() // self.width, (rows & self.responses).bit_count()
+    def block(self, start: int, stop: int) -> Rows:
+        return (1 << stop * self.width) - (1 << start * self.width)
 
-    def squares(self, rows: Rows) -> int:
-        return sum(y * y for y, bits in zip(self.y, self._bits, strict=True) if rows & bits)
+    def folds(self, count: int) -> list[Rows]:
+        """Blocks of rows, as equal as can be. Hidden rows are in random order."""
+        ends = (len(self.y) * fold // count for fold in range(count + 1))
+        return [self.block(*pair) for pair in pairwise(ends)]
+
+    def members(self, rows: Rows) -> list[int]:
+        return [number for number, bits in enumerate(self._bits) if rows & bits]
+
+    def resampled(self, numbers: Sequence[int]) -> "Points":
+        """These rows, which may repeat."""
+        return Points([[c[k] for k in numbers] for c in self.x], [self.y[k] for k in numbers])
+
+    def total(self, rows: Rows) -> Any:
+        if self.counted:
+            return (rows & self.responses).bit_count()
+        return fsum(compress(self.y, rows.to_bytes(len(self.y), "little")))
+
+    def tally(self, rows: Rows) -> tuple[int, Any]:
+        """How many rows there are, and the sum of their responses."""
+        return rows.bit_count() // self.width, self.total(rows)
+
+    def squares(self, rows: Rows) -> float:
+        return fsum([y * y for y, bits in zip(self.y, self._bits, strict=True) if rows & bits])
+
+
+class Hidden(Points):
+    """Points with a story. `x[j][i]` is row i's place in the range of `variables[j]`."""
+
+    def __init__(
+        self, scenario: Scenario, variables: list[Variable], x: list[list[int]], y: list[int]
+    ) -> None:
+        super().__init__(x, y)
+        self.scenario, self.variables = scenario, variables
+
+    def cut(self, fit: "Fit") -> tuple[Variable, Rational]:
+        """The predictor of the node's split, and its threshold in that predictor's unit."""
+        variable = self.variables[fit.predictor]
+        return variable, variable.low + variable.step * ratio(round(2 * fit.threshold), 2)
 
 
 def draw_hidden(
@@ -70,25 +107,25 @@ def draw_hidden(
     scenario, variables = pick_scenario(rng, _PREDICTORS, rows=rows)
     random, x, heights = rng.random, [], []
     for variable in variables:
-        count = min(_VALUES, variable.size)
-        places = sorted(rng.sample(range(variable.size), count), reverse=variable.trend < 0)
+        count = min(_VALUES, size := variable.size)
+        places = sorted(rng.sample(range(size), count), reverse=variable.trend < 0)
         ranks = [int(random() * count) for _ in range(rows)]
         x.append([places[rank] for rank in ranks])
         heights.append(ranks)
     signal = [noise * 2 * (random() + random()) for _ in range(rows)]
     for _ in range(effects):
         first, second = rng.sample(heights, 2)
-        a, b, size = rng.integer(3, 8), rng.choice([0, 3, 4, 5, 6, 7]), 0.8 + random()
+        a, b, step = rng.integer(3, 8), rng.choice([0, 3, 4, 5, 6, 7]), 0.8 + random()
         signal = [
-            value + size if u >= a and v >= b else value
+            value + step if u >= a and v >= b else value
             for value, u, v in zip(signal, first, second, strict=True)
         ]
     if events is not None:
         edge = sorted(signal)[-events]
-        return Hidden(scenario, variables, x, [int(value >= edge) for value in signal], True)
+        return Hidden(scenario, variables, x, [int(value >= edge) for value in signal])
     low, high = min(signal), max(signal)
     y = [round(TOP * (value - low) / (high - low)) for value in signal]
-    return Hidden(scenario, variables, x, y, False)
+    return Hidden(scenario, variables, x, y)
 
 
 def response_unit(scenario: Scenario) -> float:
@@ -100,14 +137,13 @@ def response_unit(scenario: Scenario) -> float:
 class Fit:
     """A node with `n` rows, whose responses add up to `total`.
 
-    Its best split, made or not, sends left the rows `below`: those whose `predictor` is at a
-    place up to `threshold`. `tied` says that another split gains as much. If it was made, `step`
-    is 1 for the tree's first split, and so on.
+    Its split sends left the rows `below`: those whose `predictor` is up to `threshold`. `tied`
+    says that another split gains as much. `step` is 1 for the tree's first split, and so on.
     """
 
     rows: Rows
     n: int
-    total: int
+    total: Any
     depth: int
     gain: float = 0
     predictor: int = 0
@@ -119,7 +155,16 @@ class Fit:
 
     @property
     def errors(self) -> int:
-        return min(self.total, self.n - self.total)
+        return int(min(self.total, self.n - self.total))
+
+    @property
+    def mean(self) -> float:
+        return float(self.total / self.n)
+
+    def predict(self, x: Sequence[Sequence[float]], row: int) -> float:
+        if not self.children:
+            return self.mean
+        return self.children[x[self.predictor][row] > self.threshold].predict(x, row)
 
     def walk(self) -> Iterator["Fit"]:
         yield self
@@ -128,79 +173,112 @@ class Fit:
 
 
 def grow(
-    data: Hidden,
+    data: Points,
     rows: Rows | None = None,
     *,
     leaves: float = inf,
     depth: float = inf,
     min_leaf: int = 5,
     min_split: int = 2,
+    min_gain: float = 0,
     deviance: bool = False,
+    offer: Callable[[], Iterable[int]] | None = None,
 ) -> Fit:
-    """The greedy tree, best split first, by SSE, Gini impurity or else the classes' `deviance`."""
+    """The greedy tree, best split first, by SSE, Gini impurity or else the classes' `deviance`.
+
+    `offer` gives the predictors that a node may use.
+    """
+    rows = data.everything if rows is None else rows
+    root, size = Fit(rows, *data.tally(rows), 0), 1
+    fresh: Sequence[Fit] = [root]
     waiting: list[Fit] = []
-
-    def node(rows: Rows, level: int) -> Fit:
-        fit = Fit(rows, *data.tally(rows), level)
-        mixed = 0 < fit.total < fit.n * data.width
-        if mixed and level < depth and fit.n >= max(min_split, 2 * min_leaf):
-            _find_split(data, fit, min_leaf, deviance)
-        if fit.gain:
-            waiting.append(fit)
-        return fit
-
-    root, size = node(data.everything if rows is None else rows, 0), 1
-    while waiting and size < leaves:
+    while size < leaves:
+        for fit in fresh:
+            if fit.depth < depth and fit.n >= min_split:
+                find_split(data, fit, min_leaf, deviance, offer() if offer else None)
+                if fit.gain > min_gain:
+                    waiting.append(fit)
+        if not waiting:
+            break
         fit = waiting[-1] if leaves == inf else max(waiting, key=lambda each: each.gain)
         waiting.remove(fit)
-        fit.step, size, left = size, size + 1, fit.rows & fit.below
-        fit.children = node(left, fit.depth + 1), node(fit.rows ^ left, fit.depth + 1)
+        fit.step, size, fresh = size, size + 1, divide(data, fit)
     return root
 
 
-def _find_split(data: Hidden, fit: Fit, min_leaf: int, deviance: bool) -> None:
-    rows, n, total, width = fit.rows, fit.n, fit.total, data.width
-    responses, best, found = rows & data.responses, _TIE, None
-    for predictor, up_to in enumerate(data.up_to):
-        left = left_total = last = 0
-        for place, below in up_to:
+def divide(data: Points, fit: Fit) -> tuple[Fit, ...]:
+    """Makes the split that `find_split` found."""
+    left = fit.rows & fit.below
+    n, total = data.tally(left)
+    fit.children = (
+        Fit(left, n, total, fit.depth + 1),
+        Fit(fit.rows ^ left, fit.n - n, fit.total - total, fit.depth + 1),
+    )
+    return fit.children
+
+
+def find_split(
+    data: Points,
+    fit: Fit,
+    min_leaf: int,
+    deviance: bool = False,
+    predictors: Iterable[int] | None = None,
+) -> None:
+    """Notes the node's best split in it. A tie goes to the first predictor and threshold."""
+    rows, n, total, width, counted = fit.rows, fit.n, fit.total, data.width, data.counted
+    if n < 2 * min_leaf or (counted and total in (0, n * width)):
+        return
+    responses, best, most = rows & data.responses, _TIE, n - min_leaf
+    f = _k_log_k(len(data.y)) if deviance else []
+    whole = f[n] - f[total] - f[n - total] if deviance else 0
+    for predictor in range(len(data.x)) if predictors is None else predictors:
+        left, part, last = 0, 0, 0.0
+        for place, below in data.up_to[predictor]:
             count = (rows & below).bit_count() // width
             if count == left:
                 continue
             if left >= min_leaf:
                 if deviance:
-                    right = class_deviance(n - left, total - left_total)
-                    gain = class_deviance(n, total) - class_deviance(left, left_total) - right
+                    right, rest = n - left, total - part
+                    gain = whole - (f[left] - f[part] - f[left - part])
+                    gain -= f[right] - f[rest] - f[right - rest]
                 else:
                     # With two classes, the fall in rows × Gini is twice this fall in SSE.
-                    gain = (left_total * n - total * left) ** 2 / (left * (n - left) * n)
+                    gain = (part * n - total * left) ** 2 / (left * (n - left) * n)
                 if gain > best + _TIE:
-                    best, found, fit.tied = gain, (predictor, (last + place) / 2), False
+                    best, fit.tied = gain, False
+                    fit.gain, fit.predictor, fit.threshold = gain, predictor, (last + place) / 2
                 elif gain > best - _TIE:
                     fit.tied = True
-            if count > n - min_leaf:
+            if count > most:
                 break
-            left, left_total, last = count, (responses & below).bit_count(), place
-    if found:
-        fit.gain, (fit.predictor, fit.threshold) = best, found
-        fit.below = next(b for at, b in reversed(data.up_to[found[0]]) if at <= fit.threshold)
+            left, last = count, place
+            part = (responses & below).bit_count() if counted else data.total(rows & below)
+    if fit.gain:
+        fit.below = next(b for at, b in reversed(data.up_to[fit.predictor]) if at <= fit.threshold)
+
+
+@cache
+def _k_log_k(most: int) -> list[float]:
+    """2k ln k, of which a deviance is made."""
+    return [0, *(2 * k * log(k) for k in range(1, most + 1))]
 
 
 def class_deviance(n: int, events: int) -> float:
     return -2 * fsum(count * log(count / n) for count in (events, n - events) if count)
 
 
-def sse(data: Hidden, fit: Fit) -> float:
-    return data.squares(fit.rows) - fit.total**2 / fit.n
+def sse(data: Points, fit: Fit) -> float:
+    return data.squares(fit.rows) - fit.n * fit.mean**2
 
 
-def losses(data: Hidden, fit: Fit, rows: Rows) -> dict[Fit, float]:
+def losses(data: Points, fit: Fit, rows: Rows) -> dict[Fit, float]:
     """What each node, as a leaf, loses on those of the `rows` that reach it.
 
     That is their errors or, for numbers, their squared error less `data.squares` of them.
     """
     n, total = data.tally(rows)
-    mean = fit.total / fit.n
+    mean = fit.mean
     errors = n - total if mean > 0.5 else total
     found = {fit: errors if data.labelled else mean * (n * mean - 2 * total)}
     for child, part in zip(fit.children, (rows & fit.below, rows & ~fit.below), strict=False):
@@ -208,13 +286,13 @@ def losses(data: Hidden, fit: Fit, rows: Rows) -> dict[Fit, float]:
     return found
 
 
-def misclassified(data: Hidden, fit: Fit, rows: Rows, depth: int) -> int:
+def misclassified(data: Points, fit: Fit, rows: Rows, depth: int) -> int:
     """The errors on the rows of a classification tree that stops at the depth."""
     if fit.children and fit.depth < depth:
         sides = zip(fit.children, (rows & fit.below, rows & ~fit.below), strict=True)
         return sum(misclassified(data, child, part, depth) for child, part in sides if part)
     n, events = data.tally(rows)
-    return n - events if 2 * fit.total > fit.n else events
+    return int(n - events if 2 * fit.total > fit.n else events)
 
 
 def pruned(fit: Fit, alpha: float) -> list[Fit]:
@@ -226,17 +304,16 @@ def pruned(fit: Fit, alpha: float) -> list[Fit]:
     return leaves if saved > alpha * (len(leaves) - 1) + _TIE else [fit]
 
 
-def fold_errors(data: Hidden, folds: int, most: int, min_leaf: int) -> list[list[float]]:
-    """For each size from 1 to `most` leaves, the MSE on each fold: every `folds`-th row."""
+def fold_errors(data: Points, folds: int, most: int, min_leaf: int) -> list[list[float]]:
+    """For each size from 1 to `most` leaves, the MSE on each fold."""
     columns = []
-    for fold in range(folds):
-        held = data.rows(range(fold, len(data.y), folds))
+    for held in data.folds(folds):
         fit = grow(data, data.everything ^ held, leaves=most, min_leaf=min_leaf)
         columns.append(errors_by_size(data, fit, held))
     return [list(row) for row in zip(*columns, strict=False)]
 
 
-def errors_by_size(data: Hidden, fit: Fit, rows: Rows) -> list[float]:
+def errors_by_size(data: Points, fit: Fit, rows: Rows) -> list[float]:
     """A regression tree's MSE on the rows: at its root, and then after each split in turn."""
     lost, count = losses(data, fit, rows), data.tally(rows)[0]
     splits = sorted((node for node in fit.walk() if node.children), key=lambda node: node.step)

@@ -56,7 +56,7 @@ def draw_listing(rng: Stream, leaves: int, labelled: bool) -> tuple[tuple[Line, 
     ends = [node for node in fit.walk() if not node.children]
     require(len(ends) == leaves, "a tree of the size asked for")
     # A leaf at the greatest depth was never scanned.
-    left = (grow(data, end.rows, leaves=1, deviance=labelled).gain for end in ends)
+    left = (grow(data, end.rows, leaves=2, deviance=labelled).gain for end in ends)
     require(all(gain < 0.99 * min(made) for gain in left), "a tree at which some mindev stops")
     low, unit = approximate(scenario.response.low), response_unit(scenario)
     # The first class in R's order need not be the event.

@@ -52,4 +52,4 @@ def draw_tidy_classes(rng: Stream, splits: int, min_leaf: int) -> Hidden:
     require(changes, "tidy impurities")
     for row in min(changes, key=len):
         y[row] = 1 - y[row]
-    return Hidden(scenario, variables, x, y, True)
+    return Hidden(scenario, variables, x, y)
