@@ -2,9 +2,9 @@
 
     python -m benchmarks.scan_accuracy --sheets 1000 --seed 7 --devices held-out
 
-A cell is clean if it was answered, or left blank, in the ordinary way. The rest are spoiled on
-purpose, and should be doubts. A misread is a cell with no doubt that is not what was meant.
-A lost one was marked, but shows blank in a black-and-white scan, for which `scan` lists its blanks.
+A cell is clean if it was answered in the ordinary way, and skipped if it was left blank. The rest
+are spoiled on purpose. A misread is a cell with no doubt that is not what was meant, such as a mark
+that was read as blank. The held-out devices come with held-out kinds of mark.
 """
 
 import argparse
@@ -17,6 +17,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from benchmarks import scan_devices
 from benchmarks import scan_sheets as simulated
 from benchmarks.scan_sheets import Hand, Page
 from treedrill.publishing.runs import make_quiz
@@ -26,16 +27,9 @@ from treedrill.scanning.pages import Scanned, Span, read_span
 from treedrill.scanning.sheets import Sheets
 
 QUIZ = Path(__file__).with_name("scan_quiz.toml")
-COLUMNS = (
-    "Sheets",
-    "Unreadable",
-    "Clean cells",
-    "Doubted",
-    "Spoiled cells",
-    "Caught",
-    "Lost",
-    "Misread",
-)
+# Each kind of cell, and the column for those of them that were doubted.
+DOUBTED = {"Clean": "Clean, doubted", "Skipped": "Skipped, asked", "Spoiled": "Spoiled, doubted"}
+COLUMNS = ("Sheets", "Unreadable", *(name for pair in DOUBTED.items() for name in pair), "Misread")
 
 
 def any_answer(page: Page, part: str, rng: Generator) -> str:
@@ -49,9 +43,12 @@ def any_answer(page: Page, part: str, rng: Generator) -> str:
     return str(rng.choice(values))
 
 
-def filled(page: Page, hand: Hand, rng: Generator) -> Iterator[tuple[str, str, str]]:
+def filled(
+    page: Page, hand: Hand, rng: Generator, held_out: bool
+) -> Iterator[tuple[str, str, str]]:
     """Answers a page. Gives each part, what was meant, and how it was spoiled if it was."""
-    grader = simulated.any_hand(rng)
+    grader = simulated.any_hand(rng, held_out)
+    every_flaw = simulated.FLAWS + (simulated.HELD_OUT_FLAWS if held_out else ())
     for part, bubbles in page.parts.items():
         answer, chance = any_answer(page, part, rng), rng.random()
         is_grid = "column" in bubbles[0]
@@ -61,7 +58,7 @@ def filled(page: Page, hand: Hand, rng: Generator) -> Iterator[tuple[str, str, s
         elif chance < 0.08 and part != "id":
             yield part, "", ""
         elif chance < 0.16 and not hand.cuttings:
-            flaws = [flaw for flaw in simulated.FLAWS if is_grid or flaw != "only-written"]
+            flaws = [flaw for flaw in every_flaw if is_grid or flaw != "only-written"]
             flaw = flaws[rng.integers(len(flaws))]
             page.spoil(part, answer, flaw, hand)
             yield part, answer, flaw
@@ -72,7 +69,7 @@ def filled(page: Page, hand: Hand, rng: Generator) -> Iterator[tuple[str, str, s
 
 def trial(
     folder: Path,
-    devices: dict[str, simulated.Device],
+    devices: dict[str, scan_devices.Device],
     count: int,
     seed: int,
     keep: Path | None,
@@ -82,15 +79,16 @@ def trial(
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for n in range(count):
         rng = np.random.default_rng([seed, n])
-        name, hand = list(devices)[n % len(devices)], simulated.any_hand(rng)
-        device = devices[name]
+        name = list(devices)[n % len(devices)]
+        device, held_out = devices[name], name in scan_devices.HELD_OUT
+        hand = simulated.any_hand(rng, held_out)
         if marks:
             writer = marks[n // len(devices) % len(marks)]
             name, hand = f"{writer.name}, {name}", Hand(cuttings=tuple(sorted(writer.iterdir())))
         page = printed.page(int(rng.integers(len(printed.pages))), rng)
-        meant = list(filled(page, hand, rng))
+        meant = list(filled(page, hand, rng, held_out))
         path = folder / "scan.tif"
-        picture = simulated.captured(page.picture, device, rng)
+        picture = scan_devices.captured(page.picture, device, rng)
         cv2.imwrite(str(path), picture, [cv2.IMWRITE_TIFF_COMPRESSION, 1])
         (read,) = read_span(sheets, folder, Span(path, range(1), 1))
         tally, faults = counts[name], []
@@ -101,19 +99,15 @@ def trial(
         for part, answer, flaw in meant if isinstance(read, Scanned) else ():
             assert isinstance(read, Scanned)
             value, doubt = read.readings[part]
-            tally["Spoiled cells" if flaw else "Clean cells"] += 1
-            if doubt:
-                tally["Caught" if flaw else "Doubted"] += 1
-            elif answer and not value and read.bleached:
-                tally["Lost"] += 1
-            # Nobody can say what a doubled, erased or crossed-out mark means.
-            elif value != answer or flaw in ("doubled", "half-erased", "crossed-out"):
-                tally["Misread"] += 1
-            if bool(doubt) != bool(flaw) or (not doubt and value != answer):
-                faults.append(f"{part}: {flaw or 'clean'} {answer!r} read as {value!r}. {doubt}")
+            kind = "Spoiled" if flaw else "Clean" if answer else "Skipped"
+            misread = not doubt and (value != answer or flaw in simulated.MEANINGLESS)
+            tally.update({kind: 1, DOUBTED[kind]: bool(doubt), "Misread": misread})
+            if misread or (doubt and kind == "Clean"):
+                fault = doubt or "MISREAD"
+                faults.append(f"{part}: {flaw or 'clean'} {answer!r} read as {value!r}. {fault}")
         if keep and faults:
             keep.mkdir(exist_ok=True)
-            cv2.imwrite(str(keep / f"{n}.jpg"), picture)
+            cv2.imwrite(str(keep / f"{n}.png"), picture)
             print(*(f"{n} {name} {hand.style} {hand.darkness:.2f} {f}" for f in faults), sep="\n")
     return counts
 
@@ -124,8 +118,10 @@ def main() -> None:
     )
     parser.add_argument("--sheets", type=int, default=60)
     parser.add_argument("--seed", type=int, default=1)
-    groups = {"tuned": simulated.DEVICES, "held-out": simulated.HELD_OUT}
-    groups |= {name: {name: one} for name, one in (simulated.DEVICES | simulated.HELD_OUT).items()}
+    groups = {"tuned": scan_devices.DEVICES, "held-out": scan_devices.HELD_OUT}
+    groups |= {
+        name: {name: one} for name, one in (scan_devices.DEVICES | scan_devices.HELD_OUT).items()
+    }
     parser.add_argument("--devices", choices=groups, default="tuned")
     parser.add_argument("--keep", type=Path, help="a folder for the sheets with a fault")
     parser.add_argument("--marks", type=Path, help="real marks: a folder of PNGs for each writer")

@@ -32,6 +32,7 @@ def scans(folder: Path, count: int, gray: bool) -> Iterator["Image.Image"]:
     import numpy as np
     from PIL import Image
 
+    from benchmarks import scan_devices
     from benchmarks import scan_sheets as simulated
 
     cv2.setNumThreads(1)
@@ -41,7 +42,7 @@ def scans(folder: Path, count: int, gray: bool) -> Iterator["Image.Image"]:
         page = printed.page(index, rng, _DPI)
         for part in page.parts:
             page.answer(part, str(rng.choice(list("ABCDE"))), simulated.Hand("cross"))
-        fed = simulated.turned(page.picture, rng.uniform(-1, 1), 1, simulated.DPI)
+        fed = scan_devices.turned(page.picture, rng.uniform(-1, 1), 1, simulated.DPI)
         toned = cv2.convertScaleAbs(fed, alpha=0.88, beta=20)
         noisy = Image.fromarray(cv2.add(toned, grain, dtype=cv2.CV_8U))
         yield noisy if gray else noisy.convert("1", dither=Image.Dither.NONE)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
+from benchmarks import scan_devices
 from benchmarks import scan_sheets as simulated
 from tests.scanning.pile import PEN, STUDENTS, printed, rows, saved, sheet
 
@@ -112,9 +113,9 @@ def test_from_a_canvas_roster_to_the_uploaded_file(run, browser):
     hers.spoil("1", meant, "doubled", PEN)
     his = sheet("midterm", 1, bo | {"2": "AB"[bo["2"] == "A"]}, simulated.Hand("cross"))
     rng = np.random.default_rng(5)
-    saved("pile.pdf", np.rot90(simulated.scanner(hers.picture, rng), 2))
+    saved("pile.pdf", np.rot90(scan_devices.scanner(hers.picture, rng), 2))
     assert "Park" in run(
-        "scan", "midterm", "pile.pdf", saved("bo.jpg", simulated.phone(his.picture, rng))
+        "scan", "midterm", "pile.pdf", saved("bo.jpg", scan_devices.phone(his.picture, rng))
     )
 
     grade = ("grade", "midterm", "midterm/responses.csv", "--jobs", 1, "--out", "marks")
