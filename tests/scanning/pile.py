@@ -48,7 +48,7 @@ def quiz(parts, students=(), paper="letter", code="1-K3QF", seed="a secret seed"
     )
 
 
-def printed(folder, numbers=2, parts=None, **options):
+def printed(folder, numbers=2, parts=None, engine="typst", **options):
     """Choices 1 to 3, select-all 4, written parts 5 and 6, and numbers from 7 on."""
     parts = parts or [
         *(choice("1"), choice("2", "AB"), choice("3", "ABCDEFGH"), choice("4", select_all=True)),
@@ -60,7 +60,7 @@ def printed(folder, numbers=2, parts=None, **options):
     pile = [(1, student) for student in made.students or [None]]
     for name, content in {
         "record.json": record.record_bytes(made),
-        **sheet_files(made, pile),
+        **sheet_files(made, pile, engine),
     }.items():
         (folder / name).write_bytes(content)
     return folder

@@ -10,10 +10,12 @@ import pillow_heif
 import pytest
 from PIL import Image
 
+from benchmarks import scan_devices
 from benchmarks import scan_sheets as simulated
 from benchmarks.scan_accuracy import trial
 from benchmarks.scan_sheets import Hand
 from tests.scanning.pile import PEN, choice, number, printed, rows, saved, sheet, written
+from treedrill.pdf.engines import ENGINES
 
 ANSWERS = {"1": "C", "2": "B", "3": "H", "4": "ACD", "5": "1.33", "6": "20+3+0.5", "7": "-32/3"}
 READ = ANSWERS | {"6": "23.5", "7": "'-32/3", "8": ""}
@@ -33,7 +35,7 @@ def read(run, named):
 @pytest.mark.parametrize("device", ["scanner", "copier", "phone"])
 def test_each_hand_on_each_device(read, named, style, device):
     page = sheet(named, 0, ANSWERS, Hand(style, wobble=0.3))
-    cells = read(simulated.captured(page.picture, simulated.DEVICES[device], page.rng))
+    cells = read(scan_devices.captured(page.picture, scan_devices.DEVICES[device], page.rng))
     # The copier's dust, in an empty bubble, cannot be told from what is left of a light mark.
     assert cells == READ or (device == "copier" and cells == READ | {"8": "??"})
 
@@ -93,10 +95,11 @@ def test_any_one_corner_may_be_torn_off(read, named, corner):
     assert read(turned) == READ
 
 
-def test_an_a4_sheet_shrunk_to_fit_at_150_dpi(read, tmp_path):
-    folder = printed(tmp_path / "a4", paper="a4")
+@pytest.mark.parametrize("engine", ENGINES)
+def test_an_a4_sheet_shrunk_to_fit_at_150_dpi(read, tmp_path, engine):
+    folder = printed(tmp_path / "a4", paper="a4", engine=engine)
     page = sheet(folder, 0, ANSWERS | {"id": "0071"})
-    assert read(simulated.turned(page.picture, 4, 0.8, 150), folder=folder) == READ
+    assert read(scan_devices.turned(page.picture, 4, 0.8, 150), folder=folder) == READ
     assert rows("read/responses.csv")[0]["id"] == "0071"
 
 
@@ -153,7 +156,7 @@ def test_an_oversized_picture_is_refused_from_its_header(run, named, side):
 def test_a_simulated_pile_has_no_misread_and_few_doubts(tmp_path):
     # No select-all, where the simulator's doubled mark would be a sound answer.
     parts = [*map(choice, "123456"), *map(number, "789"), written("10", 2.5)]
-    counts = trial(printed(tmp_path, parts=parts), simulated.DEVICES, 90, 11, None, []).values()
+    counts = trial(printed(tmp_path, parts=parts), scan_devices.DEVICES, 90, 11, None, []).values()
     total = {name: sum(tally[name] for tally in counts) for name in set().union(*counts)}
     assert not total.get("Misread") and not total.get("Unreadable")
-    assert total.get("Doubted", 0) < 0.02 * total["Clean cells"]
+    assert total["Clean, doubted"] < 0.01 * total["Clean"]

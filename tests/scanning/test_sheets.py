@@ -12,6 +12,7 @@ from pypdf import PdfReader
 
 from tests.scanning.pile import choice, number, printed, quiz, sheet, written
 from treedrill.errors import InputError
+from treedrill.pdf.engines import ENGINES
 from treedrill.record import Student, read_record
 from treedrill.scanning import layout
 from treedrill.scanning.printing import sheet_files
@@ -69,9 +70,12 @@ def test_sheets_that_were_printed_keep_their_stamps(named, unnamed):
 
 
 @pytest.mark.parametrize(("paper", "size"), [("letter", (612, 792)), ("a4", (595, 842))])
-def test_the_json_says_where_the_printed_rings_are(tmp_path, paper, size):
+@pytest.mark.parametrize("engine", ENGINES)
+def test_the_json_says_where_the_printed_rings_are(tmp_path, paper, size, engine):
     name = 'Łukasz "#emph[x]" <b>'
-    printed(tmp_path, paper=paper, students=[Student(name, "7", number=1, versions=(1,))])
+    printed(
+        tmp_path, paper=paper, engine=engine, students=[Student(name, "7", number=1, versions=(1,))]
+    )
     (pdf,) = PdfReader(tmp_path / "sheets.pdf").pages
     assert tuple(round(side) for side in pdf.mediabox[2:]) == size
     assert name in pdf.extract_text()
@@ -98,6 +102,14 @@ def test_printing_needs_nothing_of_the_extra_and_scanning_names_it(named):
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (2, "sheets.pdf sheets.json\n")
     assert "pip install '.[scan]'" in done.stderr
+
+
+@pytest.mark.parametrize(("engine", "font"), [("typst", "STIXTwoText"), ("weasyprint", "STIX-Two")])
+def test_the_engine_that_is_asked_for_sets_the_sheets(run, engine, font):
+    options = ("--answer-sheet", "--engine", engine, "--format", "json", "--out", "q")
+    run("quiz", "--type", "node-impurity", "--count", 1, "--jobs", 1, *options)
+    fonts = PdfReader("q/sheets.pdf").pages[0]["/Resources"]["/Font"].values()
+    assert fonts and all(font in one["/BaseFont"] for one in fonts)
 
 
 def test_the_option_is_remembered_and_a_late_student_gets_a_sheet(run, tmp_path):

@@ -81,6 +81,17 @@ def write(page: Page) -> bytes:
     return written
 
 
+def write_unstyled(html: str, place: str) -> bytes:
+    """A document that brings its own styles, in the bundled fonts."""
+    from weasyprint import HTML
+
+    fetcher, fonts, (faces, *_) = _shared(tuple(template_folders()))
+    with _no_complaint(place), _collector_paused():
+        laid_out = HTML(string=html, url_fetcher=fetcher).render(fonts, stylesheets=[faces])
+        written: bytes = laid_out.write_pdf()
+    return written
+
+
 class _Printed(Fitted):
     def formula(self, formula: Formula) -> str:
         if is_plain(formula.tex):

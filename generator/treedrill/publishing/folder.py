@@ -68,7 +68,7 @@ def publish(
         _write_summaries(record, printing, folder, order.jobs)
     if record.layout.answer_sheet or SHEETS_PDF in folder.earlier:
         pile = [(seat.version, seat.student) for seat in handed_out(record)]
-        for name, content in sheet_files(record, pile).items():
+        for name, content in sheet_files(record, pile, printing.engine).items():
             save(folder.aside / name, content)
     said = []
     if printing.exports:

@@ -38,6 +38,9 @@ CORNERS = {
 # Away from the corners, which get stapled and torn.
 QR_CODE = Box(402, 0, 69, 69)
 NAME_LINE = Box(36, 20, 360, 40)
+# As pale as the lightest pencil: a scan that has lost both of these may have lost a mark.
+PALE_SQUARES = (Box(6.5, 46, 14, 14), Box(WIDTH - 20.5, 46, 14, 14))
+PALE = 0.1
 ID = "id"
 
 _TOP, _BOTTOM, _GAP = 102, 698, 12
@@ -64,9 +67,13 @@ class Bubble(NamedTuple):
 
 
 class Label(NamedTuple):
+    """Words that wrap in their box, centered on its height."""
+
     text: str
     box: Box
-    style: Literal["title", "note", "value"] = "value"
+    size: float = 8.5
+    face: Literal["regular", "bold", "italic"] = "regular"
+    align: Literal["left", "center", "right"] = "left"
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,10 +170,10 @@ def _row(letters: tuple[str, ...], several: bool) -> Form:
     bubbles = tuple(
         Bubble(letter, n if several else 0, xs[n], y) for n, letter in enumerate(letters)
     )
-    labels = [Label(one.value, Box(one.x - 14.5, y - 4, 8, 8)) for one in bubbles]
+    labels = [Label(one.value, Box(one.x - 14.5, y - 5, 8, 10), align="center") for one in bubbles]
     width = xs[-1] + 10
     if several:
-        labels.append(Label("all that apply", Box(width, y - 5, 50, 10), "note"))
+        labels.append(Label("all that apply", Box(width, y - 5, 50, 10), 8, "italic"))
         width += 50
     title = Box(0, y - 6, _ROW_TITLE, 12)
     return Form(
@@ -193,7 +200,8 @@ def _grid(kind: Literal["id", "number"], columns: int) -> Form:
             for column in range(columns)
         )
         for text, x in ((first, 0.5), (value, width - 8.5)):
-            labels.append(Label({"-": "−", ".": "•"}.get(text, text), Box(x, y - 5, 8, 10)))
+            sign = {"-": "−", ".": "•"}.get(text, text)
+            labels.append(Label(sign, Box(x, y - 5, 8, 10), align="center"))
     cells = tuple(
         Box(_GRID_MARGIN + column * _GRID_PITCH, _TITLE, _GRID_PITCH, _CELL_HEIGHT)
         for column in range(columns)
@@ -221,10 +229,10 @@ def _strip(points: float) -> Form:
             row, place = divmod(len(bubbles), _POINTS_IN_A_ROW)
             x, y = (place + 1) * _POINTS_PITCH - 11, _TITLE + (row + 0.5) * _ROW_PITCH
             bubbles.append(Bubble(value, column, x, y))
-            labels.append(Label(text, Box(x - 22, y - 5, 15, 10)))
+            labels.append(Label(text, Box(x - 22, y - 5, 15, 10), align="right"))
     width = max(150, *(bubble.x + 10 for bubble in bubbles))
     note = f"Grader only: points out of {shown_points(points)}"
-    labels.append(Label(note, Box(_ROW_TITLE, 1, 120, 11), "note"))
+    labels.append(Label(note, Box(_ROW_TITLE, 1, 120, 11), 8, "italic"))
     height = bubbles[-1].y + _ROW_PITCH / 2
     title = Box(0, 0, _ROW_TITLE, _TITLE - 1)
     return Form("points", width, height, title, tuple(bubbles), tuple(labels), points=points)

@@ -1,7 +1,7 @@
 """`sheets.pdf` and `sheets.json`.
 
-Typst sets the sheets whichever engine sets the papers: every bubble must stand where the reader
-will look for it, so no style may move one.
+Every shape and word is placed here, and an engine only sets them: a bubble must stand where the
+reader will look for it, so no style may move one.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,35 +9,52 @@ from contextlib import ExitStack
 from functools import cache
 from io import BytesIO
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
 from treedrill.bank.bundled import TEMPLATES
 from treedrill.quizzes.students import bare_name
-from treedrill.record import Heading, Record, Student
+from treedrill.record import Record, Student
 from treedrill.scanning import layout
-from treedrill.scanning.layout import Box, Form
+from treedrill.scanning.layout import Box, Form, Label
 from treedrill.scanning.sheets import NOBODY, Sheet
+from treedrill.scanning.templates import FOLDER, render
 
 if TYPE_CHECKING:
     import typst
 
 SHEETS_PDF, SHEETS_JSON = "sheets.pdf", "sheets.json"
-# Typst holds a whole document in memory.
+# An engine holds a whole document in memory.
 _AT_ONCE = 50
+_FILL = "Fill bubbles completely, in dark pencil or pen. To change an answer, erase it fully."
+_ADVICE = {
+    "Write a number in the boxes, one character to a box, and fill the matching bubble under "
+    "each.": {"number", "id"},
+    "The top row is a minus sign (−) in the first column and a fraction bar (/) in the others; "
+    "• is a decimal point.": {"number"},
+}
+_KEEP = "Keep the squares in the corners and at the top clean."
 
 # The papers in the order that they are handed out: a version, and its student if it has one.
 Pile = Sequence[tuple[int, Student | None]]
 _Printed = tuple[Sheet, int, int, layout.Page]
 
 
-def sheet_files(record: Record, pile: Pile) -> dict[str, bytes]:
+class _Drawing(NamedTuple):
+    svg: str
+    labels: list[Label]
+
+
+def sheet_files(record: Record, pile: Pile, engine: str = "auto") -> dict[str, bytes]:
     """Both files, by name."""
-    printed, heading, paper = list(_printed(record, pile)), record.heading, record.layout.paper
-    if record.layout.draft:
-        heading = msgspec.structs.replace(heading, title=f"{heading.title} (DRAFT)")
-    return {SHEETS_PDF: _pdf(printed, heading, paper), SHEETS_JSON: _json(printed, paper)}
+    from treedrill.pdf.engines import require_engine
+
+    engine = require_engine(engine)
+    printed, paper = list(_printed(record, pile)), record.layout.paper
+    title = ": ".join(filter(None, [record.heading.course, record.heading.title]))
+    pdf = _pdf(printed, f"{title} (DRAFT)" if record.layout.draft else title, paper, engine)
+    return {SHEETS_PDF: pdf, SHEETS_JSON: _json(printed, paper)}
 
 
 def _printed(record: Record, pile: Pile) -> Iterator[_Printed]:
@@ -88,16 +105,16 @@ def _json(printed: Sequence[_Printed], paper: str) -> bytes:
     return msgspec.json.encode({"width": width, "height": height, "pages": pages}) + b"\n"
 
 
-def _pdf(printed: Sequence[_Printed], heading: Heading, paper: str) -> bytes:
+def _pdf(printed: Sequence[_Printed], title: str, paper: str, engine: str) -> bytes:
     """Each page is its own heading, over a form that the pages of one layout share."""
     import pikepdf
 
     with ExitStack() as open_files:
         merged = open_files.enter_context(pikepdf.new())
 
-        def set_pages(pages: list[dict[str, object]]) -> Iterator[pikepdf.Page]:
+        def set_pages(pages: list[_Drawing]) -> Iterator[pikepdf.Page]:
             for at in range(0, len(pages), _AT_ONCE):
-                document = _typeset(pages[at : at + _AT_ONCE], heading, paper)
+                document = _typeset(pages[at : at + _AT_ONCE], paper, engine)
                 yield from open_files.enter_context(pikepdf.open(BytesIO(document))).pages
 
         forms = list(dict.fromkeys(field.form for *_, page in printed for field in page))
@@ -105,7 +122,8 @@ def _pdf(printed: Sequence[_Printed], heading: Heading, paper: str) -> bytes:
             form: merged.copy_foreign(page.as_form_xobject())
             for form, page in zip(forms, set_pages(list(map(_form, forms))), strict=True)
         }
-        for one, source in zip(printed, set_pages([_page(*one) for one in printed]), strict=True):
+        headings = set_pages([_page(title, *one) for one in printed])
+        for one, source in zip(printed, headings, strict=True):
             merged.pages.append(source)
             page = merged.pages[-1]
             stamps = []
@@ -121,38 +139,51 @@ def _pdf(printed: Sequence[_Printed], heading: Heading, paper: str) -> bytes:
     return output.getvalue()
 
 
-def _form(form: Form) -> dict[str, object]:
-    rings = [(bubble.x, bubble.y) for bubble in form.bubbles]
-    return {"rings": rings, "cells": form.cells, "labels": form.labels}
+def _form(form: Form) -> _Drawing:
+    rings = (f'<circle cx="{x}" cy="{y}" r="{layout.RADIUS}"/>' for *_, x, y in form.bubbles)
+    cells = (_rectangle(cell, 'stroke-width="0.5"') for cell in form.cells)
+    shapes = f'<g fill="none" stroke="#000" stroke-width="0.7">{"".join([*rings, *cells])}</g>'
+    return _Drawing(_svg(shapes), list(form.labels))
 
 
-def _page(sheet: Sheet, number: int, count: int, page: layout.Page) -> dict[str, object]:
+def _page(title: str, sheet: Sheet, number: int, count: int, page: layout.Page) -> _Drawing:
     import segno
 
     # Any mask is valid, and trying all eight takes most of the time.
     code = segno.make_qr(str(sheet.stamp(number, page)), error="Q", mask=2).matrix
     corners = (_corner(box, bits) for box, bits in layout.CORNERS.items())
-    titles = [
-        layout.Label(
-            "Student ID (digits only)" if part == layout.ID else part,
-            form.title._replace(x=x + form.title.x, y=y + form.title.y),
-            "title",
-        )
-        for part, form, x, y in page
+    shapes = [f'<path d="{_squares(layout.QR_CODE, code)}{"".join(corners)}"/>']
+    pale = f"{round(255 * (1 - layout.PALE)):x}" * 3
+    shapes += (_rectangle(box, f'fill="#{pale}"') for box in layout.PALE_SQUARES)
+    if not sheet.named:
+        shapes.append(_rectangle(Box(70, 49, 320, 0.5)))
+    name, id = bare_name(sheet.student), sheet.student.id
+    whose = name if id in ("", name) else f"{name} (ID {id})".strip()
+    which = f"{sheet.version.code}, page {number} of {count}"
+    kinds = {field.form.kind for field in page}
+    advice = " ".join(words for words, needed_by in _ADVICE.items() if kinds & needed_by)
+    labels = [
+        Label(title, Box(40, 0, 350, 27), 12.5, "bold"),
+        Label(whose or "Name", Box(40, 31, 350, 26), 12),
+        Label(f"Answer sheet for paper {which}", Box(40, 57, 350, 11), 10, "bold"),
+        Label("Check that your paper has this code.", Box(40, 68, 350, 10)),
+        Label(f"{_FILL} {advice}", Box(0, 78, layout.WIDTH, 22)),
+        Label(f"{which}. {_KEEP}", Box(40, 714, 460, 10), 8, align="center"),
     ]
-    return {
-        "black": f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {layout.WIDTH} '
-        f'{layout.HEIGHT}"><path d="{_squares(layout.QR_CODE, code)}{"".join(corners)}"/></svg>',
-        "labels": titles,
-        "heading": {
-            "student": bare_name(sheet.student),
-            "id": sheet.student.id,
-            "code": sheet.version.code,
-            "page": number,
-            "pages": count,
-            "kinds": sorted({field.form.kind for field in page}),
-        },
-    }
+    for part, form, x, y in page:
+        box = form.title._replace(x=x + form.title.x, y=y + form.title.y)
+        words = "Student ID (digits only)" if part == layout.ID else part
+        labels.append(Label(words, box, 10.5, "bold"))
+    return _Drawing(_svg("".join(shapes)), labels)
+
+
+def _svg(shapes: str) -> str:
+    view = f"0 0 {layout.WIDTH} {layout.HEIGHT}"
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{view}">{shapes}</svg>'
+
+
+def _rectangle(box: Box, paint: str = "") -> str:
+    return f'<rect x="{box.x}" y="{box.y}" width="{box.width}" height="{box.height}" {paint}/>'
 
 
 @cache
@@ -177,35 +208,32 @@ def _squares(box: Box, rows: Sequence[Sequence[int]]) -> str:
     return "".join(path)
 
 
-def _typeset(pages: list[dict[str, object]], heading: Heading, paper: str) -> bytes:
-    import typst
-
+def _typeset(drawings: list[_Drawing], paper: str, engine: str) -> bytes:
     data = {
-        "title": heading.title,
-        "course": heading.course,
         "size": layout.PAPER_SIZES[paper],
         "margins": _margins(paper),
-        "radius": layout.RADIUS,
-        "pages": pages,
+        "frame": (layout.WIDTH, layout.HEIGHT),
+        "drawings": drawings,
     }
-    names = [heading.title, heading.course, *(str(page.get("heading", "")) for page in pages)]
-    source = (TEMPLATES / "scanning" / "sheets.typ").read_bytes()
+    if engine == "weasyprint":
+        from treedrill.pdf.weasyprint_engine import write_unstyled
+
+        return write_unstyled(render("sheets.html", **data), SHEETS_PDF)
+    import typst
+
+    # Only a name that may need the machine's fonts pays for the search.
+    words = "".join(label.text for _, labels in drawings for label in labels)
     written = typst.compile(
-        source,
-        font_paths=_fonts(not all(map(_is_latin, names))),
+        (FOLDER / "sheets.typ").read_bytes(),
+        font_paths=_fonts(any(letter > "ÿ" and letter not in "−•" for letter in words)),
         sys_inputs={"data": msgspec.json.encode(data).decode()},
     )
     assert isinstance(written, bytes)
     return written
 
 
-def _is_latin(text: str) -> bool:
-    return all(letter <= "ÿ" for letter in text)
-
-
 @cache
 def _fonts(system_fonts: bool) -> "typst.Fonts":
-    """Searching the machine's fonts takes time, so only a name that may need them pays for it."""
     import typst
 
     return typst.Fonts(system_fonts, False, [str(TEMPLATES / "fonts")])

@@ -7,10 +7,10 @@ from hashlib import sha256
 
 from markupsafe import Markup
 
-from treedrill.bank.bundled import TEMPLATES
 from treedrill.files.folder import digest
 from treedrill.scanning import layout
 from treedrill.scanning.responses import DOUBT, KEY, RESPONSES, Cell, Responses
+from treedrill.scanning.templates import FOLDER, render
 
 REVIEW = "review.html"
 _UNREAD = Cell(doubt="Its page has not been scanned. Scan it, or type the answer from the paper.")
@@ -52,13 +52,9 @@ def doubts(responses: Responses) -> Iterator[Doubt]:
 
 def review_page(responses: Responses, found: list[Doubt], lists: Mapping[str, list[str]]) -> str:
     """`lists` holds, under a heading each, the sheets and pages that need a look."""
-    # The environment of problems would bring in sympy, which takes as long as ten pages.
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    folder = TEMPLATES / "scanning"
-    jinja = Environment(loader=FileSystemLoader(folder), autoescape=True, undefined=StrictUndefined)
-    script = (folder / "review.js").read_text(encoding="utf-8")
-    return jinja.get_template(REVIEW).render(
+    script = (FOLDER / "review.js").read_text(encoding="utf-8")
+    return render(
+        REVIEW,
         heading=responses.record.heading,
         doubts=sorted(found, key=lambda doubt: doubt.unread),
         lists=lists,
