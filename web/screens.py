@@ -17,7 +17,7 @@ from treedrill.practice.engine import Engine, Published
 from treedrill.practice.lessons import lessons
 from treedrill.practice.packing import Packable, packed
 from treedrill.practice.scripts import joined
-from treedrill.practice.spares import Stock
+from treedrill.practice.spares import Stock, marks
 from treedrill.record import Layout
 from treedrill.wording.environment import environment, source
 
@@ -49,7 +49,7 @@ def catalog(
             for topic, wishes in tracks.items()
         }
         deal = Deal(quizzes[course.name].quiz, "lessons", 1, practice=True)
-        taught = lessons(Stock(deal, draw_paper(deal)))
+        taught = lessons(Stock(deal, marks(draw_paper(deal))))
         titles |= {lesson.topic: lesson.title for lesson in taught}
         pages = packed({lesson.topic: Packable(Layout()).write(lesson.html) for lesson in taught})
         files = {"stock": stock, "lessons": assets.add("lessons.json", msgspec.json.encode(pages))}

@@ -40,18 +40,19 @@ def run_all(
     jobs: int,
     label: str,
     warm_up: Callable[[], object] = lambda: None,
-    meanwhile: Callable[[], object] = lambda: None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> list[R]:
-    """`work` of each task, in order, with a progress bar on a terminal.
+    """`work` of each task, in order. With a `label`, a terminal shows a progress bar.
 
     `warm_up` loads what every task needs. It runs first if the workers can start as copies.
     `meanwhile` is work for this process alone, which it does before it takes a task.
     """
-    others = min(jobs, len(tasks)) - 1
+    others = min(jobs - 1, len(tasks) if meanwhile else len(tasks) - 1)
     if others < 1:
         results = []
         with _progress(label, len(tasks)) as show, blaming_banks():
-            meanwhile()
+            if meanwhile:
+                meanwhile()
             for task in tasks:
                 results.append(work(task))
                 show(len(results))
@@ -124,12 +125,13 @@ def _drain(
     tasks: Sequence[T],
     counts: Any,
     report: Callable[[int], None],
-    first: Callable[[], object] = lambda: None,
+    first: Callable[[], object] | None = None,
 ) -> dict[int, R]:
     """Take the next task until none is left. A failure leaves none for the other processes."""
     done = {}
     try:
-        first()
+        if first:
+            first()
         while (index := _add_one(counts, _TAKEN)) < len(tasks):
             with blaming_banks():
                 done[index] = work(tasks[index])
@@ -147,7 +149,7 @@ def _add_one(counts: Any, which: int) -> int:
 
 @contextmanager
 def _progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    if not sys.stderr.isatty() or total < 2:
+    if not label or not sys.stderr.isatty() or total < 2:
         yield lambda done: None
         return
     from rich.console import Console

@@ -19,7 +19,7 @@ from treedrill.dealing.paper import draw_paper
 from treedrill.document import Element, Fragment, parse
 from treedrill.pages import Page
 from treedrill.practice.plain import plainer
-from treedrill.practice.spares import Stock, draw_spares
+from treedrill.practice.spares import Stock, draw_spares, marks, spare_piles
 from treedrill.quizzes.quiz import load_quiz, quiz_from
 from treedrill.record import Layout
 
@@ -27,7 +27,8 @@ from treedrill.record import Layout
 def with_spares(problems, pool):
     deal = Deal(quiz_from({"problem": problems}), "spares", 1, practice=True)
     paper = draw_paper(deal)
-    spares = draw_spares(deal, paper, Stock(deal, paper), pool)
+    piles = spare_piles(deal, paper, pool)
+    spares = [one for pile in piles for one in draw_spares(Stock(deal, marks(paper)), pile)]
     return paper.stored.problems, [(n, spare.stored.problems[0]) for n, spare in spares]
 
 
@@ -42,7 +43,7 @@ def test_a_finite_bank_is_shared_out_once():
 def test_a_spare_is_like_its_problem_and_a_larger_pool_only_adds():
     problems = [{"topic": "transforms", "style": "free", "points": 9}, {"type": "statements"}]
     firsts, spares = with_spares(problems, 3)
-    assert len(spares) == 6 and spares[:2] == with_spares(problems, 1)[1]
+    assert len(spares) == 6 and spares[::3] == with_spares(problems, 1)[1]
     for number, spare in spares:
         first = firsts[number - 1]
         assert (spare.type, spare.topic, spare.style) == (first.type, first.topic, first.style)
@@ -85,6 +86,15 @@ def test_the_printed_command_makes_the_same_bytes(run):
     (command,) = set(map(unescape, re.findall("<code>(treedrill practice.*?)</code>", page)))
     run(*shlex.split(command)[1:], "--format", "html", "--out", "b")
     assert Path("b/practice.html").read_text("utf-8") == page
+
+
+@pytest.mark.slow
+def test_two_processes_write_the_same_bytes_as_one(run):
+    for jobs in (1, 2):
+        options = ["--type", "concept", "--type", "node-impurity", "--count", 4, "--seed", 4]
+        run("practice", *options, "--jobs", jobs, "--out", jobs)
+    for name in ("practice.html", "practice.pdf"):
+        assert Path("1", name).read_bytes() == Path("2", name).read_bytes()
 
 
 def test_notes_put_the_sheets_lessons_in_front_of_the_pdf(run):

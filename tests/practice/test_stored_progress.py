@@ -12,8 +12,7 @@ import msgspec
 from treedrill import record
 from treedrill.dealing.paper import restore_paper
 from treedrill.pages import practice_page
-from treedrill.practice.cards import all_cards
-from treedrill.practice.page import interactive_page
+from treedrill.practice.page import Interactive, packed_spares
 
 STORED = Path(__file__).parent / "stored"
 
@@ -26,8 +25,9 @@ def todays_page(path):
     paper, heading = restored(problems["paper"]), record.Heading("Stored")
     spares = [(number, restored(version)) for number, version in problems["spares"]]
     sheet = practice_page(paper.worded(), heading, record.Layout(), "stored", "")
-    cards = all_cards(paper.worded(), paper, spares)
-    path.write_text(interactive_page(sheet, heading, cards, [], "", ""), "utf-8")
+    page = Interactive(sheet, paper, paper.worded(), [])
+    packed = [packed_spares(spares, sheet.layout)]
+    path.write_text(page.html(heading, packed, frozenset(), "", ""), "utf-8")
     return SimpleNamespace(path=path)
 
 

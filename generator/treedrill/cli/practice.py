@@ -12,6 +12,7 @@ from treedrill.cli.reading import reading_options
 from treedrill.errors import InputError
 from treedrill.quizzes.selection import selected
 from treedrill.reading import Reading
+from treedrill.workers import cores
 
 
 @click.command("practice")
@@ -33,6 +34,7 @@ from treedrill.reading import Reading
 @options.engine
 @options.paper
 @options.large_print
+@options.jobs
 @options.bank
 @options.out
 @reading_options
@@ -47,6 +49,7 @@ def practice_command(
     engine: str,
     paper: str | None,
     large_print: bool,
+    jobs: int | None,
     out: Path | None,
     reading: Reading,
     **selection: Any,
@@ -79,6 +82,7 @@ def practice_command(
             pool=pool,
             notes=notes,
             handout=handout,
+            jobs=jobs or cores(),
             arguments=[*filter(None, [source]), *options.as_typed(typed)],
         )
     options.report(written)

@@ -10,11 +10,11 @@ import msgspec
 from treedrill import record
 from treedrill.bank.catalogue import describe, type_files
 from treedrill.dealing.paper import Paper
-from treedrill.document import Fragment
 from treedrill.marking import Interval, intervals
 from treedrill.marking.rule import in_percent
+from treedrill.pages.browser import Web
 from treedrill.practice.spares import bank_case
-from treedrill.practice.theorem import plots
+from treedrill.practice.theorem import across, bar_top, plots, up
 from treedrill.wording.environment import render
 from treedrill.wording.script import ProblemScript
 from treedrill.wording.worded import WordedPaper, WordedProblem
@@ -28,21 +28,23 @@ class Card:
     """`about` is what the script knows of it before it is unpacked."""
 
     about: dict[str, Any]
-    html: Fragment
-    stem: Fragment
-    spare: bool
+    html: str
+    marks: frozenset[str]
 
 
-def all_cards(worded: WordedPaper, paper: Paper, spares: Sequence[tuple[int, Paper]]) -> list[Card]:
-    """The paper's problems, and then the spares, each with the number of its problem."""
+def sheet_cards(paper: Paper, worded: WordedPaper, writer: Web) -> list[Card]:
     pairs = zip(worded.problems, paper.scripts, strict=True)
-    return [_card(problem, script, problem.number, spare=False) for problem, script in pairs] + [
-        _card(one.worded().problems[0], one.scripts[0], number, spare=True)
-        for number, one in spares
+    return [_card(problem, script, problem.number, writer) for problem, script in pairs]
+
+
+def spare_cards(spares: Sequence[tuple[int, Paper]], writer: Web) -> list[Card]:
+    """Each spare comes with the number of its problem."""
+    return [
+        _card(one.worded().problems[0], one.scripts[0], number, writer) for number, one in spares
     ]
 
 
-def _card(problem: WordedProblem, script: ProblemScript, number: int, spare: bool) -> Card:
+def _card(problem: WordedProblem, script: ProblemScript, number: int, writer: Web) -> Card:
     stored, sweep = problem.stored, script.solution.sweep
     conventions = script.givens.conventions
     about = {
@@ -65,8 +67,11 @@ def _card(problem: WordedProblem, script: ProblemScript, number: int, spare: boo
         sweep=sweep,
         plots=plots(sweep, conventions) if sweep else [],
         conventions=conventions,
+        across=across,
+        up=up,
+        bar_top=bar_top,
     )
-    return Card(about, html, problem.stem, spare)
+    return Card(about, writer.write(html), script.givens.marks())
 
 
 def minutes(type_id: str, difficulty: str) -> int:

@@ -17,12 +17,11 @@ from treedrill.dealing.paper import Paper, draw_paper
 from treedrill.errors import InputError, unknown
 from treedrill.pages import practice_page
 from treedrill.pages.browser import Web
-from treedrill.practice.cards import all_cards
+from treedrill.practice.cards import sheet_cards
 from treedrill.practice.spares import bank_case, like
 from treedrill.quizzes.quiz import MAX_PROBLEMS, Entry, Quiz, check_entry, sections, slots
 from treedrill.quizzes.selection import selected
 from treedrill.record import Heading, Layout
-from treedrill.wording.worded import WordedPaper
 
 Plain = dict[str, Any]
 
@@ -58,7 +57,7 @@ class Engine:
         check_entry(wanted, "This problem", whole.questions)
         alone = replace(whole, problem=(wanted,), section=())
         paper = draw_paper(Deal(alone, seed, 1, practice=True, avoid_if_able=frozenset(avoid)))
-        return {"cards": _cards(alone, paper, paper.worded())}
+        return {"cards": _cards(alone, paper)}
 
     def sheet(self, quiz: str, seed: str, count: str | None = None, cards: bool = False) -> Plain:
         """The sheet of `treedrill practice --seed`: to print, or as `cards` to work on a screen."""
@@ -68,7 +67,7 @@ class Engine:
         chosen = selected(published.quiz, count=int(count) if count else None)
         paper = draw_paper(Deal(chosen, seed, 1, practice=True))
         if cards:
-            return {"cards": _cards(chosen, paper, paper.worded())}
+            return {"cards": _cards(chosen, paper)}
         options = ["--count", count] if count else []
         command = shlex.join(
             ["treedrill", "practice", *published.arguments, *options, "--seed", seed]
@@ -95,16 +94,17 @@ def load_engine(quizzes: bytes) -> Engine:
     return Engine(msgspec.json.decode(quizzes, type=dict[str, Published]))
 
 
-def _cards(quiz: Quiz, paper: Paper, worded: WordedPaper) -> list[Plain]:
+def _cards(quiz: Quiz, paper: Paper) -> list[Plain]:
     """Each has its `html`, the entry for another `like` it, and its written items' `marks`."""
     by_name = {slot.name: slot for slot in slots(quiz)}
-    made = zip(all_cards(worded, paper, ()), paper.stored.problems, paper.scripts, strict=True)
+    cards = sheet_cards(paper, paper.worded(), Web(Layout()))
+    made = zip(cards, paper.stored.problems, strict=True)
     return [
         card.about
         | {
-            "html": Web(Layout()).write(card.html),
+            "html": card.html,
             "like": msgspec.to_builtins(like(problem, by_name[problem.slot])),
-            "marks": sorted(script.givens.marks()) if bank_case(problem) else [],
+            "marks": sorted(card.marks) if bank_case(problem) else [],
         }
-        for card, problem, script in made
+        for card, problem in made
     ]

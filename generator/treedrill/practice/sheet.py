@@ -3,6 +3,7 @@
 import secrets
 import shlex
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -16,18 +17,20 @@ from treedrill.errors import InputError, unknown
 from treedrill.files.folder import writing
 from treedrill.files.saving import save
 from treedrill.pages import handout_page, practice_page, solutions_page
-from treedrill.practice.cards import all_cards
 from treedrill.practice.lessons import Lesson, lessons
-from treedrill.practice.page import interactive_page
-from treedrill.practice.spares import Stock, draw_spares, pool_size
+from treedrill.practice.page import Interactive, Spares, packed_spares
+from treedrill.practice.spares import Pile, Stock, draw_spares, marks, pool_size, spare_piles
 from treedrill.quizzes.practicing import for_practice
 from treedrill.quizzes.quiz import Quiz, sections, slots
 from treedrill.record import RECORD, Heading, Layout, Record, record_bytes
 from treedrill.wording.kept import keep
+from treedrill.workers import run_all
 from treedrill.writers import document
 
 # Release 0.1 kept no list of its files, but its page prints the command that made it.
 _BY_US = b"treedrill practice"
+# So few are drawn in less time than another process may take to start.
+_QUICK_SPARES = 24
 FORMATS = ("pdf", "html", "json")
 
 
@@ -43,6 +46,7 @@ def make_practice(
     notes: bool = False,
     handout: bool = False,
     arguments: Sequence[str] = (),
+    jobs: int = 1,
     tell: Callable[[str], object] = print,
 ) -> list[Path]:
     """`arguments` are those of the command that gives this quiz, for the sheet to print.
@@ -93,9 +97,10 @@ def make_practice(
                     "Choose another folder with --out."
                 )
             save(aside / RECORD, content)
+        stock = Stock(deal, marks(paper))
         if handout:
             worded = paper.worded()
-            front = _front(lessons(Stock(deal, paper)), paper) if notes else []
+            front = _front(lessons(stock), paper) if notes else []
             pages = {
                 "handout": handout_page(worded, heading, layout, front),
                 "solutions": solutions_page(worded, heading, layout),
@@ -106,17 +111,30 @@ def make_practice(
                 save(aside / f"{name}.{suffix}", document(one, suffix, engine))
             tell(f"To make this handout again: {command} --handout")
         elif {"pdf", "html"} & set(formats):
-            worded, stock = paper.worded(), Stock(deal, paper)
-            taught = lessons(stock) if notes or "html" in formats else []
-            front = _front(taught, paper) if notes else []
-            sheet = practice_page(worded, heading, layout, seed, command, front)
-            if "pdf" in formats:
-                save(aside / "practice.pdf", document(sheet, "pdf", engine))
-            if "html" in formats:
-                cards = all_cards(worded, paper, draw_spares(deal, paper, stock, spares))
-                page = interactive_page(sheet, heading, cards, taught, command, _settings(quiz))
-                save(aside / "practice.html", page)
+            started: list[Interactive] = []
+
+            def set_sheet() -> None:
+                worded = paper.worded()
+                taught = lessons(stock) if notes or "html" in formats else []
+                front = _front(taught, paper) if notes else []
+                sheet = practice_page(worded, heading, layout, seed, command, front)
+                if "pdf" in formats:
+                    save(aside / "practice.pdf", document(sheet, "pdf", engine))
+                if "html" in formats:
+                    started.append(Interactive(sheet, paper, worded, taught))
+
+            piles = spare_piles(deal, paper, spares if "html" in formats else 0)
+            work = partial(_pile, deal, stock.used, layout)
+            shared = sum(map(len, piles)) > _QUICK_SPARES
+            drawn = run_all(work, piles, jobs if shared else 1, "", meanwhile=set_sheet)
+            for page in started:
+                html = page.html(heading, drawn, stock.used, command, _settings(quiz))
+                save(aside / "practice.html", html)
         return folder.finish([name for name in outdated if name != RECORD])
+
+
+def _pile(deal: Deal, used: frozenset[str], layout: Layout, pile: Pile) -> Spares:
+    return packed_spares(draw_spares(Stock(deal, used), pile), layout)
 
 
 def _front(taught: Sequence[Lesson], paper: Paper) -> list[Fragment]:

@@ -1,7 +1,6 @@
 """Further problems for a sheet: spare variants of those on it, and none twice."""
 
 import dataclasses
-from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -17,14 +16,15 @@ MAX_POOL = 50
 MAX_SPARES = 2000
 _USUAL_POOL = 8
 _USUAL_SPARES = 120
+# What draws each spare, with the number of its problem.
+Pile = list[tuple[int, Entry]]
 
 
 class Stock:
-    """Draws problems one at a time, each unlike those of the paper and all drawn before it."""
+    """Draws problems one at a time, each with none of the marks in `used`, to which it adds."""
 
-    def __init__(self, deal: Deal, paper: Paper) -> None:
-        self._deal = deal
-        self._used = frozenset().union(*(script.givens.marks() for script in paper.scripts))
+    def __init__(self, deal: Deal, used: frozenset[str]) -> None:
+        self._deal, self.used = deal, used
         self._spent: set[tuple[object, ...]] = set()
 
     def draw(self, entry: Entry, made_up: bool = False) -> Paper | None:
@@ -38,13 +38,17 @@ class Stock:
         quiz = replace(self._deal.quiz, problem=(entry,))
         data = None if made_up else self._deal.data
         try:
-            deal = dataclasses.replace(self._deal, quiz=quiz, data=data, avoid=self._used)
+            deal = dataclasses.replace(self._deal, quiz=quiz, data=data, avoid=self.used)
             paper = draw_paper(deal)
         except NoFairProblem:
             self._spent.add(kind)
             return None
-        self._used |= paper.scripts[0].givens.marks()
+        self.used |= marks(paper)
         return paper
+
+
+def marks(paper: Paper) -> frozenset[str]:
+    return frozenset().union(*(script.givens.marks() for script in paper.scripts))
 
 
 def pool_size(pool: int | None, problems: int) -> int:
@@ -74,17 +78,21 @@ def like(problem: record.Problem, slot: Slot) -> Entry:
     )
 
 
-def draw_spares(deal: Deal, paper: Paper, stock: Stock, pool: int) -> Sequence[tuple[int, Paper]]:
-    """Each spare, with the number of its problem.
+def spare_piles(deal: Deal, paper: Paper, pool: int) -> list[Pile]:
+    """The spares to draw, in a pile for each type, since only those of one type can be alike.
 
-    They are drawn in rounds, so a finite bank is shared fairly and a larger pool only adds more.
+    A pile goes in rounds, so a finite bank is shared fairly and a larger pool only adds more.
     """
     by_name = {slot.name: slot for slot in slots(deal.quiz)}
-    spares = []
+    piles: dict[str, Pile] = {}
     for turn in range(1, pool + 1):
         for number, problem in enumerate(paper.stored.problems, 1):
             slot = by_name[problem.slot]
             entry = replace(like(problem, slot), id=f"{slot.name} spare {turn}")
-            if spare := stock.draw(entry):
-                spares.append((number, spare))
-    return spares
+            piles.setdefault(problem.type, []).append((number, entry))
+    return list(piles.values())
+
+
+def draw_spares(stock: Stock, pile: Pile) -> list[tuple[int, Paper]]:
+    """Each spare, with the number of its problem."""
+    return [(number, spare) for number, entry in pile if (spare := stock.draw(entry))]

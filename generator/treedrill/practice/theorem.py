@@ -17,6 +17,9 @@ from treedrill.trees.splits import Split, scan
 Partition = frozenset[tuple[int, ...]]
 # As a share of the plot's width: a little more than a dot.
 _LEAST_GAP = 0.045
+# In the units of the template's picture. Each pair is a foot and a height.
+_LEFT, _WIDTH = 52, 250
+_CLASS_ROWS, _RESPONSE_AXIS, _BARS = (104, 60), (118, 92), (215, 54)
 
 
 @dataclass(frozen=True)
@@ -162,6 +165,20 @@ def _plot(
         point=None if point is None else (point, across.share(point)),
         spread=across.spread,
     )
+
+
+def across(share: float) -> float:
+    """Where a share of the plot's width falls in its picture."""
+    return round(_LEFT + _WIDTH * share, 1)
+
+
+def up(share: float, labeled: bool) -> float:
+    foot, height = _CLASS_ROWS if labeled else _RESPONSE_AXIS
+    return round(foot - height * share, 1)
+
+
+def bar_top(share: float) -> float:
+    return round(_BARS[0] - _BARS[1] * share, 1)
 
 
 def _share(value: Exact, low: Exact, high: Exact) -> float:
