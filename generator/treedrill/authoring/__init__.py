@@ -3,7 +3,7 @@
 from treedrill.authoring.categories import draw_categories
 from treedrill.authoring.colleague import wrong_line
 from treedrill.authoring.columns import Column, Sample
-from treedrill.authoring.givens import Data, Givens, Redraw, require
+from treedrill.authoring.givens import Data, Givens, Redraw, require, retried
 from treedrill.authoring.parts import (
     Choice,
     Explain,
@@ -47,5 +47,6 @@ __all__ = [
     "named",
     "pick_scenario",
     "require",
+    "retried",
     "wrong_line",
 ]

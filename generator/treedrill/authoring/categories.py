@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from treedrill.authoring.columns import Column, OwnData, Sample
-from treedrill.authoring.givens import require
+from treedrill.authoring.givens import require, retried
 from treedrill.authoring.samples import (
     direction,
+    outcomes,
     pick_scenario,
     real_pool,
     real_sample,
-    response_heights,
 )
 from treedrill.authoring.settings import BaseLevel, Settings
 from treedrill.authoring.stream import Stream
@@ -42,16 +42,15 @@ def draw_categories(
         columns.append(Column(category.name, labels=tuple(rng.shuffled(cells))))
     rising = sorted(rng.shuffled(chosen[0].levels), key=chosen[0].effect)
     prone = rising[(len(rising) + rng.integer(0, 1)) // 2 :]
-    event, other = scenario.outcome.levels[:2]
-    labels = tuple(
-        event if (level in prone) != rng.chance(_NOISE) else other for level in columns[0].labels
-    )
-    require(len(set(labels)) == 2, "rows of both classes")
-    response = Column(scenario.outcome.name, labels=labels)
-    heights = response_heights(scenario, response)
-    for category, column in zip(chosen, columns, strict=True):
-        effects = [category.effect(level) for level in column.labels]
-        require(direction(effects, heights) >= 0, "effects that suit the story")
+    effects = [list(map(c.effect, x.labels)) for c, x in zip(chosen, columns, strict=True)]
+
+    def attempt() -> list[int]:
+        events = [int((level in prone) != rng.chance(_NOISE)) for level in columns[0].labels]
+        require(0 < sum(events) < rows, "rows of both classes")
+        require(all(direction(x, events) >= 0 for x in effects), "effects that suit the story")
+        return events
+
+    response = outcomes(scenario, retried(attempt))
     return Sample(tuple(columns), response, scenario.story, scenario.noun, scenario.nouns)
 
 

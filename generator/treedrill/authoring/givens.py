@@ -1,6 +1,8 @@
 """The givens of a problem: plain data, which a record stores and gives back exactly."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from hashlib import sha256
 from typing import Any, TypeVar
@@ -25,6 +27,14 @@ def require(condition: object, need: str) -> None:
     """Draw again unless `condition` holds. `need` completes "the problem needs …"."""
     if not condition:
         raise Redraw(need)
+
+
+def retried(attempt: Callable[[], T], tries: int = 30) -> T:
+    """The first result of `attempt` that is fit, for a step that costs less than a new draw."""
+    for _ in range(tries - 1):
+        with suppress(Redraw):
+            return attempt()
+    return attempt()
 
 
 class Data(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

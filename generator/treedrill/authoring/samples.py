@@ -1,14 +1,19 @@
 """Drawing a hand-sized table: made up within a scenario, or real rows of a course's own data."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from sympy import Rational
 
 from treedrill.authoring.columns import Column, OwnData, Sample
-from treedrill.authoring.givens import require
+from treedrill.authoring.givens import require, retried
 from treedrill.authoring.scenarios import Scenario, Variable, scenarios
 from treedrill.authoring.settings import BaseLevel, Settings
 from treedrill.authoring.stream import Stream
+from treedrill.bank.search import per_bank
+
+# Raises Redraw unless a sorted predictor and its responses will do.
+Screen = Callable[[Sequence[Any], Sequence[Any]], object]
 
 
 def draw_sample(
@@ -22,15 +27,21 @@ def draw_sample(
     suits: str = "",
     allow: Callable[[Rational], bool] | None = None,
     cut: int | None = None,
+    screen: Screen = lambda x, y: None,
 ) -> Sample:
     """A table sorted by its first predictor, in which `tied` rows repeat an earlier value.
 
     The response is a number or, if `labelled`, one of two classes. In a made-up table the first
     predictor `suits` a transform and takes only values that `allow` passes, and the response
     tends to step after the first `cut` distinct values. Own data is sampled as it is.
+
+    Responses are made up again until `screen` passes them. For speed it sees whole numbers: each
+    value's place in its range, and 1 or 0 for a class.
     """
     if settings.data:
-        return _real_rows(rng, settings.data, rows, tied, labelled, predictors)
+        sample = _real_rows(rng, settings.data, rows, tied, labelled, predictors)
+        screen(sample.x, sample.y)
+        return sample
     scenario, variables = pick_scenario(rng, predictors, suits)
     first = variables[0]
     places = [place for place in range(first.size) if not allow or allow(first.value(place))]
@@ -39,9 +50,15 @@ def draw_sample(
     chosen = sorted(distinct + [rng.choice(distinct) for _ in range(tied)])
     edge = distinct[cut if cut is not None else rng.integer(1, len(distinct) - 1)]
     high = [(place >= edge) == (first.trend > 0) for place in chosen]
-    response = _classes(rng, scenario, high) if labelled else _numbers(rng, scenario, high)
-    heights = response_heights(scenario, response)
-    require(first.trend * direction(chosen, heights) > 0, "a trend that suits the story")
+
+    def attempt() -> list[int]:
+        y = _classes(rng, high) if labelled else _numbers(rng, scenario.response.size - 1, high)
+        require(first.trend * direction(chosen, y) > 0, "a trend that suits the story")
+        screen(chosen, y)
+        return y
+
+    heights = retried(attempt, 12)
+    response = outcomes(scenario, heights) if labelled else column(scenario.response, heights)
     columns = [column(first, chosen)]
     for other in variables[1:]:
         spots = [rng.integer(0, other.size - 1) for _ in range(rows)]
@@ -58,7 +75,16 @@ def pick_scenario(
 
     `rows` is the size of the whole data set, where the problem states one.
     """
-    fitting = [
+    fitting = _fitting(predictors, suits, rows)
+    require(fitting, "a scenario that suits it")
+    scenario, first = rng.choice(fitting)
+    others = [variable for variable in scenario.predictors if variable is not first]
+    return scenario, [first, *rng.sample(others, predictors - 1)]
+
+
+@per_bank
+def _fitting(predictors: int, suits: str, rows: int | None) -> list[tuple[Scenario, Variable]]:
+    return [
         (scenario, variable)
         for scenario in scenarios()
         if len(scenario.predictors) >= predictors
@@ -66,19 +92,14 @@ def pick_scenario(
         for variable in scenario.predictors
         if not suits or suits in variable.suits or (suits == "affine" and variable.conversions)
     ]
-    require(fitting, "a scenario that suits it")
-    scenario, first = rng.choice(fitting)
-    others = [variable for variable in scenario.predictors if variable is not first]
-    return scenario, [first, *rng.sample(others, predictors - 1)]
 
 
 def scenario_of(sample: Sample) -> Scenario | None:
     """The scenario of a made-up sample. For `draw` alone, as a record outlives its scenario."""
-    for scenario in scenarios():
-        names = [v.name for v in scenario.predictors] + [c.name for c in scenario.categories]
-        if scenario.story == sample.story and sample.predictors[0].name in names:
-            return scenario
-    return None
+    name, alike = sample.predictors[0].name, (s for s in scenarios() if s.story == sample.story)
+    return next(
+        (s for s in alike if any(v.name == name for v in s.predictors + s.categories)), None
+    )
 
 
 def variable_of(sample: Sample) -> Variable | None:
@@ -86,14 +107,6 @@ def variable_of(sample: Sample) -> Variable | None:
     scenario = scenario_of(sample)
     variables = scenario.predictors if scenario else ()
     return next((v for v in variables if v.name == sample.predictors[0].name), None)
-
-
-def response_heights(scenario: Scenario, response: Column) -> list[int]:
-    """A made-up response as whole numbers: places in its range, or 1 for the event and 0 if not."""
-    if response.labels:
-        return [int(label == scenario.outcome.levels[0]) for label in response.labels]
-    low, step = scenario.response.low, scenario.response.step
-    return [int((value - low) / step) for value in response.values]
 
 
 def direction(x: Sequence[int], y: Sequence[int]) -> int:
@@ -107,8 +120,13 @@ def column(variable: Variable, places: Sequence[int]) -> Column:
     return Column(variable.name, tuple(map(variable.value, places)), unit=variable.unit)
 
 
-def _numbers(rng: Stream, scenario: Scenario, high: Sequence[bool]) -> Column:
-    top = scenario.response.size - 1
+def outcomes(scenario: Scenario, events: Sequence[int]) -> Column:
+    """The scenario's two classes, with the event of interest wherever `events` has a 1."""
+    labels = tuple(scenario.outcome.levels[not event] for event in events)
+    return Column(scenario.outcome.name, labels=labels)
+
+
+def _numbers(rng: Stream, top: int, high: Sequence[bool]) -> list[int]:
     noise = rng.integer(2, max(2, top // 3))
     jump = rng.integer(2, top - noise)
     base = rng.integer(0, top - noise - jump)
@@ -120,14 +138,11 @@ def _numbers(rng: Stream, scenario: Scenario, high: Sequence[bool]) -> Column:
     require(len(movable) >= count, "a tidy mean")
     for row in rng.sample(movable, count):
         places[row] += step
-    return column(scenario.response, places)
+    return places
 
 
-def _classes(rng: Stream, scenario: Scenario, high: Sequence[bool]) -> Column:
-    event, other = scenario.outcome.levels[:2]
-    labels = tuple(event if up != rng.chance(0.2) else other for up in high)
-    require(len(set(labels)) == 2, "rows of both classes")
-    return Column(scenario.outcome.name, labels=labels)
+def _classes(rng: Stream, high: Sequence[bool]) -> list[int]:
+    return [int(up != rng.chance(0.2)) for up in high]
 
 
 def _real_rows(

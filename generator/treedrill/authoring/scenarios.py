@@ -8,6 +8,7 @@ from sympy import Rational
 from treedrill.authoring.givens import Data, typed
 from treedrill.bank.search import bank_files, per_bank
 from treedrill.files.toml import read_toml
+from treedrill.trees.exact import ratio
 
 
 class Conversion(Data, frozen=True):
@@ -49,10 +50,13 @@ class Variable(Data, frozen=True):
 
     @property
     def size(self) -> int:
-        return int((self.high - self.low) / self.step) + 1
+        # Whole numbers, here and below, since sympy's arithmetic would be a tenth of a draw.
+        low, high, step = self.low, self.high, self.step
+        return int((high.p * low.q - low.p * high.q) * step.q // (high.q * low.q * step.p)) + 1
 
     def value(self, place: int) -> Rational:
-        return self.low + place * self.step
+        low, step = self.low, self.step
+        return ratio(low.p * step.q + place * step.p * low.q, low.q * step.q)
 
 
 class Category(Data, frozen=True):

@@ -26,9 +26,9 @@ from treedrill.authoring import (
 )
 from treedrill.expressions.transforms import order_effect
 from treedrill.problems.shared import impurities
-from treedrill.problems.shared.asking import draw_ask, draw_place, is_tidy
+from treedrill.problems.shared.asking import draw_ask, draw_place
 from treedrill.problems.shared.folds import draw_folded_classes
-from treedrill.problems.shared.impurities import CountedSplit, Impurity, measure, tally
+from treedrill.problems.shared.impurities import CountedSplit, Impurity, is_tidy, measure, tally
 from treedrill.problems.shared.impurity_mistakes import (
     decrease_part,
     score_part,

@@ -26,8 +26,15 @@ from treedrill.authoring import (
     wrong_line,
 )
 from treedrill.problems.shared import impurities
-from treedrill.problems.shared.asking import draw_ask, is_tidy
-from treedrill.problems.shared.impurities import CountedSplit, Impurity, Measure, measure, tally
+from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.impurities import (
+    CountedSplit,
+    Impurity,
+    Measure,
+    is_tidy,
+    measure,
+    tally,
+)
 from treedrill.problems.shared.impurity_mistakes import (
     Worked,
     as_mistakes,

@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from treedrill.authoring import BaseLevel, Choice, Option, Settings, Stream, require
-from treedrill.problems.shared.impurities import tidy
-from treedrill.trees.exact import Exact
+from treedrill.authoring.colleague import WRONG_LINE
 
 
 def draw_ask(settings: Settings[Any], unsuited: Collection[str] = ()) -> Any:
@@ -18,17 +17,15 @@ def draw_ask(settings: Settings[Any], unsuited: Collection[str] = ()) -> Any:
     require(asks, "a question that suits its case")
     if settings.style == "free" and settings.difficulty != "hard":
         return asks[0]
+    if settings.style == "free":
+        # A colleague's working is no further part.
+        asks = [ask for ask in asks if ask != WRONG_LINE] or asks
     return settings.steady("ask").choice(asks)
 
 
 def draw_place(rng: Stream, settings: Settings[BaseLevel], gaps: int) -> int:
     """The gap that is to win. With five choices it may move, as the key's rank is fixed instead."""
     return (rng if settings.style == "choice" else settings.steady("place")).integer(0, gaps - 1)
-
-
-def is_tidy(value: Exact) -> bool:
-    """Whether it is a short fraction or decimal. An entropy is calculator work in any case."""
-    return not value.is_Rational or tidy(value.p, value.q)
 
 
 def choice_of(name: str, right: object, wrong: Iterable[tuple[str, object]]) -> Choice:

@@ -202,5 +202,10 @@ def tidy(top: int, bottom: int) -> bool:
     return bottom <= 30 or 10**PLACES % bottom == 0
 
 
+def is_tidy(value: Exact) -> bool:
+    """Whether it is a short fraction or decimal. An entropy is calculator work in any case."""
+    return not value.is_Rational or tidy(value.p, value.q)
+
+
 def tidy_gini(children: Sequence[Counts]) -> bool:
     return tidy(*weighted_fraction("gini", children))

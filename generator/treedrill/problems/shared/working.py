@@ -23,17 +23,15 @@ def sse_steps(r: Rounding, *nodes: Iterable[Exact]) -> float:
 
 def impurity_steps(r: Rounding, criterion: Criterion, counts: Counts, log: str = "2") -> float:
     """One node's impurity: each share, each logarithm and each term."""
-
-    def step(value: float) -> float:
-        return r(value, _IMPURITY_PLACES)
-
-    shares = [count / sum(counts) for count in counts if count]
+    n, kept = sum(counts), _IMPURITY_PLACES
+    shares = [count / n for count in counts if count]
     if criterion == "error":
-        return 1 - step(max(shares))
+        return 1 - r(max(shares), kept)
     if criterion == "gini":
-        return step(1 - math.fsum(step(step(p) ** 2) for p in shares))
-    base = 2 if log == "2" else math.e
-    return step(math.fsum(step(-step(p) * step(math.log(step(p) or p, base))) for p in shares))
+        return r(1 - math.fsum([r(r(p, kept) ** 2, kept) for p in shares]), kept)
+    ln = math.log2 if log == "2" else math.log
+    terms = [r(-r(p, kept) * r(ln(r(p, kept) or p), kept), kept) for p in shares]
+    return r(math.fsum(terms), kept)
 
 
 def weighted_steps(
@@ -43,5 +41,6 @@ def weighted_steps(
     terms = (
         r(r(sum(counts) / rows, _IMPURITY_PLACES) * impurity_steps(r, criterion, counts, log))
         for counts in nodes
+        if max(counts) < sum(counts)
     )
     return r(math.fsum(terms))
