@@ -16,11 +16,11 @@ from treedrill.problems.shared.studies import draw_study
 
 
 def test_a_tree_with_validation_counts(drawn):  # noqa: F811
-    def agrees(study, model, x, y):
+    def agrees(study, model, x, y, seen):
         reaches = model.decision_path(x).toarray()[:, list(in_order(model.tree_))]
         training, validation = (
             [(y[part] @ rows, (1 - y[part]) @ rows) for rows in reaches[part].T]
-            for part in (slice(80), slice(80, None))
+            for part in (seen, ~seen)
         )
         nodes = flat(study.root)
         return training == [node.training for node in nodes] and all(
@@ -30,8 +30,13 @@ def test_a_tree_with_validation_counts(drawn):  # noqa: F811
 
     settings = {"criterion": "entropy", "max_leaf_nodes": 5, "max_depth": 4, "min_samples_leaf": 5}
     for (study, _), _, x, y in drawn(lambda rng: draw_study(rng, 80, 60, 5, Conventions(), 1)):
-        models = fits(DecisionTreeClassifier, x[:80], y[:80], **settings)
-        assert any(agrees(study, model, x, y) for model in models)
+        # Any of these runs of rows may have been the training set.
+        runs = [np.isin(range(140), range(start, start + 80)) for start in (0, 25, 50)]
+        assert any(
+            agrees(study, model, x, y, seen)
+            for seen in runs
+            for model in fits(DecisionTreeClassifier, x[seen], y[seen], **settings)
+        )
 
 
 def test_a_probed_tree_and_its_partial_dependence(drawn):  # noqa: F811

@@ -144,7 +144,7 @@ def test_a_table_of_folds(drawn):
 def test_errors_on_held_out_rows(drawn, depth, min_leaf):
     for data, _, x, y in drawn(lambda rng: hidden.draw_hidden(rng, 700, 300), 4):
         fit = hidden.grow(data, data.rows(range(500)), min_leaf=min_leaf)
-        errors = hidden.misclassified(data, fit, data.rows(range(500, 700)), depth)
+        errors = hidden.misclassified(data, hidden.leaves_of(fit, depth), data.block(500, 700))
         found = fits(
             DecisionTreeClassifier, x[:500], y[:500], max_depth=depth, min_samples_leaf=min_leaf
         )

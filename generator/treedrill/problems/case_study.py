@@ -32,7 +32,7 @@ from treedrill.trees.tree import Node, Path
 Ask = Literal["gain", "alpha", "validation", "recommend", "cost"]
 _TRAINING, _VALIDATION = 150, 100
 # The dearer error's cost and the cheaper one's.
-_COSTS = ((2, 1), (3, 1), (4, 1), (3, 2), (5, 2), (5, 3), (7, 3))
+_COSTS = ((2, 1), (3, 1), (4, 1), (5, 1), (6, 1), (3, 2), (5, 2), (5, 3), (7, 3))
 
 
 class Level(BaseLevel, frozen=True):
@@ -68,9 +68,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         if len(set(acts)) == 2 and acts != [a > b for a, b in counts]
     ]
     require(telling, "costs that change a decision")
-    gain = decrease("entropy", [child.counts for child in v.tree.children], conventions.log)
-    require(clear_of_rounding(gain, 3), "a gain that rounds clearly")
-    return Given(study, *rng.choice(telling), s.actor, s.action(True), draw_ask(settings))
+    ask = draw_ask(settings)
+    if ask == "gain" or settings.style == "free":
+        gain = decrease("entropy", [child.counts for child in v.tree.children], conventions.log)
+        require(clear_of_rounding(gain, 3), "a gain that rounds clearly")
+    return Given(study, *rng.choice(telling), s.actor, s.action(True), ask)
 
 
 def solve(given: Given) -> Solution:

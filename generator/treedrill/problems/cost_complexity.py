@@ -25,8 +25,8 @@ from treedrill.authoring import (
 from treedrill.authoring.parts import Follows
 from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.fitted import Costed, Model, costed, draw_model, gain
-from treedrill.trees.exact import approximate, ordered, ratio, total
-from treedrill.trees.pruning import best_subtree, links, prune, subtrees, weakest_link_sequence
+from treedrill.trees.exact import approximate, compare, ordered, ratio, total
+from treedrill.trees.pruning import links, prune, subtrees, weakest_link_sequence
 from treedrill.trees.tree import Node
 
 _RIVALS = 5
@@ -77,36 +77,42 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     gains = {path: approximate(gain(node)) for path, node in branches.items()}
     if weak:
         pairs = [(gains[path[:-1]], high) for path, high in gains.items() if path]
-        low, high = max(pairs, key=lambda pair: pair[1] - pair[0])
+        spans = [max(pairs, key=lambda pair: pair[1] - pair[0])]
     elif ask == "next-alpha":
         # Early in a long range, to leave room for choices between this α and the next.
         alphas = [approximate(step.alpha) for step in weakest_link_sequence(costs.tree)[1:]]
-        low, end = max(pairwise(alphas), key=lambda pair: pair[1] / pair[0], default=(0, 0))
-        high = min(end / 2, 1.5 * low + 2)
+        spans = [(low, min(end / 2, 1.5 * low + 2)) for low, end in pairwise(alphas)]
     else:
-        low, high = rng.choice(list(pairwise(sorted(gains.values()))))
+        spans = list(pairwise(sorted(gains.values())))
     per = approximate(costs.per)
-    grid = 1 if per == 1 else 100 if (high - low) / per > 0.02 else 200
-    first, last = int(low / per * grid + 1e-9) + 1, ceil(high / per * grid - 1e-9) - 1
-    require(first <= last, "a round penalty between two splits' gains")
-    alpha = ratio(rng.integer(first, last), grid)
-    verdicts: list[Verdict] = []
-    _judge(costs.tree, alpha * costs.per, verdicts)
-    margins = [approximate(v.alone) - approximate(v.split) for v in verdicts]
-    require(min(map(abs, margins)) > per / 1000, "no close call")
-    pruned = min(margins) < 0 < margins[-1]
-    require(pruned or (ask == "subtree" and rng.chance(0.5)), "some pruning, short of the root")
-    if ask == "subtree":
+
+    def suits(alpha: Rational) -> bool:
+        verdicts: list[Verdict] = []
+        kept = _judge(costs.tree, alpha * costs.per, verdicts)[1]
+        margins = [approximate(v.alone) - approximate(v.split) for v in verdicts]
+        if min(map(abs, margins)) < per / 1000:
+            return False
+        if ask != "subtree":
+            return 1 < kept < costs.tree.size
         # A small tree offers nearly all its subtrees, and a middling one is the easiest to guess.
-        middling = (
-            abs(2 * best_subtree(costs.tree, alpha * costs.per).size - costs.tree.size - 1) < 2
-        )
-        require(not middling or rng.chance(0.3), "a subtree that is not of middling size")
+        middling = abs(2 * kept - costs.tree.size - 1) < 2
+        return rng.chance(0.3 if middling else 1 if 1 < kept < costs.tree.size else 0.5)
+
+    offered = (each for span in rng.shuffled(spans) for each in _round_penalty(rng, *span, per))
+    alpha = next(filter(suits, offered), None)
+    require(alpha, "a round penalty that prunes some splits, with no close call")
     if ask not in ("cut-cost", "wrong-line"):
         return Given(model, alpha, ask)
     several = [int(node.name) for path, node in branches.items() if path and node.size > 2]
     require(several, "a branch of several splits")
     return Given(model, alpha, ask, rng.choice(several))
+
+
+def _round_penalty(rng: Stream, low: float, high: float, per: float) -> list[Rational]:
+    """An α whose penalty, in units of loss, lies between the two, if there is one."""
+    grid = 1 if per == 1 else 100 if (high - low) / per > 0.02 else 200
+    first, last = int(low / per * grid + 1e-9) + 1, ceil(high / per * grid - 1e-9) - 1
+    return [ratio(rng.integer(first, last), grid)] if first <= last else []
 
 
 def solve(given: Given) -> Solution:
@@ -232,14 +238,14 @@ def _next_alpha(costs: Costed, best: Subtree, alpha: Rational) -> tuple[Number, 
     return Number("next-alpha", strengths[0], mistakes, 2 if per == 1 else 4, low=alpha), found
 
 
-def _judge(node: Node, penalty: Rational, verdicts: list[Verdict]) -> Rational:
-    """The least that the node's branch can cost. Verdicts are added from the bottom up."""
-    alone = node.impurity + penalty
+def _judge(node: Node, penalty: Rational, verdicts: list[Verdict]) -> tuple[Rational, int]:
+    """The branch's least cost, and its leaves then. Verdicts are added from the bottom up."""
+    alone = total((node.impurity, penalty))
     if node.is_leaf:
-        return alone
-    children = tuple(_judge(child, penalty, verdicts) for child in node.children)
-    verdicts.append(Verdict(node, alone, children, total(children)))
-    return min(alone, verdicts[-1].split, key=approximate)
+        return alone, 1
+    costs, sizes = zip(*(_judge(child, penalty, verdicts) for child in node.children), strict=True)
+    verdicts.append(Verdict(node, alone, costs, split := total(costs)))
+    return (split, sum(sizes)) if compare(split, alone) < 0 else (alone, 1)
 
 
 def _stopped_early(node: Node, penalty: Rational) -> list[Node]:

@@ -19,13 +19,13 @@ from treedrill.authoring import (
 from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.hidden import (
     Fit,
-    Hidden,
+    Points,
     Rows,
     class_deviance,
     draw_hidden,
     grow,
-    losses,
-    pruned,
+    leaves_of,
+    misclassified,
 )
 from treedrill.problems.shared.posing import Builders, posed
 from treedrill.trees.exact import ratio
@@ -55,54 +55,58 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    rows = rng.choice([125, 200, 250])
+    ask, rows = draw_ask(settings), rng.choice([200, 250])
     events = rng.integer(rows * 35 // 100, rows * 48 // 100)
-    data = draw_hidden(rng, rows, events, effects=6, noise=1.5)
-    root = _grown(data, data.everything)
-    sizes, k = _sequence(root)
-    require(6 <= len(sizes) <= 8, "six to eight subtrees")
+    data = draw_hidden(rng, rows, events, effects=12, noise=2.5)
+    data.strict = True
+    steps = _sequence(_grown(data, data.everything))
+    require(6 <= len(steps) <= 8, "six to eight subtrees")
+    sizes, k = [len(leaves) for _, leaves in steps], [ratio(*price) for price, _ in steps[1:]]
     require(all(100 % price.q == 0 for price in k), "prices that R prints in full")
     dev = [0] * len(sizes)
-    for fold in range(FOLDS):
-        held = data.rows(range(fold, rows, FOLDS))
-        fit = _grown(data, data.everything ^ held)
-        lost = losses(data, fit, held)
-        for place, price in enumerate([-1.0, *map(float, k)]):
-            dev[place] += int(sum(lost[leaf] for leaf in pruned(fit, price)))
-    require(min(dev) < min(dev[0], dev[-2], dev[-1]), "a best size between the extremes")
+    for held in data.folds(FOLDS):
+        own = _sequence(_grown(data, data.everything ^ held))
+        for place, ((errors, removed), _) in enumerate(steps):
+            *_, leaves = (each for (a, b), each in own if a * removed <= errors * b)
+            dev[place] += misclassified(data, leaves, held)
+    require(min(dev) < min(dev[-2:]), "a best subtree with several splits")
+    # Else the unpruned tree would give the right rate.
+    clear = min(dev) < dev[0] or (settings.style == "choice" and ask != "rate")
+    require(clear and min(dev) in dev[1:], "a best subtree that is pruned")
     low, high = rng.choice([(a, b) for a, b in pairwise([*k, k[-1]]) if b - a > 1] or [(0, 0)])
     require(high, "room for a price between two of the printed ones")
     price = ratio(rng.integer(int(2 * low) + 1, int(2 * high) - 1), 2)
     s, counts = data.scenario, (events, rows - events)
     story = s.outcome.levels[:2], s.story, s.nouns
-    return Given(tuple(sizes), tuple(dev), tuple(k), counts, price, *story, draw_ask(settings))
+    return Given(tuple(sizes), tuple(dev), tuple(k), counts, price, *story, ask)
 
 
-def _grown(data: Hidden, rows: Rows) -> Fit:
+def _grown(data: Points, rows: Rows) -> Fit:
     """The tree that R's `tree` grows with its default settings."""
-    root = grow(data, rows, deviance=True)
-    least = _MINDEV * class_deviance(root.n, root.total)
-    for node in root.walk():
-        if node.gain <= least:
-            node.children = ()
-    return root
+    return grow(data, rows, min_gain=_MINDEV * class_deviance(*data.tally(rows)), deviance=True)
 
 
-def _sequence(root: Fit) -> tuple[list[int], list[Rational]]:
-    """The sizes of weakest-link pruning by errors, and the price that brings in each new one."""
+def _sequence(root: Fit) -> list[tuple[tuple[int, int], list[Fit]]]:
+    """Prunes by weakest links. A subtree has its price, as errors over leaves, and its leaves."""
+    links: dict[Fit, tuple[int, int]] = {}
 
-    def strength(node: Fit, leaves: list[Fit]) -> Rational | None:
-        below = [leaf for leaf in leaves if leaf.rows & node.rows]
-        saved = node.errors - sum(leaf.errors for leaf in below)
-        return ratio(saved, len(below) - 1) if len(below) > 1 else None
+    def branch(node: Fit) -> tuple[int, int]:
+        if not node.children:
+            return node.errors, 1
+        (a, m), (b, n) = map(branch, node.children)
+        links[node] = node.errors - a - b, m + n - 1
+        return a + b, m + n
 
-    leaves, splits = pruned(root, -1), [node for node in root.walk() if node.children]
-    sizes, prices = [len(leaves)], list[Rational]()
-    while len(leaves) > 1:
-        prices.append(min(s for node in splits if (s := strength(node, leaves)) is not None))
-        leaves = pruned(root, float(prices[-1]))
-        sizes.append(len(leaves))
-    return sizes, prices
+    steps = [((-1, 1), leaves_of(root))]
+    while root.children:
+        links.clear()
+        branch(root)
+        errors, removed = min(links.values(), key=lambda link: link[0] / link[1])
+        for node, (a, b) in links.items():
+            if a * removed == errors * b:
+                node.children = ()
+        steps.append(((errors, removed), leaves_of(root)))
+    return steps
 
 
 def solve(given: Given) -> Solution:

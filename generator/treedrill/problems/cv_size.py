@@ -53,7 +53,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     folds = level.folds if case in ("folds", "standard-error") else _UNSEEN_FOLDS
     given = Given(**asdict(draw_curves(rng, case, level.sizes + (case != "folds"), folds)), ask=ask)
     if ask == "needed-fold":
-        return replace(given, rival=rng.choice(given.sizes))
+        least = min(map(total, given.folds))
+        rows = zip(given.sizes, given.folds, strict=True)
+        rivals = [size for size, row in rows if 1 <= total(row) - least < row[-1] / 2]
+        require(rivals, "a rival that one fold could bring level")
+        return replace(given, rival=rng.choice(rivals))
     if ask == "needed-se":
         chosen = one_standard_error(given.errors, given.spreads)
         require(chosen, "a smaller tree than the rule chooses")

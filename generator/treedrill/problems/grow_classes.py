@@ -1,5 +1,6 @@
 """ID3 or CART past the root, from rows or from counts; new rows; greedy against a forced root."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -18,6 +19,7 @@ from treedrill.authoring import (
     wrong_line,
 )
 from treedrill.authoring.samples import direction
+from treedrill.authoring.scenarios import Category
 from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.groups import Group, Line, errors
 from treedrill.problems.shared.impurities import Impurity, Measure, Task
@@ -77,14 +79,20 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         return (other < greedy) == forced_wins and top.is_clear(forced)
 
     tables = (_lines(rng, cells, 0 if counted else settings.level.rows) for _ in range(_TRIES))
-    top = next(filter(suits, (Group(t, (0, 1, 2), Measure(criterion)) for t in tables)), None)
+    full = (t for t in tables if all(len(_seen(t, k)) == len(levels[k]) for k in range(3)))
+    top = next(filter(suits, (Group(t, (0, 1, 2), Measure(criterion)) for t in full)), None)
     require(top, "a clear best split in every node")
     assert top and top.best is not None
-    rows = [(line, k) for line in top.lines for k in (0, 1) for _ in range(line.counts[k])]
+    # Mirroring a predictor's levels changes no gain, and gives it the effect that the story has.
+    lines = list(top.lines)
     for at, category in enumerate(categories):
-        effects = [category.effect(line.levels[at]) for line, _ in rows]
-        require(direction(effects, [1 - k for _, k in rows]) >= 0, "effects that suit the story")
-        require(len(top.children(at)) == len(levels[at]), "every level in the table")
+        if _trend(lines, at, category) < 0:
+            lines = [_renamed(line, at, sorted(levels[at], key=category.effect)) for line in lines]
+            require(_trend(lines, at, category) >= 0, "effects that suit the story")
+    top = Group(
+        sorted(lines, key=lambda line: line.levels) if counted else lines, top.spare, top.measure
+    )
+    assert top.best is not None
     mixed = [c for c in top.children(top.best).values() if c.best is not None]
     require(mixed, "a tree that grows past its root")
     child = rng.choice(mixed)
@@ -96,6 +104,20 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     task = Task(classes, scenario.outcome.name, scenario.nouns, scenario.story)
     line, new = top.lines.index(child.lines[0]), tuple(rng.sample(cells, 3))
     return Given(names, tuple(top.lines), new, line, forced, criterion, task, ask)
+
+
+def _seen(lines: Sequence[Line], predictor: int) -> set[str]:
+    return {line.levels[predictor] for line in lines}
+
+
+def _trend(lines: Sequence[Line], at: int, category: Category) -> int:
+    rows = [(line, k) for line in lines for k in (0, 1) for _ in range(line.counts[k])]
+    return direction([category.effect(line.levels[at]) for line, _ in rows], [-k for _, k in rows])
+
+
+def _renamed(line: Line, at: int, rising: list[str]) -> Line:
+    mirrored = rising[-1 - rising.index(line.levels[at])]
+    return Line((*line.levels[:at], mirrored, *line.levels[at + 1 :]), line.counts)
 
 
 def _needs_working(node: Group) -> bool:
@@ -121,7 +143,7 @@ def solve(given: Given) -> Solution:
     rows = [*given.new, *(line.levels for line in given.lines)]
     require(len(names) == 3 and {len(row) for row in rows} == {3}, "three predictors")
     require(given.line in range(len(given.lines)) and given.forced in range(3), "a line and a root")
-    seen = [{line.levels[k] for line in given.lines} for k in range(3)]
+    seen = [_seen(given.lines, k) for k in range(3)]
     require(all(row[k] in seen[k] for row in given.new for k in range(3)), "known levels")
     top = Group(given.lines, (0, 1, 2), Measure(given.criterion, given.conventions.log))
     root = top.best

@@ -1,6 +1,6 @@
 """Choose a tree's flexibility on validation rows, and report its error on test rows."""
 
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from treedrill.authoring import (
     BaseLevel,
@@ -9,6 +9,7 @@ from treedrill.authoring import (
     Givens,
     Number,
     Part,
+    Redraw,
     Settings,
     Solution,
     Stream,
@@ -16,11 +17,12 @@ from treedrill.authoring import (
     require,
 )
 from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.hidden import draw_hidden, grow, misclassified
+from treedrill.problems.shared.hidden import draw_hidden, grow, leaves_of, misclassified
 from treedrill.problems.shared.mislabelled import Noisy, draw_noisy, solve_noisy
 from treedrill.trees.exact import lowest, ratio
 
 _LEAF_SIZES = (1, 2, 3, 4, 5, 8, 10, 15, 20, 30, 40, 60, 80)
+_SHIFT = 25
 _NOISY_ASKS = ("region", "pure-errors")
 
 
@@ -63,34 +65,34 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         return Given(noisy=draw_noisy(rng, level.rows), ask=ask)
     rows = rng.choice(level.sizes)
     data = draw_hidden(rng, sum(rows), sum(rows) * rng.integer(35, 50) // 100, effects=7, noise=2.2)
-    sets = [data.rows(range(*ends)) for ends in pairwise(accumulate(rows, initial=0))]
+    seen = data.block(0, rows[0])
     if settings.case == "depth":
         first = rng.integer(1, 3)
         values = list(range(first, first + level.trees))
-        deepest = grow(data, sets[0], depth=values[-1], min_leaf=1)
-        trees = [(deepest, depth) for depth in values]
+        deepest = grow(data, seen, depth=values[-1], min_leaf=1)
+        trees = [leaves_of(deepest, depth) for depth in values]
     else:
         values = sorted(rng.sample(_LEAF_SIZES, level.trees))
-        trees = [(grow(data, sets[0], min_leaf=size), rows[0]) for size in values]
-
-    def errors(part: int) -> tuple[int, ...]:
-        return tuple(misclassified(data, fit, sets[part], depth) for fit, depth in trees)
-
-    validation = errors(1)
-    best = validation.index(min(validation))
-    require(0 < best < len(values) - 1, "a best tree between the extremes")
-    require(validation.count(validation[best]) == 1, "one lowest validation error")
-    test = errors(2)
-    require(ask == "gap" or min(test) < test[best], "a test set that favors another tree")
-    training = errors(0)
+        trees = [leaves_of(grow(data, seen, min_leaf=size)) for size in values]
+    training = tuple(sum(leaf.errors for leaf in leaves) for leaves in trees)
     falling = training if settings.case == "depth" else training[::-1]
     require(all(a >= b for a, b in pairwise(falling)), "training errors that fall")
-    require(ask != "peeking" or test.count(min(test)) == 1, "one lowest test error")
-    require(test[best] * rows[1] != validation[best] * rows[2], "two different estimates")
-    story = data.scenario.outcome.name, data.scenario.story, data.scenario.nouns
-    return Given(
-        Trials(settings.case, tuple(values), rows, training, validation, test, *story), ask=ask
-    )
+    # Dividing the held-out rows afresh is quicker than growing other trees.
+    for start in range(rows[0], rows[0] + rows[2] + 1, _SHIFT):
+        held = data.block(start, start + rows[1])
+        validation, test = (
+            tuple(misclassified(data, leaves, part) for leaves in trees)
+            for part in (held, data.everything ^ seen ^ held)
+        )
+        best, *tied = lowest(validation)
+        distinct = test[best] * rows[1] != validation[best] * rows[2]
+        lead = {"gap": 0, "peeking": rows[2] / 100}.get(ask, 1)
+        tempting = test[best] - min(test) >= lead and (ask != "peeking" or len(lowest(test)) == 1)
+        if 0 < best < len(values) - 1 and not tied and distinct and tempting:
+            story = data.scenario.outcome.name, data.scenario.story, data.scenario.nouns
+            errors = training, validation, test
+            return Given(Trials(settings.case, tuple(values), rows, *errors, *story), ask=ask)
+    raise Redraw("a best tree between the extremes, and a test set that favors another")
 
 
 def solve(given: Given) -> Solution:

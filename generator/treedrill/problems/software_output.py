@@ -61,9 +61,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     size, labelled = settings.level.size, settings.case != "tree-regression"
     ask = draw_ask(settings, set(settings.level.asks) - _ASKS[settings.case])
     if settings.case == "rpart-cp":
-        table, scenario = draw_cp_table(
-            rng, max(size, _LEAST_ROWS), ask == "one-se" or settings.style == "free"
-        )
+        asked = _ASKS["rpart-cp"] if settings.style == "free" else [ask]
+        table, scenario = draw_cp_table(rng, max(size, _LEAST_ROWS), asked)
         told = Given(table=table)
     else:
         lines, scenario = draw_listing(rng, size, labelled)

@@ -46,14 +46,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     unsuited = ["needed-loss"] if case == "classification" else []
     # In free response, the budget's α would repeat that of the last step.
     ask = draw_ask(settings, [*unsuited, "budget-alpha"] if settings.style == "free" else unsuited)
-    model = draw_model(
-        rng, level.leaves, case == "classification", settings.conventions, case != "one-at-a-time"
-    )
+    kinds = case != "one-at-a-time", case == "tied-links"
+    model = draw_model(rng, level.leaves, case == "classification", settings.conventions, *kinds)
     costs = costed(model, settings.conventions)
     tree = costs.tree
-    if case == "tied-links":
-        last_splits = [gain(node) for node in tree.branches().values() if node.size == 2]
-        require(len(set(last_splits)) < len(last_splits), "two last splits that save the same")
     start, *steps = weakest_link_sequence(tree)[: level.steps + 1]
     require(len(steps) == level.steps and start.tree.size == tree.size, "enough steps")
     tied = [len(_weakest(step)) > 1 for step in steps]

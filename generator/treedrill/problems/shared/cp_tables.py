@@ -1,20 +1,21 @@
 """The table that rpart's `printcp` shows for a classification tree, and what can be asked of it."""
 
-from itertools import pairwise, product
-from math import sqrt
+from collections.abc import Collection
+from itertools import pairwise
+from math import isclose, sqrt
 
 from sympy import Rational
 
 from treedrill.authoring import Data, Number, Stream, require
 from treedrill.authoring.scenarios import Scenario
-from treedrill.problems.shared.hidden import Fit, Hidden, draw_hidden, grow, losses, pruned
+from treedrill.problems.shared import rpart
+from treedrill.problems.shared.hidden import draw_hidden
 from treedrill.problems.shared.listings import r_column
 from treedrill.trees.exact import approximate, lowest, ratio
 from treedrill.trees.validation import one_standard_error
 
-# The defaults of rpart.
 DEFAULT_CP = Rational(1, 100)
-_MIN_SPLIT, _MIN_BUCKET, _FOLDS = 20, 7, 10
+_APART = 1e-6
 _FLOORS = (DEFAULT_CP, *(Rational(k, 1000) for k in (20, 15, 12, 8, 6, 5, 4)))
 
 
@@ -35,74 +36,38 @@ class CpTable(Data, frozen=True):
     floor: Rational = DEFAULT_CP
 
 
-def draw_cp_table(rng: Stream, lines: int, rule_matters: bool) -> tuple[CpTable, Scenario]:
+def draw_cp_table(rng: Stream, lines: int, asked: Collection[str]) -> tuple[CpTable, Scenario]:
     """The table for hidden data, under rpart's defaults but for a `cp` that gives so many lines."""
     # These totals make every error rate end within three decimals.
     root, rows = rng.choice([(200, 500), (250, 1000), (400, 1000)])
     data = draw_hidden(rng, rows, root, effects=9, noise=2.4)
-    subtrees = _sequence(grow(data, min_leaf=_MIN_BUCKET, min_split=_MIN_SPLIT), lines + 1)
-    require(len(subtrees) > lines, "enough subtrees")
-    sizes, errors = zip(*subtrees, strict=True)
-    cps = [ratio(e - f, (b - a) * root) for (a, e), (b, f) in pairwise(subtrees)]
-    # rpart takes a short cut to each CP, which can go astray on long jumps and close values.
-    require(all(5 * a > 6 * b for a, b in pairwise(cps)), "values of CP that are well apart")
-    require(all(b - a <= 3 for a, b in pairwise(sizes[:lines])), "no long jump in size")
-    require(sizes[lines - 1] - sizes[lines - 2] <= 2, "a short last jump")
-    floor = next((cp for cp in _FLOORS if cps[-1] < cp < cps[-2]), None)
+    data.strict, fit = True, data.node(data.everything)
+    tables = ((cp, rpart.table(data, fit, root * cp.p / cp.q)) for cp in _FLOORS)
+    floor, table = next(((cp, t) for cp, t in tables if len(t) == lines), (DEFAULT_CP, []))
+    require(table, "a round cp that gives enough subtrees")
+    penalties, splits, errors = zip(*table, strict=True)
+    cps = [ratio(e - f, (b - a) * root) for (_, a, e), (_, b, f) in pairwise(table)]
+    plain = all(isclose(approximate(a) * root, b) for a, b in zip(cps, penalties, strict=False))
+    require(plain, "values of CP that follow from the table")
     hidden = [
-        k + 1 for k in range(1, lines - 1) if sizes[k + 1] > sizes[k] + 1 and 10_000 % cps[k].q == 0
+        k + 1
+        for k in range(1, lines - 1)
+        if "cp" not in asked or (splits[k + 1] > splits[k] + 1 and 10_000 % cps[k].q == 0)
     ]
-    choices = [
-        cp for k in range(1, 40) if cps[-2] < (cp := ratio(k, 200)) < cps[0] and cp not in cps
-    ]
-    require(floor and hidden and choices, "a round cp, and a row that adds several splits")
-    # rpart scores each row at the geometric mean of the ends of its range of cp.
-    ends = [approximate(cp) for cp in (10 * cps[0], *cps[:-1], floor)]
-    cv = _cross_validated(data, [root * sqrt(a * b) for a, b in pairwise(ends)])
+    # Each subtree is as often the one that pruning returns.
+    high, low = rng.choice(list(pairwise(penalties)))
+    choices = [k for k in range(1, 300) if low + _APART < root * k / 1000 < high - _APART]
+    require(hidden and choices, "a round cp, and a row that adds several splits")
+    cp = ratio(rng.choice([k for k in choices if k % 5 == 0][:4] or choices), 1000)
+    cv = rpart.cross_validated(data, list(penalties))
     least = min(cv)
     near = any(e < least + sqrt(least * (1 - least / rows)) for e in cv[: cv.index(least)])
-    require(near or not rule_matters, "a one-standard-error rule that matters")
+    require(near or "one-se" not in asked, "a one-standard-error rule that matters")
     # Else reading the wrong column would give the right rate, or one too near it to offer.
     telling = [k + 1 for k in range(1, lines) if abs(cv[k] - errors[k]) > 2]
     require(telling, "a row whose xerror is not its rel error")
-    splits, asked = tuple(size - 1 for size in sizes[:lines]), rng.choice(telling)
-    chosen = rng.choice(hidden), asked, rng.choice(choices), floor
-    return CpTable(rows, splits, errors[:lines], cv, *chosen), data.scenario
-
-
-def _sequence(fit: Fit, count: int) -> list[tuple[int, int]]:
-    """The leaves and errors of the `count` smallest subtrees that are best for some penalty."""
-
-    def least_errors(node: Fit) -> dict[int, int]:
-        found = {1: node.errors}
-        if node.children:
-            for (a, e), (b, f) in product(*(least_errors(c).items() for c in node.children)):
-                if e + f < found.get(a + b, node.errors):
-                    found[a + b] = e + f
-        return found
-
-    errors, found = least_errors(fit), [(1, fit.errors)]
-    while len(found) < count:
-        size, now = found[-1]
-        savings = [
-            ((now - e) / (k - size), k, e) for k, e in errors.items() if k > size and e < now
-        ]
-        if not savings:
-            break
-        found.append(max(savings)[1:])
-    return found
-
-
-def _cross_validated(data: Hidden, penalties: list[float]) -> tuple[int, ...]:
-    """The held-out errors at each penalty, which is scaled to the rows that a fold trains on."""
-    errors = [0] * len(penalties)
-    for fold in range(_FOLDS):
-        held = data.rows(range(fold, len(data.y), _FOLDS))
-        fit = grow(data, data.everything ^ held, min_leaf=_MIN_BUCKET, min_split=_MIN_SPLIT)
-        lost = losses(data, fit, held)
-        for k, penalty in enumerate(penalties):
-            errors[k] += round(sum(lost[leaf] for leaf in pruned(fit, penalty * (1 - 1 / _FOLDS))))
-    return tuple(errors)
+    chosen = rng.choice(hidden), rng.choice(telling), cp, floor
+    return CpTable(rows, splits, errors, cv, *chosen), data.scenario
 
 
 def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:

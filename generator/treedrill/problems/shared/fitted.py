@@ -7,13 +7,14 @@ from sympy import Rational
 
 from treedrill.authoring import Data, Stream, require
 from treedrill.bank.conventions import Conventions
-from treedrill.problems.shared.hidden import Fit, draw_hidden, grow, sse
+from treedrill.problems.shared.hidden import Fit, draw_hidden, grow, leaves_of, sse
 from treedrill.trees.criteria import gini
 from treedrill.trees.exact import exact, rounded, total
 from treedrill.trees.tree import Node, Path
 
 DEEPEST = 4
-_SPARE_LEAVES = 5
+_SPARE_LEAVES = 6
+_UNITS = 12
 
 
 class Fitted(Data, frozen=True):
@@ -88,23 +89,41 @@ def gain(node: Node) -> Rational:
 
 
 def draw_model(
-    rng: Stream, leaves: int, labelled: bool, conventions: Conventions, plain: bool = False
+    rng: Stream,
+    leaves: int,
+    labelled: bool,
+    conventions: Conventions,
+    plain: bool = False,
+    tied: bool = False,
 ) -> Model:
     """A greedy tree on hidden data. Its totals are round, so that scaled penalties are short.
 
     A `plain` response has few effects, which makes ties, and poor splits above good ones, common.
+    If `tied`, two of the last splits save the same as the SSEs are printed.
     """
     by_root = conventions.penalty == "cp"
     if not labelled:
         data = draw_hidden(rng, 100, effects=2 if plain else 6)
         fit = grow(data, leaves=leaves, depth=DEEPEST)
-        kept = [node for node in fit.walk() if not node.children]
+        kept, losses = leaves_of(fit), {node: sse(data, node) for node in fit.walk()}
+        last = [node for node in losses if node.children and {*node.children} <= {*kept}]
+
+        def printed(node: Fit, top: int) -> int:
+            return round(top * losses[node] / losses[fit])
+
+        def has_tie(top: int) -> bool:
+            saved = {printed(n, top) - sum(printed(c, top) for c in n.children) for n in last}
+            return len(saved) < len(last)
+
         # The response's unit is free, and sets the root's SSE.
-        scale = (rng.choice([500, 1000]) if by_root else rng.integer(400, 900)) / sse(data, fit)
+        totals = (500, 1000) if by_root else range(300, 901)
+        tops = (rng.choice(totals) for _ in range(_UNITS))
+        top = next((top for top in tops if not tied or has_tie(top)), 0)
+        require(top, "two last splits that save the same")
     else:
         rows = 200 if leaves < 7 else 250
         fewer = 2 * rows // 5 if by_root else rng.integer(rows // 3, rows // 2 - 5)
-        data = draw_hidden(rng, rows, rng.choice([fewer, rows - fewer]), effects=6, noise=1.5)
+        data = draw_hidden(rng, rows, rng.choice([fewer, rows - fewer]), effects=9, noise=1.5)
         fit = grow(data, leaves=leaves + _SPARE_LEAVES, depth=DEEPEST)
         kept = _useful_leaves(fit, leaves)
     require(len(kept) == leaves, "a tree of the size asked for")
@@ -114,7 +133,7 @@ def draw_model(
         if labelled:
             require(2 * node.total != node.n, "a larger class in every node")
             return Fitted(counts=(node.total, node.n - node.total), children=children)
-        return Fitted(exact(round(scale * sse(data, node))), children=children)
+        return Fitted(exact(printed(node, top)), children=children)
 
     s = data.scenario
     response, classes = (s.outcome.name, s.outcome.levels) if labelled else (s.response.name, ())

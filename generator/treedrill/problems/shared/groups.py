@@ -33,12 +33,19 @@ class Group:
     def counts(self) -> tuple[int, ...]:
         return pooled([line.counts for line in self.lines])
 
+    @cached_property
+    def _children(self) -> dict[int, dict[str, "Group"]]:
+        return {}
+
     def children(self, predictor: int) -> dict[str, "Group"]:
-        found: dict[str, list[Line]] = {}
-        for line in self.lines:
-            found.setdefault(line.levels[predictor], []).append(line)
-        spare = tuple(other for other in self.spare if other != predictor)
-        return {level: Group(found[level], spare, self.measure) for level in sorted(found)}
+        if predictor not in self._children:
+            found: dict[str, list[Line]] = {}
+            for line in self.lines:
+                found.setdefault(line.levels[predictor], []).append(line)
+            spare = tuple(other for other in self.spare if other != predictor)
+            groups = {level: Group(found[level], spare, self.measure) for level in sorted(found)}
+            self._children[predictor] = groups
+        return self._children[predictor]
 
     def split(self, predictor: int) -> CountedSplit:
         return self.measure.split(child.counts for child in self.children(predictor).values())
@@ -57,7 +64,7 @@ class Group:
 
         return {k: self._impurity - left(k) / sum(self.counts) for k in self.spare}
 
-    @property
+    @cached_property
     def best(self) -> int | None:
         """The predictor with the largest gain, or None in a pure node."""
         return max(self.spare, key=self._gains.__getitem__) if min(self.counts) else None
@@ -65,8 +72,10 @@ class Group:
     @property
     def has_winner(self) -> bool:
         """Whether the node is pure, or one predictor gains clearly more than any other."""
+        if self.best is None:
+            return True
         *_, second, first = sorted(self._gains.values())
-        return self.best is None or first - second > _CLEAR
+        return first - second > _CLEAR
 
     def is_clear(self, root: int) -> bool:
         """Whether the tree under this root has no tied split, tied leaf or empty branch."""

@@ -30,7 +30,12 @@ Rows = int
 
 
 class Points:
-    """`x` has a column for each predictor. A `y` of ones and zeros is `labelled`."""
+    """`x` has a column for each predictor. A `y` of ones and zeros is `labelled`.
+
+    A row that lies on a threshold goes left, unless `strict` is set, as it is for R.
+    """
+
+    strict = False
 
     def __init__(self, x: Sequence[Sequence[Any]], y: Sequence[Any]) -> None:
         self.x, self.y = x, y
@@ -77,6 +82,9 @@ class Points:
     def tally(self, rows: Rows) -> tuple[int, Any]:
         """How many rows there are, and the sum of their responses."""
         return rows.bit_count() // self.width, self.total(rows)
+
+    def node(self, rows: Rows) -> "Fit":
+        return Fit(rows, self.everything, *self.tally(rows), 0)
 
     def squares(self, rows: Rows) -> float:
         return fsum([y * y for y, bits in zip(self.y, self._bits, strict=True) if rows & bits])
@@ -137,11 +145,14 @@ def response_unit(scenario: Scenario) -> float:
 class Fit:
     """A node with `n` rows, whose responses add up to `total`.
 
+    Its `region` has the held-out rows that reach it as well.
+
     Its split sends left the rows `below`: those whose `predictor` is up to `threshold`. `tied`
     says that another split gains as much. `step` is 1 for the tree's first split, and so on.
     """
 
     rows: Rows
+    region: Rows
     n: int
     total: Any
     depth: int
@@ -188,8 +199,7 @@ def grow(
 
     `offer` gives the predictors that a node may use.
     """
-    rows = data.everything if rows is None else rows
-    root, size = Fit(rows, *data.tally(rows), 0), 1
+    root, size = data.node(data.everything if rows is None else rows), 1
     fresh: Sequence[Fit] = [root]
     waiting: list[Fit] = []
     while size < leaves:
@@ -211,8 +221,8 @@ def divide(data: Points, fit: Fit) -> tuple[Fit, ...]:
     left = fit.rows & fit.below
     n, total = data.tally(left)
     fit.children = (
-        Fit(left, n, total, fit.depth + 1),
-        Fit(fit.rows ^ left, fit.n - n, fit.total - total, fit.depth + 1),
+        Fit(left, fit.region & fit.below, n, total, fit.depth + 1),
+        Fit(fit.rows ^ left, fit.region & ~fit.below, fit.n - n, fit.total - total, fit.depth + 1),
     )
     return fit.children
 
@@ -255,7 +265,8 @@ def find_split(
             left, last = count, place
             part = (responses & below).bit_count() if counted else data.total(rows & below)
     if fit.gain:
-        fit.below = next(b for at, b in reversed(data.up_to[fit.predictor]) if at <= fit.threshold)
+        edge = fit.threshold - _TIE if data.strict else fit.threshold
+        fit.below = next(b for at, b in reversed(data.up_to[fit.predictor]) if at <= edge)
 
 
 @cache
@@ -272,50 +283,30 @@ def sse(data: Points, fit: Fit) -> float:
     return data.squares(fit.rows) - fit.n * fit.mean**2
 
 
-def losses(data: Points, fit: Fit, rows: Rows) -> dict[Fit, float]:
-    """What each node, as a leaf, loses on those of the `rows` that reach it.
-
-    That is their errors or, for numbers, their squared error less `data.squares` of them.
-    """
-    n, total = data.tally(rows)
-    mean = fit.mean
-    errors = n - total if mean > 0.5 else total
-    found = {fit: errors if data.labelled else mean * (n * mean - 2 * total)}
-    for child, part in zip(fit.children, (rows & fit.below, rows & ~fit.below), strict=False):
-        found |= losses(data, child, part)
-    return found
-
-
-def misclassified(data: Points, fit: Fit, rows: Rows, depth: int) -> int:
-    """The errors on the rows of a classification tree that stops at the depth."""
-    if fit.children and fit.depth < depth:
-        sides = zip(fit.children, (rows & fit.below, rows & ~fit.below), strict=True)
-        return sum(misclassified(data, child, part, depth) for child, part in sides if part)
-    n, events = data.tally(rows)
-    return int(n - events if 2 * fit.total > fit.n else events)
-
-
-def pruned(fit: Fit, alpha: float) -> list[Fit]:
-    """The leaves of the smallest subtree with the least errors + `alpha` × leaves."""
-    if not fit.children or fit.errors <= alpha:
+def leaves_of(fit: Fit, depth: float = inf) -> list[Fit]:
+    """The leaves, from left to right, of the tree that stops at the depth."""
+    if not fit.children or fit.depth == depth:
         return [fit]
-    leaves = [leaf for child in fit.children for leaf in pruned(child, alpha)]
-    saved = fit.errors - sum(leaf.errors for leaf in leaves)
-    return leaves if saved > alpha * (len(leaves) - 1) + _TIE else [fit]
+    return [leaf for child in fit.children for leaf in leaves_of(child, depth)]
 
 
-def fold_errors(data: Points, folds: int, most: int, min_leaf: int) -> list[list[float]]:
-    """For each size from 1 to `most` leaves, the MSE on each fold."""
-    columns = []
-    for held in data.folds(folds):
-        fit = grow(data, data.everything ^ held, leaves=most, min_leaf=min_leaf)
-        columns.append(errors_by_size(data, fit, held))
-    return [list(row) for row in zip(*columns, strict=False)]
+def misclassified(data: Points, leaves: Iterable[Fit], rows: Rows) -> int:
+    """The errors of these leaves on the rows. A leaf whose classes tie predicts 0."""
+    wrong = 0
+    for leaf in leaves:
+        wrong |= leaf.region & (~data.responses if 2 * leaf.total > leaf.n else data.responses)
+    return (wrong & rows).bit_count()
 
 
 def errors_by_size(data: Points, fit: Fit, rows: Rows) -> list[float]:
     """A regression tree's MSE on the rows: at its root, and then after each split in turn."""
-    lost, count = losses(data, fit, rows), data.tally(rows)[0]
+
+    def lost(node: Fit) -> float:
+        """The squared error in the node, less the squares of the responses themselves."""
+        n, total = data.tally(rows & node.region)
+        return float(node.mean * (n * node.mean - 2 * total))
+
     splits = sorted((node for node in fit.walk() if node.children), key=lambda node: node.step)
-    changes = [lost[a] + lost[b] - lost[node] for node in splits for a, b in [node.children]]
-    return [error / count for error in accumulate(changes, initial=data.squares(rows) + lost[fit])]
+    changes = [lost(a) + lost(b) - lost(node) for node in splits for a, b in [node.children]]
+    count = data.tally(rows)[0]
+    return [error / count for error in accumulate(changes, initial=data.squares(rows) + lost(fit))]

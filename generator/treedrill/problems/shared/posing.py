@@ -1,19 +1,40 @@
 """Builds only the parts that a problem asks, for a type whose questions have needs of their own."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any
 
-from treedrill.authoring import Choice, Number, Part, require
+from treedrill.authoring import Choice, Number, Part, named, require
 from treedrill.authoring.colleague import WRONG_LINE
 from treedrill.trees.exact import Exact
 
-Builders = Mapping[str, Callable[[], Number | Choice]]
+Builders = Mapping[str, Callable[[], Part]]
 
 
-def posed(builders: Builders, usual: Sequence[str], ask: str) -> tuple[list[Part], Number | Choice]:
+class _Parts(Sequence[Part]):
+    """Each is built when it is first read, which a five-choice problem never does."""
+
+    def __init__(self, build: Callable[[str], Part], names: Sequence[str]) -> None:
+        self._build, self._names = build, names
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __iter__(self) -> Iterator[Part]:
+        return map(self._build, self._names)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._build(self._names[at])
+
+
+def posed(
+    builders: Builders, usual: Sequence[str], ask: str
+) -> tuple[Sequence[Part], Number | Choice]:
     """The free-response parts, and the five-choice one. An unusual `ask` is a further part."""
     require(ask in builders, f"one of the questions {', '.join(builders)}")
-    built = {name: builders[name]() for name in dict.fromkeys([*usual, ask])}
-    return [part for name, part in built.items() if name != WRONG_LINE], built[ask]
+    build = cache(lambda name: builders[name]())
+    names = [name for name in dict.fromkeys([*usual, ask]) if name != WRONG_LINE]
+    return _Parts(build, names), named([build(ask)], ask)
 
 
 def is_friendly(value: Exact) -> bool:

@@ -10,13 +10,12 @@ from treedrill.authoring.samples import column
 from treedrill.authoring.scenarios import Scenario
 from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.given_trees import below
-from treedrill.problems.shared.hidden import Fit, Rows, draw_hidden, grow, misclassified
-from treedrill.trees.exact import ratio
+from treedrill.problems.shared.hidden import Fit, draw_hidden, grow, leaves_of, misclassified
 from treedrill.trees.rules import Relation, Rule
 from treedrill.trees.tree import Node, Path, branch, leaf
 
 _DEPTH = 4
-_MIN_LEAF = 5
+_SHIFT = 25
 # Enough that the last splits often fit noise.
 _NOISE = 1.6
 
@@ -89,30 +88,35 @@ def draw_study(
 ) -> tuple[Study, Scenario]:
     """A greedy tree by entropy, in which at most `idle` last splits change no prediction."""
     rows = training + validation
-    data = draw_hidden(rng, rows, rng.integer(rows * 38 // 100, rows * 55 // 100), noise=_NOISE)
-    grown = data.rows(range(training))
-    root = grow(data, grown, leaves=leaves, depth=_DEPTH, min_leaf=_MIN_LEAF, deviance=True)
-    splits = [fit for fit in root.walk() if fit.children]
-    require(len(splits) == leaves - 1, "a tree of the size asked for")
-    last = [fit for fit in splits if not any(child.children for child in fit.children)]
-    idlers = sum(fit.errors == sum(child.errors for child in fit.children) for fit in last)
-    require(idlers <= idle, "splits that change predictions")
+    events = rng.integer(rows * 38 // 100, rows * 55 // 100)
+    data = draw_hidden(rng, rows, events, effects=8, noise=_NOISE)
 
-    def held(fit: Fit, reaching: Rows) -> Held:
+    def is_fair(root: Fit) -> bool:
+        ends, nodes = leaves_of(root), list(root.walk())
+        last = [fit for fit in nodes if fit.children and {*fit.children} <= {*ends}]
+        return (
+            len(ends) == leaves
+            and sum(f.errors == sum(child.errors for child in f.children) for f in last) <= idle
+            and all(2 * fit.total != fit.n and fit.region != fit.rows for fit in nodes)
+            and 3 * misclassified(data, ends, data.everything ^ root.rows) < validation
+        )
+
+    # Dividing the same rows afresh is quicker than drawing others.
+    shares = (data.block(start, start + training) for start in range(0, validation + 1, _SHIFT))
+    roots = (grow(data, rows, leaves=leaves, depth=_DEPTH, deviance=True) for rows in shares)
+    root = next(filter(is_fair, roots), None)
+    require(root, "a tree whose splits change predictions, and that is of use on new rows")
+    assert root
+
+    def held(fit: Fit) -> Held:
         counts = fit.total, fit.n - fit.total
         if not fit.children:
-            n, events = data.tally(reaching)
-            require(n, "validation rows in every leaf")
+            n, events = data.tally(fit.region ^ fit.rows)
             return Held(counts, (events, n - events))
-        sides = reaching & fit.below, reaching & ~fit.below
-        variable = data.variables[fit.predictor]
-        threshold = variable.low + ratio(round(2 * fit.threshold), 2) * variable.step
-        children = tuple(map(held, fit.children, sides))
+        (variable, threshold), children = data.cut(fit), tuple(map(held, fit.children))
         return Held(counts, (0, 0), variable.name, below(conventions), threshold, children)
 
-    s, used = data.scenario, sorted({fit.predictor for fit in splits})
+    s, used = data.scenario, sorted({fit.predictor for fit in root.walk() if fit.children})
     units = tuple(column(data.variables[j], ()) for j in used)
     classes = s.outcome.levels[0], s.outcome.levels[1]
-    wrong = misclassified(data, root, data.everything ^ grown, _DEPTH)
-    require(3 * wrong < validation, "a tree that is of some use on new rows")
-    return Study(held(root, data.everything ^ grown), classes, units, s.story, s.noun, s.nouns), s
+    return Study(held(root), classes, units, s.story, s.noun, s.nouns), s

@@ -1,24 +1,29 @@
 """Cross-validation errors of regression trees on hidden data, at sizes that are fair to compare."""
 
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from math import fsum, sqrt
+from statistics import fmean
 from typing import Any
 
 from sympy import Rational
 
-from treedrill.authoring import Givens, Redraw, Stream, require
+from treedrill.authoring import Givens, Stream, require
 from treedrill.problems.shared.hidden import (
     draw_hidden,
     errors_by_size,
-    fold_errors,
     grow,
     response_unit,
 )
 from treedrill.trees.exact import ratio
 
-ROWS, MOST_LEAVES, MIN_LEAF = 120, 16, 2
-# Growing is the slow step, so one set of trees is tried with several units and sizes.
-_TRIES = 25
+# Few rows make standard errors that are large enough to show in a plot.
+ROWS, MIN_LEAF = 60, 1
+# The sizes with the lowest errors, each of which may be the best of those that are shown.
+_CONTENDERS = 6
+_EARLY = 4
+# How many units of the response are tried, and how far printed errors must differ.
+_UNITS, _TENTHS_APART = 20, 2.2
 # The share of a plot's height by which two points must differ to be told apart.
 _VISIBLE = 0.03
 # The lowest point is compared with others far along the plot, so it needs more: about 3 mm.
@@ -44,62 +49,80 @@ class Curves(Givens, frozen=True):
 
 
 def draw_curves(rng: Stream, case: str, count: int, folds: int) -> Curves:
-    data = draw_hidden(rng, ROWS, effects=7, noise=1.3)
-    held_out = fold_errors(data, folds, MOST_LEAVES, MIN_LEAF)
-    require(len(held_out) == MOST_LEAVES, "trees of every size")
-    best = 1 + min(range(MOST_LEAVES), key=lambda k: fsum(held_out[k]))
-    smaller, larger = range(2, best), range(best + 1, MOST_LEAVES + 1)
-    require(len(smaller) > 1 and larger, "a best size between the extremes")
-    whole = grow(data, leaves=MOST_LEAVES, min_leaf=MIN_LEAF)
-    training = errors_by_size(data, whole, data.everything)
-    for _ in range(_TRIES):
-        # The response's unit is free. From here on, errors are in tenths.
-        scale = 10 * response_unit(data.scenario) ** 2 * (0.7 + 0.3 * rng.random())
-        before = rng.integer(max(2, count - 1 - len(larger)), min(len(smaller), count - 2))
-        sizes = sorted(
-            [*rng.sample(smaller, before), best, *rng.sample(larger, count - 1 - before)]
-        )
-        rows = [[scale * error for error in held_out[size - 1]] for size in sizes]
-        with suppress(Redraw):
-            shown = _shown(case, rows, [round(scale * training[size - 1]) for size in sizes])
-            return Curves(
-                tuple(sizes),
-                response=data.scenario.response.name,
-                story=data.scenario.story,
-                **shown,
-            )
-    raise Redraw("errors that fall and rise clearly")
+    """Growing is the slow step, so the sizes and the unit are picked to suit the trees."""
+    data = draw_hidden(rng, ROWS, effects=18, noise=1.4)
+    # A plot needs more sizes to choose from than a table does.
+    most = 20 if case == "curve" else 14
 
+    def errors(training: int, rows: int) -> list[float]:
+        fit = grow(data, training, leaves=most, min_leaf=MIN_LEAF)
+        return errors_by_size(data, fit, rows)
 
-def _shown(case: str, rows: list[list[float]], training: list[int]) -> dict[str, Any]:
-    """The givens of the case, from each size's errors in the folds and in training."""
-    k, folds = len(rows[0]), [[round(error) for error in row] for row in rows]
-    exact = [sum(row) / k for row in folds] if case == "folds" else [fsum(row) / k for row in rows]
-    means = [round(mean) for mean in exact]
-    least = min(means)
-    best = means.index(least)
-    require(means.count(least) == 1 and 0 < best < len(means) - 1, "one lowest error, inside")
-    if case == "folds":
-        require(min(folds[best]) > min(map(min, folds)), "a lowest entry that misleads")
-        return {"folds": tuple(map(_tenths, folds))}
-    spreads = [
-        sqrt(fsum((e - mean) ** 2 for e in row) / (k * k - k))
-        for row, mean in zip(rows, exact, strict=True)
+    columns = [errors(data.everything ^ held, held) for held in data.folds(folds)]
+    fitted = errors(data.everything, data.everything) if case == "curve" else columns[0]
+    require({*map(len, [*columns, fitted])} == {most}, "trees of every size")
+    rows = dict(list(enumerate(zip(*columns, strict=True), 1))[1:])
+    points = {size: (fmean(row), _spread(row)) for size, row in rows.items()}
+    # The response's unit is free. It makes the errors tenths.
+    unit = 10 * response_unit(data.scenario) ** 2
+
+    def pools(best: int, first: int) -> list[list[int]]:
+        """Of the sizes from `first` that are plainly worse than `best`, groups to show one of."""
+        (least, spread), top = points[best], fsum(points[first])
+        lead = clear = _TENTHS_APART / unit
+        if case == "curve":
+            lead, clear = _LOWEST_BY * (top - fitted[-1]), _VISIBLE * (top - fitted[-1])
+        worse = {s: e for s, (e, own) in points.items() if least + lead < e <= top - own + 1e-9}
+        smaller, larger = [s for s in worse if s < best], [s for s in worse if s > best]
+        if case == "folds":
+            return [smaller, [s for s in worse if min(rows[s]) < min(rows[best]) - lead], larger]
+        # The rule chooses neither the best size nor the smallest.
+        inside = [s for s in smaller if worse[s] < least + spread - clear][-2:]
+        outside = [s for s in smaller if worse[s] > least + spread + clear and [s] < inside]
+        return [outside, inside, larger]
+
+    ways = [
+        (best, groups)
+        for best in sorted(rows, key=points.__getitem__)[:_CONTENDERS]
+        for first in range(2, min(best, _CONTENDERS))
+        if all(groups := pools(best, first)) and len(set().union(*groups)) >= count - 1
     ]
-    limit, clear = least + spreads[best], 1.5
+    require(ways, "errors that fall and rise clearly")
+    best, (early, *others) = max(ways, key=lambda way: min(len(way[1][0]), _EARLY))
+    scales = (unit * (0.7 + 0.3 * rng.random()) for _ in range(_UNITS))
+    scale = next((s for s in scales if _has_plain_mean(rows[best], s)), 0)
+    require(scale, "folds whose mean is as printed")
+    # The early sizes set the answer's place in the table, which must be free to be late.
+    early = rng.shuffled(early)
+    some = early[: rng.choice([1, 2, 3, _EARLY, _EARLY])]
+    wanted = [best, *map(rng.choice, others), *some, *rng.shuffled(chain(*others)), *early]
+    sizes = sorted(list(dict.fromkeys(wanted))[:count])
+    shown = _shown(case, [[scale * error for error in rows[size]] for size in sizes])
     if case == "curve":
-        height = max(m + s for m, s in zip(means, spreads, strict=True)) - training[-1]
-        clear = _VISIBLE * height
-        require(sorted(means)[1] - least > _LOWEST_BY * height, "a lowest point that shows")
-    # Sizes after the best one decide nothing, wherever they lie.
-    require(all(abs(mean - limit) > clear for mean in means[: best + 1]), "a clear limit")
-    require(min(means[:best]) < limit < means[0], "a rule that matters")
+        shown["training"] = _tenths(scale * fitted[size - 1] for size in sizes)
+    s = data.scenario
+    return Curves(tuple(sizes), response=s.response.name, story=s.story, **shown)
+
+
+def _has_plain_mean(row: Sequence[float], scale: float) -> bool:
+    """Whether the rounded errors average to their rounded mean, exactly."""
+    return sum(round(scale * error) for error in row) == len(row) * round(scale * fmean(row))
+
+
+def _spread(row: Sequence[float]) -> float:
+    mean = fmean(row)
+    return sqrt(fsum((error - mean) ** 2 for error in row) / (len(row) ** 2 - len(row)))
+
+
+def _shown(case: str, rows: list[list[float]]) -> dict[str, Any]:
+    """The givens of the case, from each size's errors in the folds."""
+    if case == "folds":
+        return {"folds": tuple(map(_tenths, rows))}
+    errors = _tenths(map(fmean, rows))
     if case == "standard-error":
-        require(sum(folds[best]) == k * least, "folds whose mean is as printed")
-        return {"errors": _tenths(means), "best_folds": _tenths(folds[best])}
-    shown = {"errors": _tenths(means), "spreads": _tenths([round(s) for s in spreads])}
-    return shown | {"training": _tenths(training)} if case == "curve" else shown
+        return {"errors": errors, "best_folds": _tenths(min(rows, key=fmean))}
+    return {"errors": errors, "spreads": _tenths(map(_spread, rows))}
 
 
-def _tenths(values: list[int]) -> tuple[Rational, ...]:
-    return tuple(ratio(value, 10) for value in values)
+def _tenths(values: Iterable[float]) -> tuple[Rational, ...]:
+    return tuple(ratio(round(value), 10) for value in values)
