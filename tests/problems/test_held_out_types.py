@@ -80,3 +80,39 @@ def test_the_sizes_and_penalties_of_a_cv_tree_printout(drawn):  # noqa: F811
         settings = {"criterion": "entropy", "min_samples_leaf": 5, "min_impurity_decrease": least}
         models = fits(DecisionTreeClassifier, x, y, **settings)
         assert any(agrees(given, least_errors(model.tree_)) for model in models)
+
+
+def test_the_held_out_errors_of_a_cv_tree_printout(drawn):  # noqa: F811
+    def wrong(tree, k, x, y, node=0):
+        """The cost of the smallest best subtree, and its errors on these rows."""
+        own = round(tree.value[node].min() * tree.n_node_samples[node]) + k
+        alone = own, sum(y != tree.value[node].argmax())
+        if tree.children_left[node] < 0:
+            return alone
+        left = x[:, tree.feature[node]] < tree.threshold[node]
+        sides = (left, tree.children_left[node]), (~left, tree.children_right[node])
+        split = np.sum([wrong(tree, k, x[rows], y[rows], child) for rows, child in sides], axis=0)
+        return split if split[0] < own - 1e-9 else alone
+
+    asking = SimpleNamespace(level=cv_printout.Level(("size",)), style="free", difficulty="easy")
+    for given, data, _, y in drawn(lambda rng: cv_printout.draw(rng, asking), count=3):
+        x, folds, totals = (
+            np.array(data.x).T,
+            np.arange(len(y)) * 5 // len(y),
+            {(0,) * len(given.dev)},
+        )
+        for held in (folds == fold for fold in range(5)):
+            shares = np.array([y[~held].mean(), 1 - y[~held].mean()])
+            settings = {
+                "min_samples_leaf": 5,
+                "min_impurity_decrease": -0.01 * shares @ np.log2(shares),
+            }
+            models = fits(
+                DecisionTreeClassifier, x[~held], y[~held], criterion="entropy", **settings
+            )
+            ways = {
+                tuple(wrong(m.tree_, float(k), x[held], y[held])[1] for k in (-1, *given.k))
+                for m in models
+            }
+            totals = {tuple(np.add(total, way)) for total in totals for way in ways}
+        assert given.dev in totals

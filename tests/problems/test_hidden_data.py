@@ -1,6 +1,9 @@
-"""Given the hidden data, scikit-learn grows the trees and finds the errors that problems print."""
+"""Given the hidden data, scikit-learn and rpart find the trees and errors that problems print."""
 
+import shutil
+import subprocess
 from contextlib import suppress
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,7 +11,8 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from treedrill.authoring import Redraw, Stream
 from treedrill.bank.conventions import Conventions
-from treedrill.problems.shared import hidden, validation_curves
+from treedrill.problems import model_selection
+from treedrill.problems.shared import hidden, rpart, validation_curves
 from treedrill.problems.shared.cp_tables import draw_cp_table
 from treedrill.problems.shared.fitted import DEEPEST, draw_model
 from treedrill.problems.shared.listings import draw_listing, r_name
@@ -107,45 +111,87 @@ def test_a_listing(drawn, labelled):
         ]
 
 
-def test_each_row_of_a_cp_table_is_the_best_subtree_in_its_range(drawn):
-    def best(tree, alpha, at=0):
-        """The cost, leaves and errors of the best subtree."""
-        errors = round(tree.value[at, 0].min() * tree.n_node_samples[at])
-        if tree.children_left[at] < 0:
-            return errors + alpha, 1, errors
-        sides = (best(tree, alpha, k) for k in (tree.children_left[at], tree.children_right[at]))
-        return min((errors + alpha, 1, errors), tuple(map(sum, zip(*sides, strict=True))))
-
-    for (table, _), _, x, y in drawn(lambda rng: draw_cp_table(rng, 6, False), 6):
-        rows = [(k + 1, e) for k, e in zip(table.splits, table.errors, strict=True)]
-        cps = -np.diff(table.errors) / np.diff(table.splits)
-        alphas = [*(cps + 1e-6), float(table.floor) * table.errors[0]]
-        found = fits(DecisionTreeClassifier, x, y, min_samples_split=20, min_samples_leaf=7)
-        assert any([best(fit.tree_, a)[1:] for a in alphas] == rows for fit in found)
+RPART = """
+rows <- read.csv(file("stdin"))
+for (d in split(rows, rows$table)) {
+  folds <- rep(1:10, each = nrow(d) / 10)
+  fit <- rpart::rpart(factor(y) ~ a + b + c, d, cp = d$cp[1], xval = folds)
+  cat(fit$cptable[, "nsplit"], round(fit$cptable[, 3:4] * sum(d$y)), "\\n")
+}
+"""
 
 
-def test_a_table_of_folds(drawn):
-    for curves, _, x, y in drawn(lambda rng: validation_curves.draw_curves(rng, "folds", 6, 3), 4):
-        held, printed, scale = (
-            np.arange(len(y)) < len(y) // 3,
-            [float(row[0]) for row in curves.folds],
-            None,
-        )
-        for size, error in zip(curves.sizes, printed, strict=True):
-            settings = {"max_leaf_nodes": size, "min_samples_leaf": validation_curves.MIN_LEAF}
-            found = fits(DecisionTreeRegressor, x[~held], y[~held], **settings)
-            errors = [np.mean((fit.predict(x[held]) - y[held]) ** 2) for fit in found]
-            # The response's unit is free, and the first entry shows it.
-            scale = scale or error / errors[0]
-            assert any(scale * each == pytest.approx(error, abs=0.11) for each in errors)
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R, with rpart")
+def test_rpart_prints_the_cp_table(drawn):
+    lines, printed = ["table,cp,y,a,b,c"], []
+    for (table, _), data, _, _ in drawn(lambda rng: draw_cp_table(rng, 6, []), 10):
+        printed.append([*table.splits, *table.errors, *table.cv_errors])
+        for row in zip(data.y, *data.x, strict=True):
+            lines.append(",".join(map(str, (len(printed), float(table.floor), *row))))
+    run = subprocess.run(
+        ["Rscript", "-e", RPART], input="\n".join(lines), capture_output=True, text=True, check=True
+    )
+    found = [list(map(int, line.split())) for line in run.stdout.splitlines()]
+    assert [each[:12] for each in found] == [each[:12] for each in printed]
+    # rpart settles an exact tie between a fold's splits by rounding error, in one table of 100.
+    assert sum(a == b for a, b in zip(found, printed, strict=True)) >= 9
 
 
-@pytest.mark.parametrize(("depth", "min_leaf"), [(2, 1), (4, 1), (99, 20), (99, 40)])
-def test_errors_on_held_out_rows(drawn, depth, min_leaf):
-    for data, _, x, y in drawn(lambda rng: hidden.draw_hidden(rng, 700, 300), 4):
-        fit = hidden.grow(data, data.rows(range(500)), min_leaf=min_leaf)
-        errors = hidden.misclassified(data, hidden.leaves_of(fit, depth), data.block(500, 700))
-        found = fits(
-            DecisionTreeClassifier, x[:500], y[:500], max_depth=depth, min_samples_leaf=min_leaf
-        )
-        assert any(sum(each.predict(x[500:]) != y[500:]) == errors for each in found)
+def test_a_cp_table_that_rpart_printed():
+    """From `rpart(factor(y) ~ a + b + c, cp = 0.01, xval = rep(1:10, each = 30))`."""
+    x = [[(i * i * k + i // 7) % 13 * 2 for i in range(300)] for k in (1, 3, 8)]
+    x[2] = [i * 37 % 23 for i in range(300)]
+    y = [int(sum(row) + i * 29 % 31 > 54) for i, row in enumerate(zip(*x, strict=True))]
+    data = hidden.Points(x, y)
+    data.strict = True
+    table = rpart.table(data, data.node(data.everything), 0.01 * sum(y))
+    assert [row[1:] for row in table] == [(0, 117), (1, 89), (2, 75), (4, 64), (6, 55), (8, 49)]
+    assert rpart.cross_validated(data, [row[0] for row in table]) == (117, 92, 83, 77, 67, 58)
+
+
+def errors_by_leaves(x, y, seen, held, size):
+    settings = {"max_leaf_nodes": size, "min_samples_leaf": validation_curves.MIN_LEAF}
+    found = fits(DecisionTreeRegressor, x[seen], y[seen], **settings)
+    return (np.mean((fit.predict(x[held]) - y[held]) ** 2) for fit in found)
+
+
+@pytest.mark.parametrize("case", ["folds", "curve"])
+def test_errors_by_size(drawn, case):
+    """A fold's small nodes often tie, so the held-out errors are compared at the first size."""
+    for curves, _, x, y in drawn(lambda rng: validation_curves.draw_curves(rng, case, 6, 5), 2):
+        folds, size = np.arange(len(y)) * 5 // len(y), curves.sizes[0]
+        errors = [next(errors_by_leaves(x, y, folds != k, folds == k, size)) for k in range(5)]
+        printed = curves.folds[0] if curves.folds else (curves.errors[0], curves.spreads[0])
+        if case == "curve":
+            fitted = [next(errors_by_leaves(x, y, folds < 5, folds < 5, s)) for s in curves.sizes]
+            errors = [np.mean(errors), np.std(errors, ddof=1) / 5**0.5, *fitted]
+            printed += curves.training
+        # The response's unit is free.
+        scale = float(sum(printed)) / sum(errors)
+        assert list(map(float, printed)) == pytest.approx(scale * np.array(errors), abs=0.11)
+
+
+@pytest.mark.parametrize("case", ["depth", "min-leaf"])
+def test_training_validation_and_test_errors(drawn, case):
+    level = model_selection.Level(6, 8, ((400, 200, 200),), ("report",))
+    asking = SimpleNamespace(level=level, case=case, style="free", difficulty="easy")
+    for given, _, x, y in drawn(lambda rng: model_selection.draw(rng, asking), 2):
+        t = given.trials
+        rows = zip(t.values, t.training, np.add(t.validation, t.test), strict=True)
+        # Ties between splits abound in nodes of a few rows.
+        for value, *errors in list(rows)[:3] if case == "depth" else list(rows)[-3:]:
+            setting = {"max_depth" if case == "depth" else "min_samples_leaf": value}
+            found = fits(DecisionTreeClassifier, x[:400], y[:400], **setting)
+            wrong = (fit.predict(x) != y for fit in found)
+            assert any([each[:400].sum(), each[400:].sum()] == errors for each in wrong)
+
+
+def test_repeated_rows_and_residuals():
+    rng = np.random.default_rng(0)
+    x, y, sample = rng.normal(size=(40, 3)), rng.normal(size=40), rng.integers(40, size=40)
+    data = hidden.Points(x.T.tolist(), y.tolist()).resampled(sample)
+    fit = hidden.grow(data, leaves=5, min_leaf=4)
+    model = DecisionTreeRegressor(max_leaf_nodes=5, min_samples_leaf=4).fit(x[sample], y[sample])
+    assert [fit.predict(data.x, row) for row in range(40)] == pytest.approx(
+        model.predict(x[sample])
+    )

@@ -89,9 +89,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         if _trend(lines, at, category) < 0:
             lines = [_renamed(line, at, sorted(levels[at], key=category.effect)) for line in lines]
             require(_trend(lines, at, category) >= 0, "effects that suit the story")
-    top = Group(
-        sorted(lines, key=lambda line: line.levels) if counted else lines, top.spare, top.measure
-    )
+    top = replace(top, lines=sorted(lines, key=lambda line: line.levels) if counted else lines)
     assert top.best is not None
     mixed = [c for c in top.children(top.best).values() if c.best is not None]
     require(mixed, "a tree that grows past its root")

@@ -24,7 +24,7 @@ class _Parts(Sequence[Part]):
         return map(self._build, self._names)
 
     def __getitem__(self, at: Any) -> Any:
-        return self._build(self._names[at])
+        return list(self)[at]
 
 
 def posed(
