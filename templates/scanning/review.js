@@ -8,6 +8,8 @@ const [columns, ...scanned] = data.table;
 const [STUDENT, ID, CODE, KEY] = ["student", "id", "code", "scan"].map((name) => columns.indexOf(name));
 const cards = [...document.querySelectorAll(".doubt")];
 const saveButton = document.getElementById("save");
+const blanks = cards.filter((card) => "blank" in card.dataset);
+const blanksButton = document.querySelector("#blanks button");
 const inputOf = (card) => card.querySelector("input");
 // What has been settled: for each card, its row's new cells by column.
 const settled = new Map();
@@ -71,6 +73,10 @@ function show() {
     card.hidden = "unread" in card.dataset && !settled.has(card) && elsewhere;
     card.classList.toggle("settled", settled.has(card));
   }
+  if (blanksButton) {
+    const open = blanks.filter((card) => !settled.has(card)).length;
+    blanksButton.textContent = open ? `Take ${open === 1 ? "this one" : `these ${open}`} as blank (Enter)` : "Undo";
+  }
   const shown = cards.filter((card) => !card.hidden).length;
   const left = rows.some((row) => row.includes(DOUBT));
   const progress = `${settled.size} of ${shown} settled${unsaved ? ", not saved" : ""}`;
@@ -102,6 +108,20 @@ function goTo(card) {
   card.scrollIntoView({ block: "center" });
 }
 
+// The blanks are met first as a whole.
+function moveOn(from) {
+  const next = nextOpen(from);
+  if (!blanks.includes(next) || blanks.includes(from)) return goTo(next);
+  blanksButton.focus({ preventScroll: true });
+  blanksButton.scrollIntoView({ block: "center" });
+}
+
+function entered(card) {
+  stored(card, inputOf(card).value);
+  settle(card);
+  unsaved = true;
+}
+
 function nextOpen(from) {
   const at = cards.indexOf(from) + 1;
   return [...cards.slice(at), ...cards.slice(0, at)].find((card) => !card.hidden && !settled.has(card));
@@ -131,12 +151,10 @@ for (const card of cards) {
   input.value = stored(card);
   if (settle(card)) unsaved = true;
   input.addEventListener("input", () => {
-    const done = settle(card);
-    stored(card, input.value);
+    entered(card);
     fault.textContent = "";
-    unsaved = true;
     show();
-    if (done && card.dataset.kind === "choice" && input.value.length === 1) goTo(nextOpen(card));
+    if (settled.has(card) && card.dataset.kind === "choice" && input.value.length === 1) moveOn(card);
   });
   input.addEventListener("keydown", (event) => {
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
@@ -147,18 +165,33 @@ for (const card of cards) {
       goTo(shown[Math.max(0, shown.indexOf(card) + step)]);
     } else if (event.key === "Enter") {
       event.preventDefault();
-      if (settled.has(card)) goTo(nextOpen(card));
+      if (settled.has(card)) moveOn(card);
       else fault.textContent = input.value ? "That is not what this question takes." : "Type the answer, or - for none.";
     }
   });
 }
 
 saveButton.addEventListener("click", save);
-saveButton.addEventListener("keydown", (event) => {
-  if (event.key !== "ArrowUp") return;
-  event.preventDefault();
-  goTo(cards.findLast((card) => !card.hidden));
+blanksButton?.addEventListener("click", () => {
+  const [from, to] = blanks.every((card) => settled.has(card)) ? ["-", ""] : ["", "-"];
+  for (const card of blanks.filter((one) => inputOf(one).value.trim() === from)) {
+    inputOf(card).value = to;
+    entered(card);
+  }
+  show();
+  if (to) goTo(nextOpen(blanks[0]));
 });
+for (const [button, above, below] of [
+  [saveButton, () => cards.findLast((card) => !card.hidden), () => undefined],
+  [blanksButton, () => cards[cards.indexOf(blanks[0]) - 1] ?? blanks[0], () => blanks[0]],
+]) {
+  button?.addEventListener("keydown", (event) => {
+    const card = { ArrowUp: above, ArrowDown: below }[event.key]?.();
+    if (!card) return;
+    event.preventDefault();
+    goTo(card);
+  });
+}
 addEventListener("keydown", (event) => {
   if ((event.ctrlKey || event.metaKey) && event.key === "s") {
     event.preventDefault();
@@ -169,4 +202,4 @@ addEventListener("beforeunload", (event) => {
   if (unsaved) event.preventDefault();
 });
 show();
-if (nextOpen()) inputOf(nextOpen()).focus();
+if (nextOpen()) (blanks.includes(nextOpen()) ? blanksButton : inputOf(nextOpen())).focus();

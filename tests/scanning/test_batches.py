@@ -23,6 +23,14 @@ def cells(*columns):
     return [tuple(row[column] for column in columns) for row in rows(RESPONSES)]
 
 
+def test_a_scan_in_gray_settles_the_blanks_of_one_in_black_and_white(run, named):
+    page = sheet(named, 0, {"1": "A"})
+    cut = saved("a.tif", (page.picture > 128).astype("uint8") * 255)
+    for scans, blank in (([cut], "??"), ([saved("b.tif", page)], "")):
+        run("scan", named, *scans, "--out", "read")
+        assert [rows("read/responses.csv")[0][part] for part in "125"] == ["A", blank, ""]
+
+
 def test_a_mixed_pile_loses_no_good_page(scan, named, tmp_path):
     ana, bo = sheet(named, 0, {"1": "A"}), sheet(named, 1, {"1": "B"})
     foreign = sheet(printed(tmp_path / "other", code="1-A7XY"), 0, {"1": "C"})

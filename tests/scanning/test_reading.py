@@ -36,8 +36,9 @@ def read(run, named):
 def test_each_hand_on_each_device(read, named, style, device):
     page = sheet(named, 0, ANSWERS, Hand(style, wobble=0.3))
     cells = read(scan_devices.captured(page.picture, scan_devices.DEVICES[device], page.rng))
-    # The copier's dust, in an empty bubble, cannot be told from what is left of a light mark.
-    assert cells == READ or (device == "copier" and cells == READ | {"8": "??"})
+    # Only in black and white might the blank be a light mark.
+    assert cells == READ | {"8": "??" if device == "copier" else ""}
+    assert Path("read/review.html").read_text("utf-8").count(" data-blank>") == (device == "copier")
 
 
 @pytest.mark.parametrize("flaw", simulated.FLAWS)
@@ -121,21 +122,36 @@ def test_each_kind_of_file(run, named, name, mode):
         picture = Image.fromarray(gray).convert(mode, dither=Image.Dither.NONE)
     picture.save(name)
     run("scan", named, name, "--out", "read")
-    assert rows("read/responses.csv")[0].items() >= READ.items()
+    expected = READ | {"8": "??" if mode == "1" else ""}
+    assert rows("read/responses.csv")[0].items() >= expected.items()
 
 
-def test_a_black_and_white_scans_blanks_are_listed(run, named):
-    picture = np.where(sheet(named, 0, ANSWERS).picture > 128, 255, 0).astype(np.uint8)
-    said = run("scan", named, saved("a.tif", picture), "--out", "read")
-    assert "can lose light pencil, so look at the paper:\n  a.tif (1-K3QF): 8\n" in said
-
-
-def test_one_dot_in_a_black_and_white_scan_is_a_doubt(read, named):
+@pytest.mark.parametrize("white", [160, 225])
+def test_light_pencil_that_a_scan_drops_is_not_a_blank(read, named, white):
     page = sheet(named, 0, {part: ANSWERS[part] for part in "34567"})
-    (bubble,) = page.bubbles("1", "C")
-    page.picture[round(bubble["y"] * page.scale), round(bubble["x"] * page.scale)] = 0
-    picture = np.where(page.picture > 128, 255, 0).astype(np.uint8)
-    assert read(picture) == READ | {"1": "??", "2": ""}
+    page.answer("1", "C", Hand(darkness=0.1))
+    whitened = np.where(page.picture > white, 255, page.picture).astype(np.uint8)
+    assert read(whitened) == READ | {"1": "??", "2": "??", "8": "??"}
+
+
+def test_a_printers_dots_do_not_vouch_for_a_black_and_white_scan(read, named):
+    picture = sheet(named, 0, ANSWERS).picture
+    dots = np.indices(picture.shape).sum(axis=0) % 3 + np.indices(picture.shape)[0] % 3 == 0
+    assert read(np.where(picture > np.where(dots, 240, 128), 255, 0).astype(np.uint8))["8"] == "??"
+
+
+def test_a_mark_paler_than_the_squares_is_not_a_blank(read, named):
+    page = sheet(named, 0, {part: ANSWERS[part] for part in "34567"})
+    page.answer("1", "C", Hand("tick", darkness=0.12))
+    page.answer("4", "B", Hand("tick", darkness=0.12))
+    assert read(page) == READ | {"1": "??", "2": "", "4": "??"}
+
+
+def test_a_light_line_crosses_out_a_light_fill(read, named):
+    pencil = Hand(darkness=0.45)
+    page = sheet(named, 0, {part: ANSWERS[part] for part in "234567"}, pencil)
+    page.spoil("1", "C", "crossed-out", pencil)
+    assert read(cv2.GaussianBlur(page.picture, (0, 0), 1.2)) == READ | {"1": "??"}
 
 
 @pytest.mark.parametrize("side", [13_000, 60_000])

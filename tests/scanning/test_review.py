@@ -54,6 +54,28 @@ def test_doubts_are_settled_by_keyboard_and_outlast_a_reload(run, browser, tmp_p
     assert rows(folder / "responses.csv") == settled
 
 
+def test_one_key_settles_the_blanks_of_a_black_and_white_scan(run, browser, named):
+    def cells():
+        return [rows("read/responses.csv")[0][part] for part in "123478"]
+
+    page = sheet(named, 0, {"7": "12", "8": "3"})
+    page.spoil("1", "C", "doubled", PEN)
+    page.answer("4", "B", simulated.Hand(darkness=0.3))
+    cut = saved("a.tif", np.where(page.picture > 128, 255, 0).astype(np.uint8))
+    assert "settles the 3 that look blank" in run("scan", named, cut, "--out", "read")
+    with reviewing(browser, "read") as review:
+        review.keyboard.type("c\n")
+        assert review.locator("#progress").inner_text() == "4 of 4 settled, not saved"
+        review.get_by_role("button", name="Undo").click()
+        review.keyboard.press("ArrowDown")
+        review.keyboard.type("a")
+        review.get_by_role("button", name="Take these 2 as blank").click()
+    assert cells() == ["C", "A", "", "", "12", "3"]
+    # A scan in gray shows that one of them was not blank after all.
+    run("scan", named, saved("b.tif", page), "--out", "read")
+    assert cells() == ["C", "A", "", "??", "12", "3"]
+
+
 def test_naming_a_page_joins_it_to_the_rest_of_its_sheet(run, browser, unnamed):
     pages = [(0, {"id": "77", "1": "A"}), (1, {"18": "2"}), (0, {"1": "B"}), (1, {"18": "3"})]
     pile = saved("a.tif", *(sheet(unnamed, *page) for page in pages))

@@ -59,5 +59,10 @@ def scan(record: Path, files: tuple[Path, ...], jobs: int | None, out: Path | No
     responses, review = done.written
     if done.doubts:
         click.echo(f"Settle {counted(done.doubts, 'doubt')} in {review}, and save as {responses}.")
+        if done.blanks:
+            click.echo(
+                f"One key there settles the {done.blanks:,} that look blank. They are asked about "
+                "because this scan would not show light pencil; one in gray usually does."
+            )
     else:
         click.echo(f"No mark is in doubt. Next: treedrill grade {record} {responses}")

@@ -24,12 +24,13 @@ _PAGES_FOR_A_JOB = 40
 
 @dataclass(frozen=True)
 class Batch:
-    """`lists` holds, under a heading each, the sheets and pages that need a look."""
+    """`blanks` of the `doubts` only look blank. `lists` holds, by heading, what needs a look."""
 
     pages: int
     other_pages: int
     rows: int
     doubts: int
+    blanks: int
     lists: dict[str, list[str]]
     written: list[Path]
 
@@ -63,7 +64,8 @@ def scan(record: Path, files: Sequence[Path], out: Path | None = None, jobs: int
         folder.finish(first=LOG)
     others = sum(not page.why for page in skipped)
     written = [out / RESPONSES, out / REVIEW]
-    return Batch(len(read), others, len(responses.rows), len(found), lists, written)
+    blanks = sum(doubt.blank for doubt in found)
+    return Batch(len(read), others, len(responses.rows), len(found), blanks, lists, written)
 
 
 def _files(files: Sequence[Path]) -> Iterator[Path]:
@@ -102,11 +104,6 @@ def _lists(
         "Missing": list(responses.missing()),
         "Repeated": responses.repeats,
         "Nothing is marked on": [page.source for page in read if page.is_blank],
-        "Blank, but a black-and-white scan can lose light pencil, so look at the paper": [
-            f"{page.source} ({page.stamp.code}): {', '.join(page.blanks)}"
-            for page in read
-            if page.bleached and not page.is_blank and page.blanks
-        ],
         "Unnamed papers that are missing, or were not used": responses.unused(),
         f"Read before, but no longer in {RESPONSES}; give these again to bring them back": list(
             responses.lost()

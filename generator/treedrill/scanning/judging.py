@@ -12,7 +12,7 @@ import numpy as np
 from treedrill.scanning import layout
 from treedrill.scanning.layout import Bubble, Form
 from treedrill.scanning.locating import SCALE
-from treedrill.scanning.measuring import DARK, INSIDE, Floats, Measured
+from treedrill.scanning.measuring import DARK, INSIDE, TURNS, Floats, Measured
 
 # Mean ink in a bubble: below the first it is bare, and from the second on it may be filled.
 _GRIME, _FILLED = 0.065, 0.27
@@ -29,8 +29,13 @@ _ERASED = 0.17
 _HIDDEN = 0.3
 # A mark fades if these shares of its variation lie along one slope, and in bands across it.
 _BY_SLOPE, _BY_BAND = 0.46, 0.74
-# A trace has this many pixels' worth of ink, plus this multiple of what an empty bubble has.
-_TRACE, _OVER_NOISE = 0.1, 20
+# A stroke that matches two of the same hand's plain ones this well is as good as they are.
+_ALIKE = 0.85
+# A blank has no patch of this many pixels that is even half as dark as the pale squares.
+_PATCH = 20
+# The line that crosses out a fill has this share of its ink. It runs this many points past the
+# ring on one side, or this many on two, and this many farther than the same hand's other marks.
+_LINE, _ONE_TAIL, _TWO_TAILS, _FARTHER = 0.3, 4.5, 2.5, 1.5
 _WRITTEN = 0.04
 # Square points of stray ink that are more than dust.
 _STRAY_AREA = 6
@@ -44,8 +49,10 @@ _SIDES = np.column_stack([np.sin(_TURNS), np.cos(_TURNS)]) @ _PLACES > 1.5
 _SIDES = _SIDES / _SIDES.sum(axis=1, keepdims=True)
 _BLUR = np.exp(-np.square(_PLACES[:, :, None] - _PLACES[:, None]).sum(axis=0) / 1.2)
 _BLUR = (_BLUR / _BLUR.sum(axis=1, keepdims=True)).astype(np.float32)
+_OPPOSED = np.cos(TURNS[:, None] - TURNS) < -0.4
 
 UNSEEN = "Part of it is hidden, torn or blurred."
+MAYBE_BLANK = "It looks blank, but this scan would not show light pencil."
 _FAINT = "A mark is faint, partial or half erased."
 
 
@@ -54,11 +61,6 @@ class Reading(NamedTuple):
 
     value: str
     doubt: str = ""
-
-
-_NOT_SEEN = Reading("", UNSEEN)
-_MAYBE_LOST = Reading("", "It looks blank, but this page's marks are faint: check the paper.")
-_TRACED = Reading("", "It looks blank, but a speck may be what is left of a mark: check the paper.")
 
 
 class _Mark(Enum):
@@ -70,55 +72,59 @@ class _Mark(Enum):
 
 @dataclass
 class _Inked:
-    bubble: Bubble
+    """The ink in bubble `n` of a field. `crossed` is whether a line runs out of a solid mark."""
+
+    field: Measured
+    n: int
     mark: _Mark
     ink: float
     solid: bool
+    crossed: bool = False
+
+    @property
+    def bubble(self) -> Bubble:
+        return self.field.field.form.bubbles[self.n]
+
+    @property
+    def clear(self) -> bool:
+        return self.mark in (_Mark.FILL, _Mark.STROKE)
 
 
-def judge(fields: Sequence[Measured]) -> list[Reading]:
-    """A reading for each field of one page."""
+def judge(fields: Sequence[Measured], pale: float) -> list[Reading]:
+    """A reading for each field of one page, on which the pale squares have this much ink."""
     if not fields:
         return []
     usual_ring = float(np.median(np.concatenate([one.ring for one in fields])))
     # Blur spreads a ring's ink inward, as far in an empty bubble as in any other.
-    sample = np.concatenate([one.inside[:: max(1, len(one.inside) // 6)] for one in fields])
-    spread = np.sort(sample, axis=0)[len(sample) // 3].clip(0, DARK)
+    sample = np.concatenate([one.patches[:: max(1, len(one.patches) // 6)] for one in fields])
+    empty = np.sort(sample, axis=0, kind="stable")[len(sample) // 3] / np.float32(255)
+    spread = empty[INSIDE].clip(0, DARK)
     spread *= spread.mean() < 1.5 * _GRIME
-    inked = [list(_inked(one, spread)) for one in fields]
+    insides = [(one.inside - spread) / (1 - spread) for one in fields]
+    inked = [list(_inked(one, inside)) for one, inside in zip(fields, insides, strict=True)]
     # The grader has another pen, and other habits, than the student.
     for by_grader in (False, True):
-        hand = (
-            marks
-            for one, marks in zip(fields, inked, strict=True)
-            if (one.field.form.kind == "points") == by_grader
-        )
-        _doubt_the_unusual([mark for marks in hand for mark in marks])
-    readings = [
-        _reading(one, marks) if one.ring.min() > _HIDDEN * usual_ring > 0.02 else _NOT_SEEN
-        for one, marks in zip(fields, inked, strict=True)
-    ]
-    # Where many marks barely show, a copier may have dropped others altogether.
-    if sum(reading.doubt == _FAINT for reading in readings) > max(2, len(readings) / 4):
-        return [_MAYBE_LOST if reading == Reading("") else reading for reading in readings]
-    # In black and white an empty bubble has no ink at all, and light pencil may leave one dot.
-    totals = [one.inside.sum(axis=1) for one in fields]
-    trace = _TRACE + _OVER_NOISE * float(np.median(np.concatenate(totals)))
-    # A lossy file leaves a haze, which is spread too thin to be a dot.
-    dotted = (
-        total.max() > trace and one.inside.max() > _TRACE
-        for one, total in zip(fields, totals, strict=True)
-    )
-    return [
-        _TRACED if dot and reading == Reading("") else reading
-        for reading, dot in zip(readings, dotted, strict=True)
-    ]
+        every = (one for marks in inked for one in marks)
+        hand = [one for one in every if (one.field.field.form.kind == "points") == by_grader]
+        _trust_the_alike(hand, empty)
+        _doubt_the_unusual(hand)
+        _find_crossings(hand)
+    readings = []
+    for one, inside, marks in zip(fields, insides, inked, strict=True):
+        if not one.ring.min() > _HIDDEN * usual_ring > 0.02:
+            readings.append(Reading("", UNSEEN))
+            continue
+        value, doubt = _reading(one, marks)
+        # Glare and blur fade a mark as they fade the rings around it.
+        contrast = min(float(np.median(one.ring)) / usual_ring, 1)
+        faintest = min(pale, layout.PALE) * contrast - layout.PALE / 2
+        readings.append(Reading(value, doubt or _overlooked(one, inside, marks, faintest)))
+    return readings
 
 
-def _inked(measured: Measured, spread: Floats) -> Iterator[_Inked]:
-    inside = (measured.inside - spread) / (1 - spread)
+def _inked(measured: Measured, inside: Floats) -> Iterator[_Inked]:
     means, dark = inside.mean(axis=1), (inside > DARK).mean(axis=1)
-    for n in np.flatnonzero((means > _GRIME) | (dark > _SPECK)):
+    for n in np.flatnonzero((means - measured.shade > _GRIME) | (dark > _SPECK)).tolist():
         smooth = _BLUR @ inside[n]
         covered = float((smooth > DARK).mean())
         is_stroke = dark[n] >= _STROKE and covered < _SOLID and _is_stroke(smooth)
@@ -128,7 +134,25 @@ def _inked(measured: Measured, spread: Floats) -> Iterator[_Inked]:
             mark = _Mark.FILL
         else:
             mark = _Mark.STROKE if is_stroke else _Mark.UNCLEAR
-        yield _Inked(measured.field.form.bubbles[n], mark, float(means[n]), not is_stroke)
+        yield _Inked(measured, n, mark, float(means[n]), not is_stroke)
+
+
+def _overlooked(measured: Measured, inside: Floats, marks: list[_Inked], faintest: float) -> str:
+    """The doubt, if any, where a mark too light to count would change the answer.
+
+    `faintest` is the ink that this scan would show of the lightest mark that could be meant.
+    """
+    kind = measured.field.form.kind
+    if marks and kind != "several":
+        return ""
+    if faintest < layout.PALE / 5:
+        # No id or points are taken for granted anyway, and a hand marks all of a row alike.
+        return "" if marks or kind in ("id", "points") else MAYBE_BLANK
+    rest = np.delete(inside - measured.shade[:, None], [one.n for one in marks], axis=0)
+    patches = np.sort(rest @ _BLUR.T, axis=1)[:, -_PATCH:].mean(axis=1)
+    # The darkest of many bubbles is noisier than the darkest of a few.
+    grain = float(np.median(patches)) if measured.field.form.cells else 0
+    return "A bubble may hold a very light mark." if np.any(patches > faintest + grain) else ""
 
 
 def _picture(inside: Floats) -> Floats:
@@ -175,6 +199,39 @@ def _fades(inside: Floats) -> bool:
     return bool(by_slope > _BY_SLOPE * total and by_band.sum() > _BY_BAND * total)
 
 
+def _trust_the_alike(marks: list[_Inked], empty: Floats) -> None:
+    """A tick that is off center shows little inside its ring, but is still this hand's tick."""
+    strokes = [one for one in marks if one.mark is _Mark.STROKE]
+
+    def drawn(one: _Inked) -> Floats:
+        added = one.field.patches[one.n] / np.float32(255) - empty
+        return np.asarray(cv2.GaussianBlur(added.clip(0), (0, 0), 1), np.float32)
+
+    def alike(mark: Floats, model: Floats) -> bool:
+        match = cv2.matchTemplate(mark, model[4:-4, 4:-4], cv2.TM_CCOEFF_NORMED).max()
+        return bool(match > _ALIKE and _AS_HEAVY < mark.sum() / model.sum() < 1 / _AS_HEAVY)
+
+    if 2 * len(strokes) > len(marks):
+        for one in (one for one in marks if one.mark is _Mark.UNCLEAR):
+            if sum(alike(drawn(one), drawn(model)) for model in strokes) >= 2:
+                one.mark, one.solid = _Mark.STROKE, False
+
+
+def _find_crossings(marks: list[_Inked]) -> None:
+    clear = [one for one in marks if one.clear]
+    if not any(one.solid for one in clear):
+        return
+    tails = np.zeros((len(clear) + 2, 2))
+    for at, one in enumerate(clear):
+        marked = [other.n for other in clear if other.field is one.field]
+        reach = one.field.reach(one.n, _LINE * one.ink, marked)
+        tails[at] = reach.max(), np.minimum(reach, (reach * _OPPOSED).max(axis=1)).max()
+    # The two rows of zeros keep a page's only marks from being their own measure.
+    limits = np.maximum((_ONE_TAIL, _TWO_TAILS), np.median(tails, axis=0) + _FARTHER)
+    for one, long in zip(clear, (tails >= limits).any(axis=1), strict=False):
+        one.crossed = one.solid and long
+
+
 def _doubt_the_unusual(marks: list[_Inked]) -> None:
     """A stroke among fills may be a slip of the pen, and a pale mark among dark ones an erasure."""
     fills = [one for one in marks if one.mark is _Mark.FILL]
@@ -198,7 +255,7 @@ def _doubt_the_unusual(marks: list[_Inked]) -> None:
 
 def _reading(measured: Measured, marks: list[_Inked]) -> Reading:
     form = measured.field.form
-    clear = [one for one in marks if one.mark in (_Mark.FILL, _Mark.STROKE)]
+    clear = [one for one in marks if one.clear]
     instead = {one.bubble.column: one.ink for one in clear}
     marks = [
         one
@@ -213,24 +270,13 @@ def _reading(measured: Measured, marks: list[_Inked]) -> Reading:
         return Reading(value, "Two bubbles are marked where one should be.")
     if len(clear) < len(marks):
         return Reading(value, _FAINT)
-    if any(one.solid and _crossed_out(measured, one.bubble) for one in marks):
+    if any(one.crossed for one in marks):
         return Reading(value, "A mark may have been crossed out.")
     if any(share > _WRITTEN and n not in darkest for n, share in enumerate(measured.written)):
         return Reading(value, "Something is written in a box with no bubble filled under it.")
-    if not marks and len(measured.stray) > _STRAY_AREA * SCALE**2:
+    if not marks and measured.stray > _STRAY_AREA:
         return Reading(value, "There is ink beside the bubbles, and none in them.")
     return Reading(value, _nonsense(form, chosen, value) if chosen else "")
-
-
-def _crossed_out(measured: Measured, bubble: Bubble) -> bool:
-    """Whether strokes leave a filled bubble on opposite sides."""
-    away = measured.stray - np.array([bubble.x, bubble.y], np.float32)
-    distances = np.hypot(*away.T)
-    near = distances < layout.RADIUS + 4.5
-    if np.count_nonzero(near) < _STRAY_AREA * SCALE:
-        return False
-    directions = away[near] / distances[near, None]
-    return bool(np.hypot(*directions.mean(axis=0)) < 0.6)
 
 
 def _value(form: Form, chosen: list[Bubble]) -> str:

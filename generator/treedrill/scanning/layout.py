@@ -170,7 +170,7 @@ def _row(letters: tuple[str, ...], several: bool) -> Form:
     bubbles = tuple(
         Bubble(letter, n if several else 0, xs[n], y) for n, letter in enumerate(letters)
     )
-    labels = [Label(one.value, Box(one.x - 14.5, y - 5, 8, 10), align="center") for one in bubbles]
+    labels = [Label(one.value, Box(one.x - 14.5, y - 4.5, 8, 9), align="center") for one in bubbles]
     width = xs[-1] + 10
     if several:
         labels.append(Label("all that apply", Box(width, y - 5, 50, 10), 8, "italic"))

@@ -26,11 +26,19 @@ _RING = layout.RADIUS * SCALE
 _INSIDE_RADIUS = _RING - 3.2
 # Ink darker than this share of black is a stroke of a pen or pencil, not a smudge.
 DARK = 0.25
+# Rays that leave a bubble: their directions, and the points from its center at which they are read.
+TURNS = np.arange(48) * np.pi / 24
+ALONG = layout.RADIUS + np.arange(1.5, 5.1, 0.5)
+_RAYS = np.stack([np.outer(np.sin(TURNS), ALONG), np.outer(np.cos(TURNS), ALONG)], axis=-1)
+# How far, in points, a scan spreads a ring or a mark.
+_SPREAD = 1.4
 
 _DOWN, _ACROSS = np.mgrid[-_HALF : _HALF + 1, -_HALF : _HALF + 1]
 _FROM_CENTER = np.hypot(_DOWN, _ACROSS)
 INSIDE = _FROM_CENTER <= _INSIDE_RADIUS
 _ON_RING = np.abs(_FROM_CENTER - _RING) <= 1
+# Between the rings of a grid.
+_PAPER = np.minimum(np.abs(_DOWN), np.abs(_ACROSS)) >= layout.RADIUS * SCALE + 1
 _OCTANT = (np.arctan2(_DOWN, _ACROSS) / np.pi * 4 + 8).astype(int) % 8
 
 
@@ -49,17 +57,42 @@ _ARCS = np.stack([_weights(_ON_RING & (n == _OCTANT)).ravel() for n in range(8)]
 class Measured:
     """One field. Ink runs from 0 to 1, and the arrays have a row for each bubble.
 
-    `inside` holds the pixels of `INSIDE`. `ring` is the ink on the faintest part of the ring.
-    `written` is the share of each cell that is dark. `stray` holds the x and y, on the
-    form, of each dark pixel that is neither print nor in a bubble.
+    `patches` are the bubbles' pictures, and `inside` their pixels in `INSIDE`. `shade` is how much
+    darker the paper is around one than around the rest. `ring` is the ink on the faintest part of
+    the ring. `written` is the share of each cell that is dark. `stray` is the area, in square
+    points, of the ink that is neither print nor in a bubble.
     """
 
     field: Field
     box: Box
+    page: Gray
+    centers: Whole
+    patches: Gray
     inside: Floats
+    shade: Floats
     ring: Floats
     written: list[float]
-    stray: Floats
+    stray: float
+
+    def reach(self, n: int, level: float, marked: list[int]) -> Floats:
+        """How far past its ring a bubble's mark runs along each ray, unbroken and this dark."""
+        y, x = (self.centers[n] + _RAYS * SCALE).astype(np.float32).transpose(2, 0, 1)
+        inked = cv2.remap(self.page, x, y, cv2.INTER_LINEAR) > level * 255
+        seen = _unprinted_rays(self.field.form, n)
+        for other in (self.centers[one] for one in marked if one != n):
+            seen = seen & (np.hypot(y - other[0], x - other[1]) > _RING + 2 * _SPREAD * SCALE)
+        unbroken = np.logical_and.accumulate(inked | ~seen, axis=1)
+        return np.asarray(((ALONG - layout.RADIUS) * (unbroken & seen)).max(axis=1), np.float32)
+
+
+def pale(ink: Gray) -> float:
+    """The ink that the scan has left of the pale squares, or 0 if only scattered dots are left."""
+    low, middle, high = np.transpose(
+        [np.percentile(ink[pixels(box, -3)], (15, 50, 85)) / 255 for box in layout.PALE_SQUARES]
+    )
+    # One may be torn off or written on.
+    sound = (high - low < middle) & (middle < 2.5 * layout.PALE)
+    return float((middle * sound).max())
 
 
 def measure(ink: Gray, field: Field) -> Measured:
@@ -70,14 +103,18 @@ def measure(ink: Gray, field: Field) -> Measured:
     centers += moved
     scores = _patches(ink, centers, _HALF).reshape(len(centers), -1) @ _NUDGED_FILTERS
     nudges = _agreed(_NUDGES[scores.argmax(axis=1)], form)
-    patches = _patches(ink, centers + nudges, _HALF).reshape(len(centers), -1)
+    centers += nudges
+    patches = _patches(ink, centers, _HALF)
     down, across = moved / SCALE
     box = field.box._replace(x=field.x + across, y=field.y + down)
     # A gap of an eighth may be the copier's doing, and one of a quarter is not.
-    ring = np.sort(patches @ _ARCS / 255, axis=1)[:, 1].astype(np.float32)
-    inside = np.asarray(patches[:, INSIDE.ravel()] / np.float32(255), np.float32)
+    ring = np.sort(patches.reshape(len(centers), -1) @ _ARCS / 255, axis=1)[:, 1].astype(np.float32)
+    inside = np.asarray(patches[:, INSIDE] / np.float32(255), np.float32)
     written = [_dark_share(ink, box, cell) for cell in form.cells]
-    return Measured(field, box, inside, ring, written, _stray(ink, box, form))
+    paper = np.median(patches[:, _PAPER], axis=1) / 255
+    shade = (paper - np.median(paper)).clip(0).astype(np.float32)
+    stray = _stray(ink, box, form)
+    return Measured(field, box, ink, centers, patches, inside, shade, ring, written, stray)
 
 
 @cache
@@ -118,24 +155,37 @@ def _dark_share(ink: Gray, box: Box, cell: Box) -> float:
     return np.count_nonzero(within > DARK * 255) / within.size
 
 
-def _stray(ink: Gray, box: Box, form: Form) -> Floats:
+def _stray(ink: Gray, box: Box, form: Form) -> float:
     bare = _bare(form)
     rows, columns = pixels(box)
     area = ink[rows.start : rows.start + len(bare), columns.start : columns.start + bare.shape[1]]
-    spots = cv2.findNonZero(((area > DARK * 255) & bare).view(np.uint8))
-    return (
-        np.zeros((0, 2), np.float32) if spots is None else spots.reshape(-1, 2) / np.float32(SCALE)
-    )
+    return np.count_nonzero((area > DARK * 255) & bare) / SCALE**2
 
 
 @cache
 def _bare(form: Form) -> NDArray[np.bool_]:
     """Where a form has no print, nor the ink of a bubble that was filled a little too widely."""
     y, x = (np.indices((int(form.height * SCALE), int(form.width * SCALE))) + 0.5) / SCALE
-    printed = np.zeros(x.shape, bool)
+    bare = _off_labels(form, x, y, 1.5)
     for bubble in form.bubbles:
-        printed |= np.hypot(x - bubble.x, y - bubble.y) < layout.RADIUS + 2
-    for box in (form.title, *form.cells, *(label.box for label in form.labels)):
-        beside = np.abs(x - box.x - box.width / 2) < box.width / 2 + 1.5
-        printed |= beside & (np.abs(y - box.y - box.height / 2) < box.height / 2 + 1.5)
-    return ~printed
+        bare &= np.hypot(x - bubble.x, y - bubble.y) >= layout.RADIUS + 2
+    return bare
+
+
+@cache
+def _unprinted_rays(form: Form, n: int) -> NDArray[np.bool_]:
+    points = _centers(form)[n] / SCALE + _RAYS
+    away = np.linalg.norm(points[:, :, None] - _centers(form) / SCALE, axis=-1)
+    off_rings = (np.abs(away - layout.RADIUS) > _SPREAD).all(axis=-1)
+    return np.asarray(off_rings & _off_labels(form, points[..., 1], points[..., 0], 0.3))
+
+
+def _off_labels(
+    form: Form, x: NDArray[np.float64], y: NDArray[np.float64], pad: float
+) -> NDArray[np.bool_]:
+    off = np.ones(x.shape, bool)
+    cells = (cell._replace(height=cell.height + _SPREAD) for cell in form.cells)
+    for box in (form.title, *cells, *(label.box for label in form.labels)):
+        beside = np.abs(x - box.x - box.width / 2) > box.width / 2 + pad
+        off &= beside | (np.abs(y - box.y - box.height / 2) > box.height / 2 + pad)
+    return off

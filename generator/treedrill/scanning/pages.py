@@ -10,15 +10,12 @@ import cv2
 import numpy as np
 
 from treedrill.scanning import layout
-from treedrill.scanning.judging import UNSEEN, judge
+from treedrill.scanning.judging import MAYBE_BLANK, UNSEEN, judge
 from treedrill.scanning.layout import Box
 from treedrill.scanning.locating import Flat, NotLocated, locate, pixels
-from treedrill.scanning.measuring import measure
+from treedrill.scanning.measuring import measure, pale
 from treedrill.scanning.pictures import BadPicture, Gray, opened
 from treedrill.scanning.sheets import Sheets, Stamp, shape
-
-# The share of a picture that is pure white.
-_BLEACHED = 0.5
 
 
 class Span(NamedTuple):
@@ -40,25 +37,17 @@ class Skipped:
 
 @dataclass(frozen=True)
 class Scanned:
-    """A page that was read: each part's value and doubt, and a crop where one may be needed.
-
-    In a `bleached` page the scanner has made all light grays white.
-    """
+    """A page that was read: each part's value and doubt, and a crop where one may be needed."""
 
     source: str
     digest: str
     stamp: Stamp
-    bleached: bool
     readings: dict[str, tuple[str, str]]
     crops: dict[str, str]
 
     @property
-    def blanks(self) -> list[str]:
-        return [part for part, reading in self.readings.items() if not any(reading)]
-
-    @property
     def is_blank(self) -> bool:
-        return len(self.blanks) == len(self.readings)
+        return set(self.readings.values()) <= {("", ""), ("", MAYBE_BLANK)}
 
 
 def read_span(sheets: Sheets, scratch: Path, span: Span) -> list[Scanned | Skipped]:
@@ -93,13 +82,12 @@ def _read_page(sheets: Sheets, scratch: Path, picture: Gray, source: str) -> Sca
     if page is None or shape(page) != stamp.shape:
         return Skipped(source, f"{paper}, with other parts than this record's", foreign=True)
     measured = [measure(flat.ink, one) for one in page]
-    readings = judge(measured)
+    readings = judge(measured, pale(flat.ink))
     # Then the rest may have been found a whole row from their true places.
     if sum(reading.doubt == UNSEEN for reading in readings) > max(1, len(readings) / 3):
         raise NotLocated(f"{paper} is too blurred, bent or covered")
     digest = sha256(np.ascontiguousarray(picture[::4]).data).hexdigest()[:16]
-    bleached = bool(np.mean(picture[::16, ::16] == 255) > _BLEACHED)
-    scanned = Scanned(source, digest, stamp, bleached, {}, {})
+    scanned = Scanned(source, digest, stamp, {}, {})
     for one, reading in zip(measured, readings, strict=True):
         part = one.field.part
         scanned.readings[part] = reading

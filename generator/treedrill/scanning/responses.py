@@ -20,7 +20,7 @@ from treedrill.grading.blank import part_ids
 from treedrill.quizzes.students import Roll, id_key, name_key
 from treedrill.reading import Reading, read_sheet
 from treedrill.record import Record, Student
-from treedrill.scanning.judging import UNSEEN
+from treedrill.scanning.judging import MAYBE_BLANK, UNSEEN
 from treedrill.scanning.layout import ID, pages
 from treedrill.scanning.pages import Scanned
 from treedrill.scanning.sheets import Sheet, Sheets
@@ -29,6 +29,8 @@ RESPONSES, LOG = "responses.csv", "scanned.json"
 DOUBT = "??"
 # The column that ties a row to its entries in the log.
 KEY = "scan"
+# The doubts that a better scan settles.
+_NOT_SHOWN = (UNSEEN, MAYBE_BLANK)
 
 
 class Cell(Struct, omit_defaults=True):
@@ -158,7 +160,8 @@ class Responses:
             self.repeats.append(f"{row.title}: {next(iter(scans.values()))} and {page.source}")
         parts = [part for part in page.readings if part != ID]
         # A copy of the page that nobody wrote on contradicts no other.
-        was_used = any(row.entry.cells.get(part, Cell()).text for part in parts)
+        before = (row.entry.cells.get(part, Cell()) for part in parts)
+        was_used = any(one.text and one.doubt != MAYBE_BLANK for one in before)
         for part in () if was_used and page.is_blank else parts:
             earlier = row.entry.cells.get(part) if was_used else None
             value, doubt = page.readings[part]
@@ -167,6 +170,9 @@ class Responses:
                 now = earlier
             if row.cells[part] in (DOUBT, earlier.text if earlier else ""):
                 row.cells[part] = now.text
+            elif earlier and earlier.doubt == MAYBE_BLANK and now.value and not row.cells[part]:
+                now = cell(part, value, f"You took it for blank, but a later scan shows {value}.")
+                row.cells[part] = DOUBT
             row.entry.cells[part] = now
         scans[page.digest] = page.source
         self._by_digest[page.digest] = row
@@ -254,10 +260,10 @@ def _disagree(entry: Entry, page: Scanned) -> bool:
 
 def _together(earlier: Cell | None, value: str, doubt: str) -> tuple[str, str]:
     """The reading of a part that may have been scanned before. A doubt outlasts a second scan,
-    which may only have missed a faint mark, unless the part could not be seen."""
-    if earlier is None or earlier.doubt == UNSEEN:
+    which may only have missed a faint mark, unless the first could not show it."""
+    if earlier is None or earlier.doubt in _NOT_SHOWN:
         return value, doubt
-    if doubt == UNSEEN or (earlier.doubt and not doubt):
+    if doubt in _NOT_SHOWN or (earlier.doubt and not doubt):
         return earlier.value, earlier.doubt
     if not doubt and value != earlier.value:
         return value, f"Two scans disagree: {earlier.value or 'blank'}, then {value or 'blank'}."

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from treedrill.files.folder import digest
 from treedrill.scanning import layout
+from treedrill.scanning.judging import MAYBE_BLANK
 from treedrill.scanning.responses import DOUBT, KEY, RESPONSES, Cell, Responses
 from treedrill.scanning.templates import FOLDER, render
 
@@ -30,6 +31,10 @@ class Doubt:
     @property
     def unread(self) -> bool:
         return self.cell is _UNREAD
+
+    @property
+    def blank(self) -> bool:
+        return self.cell.doubt == MAYBE_BLANK
 
     @property
     def letters(self) -> str:
@@ -56,7 +61,7 @@ def review_page(responses: Responses, found: list[Doubt], lists: Mapping[str, li
     return render(
         REVIEW,
         heading=responses.record.heading,
-        doubts=sorted(found, key=lambda doubt: doubt.unread),
+        doubts=sorted(found, key=lambda doubt: (doubt.unread, doubt.blank)),
         lists=lists,
         students=responses.record.students,
         data={
