@@ -3,18 +3,24 @@
 from fontTools import subset
 
 from treedrill.bank.bundled import TEMPLATES
-from treedrill.pages.fonts import COMMON_MATHS, COMMON_TEXT, FACES, MATHS
+from treedrill.pages.fonts import COMMON_MATHS, COMMON_TEXT, FACES, MATHS, SIGNS
 
 # The license asks that a font keep its copyright and license notices.
 OPTIONS = (
     "--flavor=woff2",
-    "--layout-features=kern,mark,ccmp",
     "--no-hinting",
     "--name-IDs=0,1,2,13,14",
 )
 
+
+def cut(face, name, characters, features="kern,mark,ccmp"):
+    whole = TEMPLATES / "fonts" / f"{face.name}.woff2"
+    if whole.is_file():
+        output = whole.with_suffix(f".{name}.woff2")
+        wanted = (f"--text={''.join(sorted(characters))}", f"--layout-features={features}")
+        subset.main([str(whole), *wanted, f"--output-file={output}", *OPTIONS])
+
+
 for face in FACES:
-    if (whole := TEMPLATES / "fonts" / f"{face.name}.woff2").is_file():
-        text = "".join(sorted(COMMON_MATHS if face is MATHS else COMMON_TEXT))
-        cut = whole.with_suffix(".small.woff2")
-        subset.main([str(whole), f"--text={text}", f"--output-file={cut}", *OPTIONS])
+    cut(face, "small", COMMON_MATHS if face is MATHS else COMMON_TEXT)
+cut(MATHS, "signs", SIGNS, features="")

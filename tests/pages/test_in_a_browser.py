@@ -5,7 +5,7 @@ from markupsafe import Markup
 from pypdf import PdfReader
 
 from tests.pages import sample
-from treedrill.pages import Page, paper_page, solutions_page, web
+from treedrill.pages import Page, paper_page, shared_fonts, solutions_page, web
 from treedrill.record import Layout
 
 
@@ -44,3 +44,25 @@ def test_a_browser_prints_whole_questions_and_the_code_on_every_page(tab):
     assert len(texts) > 1 and all(sample.CODE in text for text in texts)
     for n in range(1, 5):
         assert any(f"Start{n}" in text and f"End{n}" in text for text in texts)
+
+
+@pytest.mark.parametrize("ends", ["()", "[]", (r"\lfloor", r"\rfloor")], ids=str)
+def test_a_page_takes_the_shared_fonts_and_sets_its_formulas_without_them(tab, tmp_path, ends):
+    body = Markup(rf'<p>a</p><tex display="block">\left{ends[0]} \frac12 \right{ends[1]}</tex>')
+    (path := tmp_path / "page.html").write_text(web(Page("t", "f", Layout(), body, "fonts.css")))
+
+    def fonts_of(selector):
+        tools = tab.context.new_cdp_session(tab)
+        root = tools.send("DOM.getDocument")["root"]["nodeId"]
+        tools.send("CSS.enable")
+        node = tools.send("DOM.querySelector", {"nodeId": root, "selector": selector})
+        return [f["isCustomFont"] for f in tools.send("CSS.getPlatformFontsForNode", node)["fonts"]]
+
+    for shared in (False, True):
+        tab.goto(path.as_uri())
+        tab.evaluate("document.fonts.ready")
+        assert (fonts_of("p"), fonts_of("mo")) == ([shared], [True])
+        bracket, fraction = (tab.locator(tag).first.bounding_box() for tag in ("mo", "mfrac"))
+        assert bracket["height"] >= 0.95 * fraction["height"]
+        (tmp_path / "fonts.css").write_text(shared_fonts())
+    assert ends != "()" or path.stat().st_size < 15_000

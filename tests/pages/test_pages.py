@@ -107,7 +107,7 @@ def test_a_web_page_embeds_only_the_fonts_that_it_uses():
     "face", [face for face in FACES if "Tall" not in face.name], ids=lambda face: face.name
 )
 def test_a_fonts_small_cut_has_every_common_character(face):
-    whole, cut = (TTFont(face.web_font(small)).getBestCmap().keys() for small in (False, True))
+    whole, cut = (TTFont(face.web_font(name)).getBestCmap().keys() for name in ("", "small"))
     assert whole & set(map(ord, COMMON_MATHS if face is MATHS else COMMON_TEXT)) <= cut < whole
 
 

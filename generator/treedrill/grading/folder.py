@@ -1,5 +1,6 @@
 """Writes the grades into a folder, and keeps what the last run and its reader left there."""
 
+import dataclasses
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
@@ -31,6 +32,7 @@ _OTHER_QUIZ = "the marks of another quiz"
 
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 _SHEETS_IN_A_TASK = 10
+_FONTS = "feedback-fonts.css"
 _QUICK_SHEETS = 40
 
 
@@ -187,11 +189,14 @@ def _write_pages(
     grades: Grades, command: list[str], folder: Path, suffixes: list[str], engine: str, jobs: int
 ) -> None:
     from treedrill.grading.report import report_page
+    from treedrill.pages import shared_fonts
     from treedrill.workers import run_all
 
     report = report_page(grades, command)
     for suffix in suffixes:
         save(folder / _SUMMARIES[suffix], document(report, suffix, engine))
+    if "html" in suffixes:
+        save(folder / _FONTS, shared_fonts())
     stems = file_stems(script.student for script in grades.scripts)
     large = {student.name for student in grades.record.students if student.large_print}
     sheets = [
@@ -230,5 +235,6 @@ def _write_sheets(
         enlarged = large_print or record.layout.large_print or version.large_print
         layout = msgspec.structs.replace(record.layout, large_print=enlarged)
         page = feedback_page(script, problems, record.heading, layout)
+        page = dataclasses.replace(page, fonts=f"../{_FONTS}")
         for suffix in suffixes:
             save(stem.with_suffix(f".{suffix}"), document(page, suffix, engine))

@@ -37,7 +37,7 @@ _ATOMS = {
     "number": "<mn>{}</mn>",
     "letter": "<mi>{}</mi>",
     "word": '<mi mathvariant="normal">{}</mi>',
-    "function": "<mi>{}</mi>",
+    "function": '<mi mathvariant="normal">{}</mi>',
     "text": "<mtext>{}</mtext>",
     "symbol": '<mo lspace="0em" rspace="0em" stretchy="false">{}</mo>',
     "large": '<mo lspace="0em" rspace="0em">{}</mo>',

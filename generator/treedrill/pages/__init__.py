@@ -1,6 +1,6 @@
 """Whole documents in neutral HTML, and the web page of any of them."""
 
-from treedrill.pages.browser import web
+from treedrill.pages.browser import shared_fonts, web
 from treedrill.pages.key import key_page
 from treedrill.pages.page import Page
 from treedrill.pages.sheets import handout_page, paper_page, practice_page, solutions_page
@@ -11,6 +11,7 @@ __all__ = [
     "key_page",
     "paper_page",
     "practice_page",
+    "shared_fonts",
     "solutions_page",
     "web",
 ]

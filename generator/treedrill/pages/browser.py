@@ -1,4 +1,4 @@
-"""A page as one HTML file that needs nothing else."""
+"""A page as one HTML file, which can be read with no other."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -10,7 +10,7 @@ from treedrill.document import Content, Formula
 from treedrill.document.html import data_url, escaped
 from treedrill.maths.web import web_formula
 from treedrill.pages.fitting import Fitted
-from treedrill.pages.fonts import ACCENTED, COMMON_MATHS, COMMON_TEXT, FACES, MATHS, Face
+from treedrill.pages.fonts import ACCENTED, COMMON_MATHS, COMMON_TEXT, FACES, MATHS, TALL, Face
 from treedrill.pages.page import Page, document
 from treedrill.record import Layout
 from treedrill.wording.environment import source
@@ -18,13 +18,24 @@ from treedrill.wording.environment import source
 _CLOSING_MARKS = ".,:?!)"
 # Every cut of a font has all of ASCII.
 _PAST_ASCII = re.compile("[^ -~]")
+# Marks that grow with what they enclose, other than those that the cut `signs` has.
+_GROWING = re.compile(r'(?:fix|true)">[][{}|_]<')
+# A browser looks for a variable's italic among the mathematical letters, which few fonts have.
+_TEXT_ITALICS = "mi:not([mathvariant]) { font-style: italic; text-transform: none }\n"
+_MATHS_ITALICS = "mi:not([mathvariant]) { font-style: normal; text-transform: math-auto }\n"
 
 
 def web(page: Page) -> str:
     """The page with its styles, MathML, and the fonts that it uses."""
     writer = Web(page.layout)
     body = writer.write(page.tree)
-    return document(page, Markup(body), writer.stylesheet(page.footer))
+    css = writer.lean_stylesheet() if page.fonts else writer.stylesheet(page.footer)
+    return document(page, Markup(body), css, link=page.fonts)
+
+
+def shared_fonts() -> str:
+    """A style sheet of the whole fonts, for the many pages of a class to link to."""
+    return _fonts(tuple((face, "") for face in FACES if face is not TALL)) + _MATHS_ITALICS
 
 
 class Web(Fitted):
@@ -79,15 +90,32 @@ class Web(Fitted):
 
         Given the only other text on the page, the fonts are the small cuts wherever those will do.
         """
-        faces = tuple(face for face in FACES if face.is_used(self.markup))
-        if more_text is None:
-            return _stylesheet(faces, False, False)
-        in_formulas = set(_PAST_ASCII.findall("".join(self._formulas)))
-        # A formula's own words, and its accented letters, are in the text's fonts.
-        in_text = set(_PAST_ASCII.findall("".join([more_text, _rules(), *self._texts])))
-        in_text |= in_formulas - COMMON_MATHS
-        common_maths = in_formulas - set(ACCENTED) <= COMMON_MATHS
-        return _stylesheet(faces, in_text <= COMMON_TEXT, common_maths)
+        text, maths = "", ""
+        if more_text is not None:
+            in_formulas = _past_ascii(self._formulas)
+            # A formula's own words, and its accented letters, are in the text's fonts.
+            in_text = _past_ascii([more_text, _rules(), *self._texts]) | in_formulas - COMMON_MATHS
+            text = "small" if in_text <= COMMON_TEXT else ""
+            maths = "small" if in_formulas - set(ACCENTED) <= COMMON_MATHS else ""
+        faces = (face for face in FACES if face.is_used(self.markup))
+        return _rules() + _fonts(tuple((face, maths if face is MATHS else text) for face in faces))
+
+    def lean_stylesheet(self) -> str:
+        """For a page that links to its fonts, but may be sent off without them.
+
+        It embeds only what a reader's own fonts cannot stand in for, which is a formula's signs.
+        """
+        if not MATHS.is_used(self.markup):
+            return _rules()
+        if not _past_ascii(self._formulas) <= COMMON_MATHS | COMMON_TEXT:
+            return _rules() + _fonts(((MATHS, ""),))
+        if any(map(_GROWING.search, self._formulas)):
+            return _rules() + _fonts(((MATHS, "small"),))
+        return _rules() + _fonts(((MATHS, "signs"),)) + _TEXT_ITALICS
+
+
+def _past_ascii(texts: Iterable[str]) -> set[str]:
+    return set(_PAST_ASCII.findall("".join(texts)))
 
 
 @per_bank
@@ -97,7 +125,7 @@ def _rules() -> str:
 
 
 @per_bank
-def _stylesheet(faces: tuple[Face, ...], common_text: bool, common_maths: bool) -> str:
-    files = {face: face.web_font(common_maths if face is MATHS else common_text) for face in faces}
-    fonts = (face.rule(data_url("font/woff2", path.read_bytes())) for face, path in files.items())
-    return _rules() + "".join(fonts)
+def _fonts(cuts: tuple[tuple[Face, str], ...]) -> str:
+    return "".join(
+        face.rule(data_url("font/woff2", face.web_font(cut).read_bytes())) for face, cut in cuts
+    )

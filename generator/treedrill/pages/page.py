@@ -16,12 +16,14 @@ class Page:
     """`body` is a tree or neutral HTML, and holds its own heading.
 
     `title` goes in the metadata, and `footer` beside the page number; both are plain text.
+    With `fonts`, the relative URL of a file of `shared_fonts`, a web page embeds next to none.
     """
 
     title: str
     footer: str
     layout: Layout
     body: Fragment | Markup
+    fonts: str = ""
 
     @cached_property
     def tree(self) -> Fragment:
@@ -31,9 +33,11 @@ class Page:
             raise MarkupError(f"{self.title}: {error}.") from error
 
 
-def document(page: Page, body: Markup, css: str = "", script_hash: str = "") -> str:
+def document(
+    page: Page, body: Markup, css: str = "", script_hash: str = "", *, link: str = ""
+) -> str:
     """The HTML file round a body whose formulas are set. Only a script with this hash may run."""
     footer = re.sub(r"[^\w .,-]", lambda found: f"\\{ord(found[0]):06x} ", page.footer)
     trusted = {"css": Markup(css), "footer": Markup(footer)}
     frame = environment().get_template("pages/document.html")
-    return frame.render(page=page, body=body, script_hash=script_hash, **trusted)
+    return frame.render(page=page, body=body, script_hash=script_hash, link=link, **trusted)

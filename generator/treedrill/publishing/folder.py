@@ -19,7 +19,7 @@ from treedrill.publishing.drafts import require_as_previewed
 from treedrill.publishing.key_table import key_table
 from treedrill.publishing.seats import Seat, handed_out, seats
 from treedrill.publishing.shelf import SUMMARIES, Memo, Shelf, printed, stem_of
-from treedrill.publishing.version import Job, Made, Printing, make_version, warm_up
+from treedrill.publishing.version import FONTS, Job, Made, Printing, make_version, warm_up
 from treedrill.record import RECORD, Record, record_bytes
 from treedrill.scanning.printing import SHEETS_PDF, sheet_files
 from treedrill.workers import run_all, run_apart
@@ -121,7 +121,7 @@ def _filled(record: Record, made: Sequence[Made]) -> Record:
 
 def _write_summaries(record: Record, printing: Printing, folder: Folder, jobs: int) -> None:
     from treedrill.grading.blank import blank_responses
-    from treedrill.pages import key_page
+    from treedrill.pages import key_page, shared_fonts
 
     aside = folder.aside
     save(aside / "key.csv", key_table(record.versions))
@@ -132,6 +132,7 @@ def _write_summaries(record: Record, printing: Printing, folder: Folder, jobs: i
     if "html" in printing.formats:
         page = key_page(record.versions, printing.heading, printing.layout)
         save(aside / "key.html", document(page, "html", printing.engine))
+        save(aside / FONTS, shared_fonts())
     if "pdf" in printing.formats:
         from treedrill.pdf import key_pdf
 

@@ -15,6 +15,8 @@ from treedrill.files.saving import save
 from treedrill.publishing.seats import Seat
 from treedrill.writers import EXPORTS, PAGES, document, exporter
 
+FONTS = "fonts.css"
+
 
 @dataclass(frozen=True)
 class Printing:
@@ -91,6 +93,7 @@ def make_version(printing: Printing, folder: Path, job: Job) -> Made:
         if not seat.copy:
             pages["solutions"] = solutions_page(named, printing.heading, layout)
         for name, page in pages.items():
+            page = dataclasses.replace(page, fonts=f"../{FONTS}")
             for suffix in suffixes:
                 save(
                     folder / name / f"{seat.stem}.{suffix}", document(page, suffix, printing.engine)
