@@ -3,11 +3,9 @@
 import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
-
-from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT
-from docx.shared import Pt
 
 from treedrill.document import Content, Diagram, Element, Formula, Picture, Table
 from treedrill.document.html import svg_file
@@ -20,12 +18,14 @@ from treedrill.pages import Page
 from treedrill.pages.fitting import column_ems, figure_ems
 from treedrill.pdf.typst_engine import png
 from treedrill.writers import word_styles as styles
+from treedrill.writers import word_xml as xml
 
 _ZOOM = 3
 _LINE_EMS = 1.7
 # A page in Word cannot share out what it has to spare, so a room is larger than its least size.
 _ROOM_FACTOR = 1.3
 _INDENT_EMS = 2.2
+_BOX_EMS = 2.6
 # Widths are measured in our font, and the reader's may be wider.
 _FONT_SLACK = 1.2
 _HEADINGS = {"h1": "Title", "h2": "Heading 1", "h3": "Heading 2", "h4": "Heading 3"}
@@ -36,9 +36,8 @@ _KEPT = ("kept", "with-next", "opening", "section", "masthead", "question")
 
 @dataclass(frozen=True)
 class _Place:
-    """Where blocks go, and how their paragraphs look. `width` and `indent` are in points."""
+    """How blocks' paragraphs look. `width` and `indent` are in points."""
 
-    parent: Any
     width: float
     style: str = "Normal"
     indent: float = 0
@@ -49,7 +48,9 @@ class _Place:
 
 def docx(page: Page) -> bytes:
     document = styles.blank(page)
-    _Word(page).blocks(page.tree, _Place(document, styles.text_width(document)))
+    writer = _Word(page, document)
+    writer.blocks(page.tree, _Place(styles.text_width(document)))
+    styles.fill(document, "".join(map(str, writer.written)))
     document.save(saved := io.BytesIO())
     # The library stamps each file with the time.
     with ZipFile(saved) as dated, ZipFile(undated := io.BytesIO(), "w") as archive:
@@ -59,12 +60,14 @@ def docx(page: Page) -> bytes:
 
 
 class _Word:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, document: Any) -> None:
         self.layout, self.em = page.layout, styles.text_size(page.layout)
+        self.written: list[xml.Paragraph | str] = []
+        self._document, self._pictures = document, 0
         # What the next paragraph starts with, and whether it starts a page.
         self._label: Sequence[Content] = ()
         self._new_page = False
-        self._last: Any = None
+        self._last: xml.Paragraph | None = None
 
     def blocks(self, nodes: Iterable[Content], place: _Place) -> None:
         run: list[Content] = []
@@ -81,7 +84,7 @@ class _Word:
                 self._element(node, place)
             elif isinstance(node, Formula):
                 self._keep_with_next()
-                styles.append(self._paragraph(place), office_math(node.tex, True))
+                self._paragraph(place).runs.append(office_math(node.tex, True))
             elif isinstance(node, Diagram | Picture):
                 self._picture(
                     node, self._paragraph(replace(place, centered=not self._label)), place
@@ -96,9 +99,9 @@ class _Word:
         elif element.tag in ("ol", "ul"):
             self._list(element, place)
         elif element.tag == "pre":
-            paragraph = self._paragraph(replace(place, style="Printout"))
-            run = paragraph.add_run("".join(map(str, element.children)).strip("\n"))
-            styles.fit_printout(run, place.width - place.indent, self.em)
+            text = "".join(map(str, element.children)).strip("\n")
+            size = styles.printout_size(text, place.width - place.indent, self.em)
+            self._paragraph(replace(place, style="Printout")).runs.append(xml.run(text, size=size))
         else:
             self._container(element, place)
 
@@ -115,85 +118,96 @@ class _Word:
         ):
             self._keep_with_next(False)
 
-    def _paragraph(self, place: _Place) -> Any:
-        paragraph = styles.new_paragraph(place.parent, place.style)
-        look = paragraph.paragraph_format
-        look.keep_with_next = place.keep or None
-        look.page_break_before, self._new_page = self._new_page or None, False
-        if place.centered:
-            look.alignment = WD_ALIGN_PARAGRAPH.CENTER
-        if place.indent:
-            look.left_indent = Pt(place.indent)
+    def _paragraph(self, place: _Place) -> xml.Paragraph:
+        paragraph = xml.Paragraph(
+            place.style, place.keep, self._new_page, place.centered, place.indent
+        )
+        self.written.append(paragraph)
+        self._last, self._new_page = paragraph, False
         if label := self._label:
-            self._label = ()
-            look.first_line_indent = Pt(-_INDENT_EMS * self.em)
+            self._label, paragraph.hanging = (), _INDENT_EMS * self.em
             self._inline([*label, "\t"], paragraph, place)
-        self._last = paragraph
         return paragraph
 
     def _keep_with_next(self, keep: bool = True) -> None:
-        if self._last is not None:
-            self._last.paragraph_format.keep_with_next = keep
+        if self._last:
+            self._last.keep = keep
 
     def _inline(
-        self, nodes: Iterable[Content], paragraph: Any, place: _Place, marks: tuple[str, ...] = ()
+        self,
+        nodes: Iterable[Content],
+        paragraph: xml.Paragraph,
+        place: _Place,
+        marks: tuple[str, ...] = (),
     ) -> None:
+        add = paragraph.runs.append
         for node in nodes:
             if isinstance(node, Formula) and (numbers := bare_numbers(parse(node.tex))):
                 node = numbers
             if isinstance(node, str):
-                run = paragraph.add_run(node, "Code" if "code" in marks else None)
-                run.bold = place.bold or "strong" in marks or None
-                run.italic = "em" in marks or None
+                add(xml.run(node, "code" in marks, place.bold or "strong" in marks, "em" in marks))
             elif isinstance(node, Formula):
-                styles.append(paragraph, office_math(node.tex, False))
+                add(office_math(node.tex, False))
             elif not isinstance(node, Element):
                 self._picture(node, paragraph, place)
             elif node.tag == "br":
-                paragraph.add_run().add_break()
+                add(xml.run("\n"))
             else:
                 if "aside" in node.classes:
-                    stops = paragraph.paragraph_format.tab_stops
-                    stops.add_tab_stop(Pt(place.width), WD_TAB_ALIGNMENT.RIGHT)
-                    paragraph.add_run("\t")
+                    paragraph.right_tab = place.width
+                    add(xml.run("\t"))
                 self._inline(node.children, paragraph, place, (*marks, node.tag))
                 if "label" in node.classes:
-                    paragraph.add_run("\t")
+                    add(xml.run("\t"))
 
-    def _picture(self, figure: Diagram | Picture, paragraph: Any, place: _Place) -> None:
+    def _picture(self, figure: Diagram | Picture, paragraph: xml.Paragraph, place: _Place) -> None:
         if isinstance(figure, Diagram):
-            data = png(svg_file(figure), _ZOOM)
+            data = _png(svg_file(figure))
         else:
             is_svg = figure.suffix == "svg"
-            data = png(figure.data.decode(errors="replace"), _ZOOM) if is_svg else figure.data
+            data = _png(figure.data.decode(errors="replace")) if is_svg else figure.data
         width = min(figure_ems(figure, self.layout) * self.em, place.width - place.indent)
-        height = width * figure.height / figure.width
-        styles.add_picture(paragraph, data, width, height, figure.alt)
+        size = width, width * figure.height / figure.width
+        self._pictures += 1
+        paragraph.runs.append(
+            styles.picture(self._document, self._pictures, data, size, figure.alt)
+        )
 
     def _room(self, room: Element, place: _Place) -> None:
-        lines = _variable(room, "lines", 0) * _ROOM_FACTOR
-        look = self._paragraph(place).paragraph_format
-        look.space_after, look.keep_with_next = Pt(lines * _LINE_EMS * self.em), False
+        paragraph = self._paragraph(replace(place, keep=False))
+        paragraph.below = _variable(room, "lines", 0) * _ROOM_FACTOR * _LINE_EMS * self.em
+
+    def _cell(self, start: str, nodes: Iterable[Content], place: _Place) -> None:
+        self.written.append(start)
+        self.blocks(nodes, place)
+        # Word wants a paragraph at the end of every cell.
+        self.written.append("</w:tc>" if self.written[-1] is self._last else "<w:p/></w:tc>")
 
     def _list(self, element: Element, place: _Place) -> None:
         """Labels are typed, not numbered by Word, since the key refers to them."""
         items, across = element.elements, int(_variable(element, "columns", 1))
         if "choices" in element.classes:
             self._keep_with_next()
-        homes = [place] * len(items)
+        width, indent = (place.width - place.indent) / across, _INDENT_EMS * self.em
         if across > 1:
-            widths = [(place.width - place.indent) / across] * across
-            cells = styles.add_grid(place.parent, len(items), widths, place.indent)
-            # LibreOffice ties a whole table to what follows if its first cell is kept.
-            homes = [_Place(cell, widths[0]) for cell in cells]
+            self.written.append(xml.table([width] * across, "right" if place.indent else "left"))
         start = int(element.attributes.get("start", 1))
-        for number, (item, home) in enumerate(zip(items, homes, strict=False), start):
+        for at, item in enumerate(items):
             match trimmed(item.children):
                 case [Element(attributes={"class": "label"}) as label, *inside]:
                     self._label = label.children
                 case inside:
-                    self._label = [_label(element, number)]
-            self.blocks(inside, replace(home, indent=home.indent + _INDENT_EMS * self.em))
+                    self._label = [_label(element, start + at)]
+            if across == 1:
+                self.blocks(inside, replace(place, indent=place.indent + indent))
+                continue
+            if at % across == 0:
+                self.written.append("</w:tr><w:tr>" if at else "<w:tr>")
+            # LibreOffice ties a whole table to what follows if its first cell is kept.
+            self._cell(xml.cell(width), inside, _Place(width, indent=indent))
+        if across > 1:
+            self._end_row([width] * (-len(items) % across))
+            self.written.append("</w:tbl>")
 
     def _table(self, table: Table, place: _Place) -> None:
         self._keep_with_next()
@@ -203,27 +217,36 @@ class _Word:
         widths = [ems * self.em * _FONT_SLACK for ems in column_ems(table)]
         if boxes or sum(widths) > room:
             widths = [room * (1 / len(widths) if boxes else w / sum(widths)) for w in widths]
-        made = styles.add_table(place.parent, len(table.rows), widths, boxes)
-        for (row, in_head), line in zip(table.rows, made.rows, strict=True):
-            cells, column = line.cells, 0
-            styles.dress_row(line, in_head, 2.6 * self.em if boxes else 0)
+        self.written.append(xml.table(widths, "center", xml.BOXES if boxes else xml.RULES))
+        for row, in_head in table.rows:
+            self.written.append(xml.row(in_head, _BOX_EMS * self.em if boxes else 0))
+            column = 0
             for cell in row.elements:
                 span = int(cell.attributes.get("colspan", 1))
-                home = cells[column].merge(cells[column + span - 1]) if span > 1 else cells[column]
-                classes = {*cell.classes, *row.classes}
-                styles.dress_cell(home, in_head, "best" in classes)
+                classes, width = {*cell.classes, *row.classes}, sum(widths[column : column + span])
                 inside = _Place(
-                    home,
-                    sum(widths[column : column + span]),
+                    width,
                     "Cell",
                     keep="long" not in table.classes,
                     centered=not boxes and "text" not in classes,
                     bold=cell.tag == "th" or "best" in classes,
                 )
-                self.blocks(cell.children, inside)
+                start = xml.cell(width, span, in_head, "best" in classes, middle=True)
+                self._cell(start, cell.children, inside)
                 column += span
+            self._end_row(widths[column:])
+        self.written.append("</w:tbl>")
         # Word would join two tables that touch, and it leaves no space after one.
         self._paragraph(replace(place, style="After Table"))
+
+    def _end_row(self, unfilled: Sequence[float]) -> None:
+        self.written += [*(f"{xml.cell(width)}<w:p/></w:tc>" for width in unfilled), "</w:tr>"]
+
+
+@lru_cache(maxsize=64)
+def _png(svg: str) -> bytes:
+    """A paper's solutions show its figures again."""
+    return png(svg, _ZOOM)
 
 
 def _variable(element: Element, name: str, default: float) -> float:
