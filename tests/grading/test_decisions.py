@@ -95,6 +95,18 @@ def test_follow_through_earns_the_points_unless_turned_off(marked):
     assert points(marked(text, record=quiz, decisions="marking.follow_through = false"))["Ana"] == 0
 
 
+@pytest.mark.parametrize(
+    ("typed", "earned"), [("AC", 2), ("c", 1), ("ABC", 1), ("BC", 0), ("B", 0)]
+)
+def test_part_marks_for_select_all_are_moodles(marked, typed, earned):
+    """Each of two right choices is worth 50%, and a wrong one -50%."""
+    quiz = two_papers()
+    parts = quiz.versions[0].problems[0].parts
+    parts[0] = replace(parts[0], answer="AC", select_all=True)
+    text, decisions = f"{HEADER}Ana,1-K3QF,{typed},,,,,,\n", "marking.partial_select_all = true"
+    assert points(marked(text, record=quiz, decisions=decisions)) == {"Ana": earned}
+
+
 def test_select_all_and_a_double_mark(marked):
     quiz = two_papers()
     parts = quiz.versions[0].problems[0].parts

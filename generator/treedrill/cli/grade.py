@@ -1,5 +1,6 @@
 """`treedrill grade`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -70,6 +71,7 @@ def grade(
       treedrill grade quiz1 choices.csv written.xlsx --format pdf --out marks
       treedrill grade quiz1 responses.csv --drop 4 --accept 17:3a=4.5 --out marks
     """
+    from treedrill.dealing.records import open_record
     from treedrill.grading import grades
     from treedrill.grading.folder import kept_decisions, write_grades
     from treedrill.grading.scoring import percent
@@ -77,13 +79,14 @@ def grade(
 
     if column and not gradebook:
         raise click.UsageError("--column needs --gradebook FILE.")
-    decisions = kept_decisions(out, record)
+    quiz = open_record(record)
+    decisions = kept_decisions(out, quiz)
     marked = grades.grade(
-        record, responses, accept=accept, drop=drop, decisions=decisions, reading=reading
+        quiz, responses, accept=accept, drop=drop, decisions=decisions, reading=reading
     )
     said: list[str] = []
     written = write_grades(
-        marked,
+        replace(marked, record_path=record),
         out,
         formats=formats,
         gradebook=gradebook,

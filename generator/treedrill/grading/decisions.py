@@ -44,6 +44,7 @@ STARTER = """\
 # [marking]
 # negative = 0.25               # a wrong choice costs this share of its points
 # follow_through = false
+# partial_select_all = true     # as Moodle and Canvas do: a wrong choice cancels a right one
 """
 
 
@@ -79,6 +80,7 @@ class Excuse(_Table, frozen=True):
 class Marking(_Table, frozen=True):
     negative: Annotated[float, Meta(ge=0, le=1)] = 0
     follow_through: bool = True
+    partial_select_all: bool = False
 
 
 class _File(_Table, frozen=True):
@@ -113,6 +115,8 @@ class Decisions:
         words = [_in_words(decision) for decision in self.made]
         if self.marking.negative:
             words.append(f"a wrong choice costs {self.marking.negative:g} of its points")
+        if self.marking.partial_select_all:
+            words.append("part marks for select-all")
         return words if self.marking.follow_through else [*words, "no follow-through"]
 
 

@@ -22,7 +22,7 @@ from treedrill.grading.scoring import Script
 from treedrill.grading.tables import grades_json, scores_table
 from treedrill.reading import read_sheet
 from treedrill.reading.options import AS_FOUND, Reading
-from treedrill.record import Record, Student, Version, read_record
+from treedrill.record import Record, Student, Version
 from treedrill.writers import document
 
 FORMATS = ("html", "pdf", "json")
@@ -87,12 +87,12 @@ def write_grades(
     return sorted(written, key=lambda path: (path.name != SCORES, len(path.parts)))
 
 
-def kept_decisions(out: Path | None, record: Path) -> Path | None:
+def kept_decisions(out: Path | None, record: Record) -> Path | None:
     """The folder's decisions, if it has any. Those on another quiz must not even be tried."""
     if not out or not (out / DECISIONS).is_file():
         return None
     with writing(out, "grades") as folder:
-        folder.claim(read_record(record).seed, _OTHER_QUIZ)
+        folder.claim(record.seed, _OTHER_QUIZ)
     return out / DECISIONS
 
 

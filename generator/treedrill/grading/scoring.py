@@ -12,7 +12,7 @@ from treedrill.grading.decisions import Marking
 from treedrill.grading.scheme import Item
 from treedrill.marking import Unreadable, mark
 from treedrill.marking.following import followed
-from treedrill.marking.typed import is_blank, read_number
+from treedrill.marking.typed import is_blank, read_letters, read_number
 from treedrill.maths.digits import bare_decimal, plain_decimal
 
 Verdict = Literal["right", "partial", "wrong", "blank", "dropped", "excused"]
@@ -137,6 +137,10 @@ def score(item: Item, typed: str, earlier: Sequence[Answer], marking: Marking) -
     for credit in reversed(item.credits):
         if mark(credit.key, typed).verdict == "right":
             return wrong.earning(credit.points, "accepted")
+    if isinstance(part, record.ChoicePart) and part.select_all and marking.partial_select_all:
+        net = sum(1 if letter in part.answer else -1 for letter in read_letters(typed))
+        if net > 0:
+            return wrong.earning(item.worth * net / len(part.answer), "")
     if isinstance(part, record.ChoicePart) and marking.negative:
         return replace(
             wrong, points=-Fraction(marking.negative).limit_denominator(1000) * item.worth
