@@ -2,8 +2,7 @@
 
 import io
 import zlib
-from collections.abc import Sequence
-from fractions import Fraction
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 import msgspec
@@ -13,8 +12,9 @@ from treedrill.record import Number
 from treedrill.solving.predicting import confusion
 from treedrill.solving.solution import Settings, Solution
 from treedrill.trees.categories import gain_ratio
-from treedrill.trees.exact import Exact, approximate
-from treedrill.trees.splits import Scan, Split
+from treedrill.trees.exact import Exact, Scaled, approximate, picked
+from treedrill.trees.scoring import fraction_text
+from treedrill.trees.splits import Gaps, Scan, Split
 from treedrill.trees.tree import Node, Path
 
 # Marks the place of a node's candidates. JSON holds this byte nowhere else.
@@ -104,12 +104,36 @@ def as_json(solution: Solution, notes: Sequence[str]) -> bytes:
 def pack(scan: Scan, settings: Settings) -> list[bytes]:
     """The items of a JSON list, in compressed batches: there can be millions."""
     scale = settings.score_scale(sum(scan.split(scan.winners[0]).sizes))
-    entries = (_split(split, settings, scale) for split in scan)
+    entries = (
+        entry for k in range(len(scan.sweeps)) for entry in _entries(scan, k, settings, scale)
+    )
     batches: list[bytes] = []
     while batch := list(islice(entries, _BATCH)):
         items = msgspec.json.encode(batch)[1:-1]
         batches.append(zlib.compress(b"," + items if batches else items, 1))
     return batches
+
+
+def _entries(scan: Scan, k: int, settings: Settings, scale: Exact) -> Iterable[SplitEntry]:
+    """One predictor's candidates. Where it can, this makes no `Split`, which is far slower."""
+    gaps, count = scan.sweeps[k].gaps, len(scan.sweeps[k].scores)
+    if not gaps or settings.by_gain_ratio or scale != 1:
+        return (_split(scan.split((k, at)), settings, scale) for at in range(count))
+    n, won = len(gaps.order), {gaps.cuts[at] for sweep, at in scan.winners if sweep == k}
+    scores = scan.scorer.written(gaps.running, gaps.cuts)
+    return (
+        SplitEntry(gaps.predictor, threshold, None, (cut, n - cut), Number(*score), cut in won)
+        for cut, threshold, score in zip(gaps.cuts, _midpoints(gaps), scores, strict=True)
+    )
+
+
+def _midpoints(gaps: Gaps) -> Iterable[Number]:
+    x = picked(gaps.x, gaps.order)
+    if not isinstance(x, Scaled):
+        return (_midpoint(x[cut - 1], x[cut]) for cut in gaps.cuts)
+    tops = (x.numerators[cut - 1] + x.numerators[cut] for cut in gaps.cuts)
+    bottom = 2 * x.denominator
+    return (Number(fraction_text(top, bottom), top / bottom) for top in tops)
 
 
 def _number(value: Exact) -> Number:
@@ -149,6 +173,6 @@ def _split(split: Split, settings: Settings, scale: Exact) -> SplitEntry:
 def _midpoint(a: Exact, b: Exact) -> Number:
     """`Split.threshold` by a shorter way, since sympy would take most of a long scan's time."""
     if a.is_Rational and b.is_Rational:
-        middle = Fraction(a.p * b.q + b.p * a.q, 2 * a.q * b.q)
-        return Number(str(middle), float(middle))
+        top, bottom = a.p * b.q + b.p * a.q, 2 * a.q * b.q
+        return Number(fraction_text(top, bottom), top / bottom)
     return Number(f"({a} + {b})/2".replace("+ -", "- "), (approximate(a) + approximate(b)) / 2)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
 from operator import add, sub
@@ -39,6 +38,9 @@ class Scorer(Protocol):
 
     def text(self, children: Sequence[Tally]) -> str:
         """The exact score as text that sympy reads."""
+
+    def written(self, running: Running, cuts: Sequence[int]) -> list[tuple[str, float]]:
+        """For each k of `cuts`, the `text` and the `estimate` of parting the first k rows."""
 
     def estimate(self, children: Sequence[Tally]) -> float:
         """The score as a float, without building it."""
@@ -79,7 +81,22 @@ class SquaredError:
         return ratio(top, bottom) if self._rational else sympy.expand(top / sympy.Integer(bottom))
 
     def text(self, children: Sequence[Tally]) -> str:
-        return str(Fraction(*self._fraction(children)) if self._rational else self.score(children))
+        return (
+            fraction_text(*self._fraction(children))
+            if self._rational
+            else str(self.score(children))
+        )
+
+    def written(self, running: Running, cuts: Sequence[int]) -> list[tuple[str, float]]:
+        if not self._rational:
+            return _written(self, running, cuts)
+        (n, total, squares), sums, unit = tally_at(running, -1), running[1], self._unit**2
+        found = []
+        for k in cuts:
+            left, rest = sums[k], n - k
+            top = (squares * k - left * left) * rest - (total - left) ** 2 * k
+            found.append((fraction_text(top, bottom := k * rest * unit), top / bottom))
+        return found
 
     def estimate(self, children: Sequence[Tally]) -> float:
         if not self._rational:
@@ -140,7 +157,13 @@ class ClassImpurity:
     def text(self, children: Sequence[Tally]) -> str:
         if self._criterion == "entropy":
             return criteria.weighted_entropy_text(children, self._log)
-        return str(Fraction(*criteria.weighted_fraction(self._criterion, children)))
+        return fraction_text(*criteria.weighted_fraction(self._criterion, children))
+
+    def written(self, running: Running, cuts: Sequence[int]) -> list[tuple[str, float]]:
+        if self._criterion == "entropy":
+            return _written(self, running, cuts)
+        scores = (criteria.weighted_fraction(self._criterion, sides(running, k)) for k in cuts)
+        return [(fraction_text(top, bottom), top / bottom) for top, bottom in scores]
 
     def estimate(self, children: Sequence[Tally]) -> float:
         if self._criterion != "entropy":
@@ -171,6 +194,16 @@ def tally_at(running: Running, k: int) -> Tally:
 def sides(running: Running, k: int) -> tuple[Tally, Tally]:
     """The tallies of the first k rows and of the rest."""
     return tally_at(running, k), tuple([entry[-1] - entry[k] for entry in running])
+
+
+def fraction_text(top: int, bottom: int) -> str:
+    """In lowest terms, of a positive `bottom`: `str(Fraction(top, bottom))`, but far quicker."""
+    common = math.gcd(top, bottom)
+    return str(top // common) if common == bottom else f"{top // common}/{bottom // common}"
+
+
+def _written(scorer: Scorer, running: Running, cuts: Sequence[int]) -> list[tuple[str, float]]:
+    return [(scorer.text(each := sides(running, k)), scorer.estimate(each)) for k in cuts]
 
 
 def _sums(values: Sequence[Any]) -> list[Any]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from treedrill.trees.criteria import Criterion
 from treedrill.trees.exact import Exact, exact, lowest, mean, sort_keys
-from treedrill.trees.scoring import Scorer, Tally, scorer_for, sides, tally_at
+from treedrill.trees.scoring import Running, Scorer, Tally, scorer_for, sides, tally_at
 
 Place = tuple[int, int]
 
@@ -25,12 +25,23 @@ class Candidate(NamedTuple):
     runs: Sequence[Sequence[int]]
 
 
+class Gaps(NamedTuple):
+    """A numeric predictor's candidates all at once: each parts the first `cut` rows of `order`."""
+
+    predictor: str
+    x: Sequence[Exact | int]
+    order: Sequence[int]
+    cuts: Sequence[int]
+    running: Running
+
+
 class Sweep(NamedTuple):
     """One predictor's candidates in a node: a rough score for each, and a way to build any one."""
 
     scores: list[float]
     slack: float
     candidate: Callable[[int], Candidate]
+    gaps: Gaps | None = None
 
 
 @dataclass(frozen=True)
@@ -94,7 +105,7 @@ class Scan:
         choose: Callable[[list[Split]], list[int]] | None = None,
     ) -> None:
         self.sweeps = [sweep for sweep in sweeps if sweep.scores]
-        self._scorer = scorer
+        self.scorer = scorer
         self._best: set[Place] = set()
         everyone = range(len(self.sweeps))
         if choose:
@@ -114,7 +125,7 @@ class Scan:
 
     def split(self, place: Place) -> Split:
         k, at = place
-        return Split(*self.sweeps[k].candidate(at), self._scorer, place in self._best)
+        return Split(*self.sweeps[k].candidate(at), self.scorer, place in self._best)
 
     def lowest(self, among: Sequence[int]) -> list[Place]:
         """The places of the lowest score in some of the sweeps: several if it is tied."""
@@ -176,4 +187,5 @@ def gaps(
 
     if not cuts:
         return Sweep([], 0, candidate)
-    return Sweep(scorer.sweep(running, cuts), scorer.slack(tally_at(running, -1)), candidate)
+    scores, slack = scorer.sweep(running, cuts), scorer.slack(tally_at(running, -1))
+    return Sweep(scores, slack, candidate, Gaps(predictor, x, order, cuts, running))
