@@ -66,6 +66,8 @@ def mistakes(givens):
             "one-for-each-gap-of-rows": len(x) - 1,
             "one-for-each-value": len(set(x)),
             "empty-children": len(allowed(x)) + 2,
+            "one-for-each-row": len(x),
+            "sides-counted": len([(t, side) for t in old for side in "<>"]),
         },
         "lowest": {name: min(found) for name, found in wrong_lists(x, least).items() if found}
         | {"observed-value": max(value for value in x if value < old[0])},
@@ -84,6 +86,8 @@ def mistakes(givens):
         "counts-multiplied": math.prod(counts),
         "one-for-each-value": sum(len(set(column)) for column in columns),
         "one-predictor": counts,
+        "first-doubled": counts[0] * len(columns),
+        "one-for-each-row": sum(map(len, columns)),
     }
     if "width" in givens:
         bins = binned(givens, x)
@@ -93,6 +97,11 @@ def mistakes(givens):
             "one-for-each-value": len(set(bins)),
             "empty-bins-counted": len(range(min(bins), max(bins), givens["width"])),
             "lost-for-left": len(old) - len(allowed(bins, least)),
+            "cut-inside-tie": len(wrong_lists(bins, least)["cut-inside-tie"]),
+            "tied-rows-dropped": len(allowed([v for v in bins if bins.count(v) == 1], least)),
+            "rounded-to-nearest": len(
+                allowed(binned(givens, [v + Fraction(givens["width"], 2) for v in x]), least)
+            ),
         }
     if "new_threshold" in givens:
         t, value = Fraction(givens["new_threshold"]), joined(givens, x)
@@ -100,6 +109,7 @@ def mistakes(givens):
         found["added-row"] = {
             "wrong-neighbor": [2 * t - end for end in ends],
             "threshold-for-value": t,
+            "old-midpoint": sum(ends) / 2,
             "midpoint-for-value": [(t + end) / 2 for end in ends],
             "other-new-threshold": set(allowed([*x, value])) - {*old, t},
         }

@@ -125,6 +125,8 @@ def mistakes(givens):
             "classes-for-sizes": entropy(givens, y),
             "children-for-sizes": score(givens, "entropy", children(x, y)),
             "equal-children": math.log(len(set(x)), base),
+            "cells-for-sizes": entropy(givens, zip(x, y, strict=True)),
+            "gain-for-information": gain(givens, x, y),
         },
         "needed": {
             "ratio-for-gain": target,

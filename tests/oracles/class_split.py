@@ -2,7 +2,7 @@ from fractions import Fraction
 
 from tests.oracles.basics import lowest, partitions, x_and_y
 from tests.oracles.impurities import node, node_mistakes, score, split_mistakes
-from tests.oracles.scales import ends, new_values
+from tests.oracles.scales import new_values
 from tests.oracles.searches import in_order
 
 
@@ -66,6 +66,8 @@ def mistakes(givens):
         return min(map(s.score, counted(x, y).values()))
 
     best, places = s.splits[s.best], range(len(s.y))
+    losers = {t: cs for t, cs in s.splits.items() if s.score(cs) > s.score(best) + 1e-9}
+    second = s.winner(s.score, losers)
     found = {
         **{line: node_mistakes(givens, s.criterion, counts) for line, counts in s.lines.items()},
         "score": slips(s.named),
@@ -78,7 +80,8 @@ def mistakes(givens):
             "weights-swapped": s.winner(lambda children: slips(children)["weights-swapped"]),
             "purest-child": s.winner(lambda cs: min(node(givens, s.criterion, c) for c in cs)),
             "largest-impurity": lowest({t: -s.score(children) for t, children in s.splits.items()}),
-            "observed-value": ends(s.z, s.best),
+            "runner-up": second,
+            "fewest-errors": s.winner(lambda children: sum(sum(c) - max(c) for c in children)),
             "even-halves": s.winner(lambda children: max(map(sum, children))),
         },
         "best-score": slips(best)
@@ -86,6 +89,7 @@ def mistakes(givens):
             "transform-ignored": lowest_score(s.x, s.y),
             "cut-inside-tie": lowest_score(places, in_order(s.z, s.y)[1]),
             "rows-unsorted": lowest_score(places, s.y),
+            "runner-up": s.score(s.splits[second]),
             "largest-impurity": max(map(s.score, s.splits.values())),
         },
     }

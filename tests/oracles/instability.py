@@ -61,7 +61,8 @@ def mistakes(givens):
         },
         "lead": {
             "change-ignored": sorted(before.values())[1] - before[old],
-            "unweighted-mean": abs(rival["unweighted-mean"] - root["unweighted-mean"]),
+            **{name: abs(rival[name] - root[name]) for name in root},
+            "rival-not-updated": abs(before[second] - after[new]),
             "worst-for-second": max(after.values()) - after[new],
             "own-change": abs(after[new] - before[new]),
             "parent-for-second": root["children-pooled"] - after[new],

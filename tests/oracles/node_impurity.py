@@ -45,6 +45,12 @@ def mistakes(givens):
     counts, joining = givens["counts"], givens.get("joining", 0)
     found = {part: node_mistakes(givens, givens["case"], c) for part, c in nodes(givens).items()}
     found["after"]["new-rows-ignored"] = before = value(givens, counts)
+    joined = givens.get("joined", 0)
+    others = [with_rows(givens, k) for k in range(len(counts)) if k != joined]
+    found["after"]["wrong-class-joined"] = [value(givens, other) for other in others]
+    found["after"]["count-replaced"] = value(
+        givens, [*counts[:joined], joining, *counts[joined + 1 :]]
+    )
     found.setdefault("ceiling", {}).update(
         {
             "new-rows-ignored": before,

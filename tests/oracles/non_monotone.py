@@ -87,8 +87,6 @@ def mistakes(givens):
         },
         "prediction": {
             "theorem-misapplied": mean(leaves(givens, x, y, point(givens))[0]),
-            "wrong-leaf": mean(sibling),
-            "node-mean": mean(y),
-            "one-row": leaf,
+            **searches.prediction_mistakes(leaf, sibling),
         },
     }

@@ -67,11 +67,11 @@ def mistakes(givens):
         leaf, in_y = after[new][point > new], mean(before[new][point > new])
         others = {
             "old-split-kept": mean(after[old][point > old]),
-            "wrong-leaf": mean(after[new][point < new]),
-            "node-mean": mean(w),
+            **searches.prediction_mistakes(leaf, after[new][point < new]),
         }
         if givens["ask"] == "back-transformed":
-            others = {name: undone(givens, value) for name, value in others.items()}
+            others = {k: undone(givens, v) for k, v in others.items() if k != "one-row"}
+            others["one-row"] = before[new][point > new]
         ratio = searches.error(after[new]) / searches.error(before[old])
         found[givens["ask"]] = others | {
             "mean-of-y": in_y,
@@ -79,6 +79,5 @@ def mistakes(givens):
             "mean-transformed": mapped(givens, in_y),
             "shift-missed": slope * in_y,
             "ratio-for-factor": math.copysign(ratio, slope) * in_y + shift,
-            "one-row": leaf,
         }
     return found

@@ -2,7 +2,7 @@
 
 import math
 from fractions import Fraction
-from statistics import mean
+from statistics import mean, median
 
 from tests.oracles.basics import convention, lowest, partitions, sse
 
@@ -29,9 +29,25 @@ def cut_anywhere(y, min_leaf=1):
     return min(map(error, partitions(range(len(y)), y, min_leaf).values()))
 
 
-def runner_up(splits):
-    losers = [error(groups) for t, groups in splits.items() if t not in winners(splits)]
-    return min(losers, default=0)
+def rivals(splits):
+    """The threshold that each wrong rule on the children picks; the lowest, where it ties."""
+    least = min(map(error, splits.values()))
+    rules = {
+        "runner-up": lambda *groups: (error(groups) == least, error(groups)),
+        "farthest-means": lambda left, right: -abs(mean(left) - mean(right)),
+        "even-halves": lambda left, right: abs(len(left) - len(right)),
+        "largest-score": lambda *groups: -error(groups),
+    }
+    return {name: min(splits, key=lambda t: rule(*splits[t])) for name, rule in rules.items()}
+
+
+def prediction_mistakes(leaf, other):
+    return {
+        "wrong-leaf": mean(other),
+        "node-mean": mean([*leaf, *other]),
+        "leaf-median": median(leaf),
+        "one-row": leaf,
+    }
 
 
 def node_mistakes(y, per=1):
@@ -73,8 +89,7 @@ def best_score_mistakes(givens, splits):
     per = divisor(givens, sum(map(len, best)))
     return {
         **score_mistakes(givens, best),
-        "runner-up": runner_up(splits) / per,
-        "largest-score": max(map(error, splits.values())) / per,
+        **{rule: error(splits[t]) / per for rule, t in rivals(splits).items()},
     }
 
 
@@ -96,7 +111,7 @@ def removal_mistakes(groups):
 
 def reduction_mistakes(splits):
     best = splits[winners(splits)[0]]
-    return {**removal_mistakes(best), "runner-up": error(best) + removed(best) - runner_up(splits)}
+    return {**removal_mistakes(best), **{k: removed(splits[t]) for k, t in rivals(splits).items()}}
 
 
 def wrong_winners(x, y, min_leaf=1):
@@ -106,8 +121,7 @@ def wrong_winners(x, y, min_leaf=1):
     rules = {
         "largest-jump": lambda left, right: -abs(left[-1] - right[0]),
         "mean-for-sum": lambda left, right: sse(left) / len(left) + sse(right) / len(right),
-        "largest-score": lambda left, right: -error([left, right]),
-        "even-halves": lambda left, right: abs(len(left) - len(right)),
         "widest-gap": lambda left, _: x[len(left) - 1] - x[len(left)],
     }
-    return {name: min(splits, key=lambda t: rule(*splits[t])) for name, rule in rules.items()}
+    picks = {name: min(splits, key=lambda t: rule(*splits[t])) for name, rule in rules.items()}
+    return picks | rivals(splits)

@@ -3,6 +3,7 @@ from statistics import mean
 
 from tests.oracles.basics import lowest, partitions, sse_scores, x_and_y
 from tests.oracles.scales import ends, lists, mapped, new_values, unmapped
+from tests.oracles.searches import prediction_mistakes
 
 
 def stump(givens, x, y, point):
@@ -48,13 +49,12 @@ def mistakes(givens):
             "old-threshold-kept": old_threshold,
             "gap-end-for-mapped": ends(z, threshold),
             "wrong-gap": new_values(givens, partitions(x, y)),
+            "wrong-gap-midpoint": list(partitions(z, y)),
         },
         "new-prediction": {
             "label-for-split": mean(old),
-            "wrong-leaf": mean(other),
+            **prediction_mistakes(new, other),
             "prediction-transformed": mapped(givens, mean(new)),
             "nearest-row": min(zip(z, y, strict=True), key=lambda row: abs(row[0] - point))[1],
-            "node-mean": mean(y),
-            "one-row": new,
         },
     }

@@ -59,6 +59,8 @@ def mistakes(givens):
             "move-ignored": after,
         },
         "other-child": {
+            **{name: (after - a * wrong) / b for name, wrong in lines["left"].items()},
+            "left-for-right": found["left"],
             "weight-not-undone": solved(after, a, 1),
             "unweighted-mean": solved(after, (a + b) / 2, (a + b) / 2),
             "weights-swapped": solved(after, b, a),

@@ -27,7 +27,7 @@ def draw_sample(
     suits: str = "",
     allow: Callable[[Rational], bool] | None = None,
     cut: int | None = None,
-    screen: Screen = lambda x, y: None,
+    screen: Screen | None = None,
 ) -> Sample:
     """A table sorted by its first predictor, in which `tied` rows repeat an earlier value.
 
@@ -40,7 +40,8 @@ def draw_sample(
     """
     if settings.data:
         sample = _real_rows(rng, settings.data, rows, tied, labelled, predictors)
-        screen(sample.x, sample.y)
+        if screen:
+            screen(sample.x, sample.y)
         return sample
     scenario, variables = pick_scenario(rng, predictors, suits)
     first = variables[0]
@@ -54,7 +55,8 @@ def draw_sample(
     def attempt() -> list[int]:
         y = _classes(rng, high) if labelled else _numbers(rng, scenario.response.size - 1, high)
         require(first.trend * direction(chosen, y) > 0, "a trend that suits the story")
-        screen(chosen, y)
+        if screen:
+            screen(chosen, y)
         return y
 
     heights = retried(attempt, 12)

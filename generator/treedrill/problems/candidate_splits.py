@@ -12,6 +12,7 @@ from treedrill.authoring import (
     Choice,
     Explain,
     Givens,
+    Later,
     Mistakes,
     Number,
     Part,
@@ -26,7 +27,7 @@ from treedrill.authoring import (
 from treedrill.problems.shared import scales
 from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.scales import Gap
-from treedrill.trees.exact import Exact, mean, ordered
+from treedrill.trees.exact import Exact, mean, ordered, sort_keys
 from treedrill.trees.splits import scan
 
 Ask = Literal["count", "thresholds", "both", "binned", "added-row"]
@@ -83,8 +84,13 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     x, min_leaf = sample.x, level.min_leaf if limited else 1
     require(_count(x, min_leaf) >= 3, "three or more candidates")
     require(not limited or _count(x, min_leaf) < _count(x), "a minimum leaf size that matters")
-    width, new_threshold = rng.choice([2, 3, 4, 5, 10]) if ask == "binned" else 0, None
-    if ask == "added-row":
+    width, new_threshold = 0, None
+    if ask == "binned":
+        left = {w: _count([v // w for v in x], min_leaf) for w in (2, 3, 4, 5, 10)}
+        widths = [w for w, count in left.items() if 1 < count < _count(x, min_leaf)]
+        require(widths, "rounding that closes some gaps, but not most")
+        width = rng.choice(widths)
+    elif ask == "added-row":
         step = min(b - a for a, b in pairwise(ordered(set(x))))
         joined = x[0] + step * rng.integer(1, int((x[-1] - x[0]) / step))
         require(joined not in x, "room for a new value")
@@ -98,13 +104,13 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
 
 
 def _count(x: Sequence[Exact], min_leaf: int = 1) -> int:
-    return len(scan(x, range(len(x)), min_leaf=min_leaf))
+    keys = sorted(sort_keys(x))
+    return sum(keys[k - 1] < keys[k] for k in range(min_leaf, len(keys) - min_leaf + 1))
 
 
-def _counted(name: str, answer: int, mistakes: Mistakes, rows: int) -> Number:
-    """One split for each of the `rows` is a common belief, but nobody would choose more."""
+def _counted(name: str, answer: int, mistakes: Mistakes) -> Number:
     among = range(1, answer + 6)
-    return Number(name, answer, mistakes, places=0, among=among, low=1, high=max(rows, 5), weight=2)
+    return Number(name, answer, mistakes, places=0, among=among, low=1, high=answer + 9, weight=2)
 
 
 def solve(given: Given) -> Solution:
@@ -134,32 +140,28 @@ def solve(given: Given) -> Solution:
 
     def end(name: str, at: int, label: str) -> Number:
         gap, new = gaps[at], label == "new"
-        mistakes: Mistakes = {
-            "midpoint-mapped": gap.mapped if new else None,
-            "old-threshold-kept": gap.old if new else None,
-            **{mistake: getattr(found[at], label) for mistake, found in wrong.items()},
-            "observed-value": g(gap.below) if new else gap.below,
-        }
-        places = scales.places(g) if new else 2
-        working = gap.new_working if new else None
-        return Number(
-            name,
-            getattr(gap, label),
-            mistakes,
-            places,
-            low=None,
-            room=2,
-            working=working,
-            conventions=["midpoints"],
-        )
+
+        def mistakes() -> Mistakes:
+            return {
+                "midpoint-mapped": gap.mapped if new else None,
+                "old-threshold-kept": gap.old if new else None,
+                **{mistake: getattr(found[at], label) for mistake, found in wrong.items()},
+                "observed-value": g(gap.below) if new else gap.below,
+            }
+
+        part = Number(name, getattr(gap, label), Later(mistakes), low=None, room=2)
+        part = replace(part, places=scales.places(g), working=gap.new_working) if new else part
+        return replace(part, conventions=["midpoints"])
 
     counts: Mistakes = {
         "one-for-each-gap-of-rows": rows - 1,
         **{name: len(found) for name, found in wrong.items()},
         "one-for-each-value": distinct,
         "empty-children": distinct + 1 if least == 1 else None,
+        "one-for-each-row": rows,
+        "sides-counted": 2 * len(gaps),
     }
-    parts: list[Part] = [_counted("count", len(gaps), counts, rows)]
+    parts: list[Part] = [_counted("count", len(gaps), counts)]
     parts += [end("lowest", 0, "old"), end("highest", -1, "new"), Explain("why", weight=2)]
     values = {"transform": g, "places": scales.places(g), "gaps": gaps, "sizes": sizes}
     values |= {"distinct": distinct, "repeated": [v for v in dict.fromkeys(x) if x.count(v) > 1]}
@@ -209,13 +211,15 @@ def _both(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
         "counts-multiplied": first * second,
         "one-for-each-value": len(set(x)) + len(set(other)),
         "one-predictor": [first, second],
+        "first-doubled": 2 * first,
+        "one-for-each-row": 2 * len(x),
     }
-    return _counted("both", first + second, mistakes, 2 * len(x)), (other, second)
+    return _counted("both", first + second, mistakes), (other, second)
 
 
 def _binned(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
     require(given.width > 0, "a width to round to")
-    bins, least = [given.width * (v / given.width).floor() for v in x], given.min_leaf
+    bins, least = [v - v % given.width for v in x], given.min_leaf
     before, after = _count(x, least), _count(bins, least)
     require(1 < after < before, "rounding that closes some gaps, but not most")
     mistakes = {
@@ -224,8 +228,13 @@ def _binned(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
         "one-for-each-value": len(set(bins)),
         "empty-bins-counted": (bins[-1] - bins[0]) / given.width,
         "lost-for-left": before - after,
+        "cut-inside-tie": len(x) - 2 * least + 1,
+        "rounded-to-nearest": _count(
+            [(2 * v + given.width) // (2 * given.width) for v in x], least
+        ),
+        "tied-rows-dropped": _count([v for v in bins if bins.count(v) == 1], least),
     }
-    return _counted("binned", after, mistakes, len(x)), bins
+    return _counted("binned", after, mistakes), bins
 
 
 def _added_row(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
@@ -239,6 +248,7 @@ def _added_row(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
         "threshold-for-value": t,
         "midpoint-for-value": [mean((t, near)), mean((t, far))],
         "other-new-threshold": mean((2 * t - near, far)),
+        "old-midpoint": mean((below, above)),
     }
     low = 0 if x[0] >= 0 else None
     part = Number("added-row", 2 * t - near, mistakes, low=low, conventions=["midpoints"])

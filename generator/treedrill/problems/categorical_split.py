@@ -42,7 +42,7 @@ from treedrill.problems.shared.impurities import (
     well_mixed,
 )
 from treedrill.problems.shared.impurity_mistakes import decrease_part, node_part, score_part
-from treedrill.problems.shared.scales import clear_best
+from treedrill.problems.shared.screening import clear_best
 from treedrill.trees.categories import scan_categories
 
 # The questions that suit each case. The first is for givens that name none.
@@ -105,14 +105,12 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         most = max(found, key=lambda attribute: attribute.estimate(False))
         require(settings.data or most.name != winner.name, "a ratio that overturns the gain")
     for attribute in found:
-        require(attribute.split.score != 0 or attribute.name == "ID", "a split that is not perfect")
+        require(attribute.split.estimate or attribute.name == "ID", "a split that is not perfect")
         attribute.require_steps(by_ratio)
-    require_steps(found[0].split.parent.carried, found[0].split.parent.impurity)
+    require_steps(found[0].split.parent.carried, found[0].split.parent.estimate)
     if ask == "needed":
-        require_steps(
-            found[0].carried_ratio * found[1].sizes.carried,
-            found[0].ratio * found[1].sizes.impurity,
-        )
+        first, rival = found[0], found[1].sizes
+        require_steps(first.carried_ratio * rival.carried, first.estimate(True) * rival.estimate)
     return replace(given, ask=ask)
 
 
@@ -122,7 +120,8 @@ def _draw_subset(rng: Stream, settings: Settings[Level], ask: str) -> Given:
     x, y = sample.predictors[0].labels, sample.response.labels
     require(len(set(x)) > 2, "a predictor with three or more levels")
     require(well_mixed(y), "several rows outside the largest class")
-    best = clear_best(scan_categories(x, y))
+    splits = scan_categories(x, y)
+    best = splits[clear_best([split.estimate for split in splits])]
     counts = tally(y, best.children, sample.response.classes)
     require(settings.data or (tidy_gini(counts) and tidy_gini([pooled(counts)])), "tidier numbers")
     if ask == "one-level":
@@ -174,19 +173,24 @@ def _subset(given: Given) -> Solution:
         **each_level,
         "largest-impurity": max(scores.values()),
     }
-    options = [Option(str(k), groups, groups == winner) for k, groups in enumerate(scored)]
+    # With two classes, the best grouping is a cut in the levels' order by one class's share.
+    order = by_level.by_share
+    cuts = [set(order[:k]) for k in range(1, len(order))]
+    tried = [g for cut in cuts for g in scored if g and cut in map(set, g)]
+    tried = tried if len(classes) == 2 else list(scored)
+    faults = {groups: "not-the-best" if groups in tried else "order-broken" for groups in scored}
+    options = [
+        Option(str(k), groups, groups == winner, None if groups == winner else fault)
+        for k, (groups, fault) in enumerate(faults.items())
+    ]
     parts += [
         Choice("grouping", options, weight=2, room=4),
         amended(
             score_part("best-score", scored[winner], mistakes, room=1), follows={"grouping": scores}
         ),
     ]
-    # With two classes, the best grouping is a cut in the levels' order by one class's share.
-    order = by_level.by_share
-    cuts = [set(order[:k]) for k in range(1, len(order))]
-    tried = [g for cut in cuts for g in scored if g and cut in map(set, g)]
     values |= {"scored": scored, "winner": winner, "best": scored[winner], "order": order}
-    values["tried"] = {g: scored[g] for g in tried} if len(classes) == 2 else scored
+    values["tried"] = {g: scored[g] for g in tried}
     single = named(parts, given.ask or "best-score")
     return Solution(parts, single, values, m.conventions, {"rows": sample.rows})
 

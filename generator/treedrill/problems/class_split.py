@@ -1,8 +1,9 @@
 """Score each threshold of a small labeled table by weighted impurity, and find the best."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
 from sympy import Rational
 
@@ -28,15 +29,22 @@ from treedrill.expressions.transforms import order_effect
 from treedrill.problems.shared import impurities
 from treedrill.problems.shared.asking import draw_ask, draw_place
 from treedrill.problems.shared.folds import draw_folded_classes
-from treedrill.problems.shared.impurities import CountedSplit, Impurity, is_tidy, measure, tally
+from treedrill.problems.shared.impurities import (
+    CountedSplit,
+    Impurity,
+    is_tidy,
+    measure,
+    tally,
+    tidy_gini,
+)
 from treedrill.problems.shared.impurity_mistakes import (
     decrease_part,
     score_part,
     split_lines,
-    worked,
     wrong_weights,
 )
-from treedrill.problems.shared.scales import clear_best, draw_rescaled, transformed
+from treedrill.problems.shared.scales import draw_rescaled, transformed
+from treedrill.problems.shared.screening import clear_best, rough_scores
 from treedrill.trees.exact import Exact, approximate, ranks
 from treedrill.trees.splits import scan
 
@@ -82,29 +90,38 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if ask in ("limited", "best-decrease", "added-row"):
         # Some places give these no tidy answer. A minimum leaf size needs one near an end.
         place = rng.choice([0, 1, gaps - 2, gaps - 1] if ask == "limited" else range(gaps))
+
+    def screen(z: Sequence[Any], y: Sequence[Any]) -> None:
+        require(impurities.well_mixed(y), "several rows outside the largest class")
+        require(not tied or len(set(zip(z, y, strict=True))) > rows - tied, "a tie across classes")
+        scores = rough_scores(z, y, criterion)
+        require(len(scores) >= gaps - 1, "few values that the transform merges")
+        best = clear_best(scores, 1 + (case == "tied-best"))
+        planned = case == "tied-best" or best == min(place, len(scores) - 1)
+        require(planned, "its best split in a random place")
+
     if case == "non-monotone":
         sample, transform = draw_folded_classes(rng, settings, rows, place + 1)
     elif case == "transformed":
         family = rng.choice(["sqrt", "square", "log", "exponential"])
         sample, transform, _ = draw_rescaled(
-            rng, settings, family, rows, cut=place + 1, labelled=True
+            rng, settings, family, rows, cut=place + 1, labelled=True, screen=screen
         )
     else:
-        sample = draw_sample(rng, settings, rows, tied=tied, cut=place + 1, labelled=True)
+        sample = draw_sample(
+            rng, settings, rows, tied=tied, cut=place + 1, labelled=True, screen=screen
+        )
         transform = ""
     y, classes = sample.response.labels, sample.response.classes
-    require(impurities.well_mixed(y), "several rows outside the largest class")
     z = transformed(transform, sample.x)[1] if transform else sample.x
-    splits = scan(z, y, criterion)
-    require(len(splits) >= gaps - 1, "few values that the transform merges")
-    best = clear_best(splits, 1 + (case == "tied-best"))
-    planned = splits[min(place, len(splits) - 1)]
-    require(case == "tied-best" or planned.best, "its best split in a random place")
-    require(not tied or len(set(zip(z, y, strict=True))) > rows - tied, "a tie across classes")
     if case == "non-monotone":
-        before = min(split.estimate for split in scan(sample.x, y, criterion))
-        require(abs(before - best.estimate) > 0.01, "a transform that changes the best score")
-    shown = best if transform else rng.choice([split for split in splits if not split.best])
+        screen(z, y)
+        old, new = (min(rough_scores(values, y, criterion)) for values in (sample.x, z))
+        require(abs(old - new) > 0.01, "a transform that changes the best score")
+    splits = scan(z, y, criterion)
+    best, others = next(s for s in splits if s.best), [s for s in splits if not s.best]
+    fit = [s for s in others if min(s.sizes) > 1 and (criterion != "gini" or tidy_gini(s.tallies))]
+    shown = best if transform else rng.choice(fit or others)
     m, decrease = measure(criterion, settings.conventions), ask in ("best-decrease", "wrong-line")
     counted = [m.split(tally(y, split.children, classes)) for split in (best, shown)]
     for split in counted:
@@ -132,6 +149,9 @@ def solve(given: Given) -> Solution:
     first, *tied = (split for split in splits if split.best)
     require(not tied or given.ask not in ("best-threshold", "added-row"), "a single best split")
     best, worst = scored[first.threshold], max(splits, key=lambda split: split.estimate)
+    second = min(
+        (s for s in splits if not s.best), key=lambda s: round(s.estimate, 9), default=first
+    )
     order = sorted(range(sample.rows), key=ranks(z).__getitem__)
 
     def lowest_score(values: list[Exact], labels: list[str]) -> Exact | None:
@@ -146,21 +166,26 @@ def solve(given: Given) -> Solution:
             "old-threshold-kept": next(s for s in scan(x, y, m.criterion) if s.best).threshold,
             "unweighted-mean": winner_by("unweighted-mean"),
             "purest-child": min(
-                scored, key=lambda t: min(worked(c.impurity) for c in scored[t].children)
+                scored, key=lambda t: round(min(c.estimate for c in scored[t].children), 9)
             ),
+            "runner-up": second.threshold,
             "largest-impurity": worst.threshold,
             "weights-swapped": winner_by("weights-swapped"),
-            "observed-value": [first.below, first.above],
+            "fewest-errors": min(scored, key=lambda t: scored[t].errors),
             "even-halves": min(splits, key=lambda s: max(s.sizes)).threshold,
         }
 
     positions = list(range(sample.rows))
-    searches = {
-        "transform-ignored": lowest_score(list(x), list(y)) if given.transform else None,
-        "cut-inside-tie": lowest_score(positions, [y[row] for row in order]),
-        "rows-unsorted": lowest_score(positions, list(y)) if order != positions else None,
-        "largest-impurity": scored[worst.threshold].score,
-    }
+
+    def searches() -> Mistakes:
+        return {
+            "transform-ignored": lowest_score(list(x), list(y)) if given.transform else None,
+            "cut-inside-tie": lowest_score(positions, [y[row] for row in order]),
+            "rows-unsorted": lowest_score(positions, list(y)) if order != positions else None,
+            "runner-up": scored[second.threshold].score,
+            "largest-impurity": scored[worst.threshold].score,
+        }
+
     follows = Later(lambda: {"best-threshold": {t: split.score for t, split in scored.items()}})
     parts: list[Part] = [
         Number(
@@ -177,12 +202,17 @@ def solve(given: Given) -> Solution:
             conventions=["midpoints"],
             working=lambda r: (r(first.below) + r(first.above)) / 2,
         ),
-        replace(score_part("best-score", best, searches, room=1), follows=follows),
+        replace(score_part("best-score", best, Later(searches), room=1), follows=follows),
     ]
     if given.threshold is not None or given.ask in ("score", "wrong-line"):
         require(given.threshold in scored, "a threshold that is a candidate")
         parts.insert(0, score_part("score", scored[given.threshold], room=2))
     values = {"m": m, "f": f, "z": z, "order": order, "scored": scored, "places": places}
+    # The score is concave along a run of one class, so only the run's ends can be best.
+    runs = [{y[row] for row in order if z[row] in (s.below, s.above)} for s in splits]
+    skipped = [t for t, run in zip(scored, runs, strict=True) if len(run) == 1]
+    values["skipped"] = skipped = [] if given.ask == "limited" else skipped
+    values["tried"] = {t: scored[t] for t in scored if t not in skipped}
     values |= {"winners": [split.threshold for split in (first, *tied)], "best": best}
     if given.ask == "best-decrease":
         parts.append(decrease_part("best-decrease", best))
@@ -190,7 +220,7 @@ def solve(given: Given) -> Solution:
         least = min(first.sizes) + 1
         allowed = scan(z, y, m.criterion, min_leaf=least)
         require(len(allowed) > 2, "three candidates that the minimum leaf size allows")
-        t = clear_best(allowed).threshold
+        t = allowed[clear_best([split.estimate for split in allowed])].threshold
         scored[t].require_steps()
         rivals = [scored[split.threshold].score for split in allowed]
         slips = {"min-leaf-ignored": best.score, "not-the-best": rivals}
@@ -221,6 +251,5 @@ def solve(given: Given) -> Solution:
 
 def _joined(split: CountedSplit, side: int, label: int) -> CountedSplit:
     """The split with one more row, of the class at place `label`, in one child."""
-    counts = [list(child) for child in split.counts]
-    counts[side][label] += 1
-    return split.measure.split(counts)
+    counts = enumerate(split.counts)
+    return split.measure.split(impurities.added(c, label, int(k == side)) for k, c in counts)

@@ -1,10 +1,9 @@
 """Which of two splits wins under Gini impurity, entropy and error rate, which may disagree."""
 
-import dataclasses
+from dataclasses import replace
+from itertools import product
 from operator import sub
 from typing import Literal
-
-from msgspec.structs import replace
 
 from treedrill.authoring import (
     BaseLevel,
@@ -68,23 +67,27 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, steady, ask = settings.level, settings.steady("verdict"), draw_ask(settings)
     rows = rng.choice(level.rows)
     parent = rng.composition(rows, level.classes, least=rows // (2 * level.classes))
-    pair = next(rivals(rng, parent, settings.case), None)
+    cost = rng.integer(2, 5) if ask == "cost" else 1
+    measures = [measure(criterion, settings.conventions, True) for criterion in CRITERIA[:2]]
+    pairs = rivals(rng, parent, settings.case)
+    pair = next((pair for pair in pairs if cost == 1 or _costs_matter(pair, cost)), None)
     require(pair, "two splits on which the criteria differ as the case says")
     assert pair
+    for m, children in product(measures, pair):
+        m.split(children).require_steps()
     a, b = pair[:: steady.choice([1, -1])]
-    for criterion in CRITERIA[:2]:
-        for children in (a, b):
-            measure(criterion, settings.conventions, decimals=True).split(children).require_steps()
-    given = Given(a, b, draw_task(rng, level.classes)[0], ask)
-    if ask == "cost":
-        cost = rng.integer(2, 5)
-        overturned = any(events < rest < cost * events for events, rest in (*a, *b))
-        require(overturned and _cost(a, cost) != _cost(b, cost), "costs that change a prediction")
-        require(any(cost * events < rest for events, rest in (*a, *b)), "a split that is of use")
-        return replace(given, cost=cost)
-    if ask == "third":
-        return replace(given, thirds=third_splits(rng, a, settings.steady("key").integer(0, 4)))
-    return given
+    thirds = third_splits(rng, a, settings.steady("key").integer(0, 4)) if ask == "third" else ()
+    return Given(a, b, draw_task(rng, level.classes)[0], ask, cost, thirds)
+
+
+def _costs_matter(pair: tuple[Children, Children], cost: int) -> bool:
+    """Whether the cheaper split is of use, and has a child that predicts its smaller class."""
+    cheaper, dearer = sorted(pair, key=lambda children: _cost(children, cost))
+    return (
+        _cost(cheaper, cost) < _cost(dearer, cost)
+        and any(events < rest < cost * events for events, rest in cheaper)
+        and any(cost * events < rest for events, rest in cheaper)
+    )
 
 
 def solve(given: Given) -> Solution:
@@ -142,8 +145,7 @@ def solve(given: Given) -> Solution:
 
 
 def _score(name: str, split: CountedSplit, first: Mistakes) -> Number:
-    part = score_part(name, split, first, room=2)
-    return dataclasses.replace(part, conventions=split.measure.conventions)
+    return replace(score_part(name, split, first, room=2), conventions=split.measure.conventions)
 
 
 def _cost(children: Children, cost: int) -> int:

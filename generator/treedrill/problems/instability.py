@@ -1,7 +1,9 @@
 """Whether correcting one row's class changes the split at the root of a tree."""
 
+from bisect import bisect
+from collections.abc import Sequence
 from itertools import product
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec.structs import replace
 from sympy import Rational
@@ -23,6 +25,7 @@ from treedrill.authoring import (
     draw_sample,
     named,
     require,
+    retried,
     wrong_line,
 )
 from treedrill.problems.shared import impurities
@@ -43,12 +46,14 @@ from treedrill.problems.shared.impurity_mistakes import (
     worked,
     wrong_weights,
 )
-from treedrill.trees.exact import approximate, highest, lowest
+from treedrill.problems.shared.screening import rough_scores
+from treedrill.trees.exact import highest, lowest, sort_keys
 from treedrill.trees.splits import scan
 
 # Scores that differ by less than this are too close to tell apart by hand.
 _CLEAR = 0.01
 _LETTERS = "PQRSTU"
+_MISWEIGHTED = ("unweighted-mean", "unweighted-sum", "weights-swapped")
 Ask = Literal["roots", "after", "lead", "which-row", "wrong-line"]
 
 
@@ -91,60 +96,76 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     criterion: Impurity = "gini" if ask == "which-row" else drawn
     numeric = sum(bool(c.values) for c in settings.data.predictors) if settings.data else 2
     predictors = 2 if numeric > 1 else 1
-    rows = rng.choice(level.rows)
-    sample = draw_sample(rng, settings, rows, labelled=True, predictors=predictors)
-    y, classes, row = sample.response.labels, sample.response.classes, rng.integer(0, rows - 1)
-    label = rng.choice([other for other in classes if other != y[row]])
-    corrected = _corrected(y, row, label)
-    mixed = impurities.well_mixed(y) and impurities.well_mixed(corrected)
-    require(mixed, "several rows outside the largest class")
-    before, after = (
-        [
-            (k, split)
-            for k, column in enumerate(sample.predictors)
-            for split in scan(column.values, labels, criterion)
-        ]
-        for labels in (y, corrected)
-    )
-    # The candidates include the best of all splits before and after, as a real tree's would.
-    scores = [[split.estimate for _, split in each] for each in (before, after)]
-    winners = [each.index(min(each)) for each in scores]
-    require(ask == "which-row" or (winners[0] != winners[1]) == flips, "a root that fits the case")
-    require(min(scores[1]) > 0 < min(scores[0]), "a best split that is not perfect")
-    beaten = set(range(len(before)))
-    for each, won in zip(scores, winners, strict=True):
-        beaten &= {k for k, score in enumerate(each) if k == won or score > each[won] + _CLEAR}
-    require(beaten.issuperset(winners) and len(beaten) >= wanted, "clear winners")
-    rivals = sorted(beaten.difference(winners), key=lambda k: (scores[0][k] + scores[1][k], k))
-    kept = list(dict.fromkeys([*winners, *rivals]))[:wanted]
-    require(len({before[k][0] for k in kept}) == predictors, "candidates on each predictor")
-    partitions = {frozenset(before[k][1].children) for k in kept}
-    require(len(partitions) == len(kept), "candidates that group the rows differently")
-    cuts = [Cut(before[k][0], before[k][1].threshold) for k in kept]
-    given = Given(sample, tuple(rng.shuffled(cuts)), row, label, criterion, ask)
     m = measure(criterion, settings.conventions)
-    if ask == "which-row":
-        return _with_suspects(rng, given, m, flips, settings.steady("place").integer(0, 4))
-    (old, *_), (new, second, *_) = (
-        sorted(_scored(given, m, change).values(), key=lambda split: approximate(split.score))
-        for change in (None, row)
-    )
-    answers = [second.score - new.score] if ask == "lead" else [old.score, new.score]
-    require(settings.data or all(is_tidy(a / old.scale) for a in answers), "tidier numbers")
-    old.require_steps()
-    new.require_steps()
-    return given
+
+    def screen(x: Sequence[Any], y: Sequence[Any]) -> None:
+        require(impurities.well_mixed(y), "several rows outside the largest class")
+
+    rows = rng.choice(level.rows)
+    sample = draw_sample(rng, settings, rows, labelled=True, predictors=predictors, screen=screen)
+    y, classes = sample.response.labels, sample.response.classes
+    splits = [(k, s) for k, c in enumerate(sample.predictors) for s in scan(c.values, y, criterion)]
+    before = [split.estimate for _, split in splits]
+    require(min(before) > _CLEAR, "a best split that is not perfect")
+    untried = rng.shuffled(range(rows))
+
+    def attempt() -> Given:
+        row = untried.pop()
+        label = rng.choice([other for other in classes if other != y[row]])
+        corrected = _corrected(y, row, label)
+        screen((), corrected)
+        after = [s for c in sample.predictors for s in rough_scores(c.values, corrected, criterion)]
+        kept = _candidates(before, after, wanted, None if ask == "which-row" else flips)
+        chosen = [splits[k] for k in rng.shuffled(kept)]
+        require(len({k for k, _ in chosen}) == predictors, "candidates on each predictor")
+        partitions = {frozenset(split.children) for _, split in chosen}
+        require(len(partitions) == wanted, "candidates that group the rows differently")
+        cuts = tuple(Cut(k, split.threshold) for k, split in chosen)
+        given = Given(sample, cuts, row, label, criterion, ask)
+        if ask == "which-row":
+            return _with_suspects(rng, given, m, flips, settings.steady("place").integer(0, 4))
+        (old, *_), (new, second, *_) = (_ranked(_scored(given, m, k)) for k in (None, row))
+        if criterion == "gini" and not settings.data:
+            answers = [second.score - new.score] if ask == "lead" else [old.score, new.score]
+            require(all(is_tidy(answer / old.scale) for answer in answers), "tidier numbers")
+        old.require_steps()
+        new.require_steps()
+        return given
+
+    return retried(attempt, 2 if ask == "which-row" else rows)
+
+
+def _candidates(
+    before: list[float], after: list[float], wanted: int, flips: bool | None
+) -> list[int]:
+    """The best of all splits before and after, as a real tree's would be, and their next rivals."""
+    old, new = before.index(min(before)), after.index(min(after))
+    require(flips in (None, old != new), "a root that fits the case")
+    require(after[new] > _CLEAR, "a best split that is not perfect")
+    clear = [
+        k
+        for k, (a, b) in enumerate(zip(before, after, strict=True))
+        if (k == old or a > before[old] + _CLEAR) and (k == new or b > after[new] + _CLEAR)
+    ]
+    require(old in clear and new in clear and len(clear) >= wanted, "clear winners")
+    return sorted(clear, key=lambda k: (k not in (old, new), round(before[k] + after[k], 9)))[
+        :wanted
+    ]
 
 
 def _with_suspects(rng: Stream, given: Given, m: Measure, flips: bool, place: int) -> Given:
     """Five rows in order, of which only the one at `place` has the case's effect on the root."""
     y, old = given.sample.response.labels, _root(_scored(given, m))
     roots = {row: root for row in range(len(y)) if (root := _root(_scored(given, m, row)))}
-    fitting = [row for row, root in roots.items() if (root != old) == flips]
-    require(fitting, "a root that fits the case")
-    row, others = rng.choice(fitting), [k for k in roots if k not in fitting]
-    lower, upper = [k for k in others if k < row], [k for k in others if k > row]
-    require(len(lower) >= place and len(upper) >= 4 - place, "four rows that give another root")
+    others = [row for row, root in roots.items() if (root != old) != flips]
+    fitting = [
+        row
+        for row in roots
+        if row not in others and place <= bisect(others, row) <= len(others) - 4 + place
+    ]
+    require(fitting, "one row that fits the case among four that give another root")
+    row = rng.choice(fitting)
+    lower, upper = others[: bisect(others, row)], others[bisect(others, row) :]
     suspects = sorted([*rng.sample(lower, place), row, *rng.sample(upper, 4 - place)])
     (label,) = set(y) - {y[row]}
     return replace(given, row=row, label=label, suspects=tuple(suspects))
@@ -163,17 +184,22 @@ def _scored(given: Given, m: Measure, row: int | None = None) -> dict[str, Count
     for letter, cut in zip(_LETTERS, given.cuts, strict=False):
         require(0 <= cut.predictor < len(given.sample.predictors), "cuts on its own predictors")
         x = given.sample.predictors[cut.predictor].values
-        left = [k for k, value in enumerate(x) if value < cut.threshold]
+        *keys, edge = sort_keys([*x, cut.threshold])
+        left = [k for k, key in enumerate(keys) if key < edge]
         right = [k for k in range(len(x)) if k not in left]
-        require(left and right and cut.threshold not in x, "thresholds between observed values")
+        require(left and right and edge not in keys, "thresholds between observed values")
         found[letter] = m.split(tally(y, (left, right), classes))
     return found
 
 
+def _ranked(splits: dict[str, CountedSplit]) -> list[CountedSplit]:
+    return sorted(splits.values(), key=lambda split: split.estimate)
+
+
 def _root(splits: dict[str, CountedSplit]) -> str:
     """The best candidate, or "" if it has no clear lead."""
-    first, second, *_ = sorted(splits, key=lambda k: approximate(splits[k].score))
-    return first if approximate(splits[second].score - splits[first].score) > _CLEAR else ""
+    first, second, *_ = sorted(splits, key=lambda k: splits[k].estimate)
+    return first if splits[second].estimate - splits[first].estimate > _CLEAR else ""
 
 
 def solve(given: Given) -> Solution:
@@ -210,7 +236,7 @@ def solve(given: Given) -> Solution:
     values: dict[str, object] = {"m": m, "before": before, "after": after, "old": old, "new": new}
     further: list[Part] = []
     if given.ask == "lead":
-        second = sorted(letters, key=lambda k: approximate(after[k].score))[1]
+        second = sorted(letters, key=lambda k: after[k].estimate)[1]
         parts.insert(-1, _lead(before, after, new, second))
         values |= {"second": second, "lead": after[second].score - after[new].score}
     elif given.ask == "which-row":
@@ -236,12 +262,18 @@ def _lead(
     require(sum(s.score == rival.score for s in after.values()) == 1, "a single runner-up")
     impurities.require_steps(rival.carried - root.carried, rival.score - root.score, m.places)
     was, now = (sorted(worked(split.score) for split in each.values()) for each in (before, after))
-    ahead, behind = (wrong_weights(split)["unweighted-mean"] for split in (root, rival))
+    ahead, behind = wrong_weights(root), wrong_weights(rival)
+
+    def moved(letter: str) -> Worked:
+        gap = worked(before[letter].score) - worked(root.score)
+        return max(gap, -gap)
+
     mistakes: dict[str, Worked] = {
         "change-ignored": was[1] - was[0],
-        "unweighted-mean": max(behind - ahead, ahead - behind),
+        **{k: max(behind[k] - ahead[k], ahead[k] - behind[k]) for k in _MISWEIGHTED},
+        "rival-not-updated": moved(second),
         "worst-for-second": now[-1] - now[0],
-        "own-change": worked(abs(root.score - before[new].score)),
+        "own-change": moved(new),
         "parent-for-second": worked(root.decrease),
     }
 

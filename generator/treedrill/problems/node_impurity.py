@@ -19,6 +19,7 @@ from treedrill.authoring import (
     Stream,
     named,
     require,
+    retried,
 )
 from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.impurities import (
@@ -59,24 +60,38 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, m = settings.level, Measure(cast(Criterion, settings.case), settings.conventions.log)
     one_step = m.criterion == "error" and settings.difficulty != "easy"
-    ask, rows = draw_ask(settings, ["impurity"] if one_step else []), rng.choice(level.rows)
-    counts = tuple(rng.composition(rows, level.classes))
-    require(counts.count(max(counts)) == 1, "one largest class")
-    given, nodes = Given(counts, draw_task(rng, level.classes)[0], ask=ask), [counts]
-    if ask == "purer":
-        given = replace(given, others=_others(rng, counts, settings.steady("key").integer(0, 4)))
-    elif ask in ("after", "ceiling") or (settings.style == "free" and ask != "missing"):
-        totals = [total for total in level.rows if rows + 1 < total <= 1.7 * rows]
-        require(totals, "room for more rows")
-        joining, joined = rng.choice(totals) - rows, rng.integer(0, level.classes - 1)
-        given = replace(given, joining=joining, joined=joined)
-        nodes.append(after := _after(given))
+    ask = draw_ask(settings, ["impurity"] if one_step else [])
+    grows = ask in ("after", "ceiling") or (
+        settings.style == "free" and ask not in ("missing", "purer")
+    )
+
+    def counted(counts: tuple[int, ...]) -> tuple[int, ...]:
+        require(m.criterion != "gini" or tidy_gini([counts]), "tidy counts")
+        node = m.node(counts)
+        require_steps(node.carried, node.estimate)
+        return counts
+
+    def first() -> tuple[int, ...]:
+        counts = tuple(rng.composition(rng.choice(level.rows), level.classes))
+        require(counts.count(max(counts)) == 1, "one largest class")
+        return counted(counts)
+
+    counts = retried(first)
+    given, rows = Given(counts, ask=ask), sum(counts)
+    totals = [total for total in level.rows if rows + 1 < total <= 1.7 * rows]
+    require(totals or not grows, "room for more rows")
+
+    def joined() -> Given:
+        joining, label = rng.choice(totals) - rows, rng.integer(0, level.classes - 1)
+        after = _after(grown := replace(given, joining=joining, joined=label))
         require(_top_share(counts) != _top_share(after), "an impurity that changes")
         require(ask != "ceiling" or max(after) - min(after) > 4, "classes that stay unequal")
-    require(m.criterion != "gini" or all(tidy_gini([node]) for node in nodes), "tidy counts")
-    for node in map(m.node, nodes):
-        require_steps(node.carried, node.impurity)
-    return given
+        counted(after)
+        return grown
+
+    if ask == "purer":
+        given = replace(given, others=_others(rng, counts, settings.steady("key").integer(0, 4)))
+    return replace(retried(joined, 3) if grows else given, task=draw_task(rng, level.classes)[0])
 
 
 def _top_share(counts: tuple[int, ...]) -> Fraction:
@@ -85,8 +100,10 @@ def _top_share(counts: tuple[int, ...]) -> Fraction:
 
 def _others(rng: Stream, counts: tuple[int, ...], place: int) -> tuple[tuple[int, ...], ...]:
     """Five nodes of about the same mix, of which only the one at `place` is purer."""
-    nodes = dict.fromkeys(tuple(rng.composition(rng.integer(8, 50), 2)) for _ in range(60))
-    gaps = {node: _top_share(node) - _top_share(counts) for node in nodes if node != counts}
+    sizes = (rng.integer(8, 50) for _ in range(60))
+    nodes = [(first, size - first) for size in sizes for first in [rng.integer(1, size - 1)]]
+    share = max(counts) / sum(counts)
+    gaps = {node: max(node) / sum(node) - share for node in nodes if node != counts}
     purer = [node for node, gap in gaps.items() if 0.02 < gap < 0.1]
     rest = [node for node, gap in gaps.items() if gap == 0 or -0.15 < gap < -0.02][:4]
     require(purer and len(rest) == 4, "nodes of about the same mix")
@@ -96,10 +113,10 @@ def _others(rng: Stream, counts: tuple[int, ...], place: int) -> tuple[tuple[int
 def _after(given: Given) -> tuple[int, ...]:
     if given.ask != "ceiling":
         return added(given.counts, given.joined, given.joining)
-    counts = given.counts
+    counts = list(given.counts)
     for _ in range(given.joining):
-        counts = added(counts, counts.index(min(counts)), 1)
-    return counts
+        counts[counts.index(min(counts))] += 1
+    return tuple(counts)
 
 
 def solve(given: Given) -> Solution:
@@ -130,7 +147,15 @@ def solve(given: Given) -> Solution:
         mistakes = {k: v for k, v in part.mistakes.items() if k != "first-class-predicted"}
         parts.append(amended(part, mistakes=mistakes))
     elif given.joining:
-        parts.append(node_part("after", after, {"new-rows-ignored": node.impurity}))
+        others = [added(counts, k, given.joining) for k in range(len(counts)) if k != given.joined]
+        slips = {
+            "new-rows-ignored": node.impurity,
+            "wrong-class-joined": [m.node(other).impurity for other in others],
+            "count-replaced": m.node(
+                added(after.counts, given.joined, -counts[given.joined])
+            ).impurity,
+        }
+        parts.append(node_part("after", after, slips))
     parts.append(Explain("range", room=3))
     work = {"classes": len(counts)}
     return Solution(parts, named(parts, given.ask), values | {"m": m}, [m.criterion], work)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from math import isclose
 from typing import Literal
 
 from sympy import Rational
@@ -28,8 +29,9 @@ from treedrill.problems.shared import scales, scans
 from treedrill.problems.shared.asking import choice_of, draw_ask
 from treedrill.problems.shared.folds import draw_folded
 from treedrill.problems.shared.scans import Scored
+from treedrill.problems.shared.screening import CLEAR, clear_best, rough_scores
 from treedrill.trees.exact import mean, ordered, ranks
-from treedrill.trees.splits import Split, scan
+from treedrill.trees.splits import Split
 
 _EFFECTS = {"decreasing": "reverses", "monotone-on-data": "keeps"}
 # Predictions closer than this could print alike.
@@ -63,21 +65,18 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     x, (_, z) = sample.x, scales.transformed(transform, sample.x)
     require(order_effect(x, z) == effect, "a transform that treats the order as its case says")
     require(rows - len(set(z)) == (case == "merged-values"), "merged values only in that case")
-    old, new = (scales.clear_best(scan(values, sample.y)) for values in (x, z))
+    old, new = (each[clear_best(each)] for each in (rough_scores(v, sample.y) for v in (x, z)))
     # Few rows give the same few small scores again and again, so those are thinned out.
-    require(settings.data or new.estimate > 6 * rng.random(), "a best score that is not common")
-    true_of_draw = {
-        "better": new.estimate < 0.98 * old.estimate,
-        "worse": new.estimate > 1.02 * old.estimate,
-        "same-best": _partition(old) == _partition(new),
-    }
-    require(true_of_draw.get(case, True), "a best split that changes as its case says")
+    require(settings.data or new > 6 * rng.random(), "a best score that is not common")
+    fits = {"better": CLEAR * new < old, "worse": new > CLEAR * old, "same-best": isclose(new, old)}
+    require(fits.get(case, True), "a best split that changes as its case says")
     ask, point = draw_ask(settings), None
     if ask == "prediction":
         step = min(b - a for a, b in pairwise(x)) if settings.data else 1
         point = x[0] + step * rng.integer(1, int((x[-1] - x[0]) / step))
         require(point not in x, "room for a new point")
     count = settings.steady("ask").fork("count").choice(["lost", "gained"])
+    count = "gained" if ask == "both" else count
     given = Given(sample, transform, ask, count, point, ask == "left-child")
     # In the other cases, that the transform changes nothing is the lesson.
     if ask == "prediction" and case in ("better", "worse", "merged-values"):
@@ -116,37 +115,31 @@ def solve(given: Given) -> Solution:
         replace(scans.best_score_part("new-score", after, lambda: scores), weight=2, room=6),
         Explain("why", weight=2),
     ]
-    values: dict[str, object] = {"transform": g, "effect": effect, "by_z": by_z}
-    values |= {"before": before, "after": after, "old": old, "best": best}
-    values["merged"] = len(set(z)) < len(z)
-    values |= {"lost": lost, "gained": gained, "both": len(before) + len(gained)}
+    values: dict[str, object] = {"transform": g, "effect": effect, "by_z": by_z, "old": old}
+    values |= {"before": before, "after": after, "best": best, "merged": len(set(z)) < len(z)}
+    values |= {"counted": counted, "among": among, "gained": gained}
+    values["kept"] = [c for c in among if c not in counted]
+    values["both"] = len(before) + len(gained)
     values["left_rows"] = {c: sorted(x[row] for row in c.split.children[0]) for c in before + after}
     if given.ask == "prediction":
         require(given.point is not None, "a new point")
         values["leaf"] = leaf = best.leaf(scales.transformed(given.transform, [given.point])[1][0])
-        slips = {
-            "theorem-misapplied": old.leaf(given.point).mean,
-            **scans.prediction_mistakes(best, leaf),
-        }
-        parts.insert(
-            -1,
-            Number(
-                "prediction",
-                leaf.mean,
-                slips,
-                low=min(y),
-                high=max(y),
-                room=2,
-                conventions=["midpoints", "score"],
-            ),
-        )
+        ignored = old.leaf(given.point).mean
+        slips = {"theorem-misapplied": ignored, **scans.prediction_mistakes(best, leaf)}
+        part = Number("prediction", leaf.mean, slips, low=min(y), high=max(y), room=2)
+        parts.insert(-1, replace(part, conventions=["midpoints", "score"]))
     elif given.ask == "center":
         parts.insert(-1, _center(ordered(x)))
-    left = _left_child(x, before, after, old, best, given.sides_only)
-    singles = [*parts, left, _both(before, after, len(shared))]
+    single: Number | Choice
+    if given.ask == "left-child":
+        single = _left_child(x, before, after, old, best, given.sides_only)
+    else:
+        single = (
+            _both(before, after, len(shared)) if given.ask == "both" else named(parts, given.ask)
+        )
     return Solution(
         parts,
-        named(singles, given.ask),
+        single,
         values,
         work={"rows": len(y), "candidates": len(after)},
         sweep=Sweep(given.sample, g),

@@ -26,9 +26,9 @@ from treedrill.authoring import (
 from treedrill.problems.shared import scales, scans
 from treedrill.problems.shared.asking import choice_of, draw_ask, draw_place
 from treedrill.problems.shared.scales import Gap
-from treedrill.problems.shared.ties import with_tied_best
+from treedrill.problems.shared.screening import best_at
+from treedrill.problems.shared.ties import tied_best
 from treedrill.trees.exact import Exact, approximate
-from treedrill.trees.splits import scan
 
 Ask = Literal["new-threshold", "best-score", "score", "old-from-new", "range", "wrong-line"]
 
@@ -52,28 +52,24 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, tied_best = settings.level, settings.case == "tied-best"
+    level, ties = settings.level, settings.case == "tied-best"
     family = settings.case.removesuffix("-tied")
     tied = level.tied if family != settings.case else 0
-    if tied_best:
+    if ties:
         family = settings.steady("family").choice(scales.CURVED)
     rows = level.rows + bool(tied)
-    place = draw_place(rng, settings, rows - tied - 1)
+    gaps = rows - tied - 1
+    place = draw_place(rng, settings, gaps)
+    screen = None if ties else best_at(place)
     sample, transform, meaning = scales.draw_rescaled(
-        rng, settings, family, rows, whole=level.whole, tied=tied, cut=place + 1
+        rng, settings, family, rows, whole=level.whole, tied=tied, cut=place + 1, screen=screen
     )
-    if tied_best and not settings.data:
-        sample = with_tied_best(rng, sample)
-
-    splits = scan(sample.x, sample.y)
-    best = scales.clear_best(splits, 1 + tied_best)
-    require(tied_best or splits[place].best, "its best split in a random place")
-    gap = Gap(best.below, best.above, scales.increasing(transform, sample.x))
-    require(family == "affine" or gap.labels_differ, "two labels that marking can tell apart")
+    sample = tied_best(rng, settings, sample) if ties else sample
+    scales.best_gap(sample, transform, curved=family != "affine")
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
-    ask: Ask = "new-threshold" if tied_best else draw_ask(settings)
-    scored = rng.integer(0, len(splits) - 1) if ask == "score" else 0
+    ask: Ask = "new-threshold" if ties else draw_ask(settings)
+    scored = rng.integer(0, gaps - 1) if ask == "score" else 0
     return Given(sample, transform, meaning, ask, scored)
 
 
@@ -87,16 +83,15 @@ def solve(given: Given) -> Solution:
     best, chosen = next(c for c in candidates if c.best), candidates[given.gap]
     won, *tied = (gap for c, gap in gaps.items() if c.best)
     losers = [gap for c, gap in gaps.items() if not c.best]
-    misled = {name: gaps[pick] for name, pick in scans.wrong_winners(candidates).items()}
 
     def threshold_mistakes() -> Mistakes:
         return {
             "midpoint-mapped": [gap.mapped for gap in (won, *tied)],
             "old-threshold-kept": [gap.old for gap in (won, *tied)],
-            **{name: gap.new for name, gap in misled.items()},
+            **{rule: gaps[pick].new for rule, pick in scans.wrong_winners(candidates).items()},
             "not-the-best": [gap.new for gap in losers],
+            "wrong-split-mapped": [gap.mapped for gap in losers],
             "observed-value": won.ends,
-            "wrong-split-mapped": [gap.mapped for gap in losers if gap.labels_differ],
         }
 
     def best_score_mistakes() -> Mistakes:
@@ -111,7 +106,6 @@ def solve(given: Given) -> Solution:
             "threshold-on-x": [c.score for c in candidates if c.split.below <= cut < c.split.above],
             "score-transformed": scales.believable(lambda: g(chosen.score), chosen.score),
             "row-on-wrong-side": [c.score for k, c in enumerate(gaps) if abs(k - given.gap) == 1],
-            **scans.score_mistakes(chosen),
         }
 
     old = scans.threshold_part("old-threshold", candidates, {})
@@ -136,9 +130,9 @@ def solve(given: Given) -> Solution:
     if given.ask == "new-threshold" and tied:
         single = _winners(list(gaps.values()), [won, *tied])
     elif given.ask == "score":
-        single = Number("score", chosen.score, Later(score_mistakes), working=chosen.working)
+        single = scans.score_part("score", chosen, score_mistakes)
     elif given.ask == "wrong-line":
-        on_x = Number("old-score", best.score, scans.score_mistakes(best), follows=score.follows)
+        on_x = replace(scans.score_part("old-score", best), follows=score.follows)
         only = {"score-transformed": score.mistakes["score-transformed"]}
         labels = {"midpoint-mapped": won.mapped, "old-threshold-kept": won.old}
         on_z = replace(score, mistakes=only, follows={"old-score": lambda same: same})

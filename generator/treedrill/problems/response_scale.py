@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec.structs import replace
 from sympy import Rational, sqrt
@@ -22,19 +22,20 @@ from treedrill.authoring import (
     draw_sample,
     named,
     require,
+    retried,
 )
 from treedrill.authoring.samples import direction, scenario_of, variable_of
 from treedrill.expressions.transforms import Transform
 from treedrill.problems.shared import scales, scans
 from treedrill.problems.shared.asking import draw_ask
-from treedrill.trees.exact import Exact, ranks, rounded
-from treedrill.trees.splits import scan
+from treedrill.problems.shared.screening import clear_winner
+from treedrill.trees.exact import Exact, exact, rounded
 
-# Responses on which each curve gives whole numbers, and how each is undone.
+# Responses on which each curve gives whole numbers, with those numbers, and how each is undone.
 _TIDY = {
-    "sqrt(y)": [k**2 for k in range(1, 9)],
-    "log2(y)": [2**k for k in range(7)],
-    "y^2": list(range(1, 11)),
+    "sqrt(y)": {k**2: k for k in range(1, 9)},
+    "log2(y)": {2**k: k for k in range(7)},
+    "y^2": {k: k**2 for k in range(1, 11)},
 }
 _INVERSES: dict[str, Callable[[Exact], Exact]] = {
     "sqrt(y)": lambda w: w**2,
@@ -64,41 +65,42 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    rows, affine = settings.level.rows, settings.case == "affine"
-    sample = draw_sample(rng, settings, rows)
+    level, affine = settings.level, settings.case == "affine"
+    sample = draw_sample(rng, settings, level.rows, screen=clear_winner if affine else None)
     if affine:
-        factor, shift = rng.choice(settings.level.factors), rng.integer(1, 12)
+        factor, shift = rng.choice(level.factors), rng.integer(1, 12)
         # A falling scale starts high, as a rating out of some total does.
         falling = f"{10 * (shift + 5)} - {factor[1:]}*y"
         transform = falling if factor.startswith("-") else f"{factor}*y + {shift}"
     elif settings.data:
+        # Real rows cannot be made to order, so the split falls where it will.
         transform = f"sqrt(y{scales.plus(max(0, -min(sample.response.values).floor()))})"
+        for values in (sample.y, _responses(transform, sample)[1]):
+            clear_winner(sample.x, values)
     else:
-        transform = settings.steady("curve").choice(settings.level.curves)
-        sample = _tidy_responses(rng, sample, _TIDY[transform])
-    _, w = _responses(transform, sample)
-    old, new = (scales.clear_best(scan(sample.x, values)) for values in (sample.y, w))
-    if not affine:
-        # Real rows cannot be made to order, so there the split falls where it will.
-        moves = settings.steady("moves").chance(0.6)
-        require(settings.data or moves == (old.below != new.below), "a best split that moves")
+        transform = settings.steady("curve").choice(level.curves)
+        sample = _curved(rng, sample, _TIDY[transform], settings.steady("moves").chance(0.6))
     unsuited = ["unknown-factor"] if not affine else []
     ask = draw_ask(settings, unsuited + (["back-transformed"] if affine or settings.data else []))
-    if ask not in ("prediction", "unknown-factor", "back-transformed"):
-        return Given(sample, transform, ask)
-    return Given(sample, transform, ask, rng.choice(sample.x))
+    point = None if ask in ("new-score", "reduction") else rng.choice(sample.x)
+    return Given(sample, transform, ask, point)
 
 
-def _tidy_responses(rng: Stream, sample: Sample, tidy: list[int]) -> Sample:
+def _curved(rng: Stream, sample: Sample, tidy: dict[int, int], moves: bool) -> Sample:
     """New responses from `tidy`, within the variable's range, and with the story's trend."""
-    scenario, variable = scenario_of(sample), variable_of(sample)
+    scenario, variable, x = scenario_of(sample), variable_of(sample), range(sample.rows)
     assert scenario and variable
-    allowed = [v for v in tidy if scenario.response.low <= v <= scenario.response.high]
+    allowed = [y for y in tidy if scenario.response.low <= y <= scenario.response.high]
     require(len(allowed) >= 4, "a response that the curve suits")
-    y = [rng.choice(allowed) for _ in sample.x]
-    if variable.trend * direction(ranks(sample.x), y) < 0:
-        y.reverse()
-    return replace(sample, response=replace(sample.response, values=tuple(map(Rational, y))))
+
+    def attempt() -> list[int]:
+        y = [rng.choice(allowed) for _ in x]
+        moved = clear_winner(x, y) != clear_winner(x, [tidy[value] for value in y])
+        require(moved == moves, "a best split that moves")
+        return y[::-1] if variable.trend * direction(x, y) < 0 else y
+
+    values = tuple(map(exact, retried(attempt, 60)))
+    return replace(sample, response=replace(sample.response, values=values))
 
 
 def _responses(transform: str, sample: Sample) -> tuple[Transform, list[Exact]]:
@@ -139,7 +141,7 @@ def solve(given: Given) -> Solution:
             score, working=lambda r: float(a**2) * r(old.working(r)), follows=follows
         )
     parts: list[Part] = [
-        Number("old-score", old.score, scans.score_mistakes(old), working=old.working),
+        scans.score_part("old-score", old),
         scans.threshold_part(
             "new-threshold", after, {"old-split-kept": old.threshold}, 2 if affine else 6
         ),
@@ -155,8 +157,8 @@ def solve(given: Given) -> Solution:
         require(given.point is not None, "a point at which to predict")
         leaf, in_y = best.leaf(given.point), before[after.index(best)].leaf(given.point)
         require(leaf.sse, "a leaf whose responses differ")
-        slips = {"old-split-kept": kept.leaf(given.point).mean}
-        slips |= {"wrong-leaf": best.sibling(leaf).mean, "node-mean": best.parent.mean}
+        slips: dict[str, Any] = {"old-split-kept": kept.leaf(given.point).mean}
+        slips |= scans.prediction_mistakes(best, leaf)
         if given.ask == "back-transformed":
             part = _undone(given.transform, leaf.mean, in_y.mean, slips)
         else:
@@ -164,9 +166,10 @@ def solve(given: Given) -> Solution:
             ratio = a * abs(a) * in_y.mean + b if given.ask == "unknown-factor" else None
             first = {"ratio-for-factor": ratio, "shift-missed": leaf.mean - b if affine else None}
             first |= {"mean-transformed": g(in_y.mean), "mean-of-y": in_y.mean}
-            mistakes = {**first, **slips, "one-row": leaf.values}
             working = (lambda r: float(a) * r(in_y.mean) + float(b)) if affine else None
-            part = Number(given.ask, leaf.mean, mistakes, low=min(0, *w), working=working)
+            part = Number(
+                given.ask, leaf.mean, first | slips, low=min(0, *w), weight=2, working=working
+            )
         # Where the factor is unknown, the parts on w would give it away.
         parts[1 if given.ask == "unknown-factor" else 3 : 3] = [part]
         values |= {"leaf": leaf, "in_y": in_y, "further": part.answer}
@@ -180,12 +183,13 @@ def solve(given: Given) -> Solution:
     )
 
 
-def _undone(curve: str, predicted: Exact, mean_of_y: Exact, slips: dict[str, Exact]) -> Number:
+def _undone(curve: str, predicted: Exact, mean_of_y: Exact, slips: Mistakes) -> Number:
     """A prediction of w, and each wrong one in `slips`, taken back to the scale of y."""
     require(curve in _INVERSES, "a curve that can be undone")
     undo = _INVERSES[curve]
     mistakes = {"mean-of-y": mean_of_y, "not-undone": predicted}
-    mistakes |= {name: undo(value) for name, value in slips.items()}
+    for name, wrong in slips.items():
+        mistakes[name] = list(map(undo, wrong)) if isinstance(wrong, tuple) else undo(wrong)
     return Number(
         "back-transformed", undo(predicted), mistakes, working=lambda r: float(undo(r(predicted)))
     )

@@ -25,9 +25,9 @@ from treedrill.authoring import (
 )
 from treedrill.problems.shared import scans
 from treedrill.problems.shared.asking import draw_ask, draw_place
-from treedrill.problems.shared.scales import clear_best
 from treedrill.problems.shared.scans import Group, Scored
-from treedrill.problems.shared.ties import with_tied_best
+from treedrill.problems.shared.screening import best_at
+from treedrill.problems.shared.ties import tied_best
 from treedrill.problems.shared.working import sse_steps
 from treedrill.trees.criteria import sse
 from treedrill.trees.splits import scan
@@ -77,19 +77,13 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     ask = draw_ask(settings, unsuited.get(case, ["best-threshold"] if gaps < 5 else []))
     place = draw_place(rng, settings, gaps)
     cut = rng.choice([1, rows - 1]) if min_leaf > 1 else place + 1
-    sample = draw_sample(rng, settings, rows, tied=tied, cut=cut)
-    if case == "tied-best" and not settings.data:
-        sample = with_tied_best(rng, sample)
-
+    screen = None if case == "tied-best" else best_at(place, min_leaf)
+    sample = draw_sample(rng, settings, rows, tied=tied, cut=cut, screen=screen)
+    if case == "tied-best":
+        sample = tied_best(rng, settings, sample)
     x, y = sample.x, sample.response.values
-    splits = scan(x, y, min_leaf=min_leaf)
-    best = clear_best(splits, 1 + (case == "tied-best"))
-    require(case == "tied-best" or splits[place].best, "its best split in a random place")
-    if min_leaf > 1:
-        free = min(split.estimate for split in scan(x, y))
-        require(free < 0.98 * best.estimate, "a minimum leaf size that matters")
-    others = [split for split in splits if not split.best]
-    if ask in ("score", "no-gain", "wrong-line"):
+    others = [split for split in scan(x, y, min_leaf=min_leaf) if not split.best]
+    if ask in ("score", "no-gain", "wrong-line") or settings.style == "free":
         others = [split for split in others if min(split.sizes) > 1] or others
     row = None
     if ask in ("added-row", "no-gain"):
@@ -125,16 +119,10 @@ def solve(given: Given) -> Solution:
             "rows-unsorted": scans.best_cut(listed, least) / per,
         }
 
-    follows = {"best-threshold": {c.threshold: c.score for c in every}}
+    follows = Later(lambda: {"best-threshold": {c.threshold: c.score for c in every}})
     parts = [
         scans.node_part("node", best.parent, per),
-        Number(
-            "score",
-            chosen.score,
-            Later(score_mistakes),
-            working=chosen.working,
-            conventions=["score"],
-        ),
+        scans.score_part("score", chosen, score_mistakes),
         scans.threshold_part(
             "best-threshold", candidates, {"min-leaf-ignored": unlimited.threshold}
         ),

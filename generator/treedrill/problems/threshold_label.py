@@ -30,8 +30,8 @@ from treedrill.authoring.samples import variable_of
 from treedrill.problems.shared import scales, scans
 from treedrill.problems.shared.asking import choice_of, draw_ask
 from treedrill.problems.shared.scales import Gap
+from treedrill.problems.shared.screening import clear_winner
 from treedrill.trees.exact import Exact, approximate, compare, ordered, ratio
-from treedrill.trees.splits import scan
 
 # Predictions closer than this could print alike.
 _APART = 0.03
@@ -62,11 +62,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, switches = settings.level, settings.case == "switches-side"
     family = settings.steady("family").choice(scales.CURVED)
     sample, transform, _ = scales.draw_rescaled(
-        rng, settings, family, level.rows, whole=level.whole
+        rng, settings, family, level.rows, whole=level.whole, screen=clear_winner
     )
-    best = scales.clear_best(scan(sample.x, sample.y))
-    gap = Gap(best.below, best.above, scales.increasing(transform, sample.x))
-    require(gap.labels_differ, "two labels that marking can tell apart")
+    gap = scales.best_gap(sample, transform)
 
     # A measurement can be read one place more finely than the table's; a count or a score cannot.
     variable = variable_of(sample)
@@ -77,7 +75,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     on_z = bisect_left(inside, 0, key=lambda k: compare(gap.g(ratio(k, grid)), gap.new))
     first, last = sorted((on_x, on_z))
     beside = [*inside[max(0, first - 4) : first], *inside[last : last + 4]]
-    points = inside[first:last] if switches else beside
+    points = [k for k in (inside[first:last] if switches else beside) if k != gap.old * grid]
     require(points, "room in the best gap for a new point of this case")
     point = ratio(rng.choice(points), grid)
     margin = abs(approximate(gap.g(point)) - approximate(gap.new))
@@ -93,8 +91,8 @@ def solve(given: Given) -> Solution:
     g = scales.increasing(given.transform, [*x, point])
     candidates = scans.score_splits(x, y, given.conventions)
     best, places = scans.only_best(candidates), scales.places(g)
-    gap = Gap(best.split.below, best.split.above, g)
-    others = [Gap(c.split.below, c.split.above, g) for c in candidates if not c.best]
+    gaps = {c: Gap(c.split.below, c.split.above, g) for c in candidates}
+    gap, others = gaps[best], [gaps[c] for c in candidates if not c.best]
     side = compare(g(point), gap.new)
     require(side, "a new point that is on neither threshold")
     old, new = best.leaf(point), best.left if side < 0 else best.right
@@ -108,38 +106,37 @@ def solve(given: Given) -> Solution:
     }
 
     def follows() -> dict[str, dict[Exact, Exact]]:
-        cuts = [
-            (best, gap.mapped),
-            *((c, Gap(c.split.below, c.split.above, g).new) for c in candidates),
-        ]
-        return {
-            "new-threshold": {
-                t: (c.left if compare(g(point), t) < 0 else c.right).mean for c, t in cuts
-            }
-        }
+        cuts, z = [(best, gap.mapped), *((c, gaps[c].new) for c in gaps)], g(point)
+        means = {t: (c.left if compare(z, t) < 0 else c.right).mean for c, t in cuts}
+        return {"new-threshold": means}
 
     labels = {"midpoint-mapped": gap.mapped, "old-threshold-kept": gap.old}
-    rewritten: Mistakes = {
-        "midpoint-for-mapped": gap.new,
-        "old-threshold-kept": gap.old,
-        "gap-end-for-mapped": gap.ends,
-        "wrong-gap": [other.mapped for other in others],
-    }
+
+    def rewritten() -> Mistakes:
+        return {
+            "midpoint-for-mapped": gap.new,
+            "old-threshold-kept": gap.old,
+            "gap-end-for-mapped": gap.ends,
+            "wrong-gap": [other.mapped for other in others],
+            "wrong-gap-midpoint": [other.new for other in others],
+        }
+
     parts: list[Part] = [
         Number(
             "new-threshold",
             gap.new,
             labels,
             places,
+            weight=1 if given.told else 2,
             room=2 if given.told else 6,
             working=gap.new_working,
             conventions=["midpoints"],
         ),
-        Number("mapped", gap.mapped, rewritten, places, low=g(x[0]), high=g(x[-1]), room=1),
+        Number("mapped", gap.mapped, Later(rewritten), places, low=g(x[0]), high=g(x[-1]), room=1),
         Number(
             "new-prediction",
             new.mean,
-            {**slips, "one-row": new.values},
+            Later(lambda: {**slips, **scans.prediction_mistakes(best, new)}),
             weight=2,
             room=2,
             follows=Later(follows),

@@ -16,11 +16,11 @@ from treedrill.authoring import (
     Stream,
     named,
     require,
+    retried,
     wrong_line,
 )
 from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.impurities import (
-    PLACES,
     CountedSplit,
     Impurity,
     Task,
@@ -34,10 +34,15 @@ from treedrill.problems.shared.impurities import (
     tidy_gini,
 )
 from treedrill.problems.shared.impurity_mistakes import (
+    CARRIED_ON,
+    as_mistakes,
     decrease_part,
+    node_part,
     node_steps,
     score_part,
     split_lines,
+    worked,
+    wrong_impurities,
 )
 from treedrill.trees.criteria import weighted_fraction
 from treedrill.trees.exact import Exact, ratio, total
@@ -76,27 +81,28 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     criterion: Impurity = "entropy" if settings.case == "entropy" else "gini"
     if pure:
         criterion = draw_criterion(steady)
-    # Most counts are untidy, and trying again here is cheaper than a whole new draw.
-    tries = (_children(rng, level, pure) for _ in range(40))
-    children = next((found for found in tries if _suits(found, criterion)), None)
-    require(children, "tidy counts and a clear decrease")
-    assert children
-    # A pure child is never the one to be found.
-    left, right = children if ask == "other-child" else rng.shuffled(children)
-    split = measure(criterion, settings.conventions).split([left, right])
-    split.require_steps(decrease=True)
-    task, predictor = draw_task(rng, level.classes)
-    moved = 0
-    if ask == "moved":
-        moves = {k: [added(left, k, -1), added(right, k, 1)] for k, n in enumerate(left) if n}
-        fit = [k for k, after in moves.items() if criterion != "gini" or tidy_gini(after)]
-        require(fit, "tidy counts after the move")
-        moved = rng.choice(fit)
-        split.measure.split(moves[moved]).require_steps()
-    elif ask == "other-child" and criterion == "gini":
-        require(tidy_gini([right]), "a right child with tidy counts")
-    elif ask == "other-child":
-        require_steps(_undone(split), split.children[1].impurity)
+
+    def attempt() -> tuple[CountedSplit, int]:
+        children = _children(rng, level, pure)
+        _require_tidy(children, criterion)
+        # A pure child is never the one to be found.
+        left, right = children if ask == "other-child" else rng.shuffled(children)
+        split, moved = measure(criterion, settings.conventions).split([left, right]), 0
+        if ask == "moved":
+            moves = {k: _move(split, k) for k, n in enumerate(left) if n}
+            fit = [k for k in moves if criterion != "gini" or tidy_gini(moves[k].counts)]
+            require(fit, "tidy counts after the move")
+            moved = rng.choice(fit)
+            moves[moved].require_steps()
+        elif ask == "other-child":
+            require(criterion != "gini" or tidy_gini([right]), "a right child with tidy counts")
+            (a, b), (known, sought) = split.weights, split.children
+            require_steps((split.carried - a * known.carried) / b, sought.estimate)
+        split.require_steps(decrease=True)
+        return split, moved
+
+    split, moved = retried(attempt, 100)
+    (left, right), (task, predictor) = split.counts, draw_task(rng, level.classes)
     return Given(left, right, criterion, task, predictor, steady.choice(_QUESTIONS), ask, moved)
 
 
@@ -117,19 +123,23 @@ def _ordinary(top: int, bottom: int) -> bool:
     return 14 <= bottom <= 100 and 1000 % bottom > 0
 
 
-def _suits(children: list[tuple[int, ...]], criterion: Impurity) -> bool:
+def _require_tidy(children: list[tuple[int, ...]], criterion: Impurity) -> None:
     """Unequal children of unlike impurity, so that the weights matter, and a clear decrease."""
+    small = sum(map(sum, children)) <= _SMALL_NODE
+    fits = _ordinary if small else tidy
     top, bottom = weighted_fraction("gini", children)
+    require(criterion != "gini" or fits(top, bottom), "tidy counts")
     before, under = weighted_fraction("gini", [pooled(children)])
     drop = before * bottom - top * under, under * bottom
-    if criterion == "gini":
-        small = sum(map(sum, children)) <= _SMALL_NODE
-        fits = _ordinary if small else tidy
-        if not (fits(top, bottom) and fits(*drop) and (small or tidy(before, under))):
-            return False
+    require(criterion != "gini" or (fits(*drop) and (small or tidy(before, under))), "tidy counts")
     (a, b), (c, d) = (weighted_fraction("gini", [child]) for child in children)
     unequal = sum(children[0]) != sum(children[1]) and abs(a / b - c / d) > 0.03
-    return unequal and drop[0] > 0.03 * drop[1]
+    require(unequal and drop[0] > 0.03 * drop[1], "unlike children and a clear decrease")
+
+
+def _move(split: CountedSplit, label: int) -> CountedSplit:
+    left, right = split.counts
+    return split.measure.split([added(left, label, -1), added(right, label, 1)])
 
 
 def solve(given: Given) -> Solution:
@@ -146,12 +156,8 @@ def solve(given: Given) -> Solution:
     ]
     if given.ask == "moved":
         k = given.moved
-        require(
-            0 <= k < len(given.left) and 0 < given.left[k] <= sum(given.left) > 1, "a row to move"
-        )
-        values["after"] = after = split.measure.split(
-            [added(given.left, k, -1), added(given.right, k, 1)]
-        )
+        require(0 <= k < len(given.left) and given.left[k] and sum(given.left) > 1, "a row to move")
+        values["after"] = after = _move(split, k)
         parts.append(_moved(split, after))
     elif given.ask == "other-child":
         parts = [_other_child(split)]
@@ -180,38 +186,27 @@ def _moved(before: CountedSplit, after: CountedSplit) -> Number:
     return score_part("moved", after, mistakes)
 
 
-def _undone(split: CountedSplit) -> Exact:
-    """The right child's impurity, as the printed steps reach it."""
-    left, right = split.weights
-    return (split.carried - left * split.children[0].carried) / right
-
-
 def _other_child(split: CountedSplit) -> Number:
-    (left, right), (a, b) = split.children, split.weights
-    score = split.score
+    (left, right), (a, b) = split.children, map(worked, split.weights)
+    known, sought, scale = worked(left.impurity), worked(right.impurity), split.scale
+    score, fall = worked(split.score), worked(split.decrease)
+    formulas = {name: wrong for name, wrong in wrong_impurities(left).items() if name in CARRIED_ON}
     mistakes = {
-        "weight-not-undone": b * right.impurity,
-        "unweighted-mean": 2 * score / split.scale - left.impurity,
-        "weights-swapped": (score - b * left.impurity) / a,
-        "decrease-ignored": right.impurity + split.decrease / b,
-        "decrease-added": right.impurity + 2 * split.decrease / b,
-        "weighted-for-child": score / split.scale,
+        "unweighted-mean": 2 * score / scale - known,
+        "weight-not-undone": b * sought,
+        "weights-swapped": (score - b * known) / a,
+        "decrease-ignored": sought + fall / b,
+        "decrease-added": sought + 2 * fall / b,
+        "weighted-for-child": score / scale,
         "left-ignored": score / b,
-        "left-unweighted": (score - split.scale * left.impurity) / b,
+        "left-unweighted": (score - scale * known) / b,
+        "left-for-right": known,
+        **{name: (score - a * wrong) / b for name, wrong in formulas.items()},
     }
 
     def working(r: Rounding) -> float:
-        remaining = r(split.scale * r(split.parent.impurity)) - r(split.decrease)
-        return (remaining - r(r(a) * node_steps(r, left))) / r(b)
+        remaining = r(scale * r(split.parent.impurity)) - r(split.decrease)
+        return (remaining - r(r(float(a)) * node_steps(r, left))) / r(float(b))
 
-    return Number(
-        "other-child",
-        right.impurity,
-        mistakes,
-        PLACES,
-        low=ratio(1, 100),
-        high=split.measure.node([1] * len(left.counts)).impurity,
-        weight=2,
-        room=5,
-        working=working,
-    )
+    part = replace(node_part("other-child", right), mistakes=as_mistakes(mistakes), working=working)
+    return replace(part, low=ratio(1, 100), weight=2, room=5)

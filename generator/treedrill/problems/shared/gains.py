@@ -21,12 +21,14 @@ from treedrill.problems.shared.impurity_mistakes import (
     decrease_steps,
     node_part,
     node_steps,
-    worked,
     wrong_impurities,
     wrong_weights,
 )
 from treedrill.trees.categories import gain_ratio
-from treedrill.trees.exact import Exact, approximate, rounded
+from treedrill.trees.exact import Exact, rounded
+
+# The wrong entropies whose feedback reads as well for children's sizes as for classes.
+_SIZE_FORMULAS = ("wrong-base", "base-ten", "logs-unweighted", "logs-averaged", "gini-for-entropy")
 
 
 @dataclass(frozen=True)
@@ -62,13 +64,12 @@ class Attribute:
         return [level for _, level in sorted(zip(shares, self.levels, strict=True))]
 
     def estimate(self, by_ratio: bool) -> float:
-        gain = approximate(self.split.parent.impurity) - approximate(self.split.score)
-        return gain / approximate(self.sizes.impurity) if by_ratio else gain
+        return self.split.decrease_estimate / (self.sizes.estimate if by_ratio else 1)
 
     def require_steps(self, by_ratio: bool) -> None:
-        require_steps(self.split.carried_decrease, self.gain)
+        require_steps(self.split.carried_decrease, self.estimate(False))
         if by_ratio:
-            require_steps(self.split.carried_decrease / self.sizes.carried, self.ratio)
+            require_steps(self.split.carried_decrease / self.sizes.carried, self.estimate(True))
 
 
 def attributes(sample: Sample, log: str) -> list[Attribute]:
@@ -89,15 +90,15 @@ def ratio_part(
 ) -> Number:
     """The part that asks for a gain ratio. It `follows` if a part named "gain" comes before."""
     split, levels = attribute.split, len(attribute.levels)
-    gain, spread = attribute.estimate(False), approximate(attribute.sizes.impurity)
-    parent = approximate(split.parent.impurity)
+    gain, spread = attribute.estimate(False), attribute.sizes.estimate
+    parent = split.parent.estimate
     # The size of this paper's unit of entropy, in the other base's.
-    unit = approximate(Measure("entropy", "e").node([1, 1]).impurity)
+    unit = Measure("entropy", "e").node([1, 1]).estimate
     unit = unit if split.measure.log == "2" else 1 / unit
     mistakes: dict[str, float | Fraction] = {
         "gain-for-ratio": gain,
         "divided-by-parent": gain / parent,
-        "remainder-over-information": worked(split.score) / spread,
+        "remainder-over-information": split.estimate / spread,
         "divided-by-levels": gain / levels,
         "bases-mixed": gain / spread / unit,
         "information-for-ratio": spread,
@@ -105,11 +106,10 @@ def ratio_part(
         "unweighted-mean": (parent - wrong_weights(split)["unweighted-mean"]) / spread,
         "parent-over-information": parent / spread,
     }
-    every = {**(first or {}), **as_mistakes(mistakes)}
     return Number(
         name,
         attribute.ratio,
-        every,
+        {**(first or {}), **as_mistakes(mistakes)},
         PLACES,
         low=split.parent.carried / 200,
         room=2,
@@ -122,29 +122,23 @@ def information_part(attribute: Attribute) -> Number:
     """The part that asks for the split information."""
     sizes, split = attribute.sizes, attribute.split
     formulas = wrong_impurities(sizes)
+    cells = split.measure.node([count for counts in split.counts for count in counts])
     mistakes = {
-        "classes-for-sizes": worked(split.parent.impurity),
-        "children-for-sizes": worked(split.score),
+        "classes-for-sizes": split.parent.estimate,
+        "children-for-sizes": split.estimate,
         "equal-children": formulas["equal-shares"],
-        **{
-            name: formulas[name]
-            for name in (
-                "wrong-base",
-                "base-ten",
-                "logs-unweighted",
-                "logs-averaged",
-                "gini-for-entropy",
-            )
-        },
+        "cells-for-sizes": cells.estimate,
+        "gain-for-information": split.decrease_estimate,
+        **{name: formulas[name] for name in _SIZE_FORMULAS},
     }
     return replace(node_part("information", sizes), mistakes=as_mistakes(mistakes))
 
 
 def needed_part(identifier: Attribute, rival: Attribute) -> Number:
     """The gain at which the rival's gain ratio would equal the identifier's."""
-    gain, own = identifier.estimate(False), approximate(identifier.sizes.impurity)
-    spread, actual = approximate(rival.sizes.impurity), rival.estimate(False)
-    levels = approximate(rival.split.measure.node([1] * len(rival.levels)).impurity)
+    gain, own = identifier.estimate(False), identifier.sizes.estimate
+    spread, actual = rival.sizes.estimate, rival.estimate(False)
+    levels = rival.split.measure.node([1] * len(rival.levels)).estimate
     mistakes = {
         "ratio-for-gain": gain / own,
         "gains-matched": gain,

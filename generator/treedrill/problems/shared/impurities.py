@@ -3,18 +3,21 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import gcd
+from math import e, fsum, gcd, log
+from operator import truediv
 from typing import Literal
 
 from treedrill.authoring import Data, Stream, pick_scenario, require
 from treedrill.bank.conventions import Conventions
+from treedrill.trees import criteria
 from treedrill.trees.criteria import Counts, Criterion, impurity, weighted, weighted_fraction
-from treedrill.trees.exact import Exact, ratio, rounded, total
+from treedrill.trees.exact import Exact, approximate, ratio, rounded
 
 Impurity = Literal["gini", "entropy"]
 PLACES = 3
 # The decimals to which the printed steps carry an entropy.
 CARRIED = 4
+_FLOAT_ERROR = 1e-12
 
 
 class Task(Data, frozen=True):
@@ -95,14 +98,23 @@ class CountedNode:
         return impurity(self.measure.criterion, self.counts, self.measure.log)
 
     @cached_property
+    def estimate(self) -> float:
+        """The impurity as a float. An exact entropy is slow to build, and seldom needed."""
+        n, m = self.n, self.measure
+        if m.criterion != "entropy":
+            return truediv(*weighted_fraction(m.criterion, [self.counts]))
+        return fsum(c * log(n / c, 2 if m.log == "2" else e) for c in self.counts if c) / n
+
+    @cached_property
     def carried(self) -> Exact:
         """The impurity as the printed steps have it."""
-        fraction = self.impurity.is_Rational and not self.measure.decimals
-        return self.impurity if fraction else rounded(self.impurity, CARRIED)
+        if self.measure.criterion == "entropy" or self.measure.decimals:
+            return rounded(near(self.estimate), CARRIED)
+        return self.impurity
 
-    @property
+    @cached_property
     def is_exact(self) -> bool:
-        return bool(self.carried == self.impurity)
+        return abs(approximate(self.carried) - self.estimate) < _FLOAT_ERROR
 
     @property
     def needs_rounding(self) -> bool:
@@ -145,7 +157,17 @@ class CountedSplit:
 
     @cached_property
     def decrease(self) -> Exact:
-        return self.parent.impurity * self.scale - self.score
+        share = criteria.decrease(self.measure.criterion, self.counts, self.measure.log)
+        return share * self.scale if self.measure.by_counts else share
+
+    @cached_property
+    def estimate(self) -> float:
+        """The score as a float."""
+        return fsum(c.n * c.estimate for c in self.children) * self.scale / self.parent.n
+
+    @property
+    def decrease_estimate(self) -> float:
+        return self.parent.estimate * self.scale - self.estimate
 
     @property
     def is_exact(self) -> bool:
@@ -157,20 +179,26 @@ class CountedSplit:
         """The score as the printed steps reach it."""
         if self.is_exact:
             return self.score
-        summed = total(child.n * child.carried for child in self.children)
-        return rounded(summed * ratio(self.scale, self.parent.n), CARRIED)
+        summed = fsum(child.n * approximate(child.carried) for child in self.children)
+        return rounded(near(summed * self.scale / self.parent.n), CARRIED)
 
     @cached_property
     def carried_decrease(self) -> Exact:
         return self.parent.carried * self.scale - self.carried
 
     def require_steps(self, *, decrease: bool = False) -> None:
-        require_steps(self.carried, self.score, self.measure.places)
+        require_steps(self.carried, self.estimate, self.measure.places)
         if decrease:
-            require_steps(self.carried_decrease, self.decrease, self.measure.places)
+            require_steps(self.carried_decrease, self.decrease_estimate, self.measure.places)
 
 
-def require_steps(carried: Exact, answer: Exact, places: int = PLACES) -> None:
+def near(value: float) -> Exact:
+    """To ten decimals, so that a value on a half is on it again, and rounds as it should."""
+    return ratio(round(value * 10**10), 10**10)
+
+
+def require_steps(carried: Exact, answer: Exact | float, places: int = PLACES) -> None:
+    answer = near(answer) if isinstance(answer, float) else answer
     require(rounded(carried, places) == rounded(answer, places), "steps that round to the answer")
 
 

@@ -17,16 +17,25 @@ from treedrill.trees.exact import Exact, approximate, ratio
 
 Worked = Fraction | float
 # The wrong formulas that a student is likely to carry through a whole split.
-_CARRIED_ON = (
+CARRIED_ON = (
     *("half-gini", "sum-of-squares", "error-for-gini"),
     *("wrong-base", "base-ten", "gini-for-entropy"),
 )
+_NONE: Mistakes = {}
 # The mistakes that are made in the last step of a decrease.
 IN_THE_SUBTRACTION = ("remainder-for-decrease", "purest-child-subtracted", "relative-decrease")
 
 
 def worked(value: Exact) -> Worked:
     return Fraction(value.p, value.q) if value.is_Rational else approximate(value)
+
+
+def _value(node: CountedNode) -> Worked:
+    return node.estimate if node.measure.criterion == "entropy" else worked(node.impurity)
+
+
+def _score(split: CountedSplit) -> Worked:
+    return split.estimate if split.measure.criterion == "entropy" else worked(split.score)
 
 
 def as_mistakes(values: Mapping[str, Worked]) -> dict[str, Exact]:
@@ -84,7 +93,7 @@ def wrong_impurities(node: CountedNode) -> dict[str, Worked]:
 
 def wrong_weights(split: CountedSplit) -> dict[str, Worked]:
     """Scores from the right impurities, wrongly put together."""
-    values = [worked(child.impurity) for child in split.children]
+    values = list(map(_value, split.children))
     sizes = [child.n for child in split.children]
     unit = Fraction(split.scale, split.parent.n)
     found = {
@@ -105,7 +114,7 @@ def _wrong_formulas(split: CountedSplit) -> dict[str, tuple[Worked, Worked]]:
     unit = Fraction(split.scale, split.parent.n)
     return {
         name: (parent[name] * split.scale, sum(n * wrong[name] for n, wrong in children) * unit)
-        for name in _CARRIED_ON
+        for name in CARRIED_ON
         if name in parent
     }
 
@@ -117,29 +126,27 @@ def _other_weights(split: CountedSplit, value: Worked) -> dict[str, Worked]:
 
 
 def score_mistakes(split: CountedSplit) -> dict[str, Exact]:
-    score, parent = worked(split.score), worked(split.parent.impurity) * split.scale
-    worst = max(worked(child.impurity) for child in split.children)
+    score, parent = _score(split), _value(split.parent) * split.scale
     return as_mistakes(
         {
             **wrong_weights(split),
             "decrease-for-remainder": parent - score,
             **{name: children for name, (_, children) in _wrong_formulas(split).items()},
             "children-pooled": parent,
-            "worst-child": worst * split.scale,
+            "worst-child": max(map(_value, split.children)) * split.scale,
             **_other_weights(split, score),
         }
     )
 
 
 def decrease_mistakes(split: CountedSplit) -> dict[str, Exact]:
-    score, parent = worked(split.score), worked(split.parent.impurity) * split.scale
-    purest = min(worked(child.impurity) for child in split.children)
+    score, parent = _score(split), _value(split.parent) * split.scale
     return as_mistakes(
         {
             "remainder-for-decrease": score,
             **{name: parent - v for name, v in wrong_weights(split).items() if v <= parent},
             **{name: max(a - b, b - a) for name, (a, b) in _wrong_formulas(split).items()},
-            "purest-child-subtracted": parent - purest * split.scale,
+            "purest-child-subtracted": parent - min(map(_value, split.children)) * split.scale,
             "relative-decrease": (parent - score) / parent,
             **_other_weights(split, parent - score),
         }
@@ -159,37 +166,35 @@ def decrease_steps(r: Rounding, split: CountedSplit) -> float:
     return r(split.scale * node_steps(r, split.parent)) - score_steps(r, split)
 
 
-def _largest(node: CountedNode) -> Exact:
+def largest(node: CountedNode) -> Exact:
     """The impurity of equal shares. A choice above it could be ruled out with no work."""
     return node.measure.node([1] * len(node.counts)).impurity
 
 
-def node_part(name: str, node: CountedNode, first: Mistakes | None = None) -> Number:
+def node_part(name: str, node: CountedNode, first: Mistakes = _NONE) -> Number:
     """The part that asks for a node's impurity."""
-    mistakes = Later(lambda: {**(first or {}), **as_mistakes(wrong_impurities(node))})
+    mistakes = Later(lambda: {**first, **as_mistakes(wrong_impurities(node))})
     return Number(
         name,
         node.impurity,
         mistakes,
         places=PLACES,
-        high=_largest(node),
+        high=largest(node),
         room=2,
         working=lambda r: node_steps(r, node),
     )
 
 
-def score_part(
-    name: str, split: CountedSplit, first: Mistakes | None = None, room: int = 3
-) -> Number:
+def score_part(name: str, split: CountedSplit, first: Mistakes = _NONE, room: int = 3) -> Number:
     """The part that asks for a split's weighted impurity."""
-    mistakes = {**(first or {}), **score_mistakes(split)}
+    mistakes = Later(lambda: {**first, **score_mistakes(split)})
     part = _split_part(name, split, split.score, mistakes, lambda r: score_steps(r, split))
     return replace(part, room=room)
 
 
-def decrease_part(name: str, split: CountedSplit, first: Mistakes | None = None) -> Number:
+def decrease_part(name: str, split: CountedSplit, first: Mistakes = _NONE) -> Number:
     """The part that asks how far a split lowers the impurity."""
-    mistakes = {**(first or {}), **decrease_mistakes(split)}
+    mistakes = Later(lambda: {**first, **decrease_mistakes(split)})
     return _split_part(name, split, split.decrease, mistakes, lambda r: decrease_steps(r, split))
 
 
@@ -218,6 +223,6 @@ def split_lines(split: CountedSplit) -> list[Number]:
 def _split_part(
     name: str, split: CountedSplit, answer: Exact, mistakes: Mistakes, working: Working
 ) -> Number:
-    high = split.scale * _largest(split.parent)
+    high = split.scale * largest(split.parent)
     low = ratio(split.scale, 200)
     return Number(name, answer, mistakes, split.measure.places, low=low, high=high, working=working)

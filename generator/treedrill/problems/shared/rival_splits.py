@@ -70,14 +70,17 @@ def _winner(gap: float) -> str:
 
 def third_splits(rng: Stream, a: Children, place: int) -> tuple[tuple[int, ...], ...]:
     """Five left children. Each ties with `a` on errors or beats it on Gini, and one does both."""
-    gini, error = (ClassImpurity((), name, "e").estimate for name in ("gini", "error"))
+    gini, parent = ClassImpurity((), "gini", "e").estimate, pooled(a)
+    rows, own, correct = sum(parent), gini(a), sum(map(max, a))
     found: dict[tuple[bool, bool], list[tuple[int, ...]]] = defaultdict(list)
-    for left in product(*(range(count + 1) for count in pooled(a))):
-        children = left, tuple(map(sub, pooled(a), left))
-        if min(map(sum, children)) > 2:
-            gap, more = gini(children) - gini(a), abs(error(children) - error(a))
-            if _CLEAR < abs(gap) < 0.1 and more < 0.08 and left < children[1]:
-                found[more < 1e-9, gap < 0].append(rng.choice(children))
+    # A split and its mirror image are one, so half of the first class is enough.
+    for left in product(range(parent[0] // 2 + 1), *(range(count + 1) for count in parent[1:])):
+        right = tuple(map(sub, parent, left))
+        more = abs(max(left) + max(right) - correct)
+        if more < 0.08 * rows and 2 < sum(left) < rows - 2 and left < right:
+            gap = gini((left, right)) - own
+            if _CLEAR < abs(gap) < 0.1:
+                found[not more, gap < 0].append(rng.choice((left, right)))
     wanted = {(True, True): 1, (True, False): 2, (False, True): 2}
     require(all(len(found[kind]) >= n for kind, n in wanted.items()), "splits that tie on errors")
     key, *rest = (left for kind, n in wanted.items() for left in rng.sample(found[kind], n))

@@ -22,7 +22,7 @@ from treedrill.authoring import (
     draw_sample,
     require,
 )
-from treedrill.authoring.samples import variable_of
+from treedrill.authoring.samples import Screen, variable_of
 from treedrill.expressions.transforms import (
     ExpressionError,
     Transform,
@@ -30,7 +30,7 @@ from treedrill.expressions.transforms import (
     parse_transform,
 )
 from treedrill.trees.exact import Exact, approximate, compare, mean, ratio
-from treedrill.trees.splits import Split
+from treedrill.trees.splits import scan
 
 CURVED = ("sqrt", "square", "cube", "exponential", "log")
 INCREASING = ("affine", *CURVED)
@@ -150,6 +150,7 @@ def draw_rescaled(
     tied: int = 0,
     cut: int | None = None,
     labelled: bool = False,
+    screen: Screen | None = None,
 ) -> Rescaled:
     """A table and an increasing transform that suits it. With `whole`, made-up z are whole."""
     form = rng.choice(_FORMS[family])
@@ -164,6 +165,7 @@ def draw_rescaled(
         labelled=labelled,
         suits=family,
         allow=lambda value: value.q == 1 and value.p in domain,
+        screen=screen,
     )
     if settings.data and family != "affine":
         return Rescaled(sample, _fitted(form, sample.x))
@@ -172,6 +174,14 @@ def draw_rescaled(
         conversion = rng.choice(variable.conversions)
         return Rescaled(sample, conversion.expression, conversion.name)
     return Rescaled(sample, "log2(x)" if tidy is POWERS_OF_TWO else form.pattern.format("x"))
+
+
+def best_gap(sample: Sample, transform: str, curved: bool = True) -> Gap:
+    """The gap of the first best split. Under a curve, its two labels must differ."""
+    best = next(split for split in scan(sample.x, sample.y) if split.best)
+    gap = Gap(best.below, best.above, increasing(transform, sample.x))
+    require(not curved or gap.labels_differ, "two labels that marking can tell apart")
+    return gap
 
 
 def _fitted(form: _Form, x: Sequence[Rational]) -> str:
@@ -194,16 +204,6 @@ def plus(value: Exact | int) -> str:
     """A last term of an expression: ` + 3`, ` - 2.5`, or nothing for 0."""
     size = Decimal(abs(value.numerator)) / value.denominator
     return f" {'+' if value > 0 else '-'} {size:f}" if value else ""
-
-
-def clear_best(splits: Sequence[Split], winners: int = 1) -> Split:
-    """The first best split of a scan that has so many winners, none perfect and none near-tied."""
-    best = [split for split in splits if split.best]
-    require(len(best) == winners, "a tie for best only in the case of a tie")
-    require(best[0].estimate > 1e-9, "a best split that is not perfect")
-    others = [split.estimate for split in splits if not split.best]
-    require(others and min(others) > 1.02 * best[0].estimate, "a clear winner")
-    return best[0]
 
 
 def listing(

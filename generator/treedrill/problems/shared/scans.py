@@ -1,5 +1,6 @@
 """A squared-error search with its working, and the questions that several types ask of one."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,8 +9,10 @@ from treedrill.authoring import Later, Mistakes, Number, Rounding, require
 from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.working import sse_steps
 from treedrill.trees.criteria import sse
-from treedrill.trees.exact import Exact, compare, lowest, mean, ordered, rounded, total
+from treedrill.trees.exact import Exact, approximate, compare, lowest, mean, ordered, rounded, total
 from treedrill.trees.splits import Split, scan
+
+_SCORED_RIGHTLY = ("runner-up", "farthest-means", "even-halves", "largest-score")
 
 
 @dataclass(frozen=True)
@@ -128,36 +131,53 @@ def runner_up(candidates: Sequence[Scored]) -> Scored | None:
 
 def best_cut(y: Sequence[Exact], min_leaf: int = 1) -> Exact:
     """The lowest SSE if the responses, in this order, could be cut between any two rows."""
-    return ordered(split.score for split in scan(range(len(y)), y, min_leaf=min_leaf))[0]
+    return next(split.score for split in scan(range(len(y)), y, min_leaf=min_leaf) if split.best)
 
 
 def wrong_winners(candidates: Sequence[Scored]) -> dict[str, Scored]:
     """The candidate that each wrong rule picks from sorted rows, where that is not a best one."""
-    costs = {
-        "largest-jump": [-abs(c.left.values[-1] - c.right.values[0]) for c in candidates],
-        "mean-for-sum": [c.left.sse / c.left.n + c.right.sse / c.right.n for c in candidates],
-        "largest-score": [-c.total for c in candidates],
-        "even-halves": [abs(c.left.n - c.right.n) for c in candidates],
-        "widest-gap": [c.split.below - c.split.above for c in candidates],
-    }
-    picks = {name: candidates[lowest(values)[0]] for name, values in costs.items()}
-    return {name: pick for name, pick in picks.items() if not pick.best}
+
+    def costs(c: Scored) -> dict[str, float]:
+        left, right, near = c.left, c.right, approximate
+        return {
+            "largest-jump": -abs(near(left.values[-1]) - near(right.values[0])),
+            "runner-up": math.inf if c.best else c.split.estimate,
+            "farthest-means": -abs(near(left.mean) - near(right.mean)),
+            "mean-for-sum": near(left.sse) / left.n + near(right.sse) / right.n,
+            "even-halves": abs(left.n - right.n),
+            "largest-score": -c.split.estimate,
+            "widest-gap": near(c.split.below) - near(c.split.above),
+        }
+
+    table, picks = list(map(costs, candidates)), {}
+    for rule in table[0]:
+        least = min(row[rule] for row in table)
+        picks[rule] = candidates[[math.isclose(row[rule], least) for row in table].index(True)]
+    return {rule: pick for rule, pick in picks.items() if not pick.best}
+
+
+def _rivals(candidates: Sequence[Scored]) -> dict[str, Scored]:
+    """The wrong winners that a student then scores rightly."""
+    picks = wrong_winners(candidates)
+    return {rule: picks[rule] for rule in _SCORED_RIGHTLY if rule in picks}
 
 
 def score_mistakes(candidate: Scored) -> Mistakes:
     """Wrong ways to score one split. `problems/shared/mistakes.html` words them."""
     children, per = (candidate.left, candidate.right), candidate.divisor
+    by_size = total(child.n * child.sse for child in children)
     rough = total(child.around(rounded(child.mean, 0)) for child in children)
     return {
         "sum-for-mean": candidate.total if per > 1 else None,
         "mean-for-sum": total(child.sse / child.n for child in children),
+        "children-weighted": by_size / (per * candidate.parent.n),
         "reduction-for-remainder": candidate.reduction / per,
         "parent-mean": candidate.parent.sse / per,
         "one-child": [child.sse / per for child in children if child.sse],
         # As a near twin of the key, this one would point to it.
         "rounded-means": rough / per if 20 * rough > 21 * candidate.total else None,
         "absolute-deviations": total(abs(y - c.mean) for c in children for y in c.values) / per,
-        "sse-times-size": total(child.n * child.sse for child in children) / per,
+        "sse-times-size": by_size / per,
         "divided-by-rows": candidate.total / candidate.parent.n,
     }
 
@@ -177,6 +197,12 @@ def node_part(name: str, node: Group, per: int = 1) -> Number:
     return Number(
         name, node.sse / per, Later(mistakes), working=lambda r: sse_steps(r, node.values) / per
     )
+
+
+def score_part(name: str, split: Scored, first: Callable[[], Mistakes] = dict) -> Number:
+    """The part that asks for one split's score."""
+    mistakes = Later(lambda: {**first(), **score_mistakes(split)})
+    return Number(name, split.score, mistakes, working=split.working, conventions=["score"])
 
 
 def threshold_part(
@@ -201,21 +227,19 @@ def best_score_part(
     name: str, candidates: Sequence[Scored], first: Callable[[], Mistakes], after: str = ""
 ) -> Number:
     """The part that asks for the lowest score. `after` names an earlier part on its threshold."""
-    best, second = next(c for c in candidates if c.best), runner_up(candidates)
+    best = next(c for c in candidates if c.best)
 
     def mistakes() -> Mistakes:
-        worst = ordered(c.score for c in candidates)[-1]
-        rivals = {"runner-up": second and second.score}
-        return {**first(), **rivals, **score_mistakes(best), "largest-score": worst}
+        rivals = {rule: rival.score for rule, rival in _rivals(candidates).items()}
+        return {**first(), "runner-up": rivals.get("runner-up"), **score_mistakes(best), **rivals}
 
-    follows = {after: {c.threshold: c.score for c in candidates}} if after else {}
     return Number(
         name,
         best.score,
         Later(mistakes),
         room=1,
         working=best.working,
-        follows=follows,
+        follows=Later(lambda: {after: {c.threshold: c.score for c in candidates}} if after else {}),
         conventions=["score"],
     )
 
@@ -232,13 +256,16 @@ def _removal_mistakes(split: Scored) -> Mistakes:
 
 def reduction_part(candidates: Sequence[Scored], first: Mistakes) -> Number:
     """The part that asks how far the best split lowers the node's SSE."""
-    best, second = next(c for c in candidates if c.best), runner_up(candidates)
-    mistakes = {**first, **_removal_mistakes(best), "node-for-reduction": best.parent.sse}
-    mistakes["runner-up"] = second and second.reduction
+    best = next(c for c in candidates if c.best)
+
+    def mistakes() -> Mistakes:
+        rivals = {rule: rival.reduction for rule, rival in _rivals(candidates).items()}
+        return {**first, **_removal_mistakes(best), "node-for-reduction": best.parent.sse, **rivals}
+
     return Number(
         "reduction",
         best.reduction,
-        mistakes,
+        Later(mistakes),
         room=2,
         working=best.reduction_working,
         conventions=["score"],
@@ -255,7 +282,7 @@ def split_lines(split: Scored) -> list[Number]:
             replace(line, mistakes={"parent-mean": child.around(node.mean), **line.mistakes})
         )
     mistakes = score_mistakes(split)
-    own = {name: mistakes[name] for name in ("sum-for-mean", "mean-for-sum", "divided-by-rows")}
+    own = {name: mistakes[name] for name in ("sum-for-mean", "mean-for-sum", "children-weighted")}
     scored = {("left-sse", "right-sse"): lambda left, right: (left + right) / per}
     removed = {("parent-sse", "left-sse", "right-sse"): lambda top, left, right: top - left - right}
     lines.append(Number("score", split.score, own, follows=scored, conventions=["score"]))
@@ -263,8 +290,10 @@ def split_lines(split: Scored) -> list[Number]:
 
 
 def prediction_mistakes(split: Scored, leaf: Group) -> Mistakes:
+    rising = ordered(leaf.values)
     return {
         "wrong-leaf": split.sibling(leaf).mean,
         "node-mean": split.parent.mean,
+        "leaf-median": mean((rising[leaf.n // 2], rising[(leaf.n - 1) // 2])),
         "one-row": leaf.values,
     }

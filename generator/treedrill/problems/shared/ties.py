@@ -5,9 +5,17 @@ from math import isqrt
 
 from msgspec.structs import replace
 
-from treedrill.authoring import Sample, Stream, require
+from treedrill.authoring import BaseLevel, Sample, Settings, Stream, require
 from treedrill.authoring.samples import column, variable_of
 from treedrill.authoring.scenarios import scenarios
+from treedrill.problems.shared.screening import clear_best, rough_scores
+
+
+def tied_best(rng: Stream, settings: Settings[BaseLevel], sample: Sample) -> Sample:
+    """A sample on which two splits tie for best. Real rows have to tie as they are."""
+    sample = sample if settings.data else with_tied_best(rng, sample)
+    clear_best(rough_scores(sample.x, sample.y), winners=2)
+    return sample
 
 
 def with_tied_best(rng: Stream, sample: Sample) -> Sample:

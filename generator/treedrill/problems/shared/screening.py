@@ -1,0 +1,52 @@
+"""Judges a table by its splits' scores in floats, before anything is worked out exactly."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from treedrill.authoring import require
+from treedrill.authoring.samples import Screen
+from treedrill.trees.criteria import Criterion
+from treedrill.trees.exact import Exact, sort_keys
+from treedrill.trees.scoring import scorer_for
+from treedrill.trees.splits import gaps
+
+# Scores are equal if they differ by less than this share of the largest.
+_TIED = 1e-9
+# A rival within 2% of the best is too close to call by hand.
+CLEAR = 1.02
+
+
+def rough_scores(
+    x: Sequence[Exact | int], y: Sequence[Any], criterion: Criterion = "sse", min_leaf: int = 1
+) -> list[float]:
+    """The score of each allowed split, by threshold."""
+    return gaps("x", x, sort_keys(x), range(len(x)), scorer_for(y, criterion, "2"), min_leaf).scores
+
+
+def clear_best(scores: Sequence[float], winners: int = 1) -> int:
+    """The place of the first of so many lowest scores, which are not perfect and not near-tied."""
+    require(len(scores) > winners, "a clear winner")
+    rising, error = sorted(scores), _TIED * max(scores)
+    best = [k for k, score in enumerate(scores) if score <= rising[0] + error]
+    require(len(best) == winners, "a tie for best only in the case of a tie")
+    require(rising[0] > error, "a best split that is not perfect")
+    require(rising[winners] > CLEAR * rising[0], "a clear winner")
+    return best[0]
+
+
+def clear_winner(x: Sequence[Exact | int], y: Sequence[Any]) -> int:
+    """The place of a regression table's one best split."""
+    return clear_best(rough_scores(x, y))
+
+
+def best_at(place: int, min_leaf: int = 1) -> Screen:
+    """Passes a regression table whose best split is at `place`, and on which `min_leaf` matters."""
+
+    def screen(x: Sequence[Exact], y: Sequence[Exact]) -> None:
+        scores = rough_scores(x, y, min_leaf=min_leaf)
+        require(clear_best(scores) == place, "its best split in a random place")
+        if min_leaf > 1:
+            free = min(rough_scores(x, y))
+            require(CLEAR * free < scores[place], "a minimum leaf size that matters")
+
+    return screen
