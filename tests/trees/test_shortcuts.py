@@ -58,3 +58,14 @@ def test_gini(rows):
 def test_an_entropy_has_the_form_that_sympy_would_give_it(counts, log):
     value = criteria.entropy(counts, log)
     assert value == value.doit()
+
+
+@quick
+@given(
+    st.lists(st.tuples(st.integers(0, 30), st.integers(1, 30)), min_size=1, max_size=3),
+    st.sampled_from("2e"),
+)
+def test_a_decrease_in_entropy_is_what_sympy_subtracts(children, log):
+    parent = [sum(column) for column in zip(*children, strict=True)]
+    expected = criteria.entropy(parent, log) - criteria.weighted("entropy", children, log)
+    assert criteria.decrease("entropy", children, log) == expected

@@ -15,7 +15,10 @@ class Writer(ABC):
     """A method for each kind of node, which returns it in the output's own language."""
 
     def write(self, nodes: Iterable[Content]) -> str:
-        return "".join([self.node(node) for node in nodes])
+        written = ""
+        for node in nodes:
+            written += self.text(node) if isinstance(node, str) else self.node(node)
+        return written
 
     def node(self, node: Content) -> str:
         if isinstance(node, str):
@@ -62,7 +65,7 @@ class Html(Writer):
         )
 
     def diagram(self, diagram: Diagram) -> str:
-        return self.element(diagram.svg)
+        return self.tagged("svg", diagram.svg.attributes, diagram.shapes)
 
     def picture(self, picture: Picture) -> str:
         size = {"width": f"{picture.width:g}", "height": f"{picture.height:g}"}
@@ -71,8 +74,8 @@ class Html(Writer):
 
     def tagged(self, tag: str, attributes: Mapping[str, str], inside: str) -> str:
         start = tag
-        for name, value in attributes.items():
-            start += f' {name}="{self.quoted(value)}"'
+        for name in attributes:
+            start += f' {name}="{self.quoted(attributes[name])}"'
         if not inside and tag in _WRITTEN_WITHOUT_END:
             return f"<{start}/>"
         return f"<{start}>{inside}</{tag}>"
@@ -90,4 +93,4 @@ def data_url(media_type: str, data: bytes) -> str:
 
 
 def svg_file(diagram: Diagram) -> str:
-    return Html().element(diagram.svg)
+    return Html().diagram(diagram)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from markupsafe import Markup, escape
@@ -60,7 +61,7 @@ class Formula:
     display: bool = False
 
 
-@dataclass(slots=True)
+@dataclass
 class Diagram:
     """A figure that a template drew: its `svg` element, alt text, and size in CSS pixels."""
 
@@ -68,6 +69,13 @@ class Diagram:
     alt: str
     width: float
     height: float
+
+    @cached_property
+    def shapes(self) -> str:
+        """What the `svg` holds, as markup: the record, the paper and its solutions all need it."""
+        from treedrill.document.html import Html
+
+        return Html().write(self.svg.children)
 
 
 @dataclass(slots=True)
@@ -169,3 +177,12 @@ def trimmed(nodes: Iterable[Content]) -> list[Content]:
     if kept and isinstance(kept[-1], str):
         kept[-1:] = filter(None, [kept[-1].rstrip(" ")])
     return kept
+
+
+def described(node: Content) -> str:
+    """The node as an error message names it."""
+    if isinstance(node, Element):
+        attributes = "".join(f' {name}="{value}"' for name, value in node.attributes.items())
+        return f"<{node.tag}{attributes}>"
+    kind = type(node).__name__.lower()
+    return f"the text '{node.strip()}'" if isinstance(node, str) else f"a {kind}"

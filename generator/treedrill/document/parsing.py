@@ -20,6 +20,7 @@ from treedrill.document.nodes import (
     MediaType,
     Picture,
     Table,
+    described,
     trimmed,
 )
 from treedrill.errors import InputError
@@ -108,9 +109,12 @@ class _Builder:
 
 
 def _formula(tex: Element) -> Content:
-    if tex.elements:
-        raise MarkupError(f"a formula cannot hold <{tex.elements[0].tag}>")
-    return Formula("".join(map(str, tex.children)), tex.attributes.get("display") == "block")
+    source = ""
+    for child in tex.children:
+        if not isinstance(child, str):
+            raise MarkupError(f"a formula cannot hold {described(child)}")
+        source += child
+    return Formula(source, tex.attributes.get("display") == "block")
 
 
 def _diagram(svg: Element) -> Content:

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
+
+from msgspec import Struct
 
 from treedrill.figures.lettering import numbers, one_line, text_width, wrap
 from treedrill.figures.placing import paragraph, spread
@@ -24,8 +25,7 @@ from treedrill.maths.digits import plain_decimal
 Tick = tuple[float, str]
 
 
-@dataclass(frozen=True)
-class Scale:
+class Scale(Struct, frozen=True):
     """The linear map that takes `low` to `start` and `high` to `end`."""
 
     low: float
@@ -122,8 +122,7 @@ def _ticks(
     ], 10 if bent else 4
 
 
-@dataclass(frozen=True)
-class Plot:
+class Plot(Struct, frozen=True):
     """A rectangle of the page, with the scales that put data into it."""
 
     x: Scale

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from treedrill.figures.lettering import plain, text_width, wrap
 from treedrill.figures.placing import legend, paragraph
@@ -37,8 +38,7 @@ _BRANCH, _NOT_TAKEN, _PRUNED = Pen(width=0.9), Pen(GREY, 0.8), Pen(GREY, 0.9, "3
 _MARK_STEP, _MOST_MARKS = 9, 60
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(Struct, frozen=True):
     """A node of a diagram.
 
     text: what its box holds; a newline starts a line. With no text, the node is a plain fork.
@@ -52,8 +52,7 @@ class Node:
     counts: Sequence[int] = ()
 
 
-@dataclass(frozen=True)
-class _Card:
+class _Card(Struct, frozen=True):
     """A node's text, wrapped to some width."""
 
     path: tuple[int, ...]

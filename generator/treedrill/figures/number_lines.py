@@ -1,9 +1,10 @@
 """The same observations on a predictor's original and transformed scales."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
+
+from msgspec import Struct
 
 from treedrill.figures.axes import Scale, padded
 from treedrill.figures.lettering import Number, numbers, one_line, text_width, wrap
@@ -33,8 +34,7 @@ _WIDTH = 380
 _CUT, _BEST_CUT = Pen(DARK, 0.8, "3 3"), Pen(width=1.8, dash="6 3")
 
 
-@dataclass(frozen=True)
-class _Pointer:
+class _Pointer(Struct, frozen=True):
     """A value that is not an observation: a threshold, or a marked point."""
 
     value: float
@@ -43,8 +43,7 @@ class _Pointer:
     name: str = ""
 
 
-@dataclass(frozen=True)
-class _NumberLine:
+class _NumberLine(Struct, frozen=True):
     shapes: list[Shape]
     position: dict[float, float]
     inner: dict[float, float]  # the height at which each value's stack of observations ends

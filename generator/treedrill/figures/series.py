@@ -1,8 +1,9 @@
 """Curves: errors against size, scores against thresholds, costs against α."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from treedrill.figures.axes import Plot, Tick, have_room, is_whole, named, padded, round_ticks
 from treedrill.figures.lettering import Number, one_line, text_width
@@ -38,8 +39,7 @@ _RULE, _BAR = Pen(DARK, 0.9, "3 3"), Pen(DARK, 0.8)
 _MOST_MARKS = 25
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(Struct, frozen=True):
     """One curve through (x[i], y[i]).
 
     errors: half the length of each point's error bar.

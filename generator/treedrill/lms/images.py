@@ -32,11 +32,11 @@ def image_file(figure: Diagram | Picture, folder: Path, *, raster: bool) -> str:
     else:
         # The alt text goes on the `img`, so figures that differ only in that share a file.
         kept = {k: v for k, v in figure.svg.attributes.items() if k not in ("role", "aria-label")}
-        svg = Element("svg", figure.svg.children, kept)
         # For a script that the bundled font lacks, the student's browser finds a font.
-        if raster and _has_glyphs(source := Html().element(svg)):
-            data, suffix = source.encode(), "png"
+        if raster and _has_glyphs(figure.shapes):
+            data, suffix = Html().tagged("svg", kept, figure.shapes).encode(), "png"
         else:
+            svg = Element("svg", figure.svg.children, kept)
             data, suffix = _AnyFont().element(svg).encode(), "svg"
     path = folder / f"figure-{sha256(data).hexdigest()[:16]}.{suffix}"
     if not path.exists():

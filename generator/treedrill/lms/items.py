@@ -1,10 +1,11 @@
 """An item is what an LMS calls a question: a problem's stem, with one or more of its parts."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from hashlib import sha256
 from math import ceil
 from typing import Any
+
+from msgspec import Struct
 
 from treedrill import record
 from treedrill.bank.search import per_bank
@@ -19,8 +20,7 @@ FIELD = "<field/>"
 _FINEST = 10**8
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(Struct, frozen=True):
     """Items with one `role` ask the same thing, of different numbers."""
 
     version: int

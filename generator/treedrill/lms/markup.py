@@ -1,6 +1,7 @@
 """The tree as an LMS takes it: HTML styled inline with `\\( \\)`, or QTI 2.1's XHTML."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 from treedrill.bank.search import per_bank
@@ -32,10 +33,10 @@ class _Item(Html):
         self.images: list[str] = []
 
     def text(self, text: str) -> str:
-        return _ACTIVE.sub(lambda found: _INERT[found[0]], escaped(text))
+        return _inert(text)
 
     def quoted(self, value: str) -> str:
-        return self.text(value).replace('"', "&quot;")
+        return _inert(value).replace('"', "&quot;")
 
     def diagram(self, diagram: Diagram | Picture) -> str:
         name = image_file(diagram, self.folder, raster=self.raster)
@@ -88,6 +89,11 @@ class Xhtml(_Item):
     def formula(self, formula: Formula) -> str:
         math = mathml(formula.tex, formula.display)
         return f"<div>{math}</div>" if formula.display else math
+
+
+@lru_cache(maxsize=4096)
+def _inert(text: str) -> str:
+    return _ACTIVE.sub(lambda found: _INERT[found[0]], escaped(text))
 
 
 def xml_text(text: str) -> str:

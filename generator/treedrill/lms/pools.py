@@ -1,7 +1,6 @@
 """Pools of items. A student gets one item from each pool, drawn without regard to the others."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec import Struct
@@ -37,15 +36,14 @@ class Variant(Struct, frozen=True):
     items: list[Written]
 
 
-@dataclass(frozen=True)
-class Pool:
+class Pool(Struct, frozen=True):
     """`letter` is empty where the pool is all of its problem."""
 
     problem: int
     letter: str
     points: float
     essay: bool
-    items: list[Written] = field(default_factory=list)
+    items: list[Written] = []
 
 
 def make_pools(variants: Iterable[Variant]) -> list[Pool]:

@@ -20,34 +20,38 @@ Kind = Literal[
 ]  # fmt: skip
 
 
-class Atom(Struct, frozen=True, gc=False):
+class _Term(Struct, frozen=True, gc=False, cache_hash=True):
+    """The writers keep what they make of a term, so it is hashed often."""
+
+
+class Atom(_Term, frozen=True):
     kind: Kind
     text: str
 
 
-class Fraction(Struct, frozen=True, gc=False):
+class Fraction(_Term, frozen=True):
     top: "Row"
     bottom: "Row"
 
 
-class Root(Struct, frozen=True, gc=False):
+class Root(_Term, frozen=True):
     body: "Row"
     index: "Row" = ()
 
 
-class Accent(Struct, frozen=True, gc=False):
+class Accent(_Term, frozen=True):
     body: "Row"
     mark: str
 
 
-class Scripts(Struct, frozen=True, gc=False):
+class Scripts(_Term, frozen=True):
     base: "Term"
     sub: "Row"
     sup: "Row"
     stacked: bool = False
 
 
-class Fenced(Struct, frozen=True, gc=False):
+class Fenced(_Term, frozen=True):
     """What stands between brackets. Either may be empty, and a group in braces has neither."""
 
     left: str
@@ -55,7 +59,7 @@ class Fenced(Struct, frozen=True, gc=False):
     right: str
 
 
-class Grid(Struct, frozen=True, gc=False):
+class Grid(_Term, frozen=True):
     """Rows of cells, all of one length. `aligned` sets its columns right and left by turns."""
 
     style: Literal["matrix", "cases", "aligned", "binomial", "substack"]

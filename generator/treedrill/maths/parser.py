@@ -92,6 +92,9 @@ def _until(tokens: list[str], *ends: str) -> tuple[Row, str]:
     while (token := tokens.pop() if tokens else "") not in ends:
         if not token:
             raise _Fault(f"'{ends[0]}' is missing")
+        if atom := ATOMS.get(token):
+            nodes.append(_signed(atom, nodes) if atom.kind == "binary" else atom)
+            continue
         ends_bars = token in BARS and opened and nodes[opened[-1]] == Atom("open", BARS[token])
         if token in ("^", "_"):
             if not nodes or kind(nodes[-1]) == "open":

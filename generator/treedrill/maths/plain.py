@@ -42,6 +42,7 @@ def formula_text(tex: str) -> str:
     return plain(parse(tex))
 
 
+@lru_cache(maxsize=8192)
 def plain(row: Row) -> str:
     """A formula on one line, such as `x ≤ 32/3`."""
     return " ".join(_row(slashed(row)).split())
@@ -49,8 +50,10 @@ def plain(row: Row) -> str:
 
 def bare_numbers(row: Row) -> str:
     """A formula that only lists numbers, as text that may wrap at its commas; else nothing."""
-    bare = all(isinstance(node, Atom) and node.kind in _IN_A_LIST for node in row)
-    return plain(row) if bare else ""
+    for node in row:
+        if not isinstance(node, Atom) or node.kind not in _IN_A_LIST:
+            return ""
+    return plain(row)
 
 
 def _row(row: Row) -> str:

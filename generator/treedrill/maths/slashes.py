@@ -1,6 +1,7 @@
 """Puts fractions on one line, in brackets wherever a slash could be misread."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -22,6 +23,7 @@ SLASH = Atom("symbol", "/")
 _LOOSE = {"edge", "sign", "relation", "punctuation", "gap"}
 
 
+@lru_cache(maxsize=8192)
 def slashed(row: Row) -> Row:
     """`row` with no stacked fraction, except in a grid, which is tall anyway."""
     if _is_flat(row):

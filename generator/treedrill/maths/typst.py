@@ -98,6 +98,7 @@ def _row(row: Row) -> str:
     return "".join(map(_placed, (None, *row), row)) or '""'
 
 
+@lru_cache(maxsize=8192)
 def _placed(before: Term | None, node: Term) -> str:
     """A sign that Typst spaces rightly by itself is quicker without its class."""
     if isinstance(node, Atom) and node.kind in _CLASSES:

@@ -27,6 +27,7 @@ from treedrill.maths.plain import bare_numbers
 from treedrill.maths.slashes import slashed
 from treedrill.maths.wrapping import PHONE_EMS, clauses
 
+_THIN_SPACE = '<mspace width="0.167em"></mspace>'
 _SPACED = ("binary", "relation")
 _BESIDE, _OVER_AND_UNDER = ("msub", "msup", "msubsup"), ("munder", "mover", "munderover")
 _NARROW = {"bar": "¯", "hat": "ˆ", "tilde": "˜", "dot": "˙", "ddot": "¨", "vec": "→"}
@@ -84,13 +85,15 @@ def web_formula(tex: str, block: bool, before: str = "", after: str = "") -> str
 
 
 def _row(row: Row) -> str:
-    thin = '<mspace width="0.167em"></mspace>'
-    return "".join(
-        thin + _node(node) if thin_space_between(before, node) else _node(node)
-        for before, node in zip((None, *row), row, strict=False)
-    )
+    return "".join(map(_placed, (None, *row), row))
 
 
+@lru_cache(maxsize=8192)
+def _placed(before: Term | None, node: Term) -> str:
+    return _THIN_SPACE + _node(node) if thin_space_between(before, node) else _node(node)
+
+
+@lru_cache(maxsize=1024)
 def _tight(script: Row) -> Row:
     """A script on one line, with no space round its operators."""
     return tuple(
@@ -99,6 +102,7 @@ def _tight(script: Row) -> Row:
     )
 
 
+@lru_cache(maxsize=8192)
 def _one(row: Row) -> str:
     return _node(row[0]) if len(row) == 1 else f"<mrow>{_row(row)}</mrow>"
 

@@ -25,9 +25,11 @@ SENTENCE_EMS = 12
 PHONE_EMS = 15
 PAGE_EMS = 25
 
+_PLUS_AND_MINUS = (Atom("binary", "+"), Atom("binary", "−"))
 _OPERATOR_EMS = {"relation": 1.3, "binary": 1.2, "sign": 0.75, "large": 1.3, "punctuation": 0.45}
 
 
+@lru_cache(maxsize=8192)
 def width(row: Row) -> float:
     """A generous estimate of the width of `row`, in ems."""
     return fsum(map(_width, row))
@@ -108,7 +110,7 @@ def _pieces(row: Row, limit: float) -> list[Row]:
 
 
 def _before_a_term(before: Term, node: Term) -> bool:
-    return node in (Atom("binary", "+"), Atom("binary", "−")) or kind(before) == "punctuation"
+    return node in _PLUS_AND_MINUS or kind(before) == "punctuation"
 
 
 def _before_a_factor(_: Term, node: Term) -> bool:

@@ -126,28 +126,30 @@ def _columns(rows: list[list[Element]]) -> tuple[list[tuple[float, float]], bool
 
     Then whether every cell is one line of characters whose widths are known.
     """
-    columns: list[tuple[float, float]] = []
-    measured = True
-    for row in rows:
+    spans = [[int(cell.attributes.get("colspan", 1)) for cell in row] for row in rows]
+    lows = [0.0] * max(map(sum, spans), default=0)
+    highs, measured = lows.copy(), True
+    for row, widths in zip(rows, spans, strict=True):
         place = 0
-        for cell in row:
-            span = int(cell.attributes.get("colspan", 1))
-            columns += [(0, 0)] * (place + span - len(columns))
+        for cell, span in zip(row, widths, strict=True):
             word, whole, known = _cell_ems(cell)
             measured &= known
             for column in range(place, place + span):
-                low, high = columns[column]
-                columns[column] = max(low, word / span), max(high, whole / span)
+                lows[column] = max(lows[column], word / span)
+                highs[column] = max(highs[column], whole / span)
             place += span
     padded = [
         (max(low, min(high, _NARROWEST_WRAP_EMS)) + _CELL_PADDING_EMS, high + _CELL_PADDING_EMS)
-        for low, high in columns
+        for low, high in zip(lows, highs, strict=True)
     ]
     return padded, measured
 
 
 def _cell_ems(cell: Element) -> tuple[float, float, bool]:
     """The width of a cell's widest word or formula, of all of it on one line, and if it is sure."""
+    if len(cell.children) == 1 and isinstance(text := cell.children[0], str):
+        word, whole, known = _run_ems(text)
+        return word, whole + _SPARE_EMS, known
     word, whole, known = 0.0, 0.0, not is_block(cell.children)
     for node in descendants(cell.children):
         if isinstance(node, str | Formula):

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from treedrill.document import Content, Diagram, Element, Formula, MarkupError, Picture, Table
 from treedrill.document.html import Writer, data_url, svg_file
-from treedrill.document.nodes import INLINE, is_inline, trimmed
+from treedrill.document.nodes import INLINE, described, is_inline, trimmed
 from treedrill.maths.typst import string, typst_display, typst_inline
 from treedrill.pages.fitting import figure_ems, fitted_printout, fitted_table, line_ems
 from treedrill.record import Layout
@@ -87,7 +87,7 @@ class Typst(Writer):
             return self._call(element, numbering + ",".join(map(self._item, _only(element, "li"))))
         if tag == "pre":
             if inner := [child for child in element.children if not isinstance(child, str)]:
-                raise MarkupError(f"{_described(inner[0])} inside <pre>")
+                raise MarkupError(f"{described(inner[0])} inside <pre>")
             source = "".join(map(str, element.children)).strip("\n")
             return self._call(fitted_printout(element, self.layout), string(source))
         if tag in _HEADINGS:
@@ -127,7 +127,7 @@ class Typst(Writer):
     def _call(self, element: Element, arguments: str) -> str:
         name = f"{element.tag}-{element.attributes.get('class', 'plain').replace(' ', '-')}"
         if name not in self.functions:
-            raise MarkupError(_described(element))
+            raise MarkupError(described(element))
         return f"{name}({_variables(element)}{arguments})"
 
     def _item(self, item: Element) -> str:
@@ -143,7 +143,7 @@ class Typst(Writer):
             return inside
         classes = {*cell.classes, *row.classes}
         if not classes <= _CELL_OPTIONS.keys():
-            raise MarkupError(_described(cell if set(cell.classes) - _CELL_OPTIONS.keys() else row))
+            raise MarkupError(described(cell if set(cell.classes) - _CELL_OPTIONS.keys() else row))
         options = [option for name, option in _CELL_OPTIONS.items() if name in classes]
         if span := cell.attributes.get("colspan"):
             options.append(f"colspan:{int(span)},")
@@ -156,10 +156,10 @@ def _only(parent: Element, *tags: str) -> list[Element]:
     for child in parent.children:
         if isinstance(child, Element) and child.tag in tags:
             if _variables(child) or (child.tag not in ("tr", "th", "td") and child.classes):
-                raise MarkupError(_described(child))
+                raise MarkupError(described(child))
             children.append(child)
         elif child != " ":
-            raise MarkupError(f"{_described(child)} directly inside <{parent.tag}>")
+            raise MarkupError(f"{described(child)} directly inside <{parent.tag}>")
     return children
 
 
@@ -183,16 +183,5 @@ def _variables(element: Element) -> str:
     rules = element.attributes.get("style", "").split(";")
     found = [_VARIABLE.fullmatch(rule) for rule in rules if rule]
     if not all(found) or not known.issuperset(element.attributes):
-        raise MarkupError(_described(element))
+        raise MarkupError(described(element))
     return "".join(f"{one[1]}:{one[2]}," for one in found if one)
-
-
-def _described(node: Content) -> str:
-    if isinstance(node, Element):
-        attributes = "".join(f' {name}="{value}"' for name, value in node.attributes.items())
-        return f"<{node.tag}{attributes}>"
-    return (
-        f"the text '{node.strip()}'"
-        if isinstance(node, str)
-        else f"a {type(node).__name__.lower()}"
-    )

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import count
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from treedrill.dealing.deal import Deal
@@ -15,8 +16,7 @@ from treedrill.quizzes.students import Roll
 from treedrill.record import Record, Student, Version
 
 
-@dataclasses.dataclass(frozen=True)
-class ClassSet:
+class ClassSet(Struct, frozen=True):
     """Every student with their versions, and those versions that are still to be drawn.
 
     The first `shared` versions are shared among the class.

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from treedrill.errors import InputError, require_text, unknown
@@ -15,8 +15,7 @@ from treedrill.record import Student
 _MISSPELLED, _UNRELATED = 0.75, 0.5
 
 
-@dataclass(frozen=True)
-class Enrolment:
+class Enrolment(Struct, frozen=True):
     """`students` starts with those of the record, in their places. New ones have no version."""
 
     students: list[Student]

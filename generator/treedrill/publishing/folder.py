@@ -1,6 +1,5 @@
 """Fills a quiz folder. Files are made aside and moved in at the end, the record first."""
 
-import dataclasses
 from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -8,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from treedrill.dealing.deal import Deal
@@ -29,8 +29,7 @@ BLANK = "responses-blank.csv"
 _MANY_PAPERS = 200
 
 
-@dataclasses.dataclass(frozen=True)
-class Order:
+class Order(Struct, frozen=True):
     """What a run asks for: the versions to draw, and the papers to print, by their stems."""
 
     deals: Mapping[int, Deal]

@@ -1,15 +1,15 @@
 """The papers that a record stands for: one for each version, and named copies of a shared one."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from treedrill.record import Record, Student
 
 _LONGEST_NAME = 40
 
 
-@dataclass(frozen=True)
-class Seat:
+class Seat(Struct, frozen=True):
     """One paper. `stem` names its file. A `copy` is one student's, of a version that many share."""
 
     stem: str

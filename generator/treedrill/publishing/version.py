@@ -2,10 +2,10 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from treedrill import record
@@ -18,8 +18,7 @@ from treedrill.writers import EXPORTS, PAGES, document, exporter
 FONTS = "fonts.css"
 
 
-@dataclass(frozen=True)
-class Printing:
+class Printing(Struct, frozen=True):
     """How a run's documents are to look. `source` names the record in errors."""
 
     heading: record.Heading
@@ -33,8 +32,7 @@ class Printing:
         return [name for name in self.formats if name in EXPORTS]
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(Struct, frozen=True):
     """A version, with its words in `held` or else the `deal` that draws it, and papers to print."""
 
     version: record.Version
@@ -43,8 +41,7 @@ class Job:
     seats: Sequence[Seat]
 
 
-@dataclass(frozen=True)
-class Made:
+class Made(Struct, frozen=True):
     """A version with all that the record must hold for it, and each new problem's marks."""
 
     version: record.Version

@@ -10,6 +10,7 @@ from treedrill.trees.exact import Exact, as_sequence, over_common_denominator, r
 
 Criterion = Literal["sse", "gini", "entropy", "error"]
 Counts = Sequence[int]
+_Nodes = tuple[tuple[int, ...], ...]
 
 # The order in which sympy keeps the terms of a sum and the factors of a product.
 _SYMPY_ORDER = cmp_to_key(sympy.Basic.compare)
@@ -61,7 +62,10 @@ def weighted(criterion: Criterion, children_counts: Iterable[Counts], log: str =
 def decrease(criterion: Criterion, children_counts: Sequence[Counts], log: str = "2") -> Exact:
     """The impurity of the children's parent, less their weighted impurity."""
     parent = [sum(counts) for counts in zip(*children_counts, strict=True)]
-    return impurity(criterion, parent, log) - weighted(criterion, children_counts, log)
+    if criterion == "entropy":
+        # sympy is slow to subtract one sum of logarithms from another.
+        return _information(_canonical([parent]), 1, sum(parent), log, _canonical(children_counts))
+    return impurity(criterion, parent) - weighted(criterion, children_counts)
 
 
 def weighted_fraction(criterion: Criterion, children: Sequence[Counts]) -> tuple[int, int]:
@@ -78,19 +82,19 @@ def weighted_fraction(criterion: Criterion, children: Sequence[Counts]) -> tuple
     return top, bottom * n
 
 
-def _canonical(children: Iterable[Counts]) -> tuple[tuple[int, ...], ...]:
+def _canonical(children: Iterable[Counts]) -> _Nodes:
     """Counts as sorted ints without empty children: neither order nor those change a score."""
     return tuple(sorted(tuple(sorted(map(int, counts))) for counts in children if any(counts)))
 
 
 @lru_cache(maxsize=8192)
-def _information(children: tuple[tuple[int, ...], ...], top: int, bottom: int, log: str) -> Exact:
-    """(top / bottom) × Σ_children (n log n − Σ c log c), as a sum over primes."""
+def _information(children: _Nodes, top: int, bottom: int, log: str, less: _Nodes = ()) -> Exact:
+    """(top / bottom) × Σ_children (n log n − Σ c log c), less the same for others, over primes."""
     if log not in ("2", "e"):
         raise ValueError(f"the base of the logarithm is '2' or 'e', not {log!r}")
     if not children:
         raise ZeroDivisionError("a node without rows has no entropy")
-    weights = _prime_weights(children)
+    weights = _prime_weights(children, less)
     constant = ratio(weights.pop(2, 0) * top, bottom) if log == "2" else 0
     terms = [
         _multiple(ratio(weight * top, bottom), _logarithm(prime, log))
@@ -110,16 +114,17 @@ def weighted_entropy_text(children: Sequence[Counts], log: str) -> str:
     return f"({terms.replace('+ -', '- ')})/" + (f"({n}*log(2))" if log == "2" else str(n))
 
 
-def _prime_weights(children: Sequence[Counts]) -> dict[int, int]:
-    """The w for which Σ_children (n log n − Σ c log c) = Σ w log prime.
+def _prime_weights(children: Sequence[Counts], less: Sequence[Counts] = ()) -> dict[int, int]:
+    """The w for which Σ_children (n log n − Σ c log c) − Σ_less (the same) = Σ w log prime.
 
     Logarithms of primes are independent over the rationals, so this form is unique.
     """
     weights: dict[int, int] = {}
-    for counts in children:
-        for weight in (sum(counts), *[-count for count in counts if count]):
-            for prime, power in _factors(abs(weight)):
-                weights[prime] = weights.get(prime, 0) + weight * power
+    for sign, nodes in ((1, children), (-1, less)):
+        for counts in nodes:
+            for weight in (sum(counts), *[-count for count in counts if count]):
+                for prime, power in _factors(abs(weight)):
+                    weights[prime] = weights.get(prime, 0) + sign * weight * power
     return {prime: weight for prime, weight in weights.items() if weight}
 
 

@@ -20,6 +20,8 @@ Exact: TypeAlias = sympy.Expr
 
 # Floats from `approximate` that differ by less than this share prove nothing about order.
 _CLOSE = 1e-9
+# Nor do floats this near to zero, which have lost their digits.
+_TINY = 1e-300
 # Interval precisions in bits. The last is far beyond the digits that any input may have.
 _PRECISIONS = (128, 8192)
 _WIDEST_DENOMINATOR = 1024
@@ -115,9 +117,8 @@ def approximate(value: Exact | int) -> float:
     """The value as a float, to about twelve significant digits or better."""
     if isinstance(value, int):
         return float(value)
-    if value.is_Rational:
-        return float(value.p / value.q)
-    return _approximate_irrational(value)
+    near: float = value.p / value.q if value.is_Rational else _approximate_irrational(value)
+    return near
 
 
 @lru_cache(maxsize=16384)
@@ -188,7 +189,7 @@ def compare(a: Exact | int, b: Exact | int) -> int:
     if a == b:
         return 0
     first, second = approximate(a), approximate(b)
-    if not math.isclose(first, second, rel_tol=_CLOSE, abs_tol=1e-300):
+    if not math.isclose(first, second, rel_tol=_CLOSE, abs_tol=_TINY):
         return 1 if first > second else -1
     for bits in _PRECISIONS:
         gap = _enclose(a, bits) - _enclose(b, bits)
@@ -259,7 +260,7 @@ def ranks(values: Sequence[Exact | int]) -> list[int]:
     estimates = {value: approximate(value) for value in dict.fromkeys(values)}
 
     def order(a: Exact, b: Exact) -> int:
-        if math.isclose(estimates[a], estimates[b], rel_tol=_CLOSE, abs_tol=1e-300):
+        if math.isclose(estimates[a], estimates[b], rel_tol=_CLOSE, abs_tol=_TINY):
             return compare(a, b)
         return 1 if estimates[a] > estimates[b] else -1
 
@@ -297,8 +298,10 @@ def highest(values: Iterable[Exact | int]) -> list[int]:
 def _extreme(values: list[Exact | int], pick: Callable[..., Any]) -> list[int]:
     estimates = list(map(approximate, values))
     edge = pick(estimates, default=0)
-    margin = _CLOSE * abs(edge) + 1e-300
+    margin = _CLOSE * abs(edge) + _TINY
     close = [i for i, estimate in enumerate(estimates) if abs(estimate - edge) <= margin]
+    if len(close) == 1:
+        return close
     places = ranks([values[i] for i in close])
     winner = pick(places, default=0)
     return [i for i, place in zip(close, places, strict=True) if place == winner]

@@ -45,7 +45,7 @@ class Rule:
 
     def opposite(self) -> "Rule":
         """The rule that holds exactly when this one does not."""
-        return replace(self, relation=_OPPOSITE[self.relation])
+        return Rule(self.predictor, _OPPOSITE[self.relation], self.value)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ def inline(value: Any) -> Any:
     """What `{{ value }}` prints in a sentence: a decimal as text, other maths as a formula."""
     if isinstance(value, _MATHS):
         formula = tex(value)
-        return formula.plain() or Markup("<tex>{}</tex>").format(formula)
+        return formula.plain() or Markup(f"<tex>{escape(formula)}</tex>")
     if type(value) is int and value < 0:
         return f"−{-value}"
     return value
@@ -47,7 +47,7 @@ def counted(count: int, one: str, many: str = "") -> str:
 def series(items: Iterable[Any], joint: str = "and") -> Markup:
     """`a`, `a and b`, `a, b and c`."""
     *most, last = (escape(inline(item)) for item in items)
-    return Markup(" ").join([Markup(", ").join(most), joint, last]) if most else last
+    return Markup(f"{', '.join(most)} {escape(joint)} {last}") if most else last
 
 
 def capital(text: str) -> str:

@@ -99,10 +99,10 @@ def _plain(value: Any, keeper: _Keeper, shares: bool) -> Any:
         return [keeper.set_aside(zlib.compress(html.encode()))] if long else html
     if isinstance(value, tuple):
         return [_plain(each, keeper, shares) for each in value]
-    if dataclasses.is_dataclass(value):
-        names = (field.name for field in dataclasses.fields(value) if field.name not in _PLACE)
-        return {name: _plain(getattr(value, name), keeper, shares) for name in names}
-    return value
+    if isinstance(value, str | int | float):
+        return value
+    names = (name for name in _hints(type(value)) if name not in _PLACE)
+    return {name: _plain(getattr(value, name), keeper, shares) for name in names}
 
 
 def _rebuilt(value: Any, shape: Any, pictures: Mapping[str, bytes]) -> Any:

@@ -14,6 +14,7 @@ from treedrill.maths.symbols import TEXT_ESCAPES
 from treedrill.trees.exact import Exact, approximate, compare, ratio, rounded
 
 MOST_PLACES = 60
+_SHORT_DENOMINATOR = 1000
 _RATIONAL = (int, sympy.Rational)
 _TEXT = str.maketrans(TEXT_ESCAPES)
 _PLAIN = re.compile(r"-?\d+(\{,\}\d+)*(\.\d+)?(\\%)?")
@@ -31,12 +32,12 @@ class Tex(str):
 
 def tex(value: Any) -> Tex:
     """A decimal where one of four places or fewer is exact; else a fraction or the symbols."""
-    if isinstance(value, Tex):
-        return value
+    if type(value) is int:
+        return _rational(value, 1)
+    if isinstance(value, sympy.Rational):
+        return _rational(value.p, value.q)
     if isinstance(value, str):
-        return Tex(rf"\text{{{value.translate(_TEXT)}}}")
-    if isinstance(value, _RATIONAL) and not isinstance(value, bool):
-        return _rational(value.numerator, value.denominator)
+        return value if isinstance(value, Tex) else Tex(rf"\text{{{value.translate(_TEXT)}}}")
     if isinstance(value, sympy.Expr) and not value.has(sympy.Float, sympy.nan, sympy.zoo):
         return Tex(sympy.latex(value, ln_notation=True))
     raise TypeError(f"cannot print {value!r}: it is neither an exact number nor text")
@@ -59,7 +60,7 @@ def fraction(value: Exact) -> Tex:
 def fixed(value: Exact, places: int = 2) -> Tex:
     """Rounded half away from zero, with exactly `places` decimals."""
     near = rounded(value, places)
-    return _digits(near.numerator * 10**places // near.denominator, places)
+    return _digits(near.p * 10**places // near.q, places)
 
 
 def decimal(value: Exact, places: int = 4) -> Tex:
@@ -99,12 +100,12 @@ def is_exact(value: Exact, places: int) -> bool:
 
 def is_short(value: Exact) -> bool:
     """Whether it is a fraction that a person would write down."""
-    return isinstance(value, _RATIONAL) and value.denominator < 1000
+    return isinstance(value, _RATIONAL) and value.denominator < _SHORT_DENOMINATOR
 
 
 def from_float(value: float) -> Exact:
     """The decimal that a record's `value` spells."""
-    return sympy.Rational(*Decimal(repr(value)).as_integer_ratio())
+    return ratio(*Decimal(repr(value)).as_integer_ratio())
 
 
 def about(value: Exact, places: int = 2) -> Tex:
@@ -153,5 +154,6 @@ def relation(left: Exact, right: Exact) -> Tex:
     return Tex("<=>"[compare(left, right) + 1])
 
 
+@lru_cache(maxsize=4096)
 def _digits(scaled: int, places: int) -> Tex:
     return Tex(spelled(scaled, places).replace("−", "-").replace(",", "{,}"))
