@@ -92,6 +92,8 @@ def held_out_mistakes(held, right):
         "training-error": right["training-error"],
         "test-majority": fewest / len(found),
         "first-split-only": rate(outcomes(held, depth=1)),
+        "root-majority": rate(outcomes(held, depth=0)),
+        "correct-counted": mean(int(not wrong) for *_, wrong in found),
         "one-class-only": [
             mean(int(wrong and label == c) for _, label, wrong in found) for c in held["classes"]
         ],
@@ -127,6 +129,8 @@ def mistakes(givens):
             "all-correct": all_correct,
             "rest-of-class": rest[k],
             "whole-class-subtracted": all_correct - totals[1 - k],
+            "share-of-class": int(Fraction(all_correct * totals[k], sum(totals)) + Fraction(1, 2)),
+            "errors-counted": min(above) + min(rest),
             "whole-side": sum(above),
             "other-side-correct": rest[1 - k],
         },

@@ -48,10 +48,11 @@ def answers(givens):
     }
 
 
-def gini_mistakes(percent):
+def gini_mistakes(givens, percent):
     low, high = sorted([percent / 100, 1 - percent / 100])
     return {
         "one-term": low * high,
+        "entropy-for-gini": measure("entropy", percent, convention(givens, "log")),
         "purity": low**2 + high**2,
         "one-square": [1 - high**2, 1 - low**2],
         "doubled-error": 2 * low,
@@ -73,18 +74,22 @@ def mistakes(givens):
         "read-as-error": stated,
         "straight-line": stated / 2,
         "no-root": 0.5 - (0.5 - stated) / 2,
+        "two-dropped": 0.5 - (0.5 - stated) ** 0.5,
     }
+    last = {"relative": (parent - height) / parent, "from-peak": 0.5 - height}
     shares = {name: 1 - p if givens["share"] > 50 else p for name, p in smaller.items()}
     return {
-        "convert": gini_mistakes(givens["error"]),
-        "share": {**shares, "other-root": 1 - right["share"]},
-        "parent": gini_mistakes(givens["parent"]),
+        "convert": gini_mistakes(givens, givens["error"]),
+        "share": shares
+        | {"other-root": 1 - right["share"], "distance-for-share": ((0.5 - stated) / 2) ** 0.5},
+        "parent": gini_mistakes(givens, givens["parent"]),
         "weight": weights,
         "height": heights,
-        "decrease": {"relative": (parent - height) / parent, "from-peak": 0.5 - height},
+        "decrease": last,
         "chord": {
             **{name: parent - value for name, value in heights.items()},
             "chord-reported": height,
+            **last,
             "one-child": [parent - gini(child) for child in split],
             "halved": parent / 2 - height / 2,
         },

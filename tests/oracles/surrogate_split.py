@@ -61,6 +61,8 @@ def mistakes(givens):
         "over-all-rows": gained / n,
         "over-larger": gained / baseline,
         "not-adjusted": count / n,
+        "over-agreeing": gained / count,
+        "rest-for-gained": 1 - right["adjusted"],
         "against-half": measured_from(n / 2),
         "against-smaller": measured_from(n - baseline),
     }

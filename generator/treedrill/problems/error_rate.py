@@ -1,6 +1,7 @@
 """The error rate as a number: a split's gain, a stump's accuracy, and a tree's test error."""
 
 from dataclasses import replace
+from operator import sub
 
 from sympy import Rational
 
@@ -13,16 +14,24 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
+    named,
     pick_scenario,
     require,
+    retried,
     wrong_line,
 )
 from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.held_out import HeldOut, draw_held_out, error_on_rows, labeled_tree
+from treedrill.problems.shared.held_out import (
+    HeldOut,
+    draw_held_out,
+    error_on_rows,
+    labeled_tree,
+    training_error,
+)
 from treedrill.problems.shared.impurities import Measure, Task, draw_task
 from treedrill.problems.shared.impurity_mistakes import decrease_part, node_part, split_lines
 from treedrill.problems.shared.posing import Builders, is_friendly, posed
-from treedrill.trees.exact import mean, ratio
+from treedrill.trees.exact import mean, ratio, rounded
 
 _ASKS = {
     "gain": ("gain", "wrong-line"),
@@ -61,71 +70,71 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level = settings.level
     ask = draw_ask(settings, [a for a in level.asks if a not in _ASKS[settings.case]])
-    if settings.case == "test":
-        rows = settings.steady("ask").fork("rows").integer(11, 14)
-        held = draw_held_out(rng, level.leaves, rows, settings.conventions)
-        missed = error_on_rows(ask, held)[0].answer * rows
-        require(2 < missed < rows / 2, "a tree that makes several errors, yet beats a coin")
-        training = ratio(sum(map(min, held.counts)), sum(map(sum, held.counts)))
-        require(settings.style == "choice" or is_friendly(training), "a friendly training error")
-        return Given(ask, held=held)
     if settings.case == "gain":
-        children = tuple(
-            tuple(rng.composition(rng.integer(12, 40), level.classes)) for _ in range(2)
-        )
-        split = Measure("error").split(children)
-        require(
-            all(sorted(n.counts)[-2] < max(n.counts) for n in split.children), "clear majorities"
-        )
-        require(
-            is_friendly(split.decrease) and is_friendly(split.parent.impurity), "a friendly gain"
-        )
-        require(20 * split.decrease > 1, "a clear gain")
+        children = retried(lambda: _draw_children(rng, level.classes))
         return Given(ask, draw_task(rng, level.classes)[0], children)
-    rows = (
-        rng.choice([100, 200])
-        if ask == "hidden-count"
-        else 10 * rng.choice([6, 7, 9, 11, 12, 14, 15])
+    if settings.case == "stump":
+        return _draw_stumps(rng, ask, level.stumps)
+    rows = settings.steady("ask").fork("rows").integer(11, 14)
+    held = draw_held_out(rng, level.leaves, rows, settings.conventions)
+    require(
+        settings.style == "choice" or is_friendly(training_error(held)), "a friendly error rate"
     )
+    missed = error_on_rows(ask, held)[0].answer * rows
+    require(2 < missed < rows / 2, "a tree that makes several errors, yet beats a coin")
+    return Given(ask, held=held)
+
+
+def _draw_children(rng: Stream, classes: int) -> tuple[tuple[int, ...], ...]:
+    children = tuple(tuple(rng.composition(rng.integer(12, 40), classes)) for _ in range(2))
+    require(all(sorted(counts)[-2] < max(counts) for counts in children), "clear majorities")
+    split = Measure("error").split(children)
+    require(is_friendly(split.decrease) and is_friendly(split.parent.impurity), "a friendly gain")
+    require(split.decrease_estimate > 0.05, "a clear gain")
+    return children
+
+
+def _draw_stumps(rng: Stream, ask: str, stumps: int) -> Given:
+    hiding = ask == "hidden-count"
+    rows = rng.choice([100, 200] if hiding else [60, 70, 90, 110, 120, 140, 150])
     events = rng.integer(rows * 3 // 10, rows * 6 // 10)
-    scenario, variables = pick_scenario(
-        rng, 1 if ask == "hidden-count" else level.stumps, rows=rows
-    )
+    scenario, variables = pick_scenario(rng, 1 if hiding else stumps, rows=rows)
     conditions = []
     for v in variables:
-        more, fewer = rng.integer(50, 90), rng.integer(10, 45)
-        first, second = (more, fewer) if v.trend > 0 else (fewer, more)
+        first, second = (rng.integer(50, 90), rng.integer(10, 45))[:: v.trend]
         counts = events * first // 100, (rows - events) * second // 100
-        conditions.append(
-            Condition(v.name, v.value(rng.integer(v.size // 3, 2 * v.size // 3)), counts, v.unit)
-        )
+        threshold = v.value(rng.integer(v.size // 3, 2 * v.size // 3))
+        conditions.append(Condition(v.name, threshold, counts, v.unit))
     task = Task(scenario.outcome.levels[:2], scenario.outcome.name, scenario.nouns, scenario.story)
     given = Given(ask, task, (), (events, rows - events), tuple(conditions))
-    if ask == "accuracy":
-        rates = solve(given).values
-        require(is_friendly(rates["best"]) and is_friendly(rates["baseline"]), "friendly rates")
+    rates = [ratio(max(_sides(given)[1]), rows), ratio(events, rows)]
+    require(hiding or all(map(is_friendly, rates)), "friendly rates")
     return given
 
 
+def _sides(given: Given) -> tuple[list[list[tuple[int, ...]]], list[int]]:
+    """Each stump's counts where its condition holds and where not, and the rows it gets right."""
+    sides = [[c.counts, tuple(map(sub, given.totals, c.counts))] for c in given.conditions]
+    return sides, [sum(map(max, pair)) for pair in sides]
+
+
 def solve(given: Given) -> Solution:
-    if given.held:
-        part, reached = error_on_rows("test-error", given.held)
-        tree = labeled_tree(given.held)
-        training = Number("training-error", part.mistakes["training-error"], places=3, high=1)
-        values = {
-            "tree": tree,
-            "reached": reached,
-            "error": part.answer,
-            "training": training.answer,
-        }
-        return Solution([training, part], part, values | {"missed": part.answer * len(reached)})
-    return _stumps(given) if given.conditions else _gain(given)
+    if not given.held:
+        return _stumps(given) if given.conditions else _gain(given)
+    (part, reached), y = error_on_rows("test-error", given.held), given.held.test.y
+    training = Number("training-error", training_error(given.held), places=3, high=1)
+    tree, numbered = labeled_tree(given.held), list(enumerate(zip(reached, y, strict=True), 1))
+    rows = {
+        leaf.name: [k for k, (at, _) in numbered if at == leaf] for leaf in tree.leaves().values()
+    }
+    missed = [k for k, (leaf, label) in numbered if leaf.prediction != label]
+    values = {"tree": tree, "rows": rows, "missed": missed, "error": part.answer}
+    return Solution([training, part], part, values | {"training": training.answer})
 
 
 def _gain(given: Given) -> Solution:
-    require(
-        [len(c) for c in given.children] == [len(given.task.classes)] * 2, "two children's counts"
-    )
+    classes = [len(counts) for counts in given.children]
+    require(classes == [len(given.task.classes)] * 2, "two children's counts")
     require(all(min(c) >= 0 < sum(c) for c in given.children), "rows in both children")
     split = Measure("error").split(given.children)
     require(not split.parent.pure, "a parent with more than one class")
@@ -136,24 +145,16 @@ def _gain(given: Given) -> Solution:
         "wrong-line": lambda: wrong_line(given, split_lines(split)),
     }
     parts, single = posed(builders, ["parent", "gain"], given.ask)
-    before, left = split.parent.impurity * split.parent.n, split.score * split.parent.n
-    return Solution(
-        [*parts, Explain("blind")],
-        single,
-        {"split": split, "before": before, "left": left},
-        ["error"],
-    )
+    return Solution([*parts, Explain("blind")], single, {"split": split}, ["error"])
 
 
 def _stumps(given: Given) -> Solution:
     require(len(given.totals) == 2, "two class totals")
-    (events, others), n = given.totals, sum(given.totals)
-    sides = [(c.counts, (events - c.counts[0], others - c.counts[1])) for c in given.conditions]
+    (sides, right), n = _sides(given), sum(given.totals)
     require(all(min(s) >= 0 and s[0] != s[1] for pair in sides for s in pair), "clear majorities")
-    right = [max(above) + max(rest) for above, rest in sides]
-    require(right.count(max(right)) == 1 and max(right) > max(events, others), "one best stump")
+    require(right.count(max(right)) == 1 and max(right) > max(given.totals), "one best stump")
     above, rest = sides[right.index(max(right))]
-    best, baseline = ratio(max(right), n), ratio(max(events, others), n)
+    best, baseline = ratio(max(right), n), ratio(max(given.totals), n)
     shares = [ratio(max(side), sum(side)) for side in (above, rest)]
     accuracies = {
         "one-side-only": shares,
@@ -173,19 +174,17 @@ def _stumps(given: Given) -> Solution:
         "all-correct": right[0],
         "rest-of-class": given.totals[k] - hidden,
         "whole-class-subtracted": right[0] - given.totals[1 - k],
+        "share-of-class": rounded(best * given.totals[k], 0),
+        "errors-counted": n - right[0],
         "whole-side": hidden + shown,
         "other-side-correct": right[0] - hidden,
     }
-    builders: Builders = {
-        "baseline": lambda: Number(
-            "baseline", baseline, {"error-for-accuracy": 1 - baseline}, 3, high=1, room=2
-        ),
-        "accuracy": lambda: Number("accuracy", best, accuracies, 3, high=1, room=5),
-        "hidden-count": lambda: Number(
-            "hidden-count", hidden, counts, 0, low=1, high=given.totals[k]
-        ),
-    }
     require(given.ask != "hidden-count" or len(sides) == 1, "a single condition")
-    parts, single = posed(builders, ["baseline"], given.ask)
+    parts = [
+        Number("baseline", baseline, {"error-for-accuracy": 1 - baseline}, 3, high=1, room=2),
+        Number("hidden-count", hidden, counts, 0, low=1, high=given.totals[k], weight=2)
+        if given.ask == "hidden-count"
+        else Number("accuracy", best, accuracies, 3, high=1, weight=2, room=5),
+    ]
     values = {"sides": sides, "right": right, "best": best, "baseline": baseline, "n": n, "k": k}
-    return Solution(parts, single, values)
+    return Solution(parts, named(parts, given.ask), values)

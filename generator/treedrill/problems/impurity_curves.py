@@ -4,7 +4,7 @@ from functools import cache
 from itertools import permutations
 from typing import Literal
 
-from sympy import Rational
+from sympy import Rational, sqrt
 
 from treedrill.authoring import (
     BaseLevel,
@@ -74,6 +74,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     return Given((a, b, c), error, share, parent, tuple(splits), s.story, s.nouns, event, ask)
 
 
+@cache
 def gini(p: Rational) -> Rational:
     return 2 * p * (1 - p)
 
@@ -91,7 +92,7 @@ def solve(given: Given) -> Solution:
     require(all(a < given.parent < b for a, b in given.splits), "a parent between its children")
     e, q, p = (ratio(percent, 100) for percent in (given.error, given.share, given.parent))
     a, b = (ratio(percent, 100) for percent in given.splits[0])
-    w = (b - p) / (b - a)
+    w, log = (b - p) / (b - a), given.conventions.log
     chord = w * gini(a) + (1 - w) * gini(b)
     wrong_chords = {
         "unweighted": (gini(a) + gini(b)) / 2,
@@ -106,10 +107,12 @@ def solve(given: Given) -> Solution:
         "share-as-weight": gini(p) - wrong_chords["share-as-weight"],
         "one-child": [gini(p) - gini(a), gini(p) - gini(b)],
         "halved": (gini(p) - chord) / 2,
+        "relative": 1 - chord / gini(p),
+        "from-peak": _HALF - chord,
     }
     weights = {"weights-swapped": 1 - w, "unweighted": _HALF, "share-as-weight": p}
     lines = [
-        Number("parent", gini(p), _gini_mistakes(p), 3),
+        Number("parent", gini(p), _gini_mistakes(p, log), 3),
         Number("weight", w, weights),
         Number(
             "height",
@@ -121,14 +124,14 @@ def solve(given: Given) -> Solution:
         Number(
             "decrease",
             gini(p) - chord,
-            {"relative": 1 - chord / gini(p), "from-peak": _HALF - chord},
+            {name: drops[name] for name in ("relative", "from-peak")},
             4,
             follows={("parent", "height"): lambda parent, height: parent - height},
         ),
     ]
     builders: Builders = {
         "identify": lambda: _identify(given),
-        "convert": lambda: Number("convert", gini(e), _gini_mistakes(e), 4, high=1),
+        "convert": lambda: Number("convert", gini(e), _gini_mistakes(e, log), 4, high=1),
         "share": lambda: Number("share", q, _share_mistakes(q), high=1),
         "chord": lambda: Number(
             "chord", gini(p) - chord, drops, 3, working=lambda r: r(gini(p)) - r(chord)
@@ -137,24 +140,29 @@ def solve(given: Given) -> Solution:
         "wrong-line": lambda: wrong_line(given, lines),
     }
     parts, single = posed(builders, ["identify", "convert", "share"], given.ask)
-    values = {"e": e, "q": q, "p": p, "a": a, "b": b, "w": w, "chord": chord, "gini": gini}
-    values |= {"distance": abs(q - _HALF), "curves": curves(given.conventions.log)}
-    if given.ask == "flat":
-        values["flat"] = next(option.value for option in _flat(given).options if option.right)
+    values = {"e": e, "q": q, "p": p, "a": a, "b": b, "w": w, "chord": chord}
+    values |= {"rest": {share: 1 - share for share in (e, p, w)}, "drop": gini(p) - chord}
+    values["gini"] = {share: gini(share) for share in (e, q, p, a, b)}
+    values |= {"distance": abs(q - _HALF), "curves": curves(log)}
+    if isinstance(single, Choice) and given.ask == "flat":
+        values["flat"] = next(option.value for option in single.options if option.right)
     return Solution(parts, single, values, conventions=["gini"])
 
 
-def _gini_mistakes(p: Rational) -> Mistakes:
+def _gini_mistakes(p: Rational, log: str) -> Mistakes:
     return {
-        "one-square": [1 - max(p, 1 - p) ** 2, 1 - min(p, 1 - p) ** 2],
         "one-term": p * (1 - p),
+        "one-square": [1 - max(p, 1 - p) ** 2, 1 - min(p, 1 - p) ** 2],
+        "entropy-for-gini": impurity("entropy", [p.p, p.q - p.p], log),
         "purity": 1 - gini(p),
         "doubled-error": 2 * min(p, 1 - p),
         "same-curve": min(p, 1 - p),
     }
 
 
-def _share_mistakes(q: Rational) -> dict[str, Rational]:
+def _share_mistakes(q: Rational) -> Mistakes:
+    distance = abs(q - _HALF)
+
     def on_its_side(minority: Rational) -> Rational:
         return minority if q < _HALF else 1 - minority
 
@@ -162,7 +170,9 @@ def _share_mistakes(q: Rational) -> dict[str, Rational]:
         "read-as-error": on_its_side(gini(q)),
         "other-root": 1 - q,
         "straight-line": on_its_side(gini(q) / 2),
-        "no-root": on_its_side(_HALF - (q - _HALF) ** 2),
+        "no-root": on_its_side(_HALF - distance**2),
+        "distance-for-share": distance,
+        "two-dropped": on_its_side(_HALF - sqrt(2) * distance) if 8 * distance**2 < 1 else None,
     }
 
 

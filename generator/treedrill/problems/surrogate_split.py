@@ -1,6 +1,6 @@
 """Surrogate splits: how well they copy the main split, and where they send an incomplete row."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import permutations, product
 from typing import Literal
 
@@ -10,6 +10,7 @@ from treedrill.authoring import (
     Data,
     Givens,
     Number,
+    Option,
     Settings,
     Solution,
     Stream,
@@ -19,14 +20,14 @@ from treedrill.authoring import (
 )
 from treedrill.authoring.scenarios import Variable
 from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.given_trees import below
 from treedrill.problems.shared.outcomes import one_of
 from treedrill.problems.shared.posing import Builders, posed
 from treedrill.trees.exact import ratio
 
 Ask = Literal["agreement", "ranking", "adjusted", "route", "wrong-line"]
 Answer = Literal["yes", "no", "missing"]
-_ANSWERS: tuple[Answer, ...] = ("yes", "no", "missing")
-_NEW_ROWS = 3
+_ANSWERS: tuple[Answer, ...] = ("yes", "no")
 
 
 class Level(BaseLevel, frozen=True):
@@ -70,12 +71,16 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     rows = rng.choice(settings.level.rows)
     scenario, variables = pick_scenario(rng, 3, rows=rows)
-    require(scenario.categories, "a categorical predictor")
-    category = rng.choice(scenario.categories)
-    main, *questions = (_question(rng, variable) for variable in variables)
-    # A question about the level "no" would make the answers double negatives.
-    level = rng.choice([level for level in category.levels if level != "no"])
+    # A question about the level "yes" or "no" would make the answers hard to read.
+    categories = [c for c in scenario.categories if "yes" not in c.levels]
+    require(categories, "a categorical predictor")
+    category, relation = rng.choice(categories), "≤" if below(settings.conventions) == "<=" else "<"
+    main, *questions = (_question(rng, variable, relation) for variable in variables)
+    level = rng.choice([pick(category.levels, key=category.effect) for pick in (min, max)])
     questions.append(f"{category.name} = {level}")
+    # Whether a yes goes with a low response. Such rows tend to go the way of the main split's own.
+    lowest = level == min(category.levels, key=category.effect)
+    own, *lows = (*(variable.trend > 0 for variable in variables), lowest)
     larger = rng.integer(rows * 56 // 100, rows * 68 // 100)
     left, right = rng.shuffled([larger, rows - larger])
     kept = settings.steady("kept").integer(1, 3)
@@ -83,24 +88,29 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     agreeing += rng.sample(range(rows // 2 + 1, larger), min(3 - kept, larger - rows // 2 - 1))
     require(len(agreeing) == 3, "room for candidates that are not kept")
     candidates = []
-    for question, count in zip(questions, rng.shuffled(agreeing), strict=True):
+    for question, low, count in zip(questions, lows, rng.shuffled(agreeing), strict=True):
         strays = round((rows - count) * left / rows * rng.integer(60, 130) / 100)
         others = rows - count - strays
         require(0 < strays < left and 0 < others < right, "rows in every cell")
-        yes, no = rng.shuffled([(left - strays, others), (strays, right - others)])
+        yes, no = [(left - strays, others), (strays, right - others)][:: 1 if low == own else -1]
         candidates.append(Candidate(question, yes, no))
     asked = rng.choice([k for k, each in enumerate(candidates) if each.agreeing > larger])
     adjusted = ratio(candidates[asked].agreeing - larger, rows - larger)
     require(adjusted.q > 5 and 100 % adjusted.q, "an adjusted agreement that has to be rounded")
-    incomplete = [row for row in product(_ANSWERS, repeat=3) if 0 < row.count("missing") < 3]
-    new = tuple(rng.sample(incomplete, _NEW_ROWS))
+    # One new row can answer the best candidate, one only the other two, and one only the worst.
+    ranked = sorted(candidates, key=lambda each: -each.agreeing)
+    new = tuple(
+        tuple("missing" if c in ranked[:lacks] else rng.choice(_ANSWERS) for c in candidates)
+        for lacks in rng.shuffled(range(3))
+    )
     ask = draw_ask(settings)
     return Given(main, tuple(candidates), asked, new, scenario.story, scenario.nouns, ask)
 
 
-def _question(rng: Stream, variable: Variable) -> str:
+def _question(rng: Stream, variable: Variable, relation: str) -> str:
     threshold = variable.value(rng.integer(variable.size // 3, 2 * variable.size // 3))
-    return f"{variable.name} ≤ " + f"{float(threshold):g}".replace("-", "−")
+    unit = f" ({variable.unit})" if variable.unit else ""
+    return f"{variable.name}{unit} {relation} " + f"{float(threshold):g}".replace("-", "−")
 
 
 def solve(given: Given) -> Solution:
@@ -143,6 +153,8 @@ def solve(given: Given) -> Solution:
         "over-all-rows": ratio(count - larger, n),
         "over-larger": ratio(count - larger, larger),
         "not-adjusted": ratio(count, n),
+        "over-agreeing": ratio(count - larger, count),
+        "rest-for-gained": ratio(n - count, n - larger),
         "against-half": ratio(2 * count - n, n),
         "against-smaller": ratio(count - n + larger, larger),
     }
@@ -165,9 +177,6 @@ def solve(given: Given) -> Solution:
             follows={("gained", "baseline"): lambda gained, base: gained / (n - base)},
         ),
     ]
-    follows: dict[str, Callable[..., object]] = {
-        "agreement": lambda share: (n * share - larger) / (n - larger)
-    }
     builders: Builders = {
         "agreement": lambda: Number("agreement", ratio(count, n), shares, 3, high=1),
         "adjusted": lambda: Number(
@@ -176,9 +185,9 @@ def solve(given: Given) -> Solution:
             scales,
             high=1,
             working=lambda r: (r(count / n, 3) - r(larger / n, 3)) / r(1 - larger / n, 3),
-            follows=follows,
+            follows={"agreement": lambda share: (n * share - larger) / (n - larger)},
         ),
-        "ranking": lambda: _ranking(kept, ranked, unreversed),
+        "ranking": lambda: _ranking(kept, unreversed),
         "route": lambda: one_of(
             "route",
             routes(kept),
@@ -198,18 +207,21 @@ def solve(given: Given) -> Solution:
     used = [next((k for k in kept if row[k] != "missing"), None) for row in given.new]
     values = {"n": n, "left": left, "right": right, "larger": larger, "kept": kept, "it": it}
     values |= {"share": ratio(count, n), "adjusted": adjusted, "used": used, "sides": routes(kept)}
+    values |= {"gained": count - larger, "smaller": n - larger}
     return Solution(parts, single, values, work={"candidates": len(each)})
 
 
-def _ranking(kept: Sequence[int], ranked: Sequence[int], unreversed: Sequence[int]) -> Choice:
-    def spelled(order: Sequence[int]) -> str:
-        return "".join(str(k + 1) for k in order)
+def _ranking(kept: Sequence[int], unreversed: Sequence[int]) -> Choice:
+    def fault(order: list[int]) -> str | None:
+        if order == kept:
+            return None
+        if order == unreversed:
+            return "never-reversed"
+        if not set(order) <= set(kept):
+            return "all-kept"
+        return "order-wrong" if len(order) == len(kept) else "one-dropped"
 
-    mistakes = {
-        "never-reversed": spelled(unreversed),
-        "all-kept": spelled(ranked),
-        "first-only": spelled(kept[:1]),
-        "table-order": spelled(sorted(kept)),
-    }
-    orders = (spelled(order) for size in (1, 2, 3) for order in permutations(range(3), size))
-    return one_of("ranking", spelled(kept), mistakes, orders)
+    orders = [list(order) for size in (1, 2, 3) for order in permutations(range(3), size)]
+    names = {"".join(str(k + 1) for k in order): fault(order) for order in orders}
+    options = [Option(name, name, not why, why) for name, why in names.items()]
+    return Choice("ranking", sorted(options, key=lambda o: o.mistake != "never-reversed"))

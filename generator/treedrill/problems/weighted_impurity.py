@@ -35,17 +35,19 @@ from treedrill.problems.shared.impurities import (
 )
 from treedrill.problems.shared.impurity_mistakes import (
     CARRIED_ON,
+    Worked,
     as_mistakes,
     decrease_part,
     node_part,
     node_steps,
     score_part,
     split_lines,
+    value_of,
     worked,
     wrong_impurities,
 )
 from treedrill.trees.criteria import weighted_fraction
-from treedrill.trees.exact import Exact, ratio, total
+from treedrill.trees.exact import ratio
 
 Ask = Literal["weighted", "decrease", "moved", "other-child", "wrong-line"]
 Question = Literal["limits", "weights", "purity", "cause"]
@@ -173,23 +175,25 @@ def solve(given: Given) -> Solution:
 
 
 def _moved(before: CountedSplit, after: CountedSplit) -> Number:
-    def weighed(sizes: CountedSplit, mixes: CountedSplit) -> Exact:
+    def weighed(sizes: CountedSplit, mixes: CountedSplit) -> Worked:
         pairs = zip(sizes.weights, mixes.children, strict=True)
-        return total(weight * child.impurity for weight, child in pairs)
+        return sum(worked(weight) * value_of(child) for weight, child in pairs)
 
+    dropped = after.measure.split([after.counts[0], before.counts[1]])
     mistakes = {
         "old-weights": weighed(before, after),
         "old-impurities": weighed(after, before),
-        "row-dropped": after.measure.split([after.counts[0], before.counts[1]]).score,
-        "move-ignored": before.score,
+        "row-dropped": weighed(dropped, dropped),
+        "move-ignored": weighed(before, before),
     }
-    return score_part("moved", after, mistakes)
+    return score_part("moved", after, as_mistakes(mistakes))
 
 
 def _other_child(split: CountedSplit) -> Number:
     (left, right), (a, b) = split.children, map(worked, split.weights)
-    known, sought, scale = worked(left.impurity), worked(right.impurity), split.scale
-    score, fall = worked(split.score), worked(split.decrease)
+    known, sought, scale = value_of(left), value_of(right), split.scale
+    score = a * known + b * sought
+    fall = scale * value_of(split.parent) - score
     formulas = {name: wrong for name, wrong in wrong_impurities(left).items() if name in CARRIED_ON}
     mistakes = {
         "unweighted-mean": 2 * score / scale - known,
@@ -205,7 +209,7 @@ def _other_child(split: CountedSplit) -> Number:
     }
 
     def working(r: Rounding) -> float:
-        remaining = r(scale * r(split.parent.impurity)) - r(split.decrease)
+        remaining = r(scale * r(split.parent.estimate)) - r(float(fall))
         return (remaining - r(r(float(a)) * node_steps(r, left))) / r(float(b))
 
     part = replace(node_part("other-child", right), mistakes=as_mistakes(mistakes), working=working)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from treedrill.authoring import Column, Data, Number, Sample, Stream, require
+from treedrill.authoring import Column, Data, Later, Mistakes, Number, Sample, Stream, require
 from treedrill.authoring.samples import column
 from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.given_trees import Fork, as_tree, below, sides_swapped, with_leaves
@@ -84,14 +84,23 @@ def error_on_rows(name: str, held: HeldOut) -> tuple[Number, list[Node]]:
     def rate(predictions: list[str]) -> Exact:
         return ratio(sum(p != y for p, y in zip(predictions, test.y, strict=True)), n)
 
-    stump = replace(tree, children=tuple(map(majority, tree.children)))
-    mistakes = {
-        "training-error": ratio(sum(map(min, held.counts)), sum(map(sum, held.counts))),
-        "test-majority": ratio(sum(min(sum(e), len(e) - sum(e)) for e in inside.values()), n),
-        "first-split-only": rate([stump.predict(row) for row in rows]),
-        "one-class-only": [ratio(wrong.count(label), n) for label in held.classes],
-        "leaves-averaged": mean([ratio(sum(e), len(e)) for e in inside.values()]),
-        "branches-swapped": rate([sides_swapped(tree, row) for row in rows]),
-    }
+    def mistakes() -> Mistakes:
+        stump = replace(tree, children=tuple(map(majority, tree.children)))
+        return {
+            "training-error": training_error(held),
+            "test-majority": ratio(sum(min(sum(e), len(e) - sum(e)) for e in inside.values()), n),
+            "first-split-only": rate([stump.predict(row) for row in rows]),
+            "root-majority": rate([majority(tree).prediction] * n),
+            "one-class-only": [ratio(wrong.count(label), n) for label in held.classes],
+            "leaves-averaged": mean([ratio(sum(e), len(e)) for e in inside.values()]),
+            "correct-counted": ratio(n - len(wrong), n),
+            "branches-swapped": rate([sides_swapped(tree, row) for row in rows]),
+        }
+
     among = [ratio(k, n) for k in range(n + 1)]
-    return Number(name, ratio(len(wrong), n), mistakes, 3, among=among, high=1, room=5), reached
+    part = Number(name, ratio(len(wrong), n), Later(mistakes), 3, among=among, high=1, room=5)
+    return part, reached
+
+
+def training_error(held: HeldOut) -> Exact:
+    return ratio(sum(map(min, held.counts)), sum(map(sum, held.counts)))

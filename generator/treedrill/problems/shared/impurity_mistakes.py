@@ -30,7 +30,7 @@ def worked(value: Exact) -> Worked:
     return Fraction(value.p, value.q) if value.is_Rational else approximate(value)
 
 
-def _value(node: CountedNode) -> Worked:
+def value_of(node: CountedNode) -> Worked:
     return node.estimate if node.measure.criterion == "entropy" else worked(node.impurity)
 
 
@@ -93,7 +93,7 @@ def wrong_impurities(node: CountedNode) -> dict[str, Worked]:
 
 def wrong_weights(split: CountedSplit) -> dict[str, Worked]:
     """Scores from the right impurities, wrongly put together."""
-    values = list(map(_value, split.children))
+    values = list(map(value_of, split.children))
     sizes = [child.n for child in split.children]
     unit = Fraction(split.scale, split.parent.n)
     found = {
@@ -126,27 +126,27 @@ def _other_weights(split: CountedSplit, value: Worked) -> dict[str, Worked]:
 
 
 def score_mistakes(split: CountedSplit) -> dict[str, Exact]:
-    score, parent = _score(split), _value(split.parent) * split.scale
+    score, parent = _score(split), value_of(split.parent) * split.scale
     return as_mistakes(
         {
             **wrong_weights(split),
             "decrease-for-remainder": parent - score,
             **{name: children for name, (_, children) in _wrong_formulas(split).items()},
             "children-pooled": parent,
-            "worst-child": max(map(_value, split.children)) * split.scale,
+            "worst-child": max(map(value_of, split.children)) * split.scale,
             **_other_weights(split, score),
         }
     )
 
 
 def decrease_mistakes(split: CountedSplit) -> dict[str, Exact]:
-    score, parent = _score(split), _value(split.parent) * split.scale
+    score, parent = _score(split), value_of(split.parent) * split.scale
     return as_mistakes(
         {
             "remainder-for-decrease": score,
             **{name: parent - v for name, v in wrong_weights(split).items() if v <= parent},
             **{name: max(a - b, b - a) for name, (a, b) in _wrong_formulas(split).items()},
-            "purest-child-subtracted": parent - min(map(_value, split.children)) * split.scale,
+            "purest-child-subtracted": parent - min(map(value_of, split.children)) * split.scale,
             "relative-decrease": (parent - score) / parent,
             **_other_weights(split, parent - score),
         }

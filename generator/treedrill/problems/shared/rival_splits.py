@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import product
-from operator import sub
-from typing import NamedTuple
+from operator import eq, sub
 
 from treedrill.authoring import Stream, require
 from treedrill.problems.shared.impurities import pooled, tidy_gini
@@ -17,21 +17,16 @@ CRITERIA: tuple[Criterion, ...] = ("gini", "entropy", "error")
 VERDICTS = {"agree": "AAA", "error-disagrees": "AAB", "error-ties": "AA=", "gini-entropy": "ABA"}
 # Scores must be this far apart, so that three decimals settle each comparison.
 _CLEAR = 0.004
+# Splits farther apart than this can be told apart without working.
+_CLOSE = 0.08
 # Some nodes have no pair that fits, so the search gives up after this many splits.
 _TRIES = 80
+_GINI, _ENTROPY, _ERROR = (ClassImpurity((), name, "e").estimate for name in CRITERIA)
 
 
-class _Rough(NamedTuple):
-    children: Children
-    gini: float
-    entropy: float
-    error: float
-
-
-def _splits(rng: Stream, parent: list[int], lopsided: bool) -> Iterator[_Rough]:
-    """Random splits that help, are far from perfect, and have no tiny child."""
-    gini, entropy, error = (ClassImpurity((), criterion, "e").estimate for criterion in CRITERIA)
-    rows, unsplit = sum(parent), gini([tuple(parent)])
+def _splits(rng: Stream, parent: list[int], lopsided: bool) -> Iterator[tuple[float, Children]]:
+    """Random splits that help, are far from perfect and have no tiny child, by Gini impurity."""
+    rows, unsplit = sum(parent), _GINI([tuple(parent)])
     for _ in range(_TRIES):
         left = [int(rng.random() * (count + 1)) for count in parent]
         if lopsided and rng.chance(0.4):
@@ -39,8 +34,8 @@ def _splits(rng: Stream, parent: list[int], lopsided: bool) -> Iterator[_Rough]:
             left[k] = rng.choice([0, 0, 1, parent[k] - 1, parent[k], parent[k]])
         if rows <= 10 * sum(left) <= 9 * rows:
             children = tuple(left), tuple(map(sub, parent, left))
-            if 0.1 < (score := gini(children)) < unsplit - 0.01:
-                yield _Rough(children, score, entropy(children), error(children))
+            if 0.1 < (score := _GINI(children)) < unsplit - 0.01:
+                yield score, children
 
 
 def rivals(rng: Stream, parent: list[int], case: str) -> Iterator[tuple[Children, Children]]:
@@ -48,20 +43,20 @@ def rivals(rng: Stream, parent: list[int], case: str) -> Iterator[tuple[Children
 
     Each new split meets all those before it, so a few dozen make enough pairs for a rare case.
     """
-    seen: list[_Rough] = []
-    tidy: list[_Rough] = []
+    seen: list[tuple[float, Children]] = []
+    tidy: list[tuple[float, Children]] = []
+    entropy, error = cache(_ENTROPY), cache(_ERROR)
     # Entropy parts from Gini impurity mostly where a child all but lacks a class.
-    for new in _splits(rng, parent, lopsided=case == "gini-entropy"):
-        pairs = [(old, new) for old in tidy]
-        if tidy_gini(new.children):
-            pairs += [(new, old) for old in seen]
-            tidy.append(new)
-        seen.append(new)
+    for score, new in _splits(rng, parent, lopsided=case == "gini-entropy"):
+        pairs = [(old, new) for lower, old in tidy if _CLEAR <= score - lower <= _CLOSE]
+        if tidy_gini(new):
+            pairs += [(new, old) for higher, old in seen if _CLEAR <= higher - score <= _CLOSE]
+            tidy.append((score, new))
+        seen.append((score, new))
         for a, b in pairs:
-            if _CLEAR <= b.gini - a.gini <= 0.08:
-                verdict = "A" + _winner(a.entropy - b.entropy) + _winner(a.error - b.error)
-                if verdict == VERDICTS[case]:
-                    yield a.children, b.children
+            gaps = (score_of(a) - score_of(b) for score_of in (entropy, error))
+            if all(map(eq, map(_winner, gaps), VERDICTS[case][1:])):
+                yield a, b
 
 
 def _winner(gap: float) -> str:
@@ -70,15 +65,15 @@ def _winner(gap: float) -> str:
 
 def third_splits(rng: Stream, a: Children, place: int) -> tuple[tuple[int, ...], ...]:
     """Five left children. Each ties with `a` on errors or beats it on Gini, and one does both."""
-    gini, parent = ClassImpurity((), "gini", "e").estimate, pooled(a)
-    rows, own, correct = sum(parent), gini(a), sum(map(max, a))
+    parent = pooled(a)
+    rows, own, correct = sum(parent), _GINI(a), sum(map(max, a))
     found: dict[tuple[bool, bool], list[tuple[int, ...]]] = defaultdict(list)
     # A split and its mirror image are one, so half of the first class is enough.
     for left in product(range(parent[0] // 2 + 1), *(range(count + 1) for count in parent[1:])):
         right = tuple(map(sub, parent, left))
         more = abs(max(left) + max(right) - correct)
-        if more < 0.08 * rows and 2 < sum(left) < rows - 2 and left < right:
-            gap = gini((left, right)) - own
+        if more < _CLOSE * rows and 2 < sum(left) < rows - 2 and left < right:
+            gap = _GINI((left, right)) - own
             if _CLEAR < abs(gap) < 0.1:
                 found[not more, gap < 0].append(rng.choice((left, right)))
     wanted = {(True, True): 1, (True, False): 2, (False, True): 2}
