@@ -200,9 +200,9 @@
 #let hanging(indent, label, body) = block(
   width: 100%, inset: (left: indent), place(dx: -indent, label) + body,
 )
-#let ol-parts(type: "1", ..items) = for (label, body) in items.pos() {
+#let ol-parts(type: "1", frame: together, ..items) = for (label, body) in items.pos() {
   for (place, (run, mark)) in cut-at-shares(body).enumerate() {
-    together(above: if place == 0 { 0.95em } else { gap }, hanging(2em, if place == 0 { label }, run))
+    frame(above: if place == 0 { 0.95em } else { gap }, hanging(2em, if place == 0 { label }, run))
     mark
   }
 }
@@ -210,12 +210,15 @@
   columns: (2em, 1fr) * columns, row-gutter: 0.66em, ..items.pos().flatten(),
 ))
 // A rule over a letter and its figure shows that they belong together.
-#let ol-choices-pictures(type: "1", columns: 1, ..items) = together(grid(
+#let ol-choices-pictures(type: "1", columns: 1, frame: together, ..items) = frame(grid(
   columns: (1fr,) * columns, column-gutter: 1.4em, row-gutter: 0.8em, ..items.pos().map(((label, body)) => block(
-    width: 100%, stroke: (top: hairline + luma(136)), inset: (top: 0.5em),
+    width: 100%, breakable: false, stroke: (top: hairline + luma(136)), inset: (top: 0.5em),
     { show align: it => it.body; hanging(1.5em, label, body) },
   )),
 ))
+// A page may end between the rows of a tall grid, which would else leave its stem behind.
+#let ol-parts-loose = ol-parts.with(frame: block.with(width: 100%))
+#let ol-choices-pictures-loose = ol-choices-pictures.with(frame: block.with(width: 100%))
 #let span-blank(body) = h(1fr) + sym.wj + box(width: 7em, height: 0.7em, stroke: (bottom: hairline))
 #let div-answer-line(body) = align(right, block(
   width: 13em, inset: (bottom: 0.2em), stroke: (bottom: hairline), align(left, text(size: 0.92em, body)),

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from math import fsum
+from math import ceil, fsum
 
 from treedrill.document import Diagram, Element, Formula, Fragment, Picture, Table, to_text
 from treedrill.document.html import Html, data_url
@@ -30,6 +30,8 @@ _MOST_ROWS_KEPT_WHOLE = 16
 _LEAST_FIGURE_SCALE = 0.8
 # The height of a page, in lengths of a line.
 _PAGE_SHAPE = 1.25
+# As a share of that height.
+_TALL_GRID = 0.6
 
 
 class Fitted(Html):
@@ -65,12 +67,7 @@ def line_ems(layout: Layout) -> float:
 
 def choice_columns(choices: Sequence[Fragment], layout: Layout) -> int:
     """How many choices go in a row: all if they fit, else three, two or one."""
-    figures = [
-        _LEAST_FIGURE_SCALE * figure_ems(node, layout)
-        for choice in choices
-        for node in descendants(choice)
-        if isinstance(node, Diagram | Picture)
-    ]
+    figures = [_LEAST_FIGURE_SCALE * figure_ems(figure, layout) for figure in _figures(choices)]
     if not figures and any(map(is_block, choices)):
         return 1
     widest = max(figures or [_text_ems(to_text(choice)) + _CHOICE_GAP_EMS for choice in choices])
@@ -78,6 +75,18 @@ def choice_columns(choices: Sequence[Fragment], layout: Layout) -> int:
     if len(choices) <= fit:
         return len(choices)
     return 3 if fit >= 3 and len(choices) != 4 else 2 if fit >= 2 else 1
+
+
+def is_tall_grid(choices: Sequence[Fragment], layout: Layout) -> bool:
+    """Whether figures to choose from take so much of a page that their stem may not fit too."""
+    heights = [figure_ems(one, layout) * one.height / one.width for one in _figures(choices)]
+    rows = ceil(len(choices) / choice_columns(choices, layout)) if heights else 0
+    return rows * max(heights, default=0) > _TALL_GRID * _PAGE_SHAPE * line_ems(layout)
+
+
+def _figures(choices: Sequence[Fragment]) -> list[Diagram | Picture]:
+    nodes = (node for choice in choices for node in descendants(choice))
+    return [node for node in nodes if isinstance(node, Diagram | Picture)]
 
 
 def figure_ems(figure: Diagram | Picture, layout: Layout) -> float:

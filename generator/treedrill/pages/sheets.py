@@ -8,7 +8,7 @@ from functools import partial
 from treedrill.document import Fragment, Picture, to_text
 from treedrill.document.nodes import has_figure, is_block
 from treedrill.errors import InputError
-from treedrill.pages.fitting import choice_columns
+from treedrill.pages.fitting import choice_columns, is_tall_grid
 from treedrill.pages.page import Page
 from treedrill.record import Heading, Layout, NumberPart, TextPart
 from treedrill.wording.environment import render
@@ -85,6 +85,7 @@ def _sheet(
         conventions=list(dict.fromkeys(sentences)),
         sections={section.first: section for section in heading.sections},
         columns=partial(choice_columns, layout=layout),
+        is_loose=partial(_is_loose, layout=layout),
         plan=Plan(
             [[_least_room(part) for part in problem.parts] for problem in paper.problems],
             _score_rows(paper),
@@ -122,6 +123,11 @@ def _picture(heading: Heading, name: str) -> Picture:
 
 def _least_room(part: WordedPart) -> float:
     return round(part.room * (_LEAST_ROUGH if part.choices else 1), 1)
+
+
+def _is_loose(*parts: WordedPart, layout: Layout) -> bool:
+    """Whether a page may end between the rows of any part's choices."""
+    return any(is_tall_grid([choice.html for choice in part.choices], layout) for part in parts)
 
 
 def _at_last_figure(stem: Fragment) -> tuple[Fragment, Fragment]:
