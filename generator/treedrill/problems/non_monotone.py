@@ -36,6 +36,8 @@ from treedrill.trees.splits import Split
 _EFFECTS = {"decreasing": "reverses", "monotone-on-data": "keeps"}
 # Predictions closer than this could print alike.
 _APART = 0.03
+# Fewer rows make too few different children to choose from.
+_LISTED_ROWS = 5
 Ask = Literal["new-score", "left-child", "prediction", "both", "center"]
 
 
@@ -59,19 +61,27 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    case = settings.case
-    rows, effect = settings.level.rows + (case == "merged-values"), _EFFECTS.get(case, "breaks")
+    case, ask, point = settings.case, draw_ask(settings), None
+    rows = max(settings.level.rows, _LISTED_ROWS if ask == "left-child" else 0)
+    rows, effect = rows + (case == "merged-values"), _EFFECTS.get(case, "breaks")
     sample, transform = draw_folded(rng, settings, rows)
     x, (_, z) = sample.x, scales.transformed(transform, sample.x)
     require(order_effect(x, z) == effect, "a transform that treats the order as its case says")
     require(rows - len(set(z)) == (case == "merged-values"), "merged values only in that case")
-    old, new = (each[clear_best(each)] for each in (rough_scores(v, sample.y) for v in (x, z)))
+    before, after = (rough_scores(values, sample.y) for values in (x, z))
+    old, new = before[clear_best(before)], after[clear_best(after)]
     # Few rows give the same few small scores again and again, so those are thinned out.
     require(settings.data or new > 6 * rng.random(), "a best score that is not common")
     fits = {"better": CLEAR * new < old, "worse": new > CLEAR * old, "same-best": isclose(new, old)}
     require(fits.get(case, True), "a best split that changes as its case says")
-    ask, point = draw_ask(settings), None
-    if ask == "prediction":
+    if ask == "left-child" and not settings.data:
+        # Else its size would tell the key. Cutting off the largest z is never better than on x,
+        # and cutting off the smallest is the same only if the order is kept or reversed.
+        last = len(after) - 1
+        ends = {"better": [0], "same-best": [last]}.get(case, [0, last])
+        place = settings.steady("place").choice([*ends, *range(1, last), *range(1, last)])
+        require(after.index(new) == place, "its best split in a random place")
+    elif ask == "prediction":
         step = min(b - a for a, b in pairwise(x)) if settings.data else 1
         point = x[0] + step * rng.integer(1, int((x[-1] - x[0]) / step))
         require(point not in x, "room for a new point")
@@ -192,9 +202,8 @@ def _left_child(
         groups.setdefault(candidate.split.children[0], "not-the-best")
     for candidate in [] if sides_only else before:
         groups.setdefault(candidate.split.children[0], "not-sorted-again")
-    swapped = [c.split.children[1] for c in after if c.split.children[1] not in groups]
-    # With one alone, some other left child on z is always offered beside the key.
-    groups |= dict.fromkeys(swapped[:1] if sides_only else swapped, "wrong-split-swapped")
+    for candidate in after:
+        groups.setdefault(candidate.split.children[1], "wrong-split-swapped")
     options = [
         Option("-".join(map(str, rows)), sorted(x[row] for row in rows), not fault, fault or None)
         for rows, fault in groups.items()
