@@ -70,9 +70,9 @@ def mistakes(givens):
     last, says = errors[-1], [logit(e) for e in errors]
     shares = [missed_weight(history[0], margin) for margin in stumps]
     variants = {
-        "error-unweighted": boost(stumps, unweighted=True),
-        "half-update": boost(stumps, 0.5),
-        "double-update": boost(stumps, 2),
+        "weights-ignored": boost(stumps, unweighted=True),
+        "alpha-halved": boost(stumps, 0.5),
+        "both-sides-moved": boost(stumps, 2),
         "right-rows-raised": boost(stumps, -1),
     }
 
@@ -80,6 +80,7 @@ def mistakes(givens):
         pairs = zip(history[t - 1], stumps[t], strict=True)
         return [w * math.exp(says[t]) if m < 0 else w for w, m in pairs]
 
+    by_say = [w * says[-1] ** (m < 0) for w, m in zip(history[-2], stumps[-1], strict=True)]
     odds, score = [math.exp(a) for a in says], vote(givens, says)
     return {
         "first-error": {"accuracy": 1 - errors[0], "wrong-over-right": errors[0] / (1 - errors[0])},
@@ -88,22 +89,27 @@ def mistakes(givens):
             "not-rescaled": missed_weight(raised(-2), stumps[-1]),
             "wrong-over-right": last / (1 - last),
             "accuracy": 1 - last,
+            "miss-overlooked": sum(
+                [w for w, m in zip(history[-2], stumps[-1], strict=True) if m < 0][:-1]
+            ),
             "stale-weights": missed_weight(history[-3], stumps[-1]),
             **{name: found[0][-1] for name, found in variants.items()},
         },
         "say": {
             "rows-counted": logit(shares[-1]),
             "earlier-say": says[-2],
-            "right-share-dropped": math.log(1 / last),
+            "numerator-dropped": math.log(1 / last),
             "base-two": math.log2(odds[-1]),
-            "base-ten": math.log10(odds[-1]),
+            "common-logarithm": math.log10(odds[-1]),
             "logarithm-dropped": odds[-1],
-            "say-halved": says[-1] / 2,
+            "alpha-halved": says[-1] / 2,
         },
         "weight": {
             "not-rescaled": raised(-1)[row],
+            "times-alpha": by_say[row] / sum(by_say),
+            "other-group": history[-2][row] * odds[-1] ** (stumps[-1][row] > 0) / sum(raised(-1)),
             "one-round-short": history[-2][row],
-            "history-forgotten": boost(stumps[-1:])[1][-1][row],
+            "half-shared-equally": boost(stumps[-1:])[1][-1][row],
             **{name: found[1][-1][row] for name, found in variants.items()},
         },
         "vote": {
@@ -116,7 +122,9 @@ def mistakes(givens):
             "logarithm-dropped": vote(givens, odds),
             "accuracy-as-say": vote(givens, [1 - e for e in errors]),
             "base-two": vote(givens, map(math.log2, odds)),
-            "say-halved": score / 2,
+            "alpha-halved": score / 2,
+            "common-logarithm": vote(givens, map(math.log10, odds)),
+            "numerator-dropped": vote(givens, [-math.log(e) for e in errors]),
             "signs-reversed": -score,
         },
         "overturn": {
@@ -125,6 +133,8 @@ def mistakes(givens):
             "agreement-misread": error_for(vote(givens, [says[0], -says[1]])),
             "odds-added": 1 / (1 + abs(vote(givens, odds))),
             "odds-for-error": math.exp(-abs(score)),
+            "errors-averaged": sum(errors) / 2,
+            "errors-combined": abs(vote(givens, errors)),
             "errors-multiplied": errors[0] * errors[1],
         },
     }

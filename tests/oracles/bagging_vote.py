@@ -42,23 +42,33 @@ def mistakes(givens):
         "median": median(shares),
         "winners-averaged": mean(ayes if len(ayes) > len(noes) else noes),
         "other-class": mean(1 - p for p in shares),
+        "last-tree-missed": mean([*shares[:-1], 0]),
+        "ayes-only": mean(p if p > cutoff else 0 for p in shares),
+        "sides-averaged": mean([mean(ayes), mean(noes)]),
+        "larger-shares": mean(0.5 + abs(p - 0.5) for p in shares),
     }
+    misread = [mean([*shares[:k], 1 - shares[k], *shares[k + 1 :]]) for k in range(n)]
     gain, loss = givens.get("payoffs", (0, 0))
     short = sum(cutoff - p for p in shares)
     return {
         "votes": {"cutoff-ignored": sum(p > 0.5 for p in shares), "other-class": len(noes)},
-        "average": averages,
+        "average": averages | {"column-misread": misread},
         "payoff": {name: payoff(givens, p) for name, p in averages.items()}
-        | {"loss-ignored": gain * mean(shares), "loss-in-full": gain * mean(shares) + loss},
+        | {"loss-ignored": gain * mean(shares), "loss-in-full": gain * mean(shares) + loss}
+        | {"loss-added": payoff({"payoffs": (gain, -loss)}, mean(shares))}
+        | {"column-misread": [payoff(givens, p) for p in misread]},
         "tipping": {
             "new-tree-as-half": cutoff + short / n,
             "gap-only": abs(short),
             "one-tree-too-many": cutoff + short / n * (n + 1),
+            "cutoff-itself": cutoff,
             "gap-reversed": cutoff - short,
             "cutoff-ignored": 0.5 + sum(0.5 - p for p in shares),
         },
         "majority-limit": {
             "tie-for-majority": last_cutoff(shares, n / 2),
+            "average-for-limit": mean(shares),
+            "listed-order": shares[n // 2],
             "every-tree-needed": last_cutoff(shares, n),
             "one-tree-enough": last_cutoff(shares, 1),
             "vote-to-spare": last_cutoff(shares, n // 2 + 2),

@@ -81,11 +81,16 @@ def mistakes(givens):
         for k, tree in enumerate(trees)
         for other in one_swapped(tree)
     ]
+    ways["last-tree-missed"] = [results(givens, [*trees[:-1], {"value": 0}])]
     found = {part: {name: [r[part] for r in way] for name, way in ways.items()} for part in right}
     row, other, _, rate = read(givens)
     found["residual"]["sign-reversed"] = -right["residual"]
     found["change"]["change-reversed"] = -right["change"]
     found["change"]["one-tree-moved"] = [
         rate * (predicted(t, other) - predicted(t, row)) for t in trees
+    ]
+    moves = found["change"]["one-tree-moved"]
+    found["change"]["one-move-reversed"] = [
+        sum([*moves[:k], -move, *moves[k + 1 :]]) for k, move in enumerate(moves)
     ]
     return found

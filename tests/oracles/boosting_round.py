@@ -1,5 +1,6 @@
 import math
 from fractions import Fraction
+from itertools import compress
 from statistics import mean
 
 from tests.oracles.basics import convention, fractions, partitions, sse, x_and_y
@@ -34,6 +35,8 @@ def adaboost_mistakes(givens):
         "alpha-halved": adaboost(givens, say=lambda odds: math.log(odds) / 2),
         "logarithm-dropped": adaboost(givens, say=float),
         "common-logarithm": adaboost(givens, say=math.log10),
+        "base-two": adaboost(givens, say=math.log2),
+        "miss-overlooked": adaboost(givens, sum([*compress(weights, wrong)][:-1]) or 0.5),
         "numerator-dropped": adaboost(givens, say=lambda _: -math.log(right["error"])),
         "right-rows-raised": adaboost(givens, factors=lambda alpha: (math.exp(alpha), 1)),
         "times-alpha": adaboost(givens, factors=lambda alpha: (1, alpha)),
@@ -43,12 +46,23 @@ def adaboost_mistakes(givens):
     found["weight"] |= {
         "not-rescaled": right["weight"] * right["total"],
         "other-group": weights[row] * math.exp(right["alpha"] * (not wrong[row])) / right["total"],
+        "one-round-short": weights[row],
         "half-shared-equally": 0.5 / wrong.count(wrong[row]),
     }
     return found
 
 
-def regression(givens, *, update=None, pick=min, on_y=False, value=None, other_start=False):
+def regression(
+    givens,
+    *,
+    update=None,
+    pick=min,
+    on_y=False,
+    value=None,
+    other_start=False,
+    summary=mean,
+    loss=lambda r: r * r,
+):
     """`value` takes a row's residual, and the means of its own leaf and of the other."""
     (x, y), rate = x_and_y(givens["sample"]), Fraction(givens.get("shrinkage", 1))
     start = mean(y) if (convention(givens, "boosting_start") == "mean") != other_start else 0
@@ -58,7 +72,7 @@ def regression(givens, *, update=None, pick=min, on_y=False, value=None, other_s
     threshold = pick(splits, key=lambda t: sum(map(sse, splits[t])))
     steps, new = [], []
     for k, right in enumerate(each > threshold for each in x):
-        own, far = (mean(splits[threshold][side]) for side in (right, not right))
+        own, far = (summary(splits[threshold][side]) for side in (right, not right))
         steps.append(value(residuals[k], own, far) if value else own)
         new.append(update(old[k], rate, steps[k]) if update else old[k] + rate * steps[k])
     row, other = givens["row"], givens.get("other", 0)
@@ -68,7 +82,7 @@ def regression(givens, *, update=None, pick=min, on_y=False, value=None, other_s
         "prediction": new[row],
         "left-over": y[row] - new[row],
         "residual": y[other] - new[other],
-        "error-after": sum((a - b) ** 2 for a, b in zip(y, new, strict=True)),
+        "error-after": sum(loss(a - b) for a, b in zip(y, new, strict=True)),
     }
 
 
@@ -87,6 +101,10 @@ def mistakes(givens):
         "fitted-to-responses": {"on_y": True},
         "own-residual": {"value": lambda residual, own, far: residual},
         "other-leaf": {"value": lambda residual, own, far: far},
+        "second-split": {"pick": lambda splits, key: sorted(splits, key=key)[1]},
+        "leaf-summed": {"summary": sum},
+        "old-residual": {"update": lambda old, rate, step: old},
+        "not-squared": {"loss": abs},
         "worst-split": {"pick": max},
         "largest-score": {"pick": max},
         "wrong-start": {"other_start": True},

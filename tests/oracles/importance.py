@@ -1,3 +1,4 @@
+from collections import Counter
 from fractions import Fraction
 
 from tests.oracles.basics import convention, impurity
@@ -88,16 +89,24 @@ def mistakes(givens):
     }
     own = right["own"]
     users = {tree for tree, node, _ in splits(givens) if node["predictor"] == givens["target"]}
+    every = [
+        cost(givens, a) - cost(givens, b) - cost(givens, c) for *_, (a, b, c) in splits(givens)
+    ]
+    counted = {
+        "one-split-only": own,
+        "split-missed": [sum(own[:k] + own[k + 1 :]) for k in range(len(own))],
+        "other-split-counted": [sum([*own, other]) for other in Counter(every) - Counter(own)],
+    }
     found["importance"] |= {
         "trees-not-averaged": sum(own),
         "divided-by-users": sum(own) / len(users),
-        "one-split-only": [decrease / trees for decrease in own] + own,
+        **{name: [each / trees for each in totals] for name, totals in counted.items()},
         "splits-averaged": sum(own) / len(own),
     }
     found["others"]["trees-not-averaged"] = right["others"] * trees
     roots = sum(cost(givens, contents[0]) for contents in givens["contents"])
     found["share"]["share-of-others"] = 100 * right["importance"] / right["others"]
-    found["share"]["one-split-only"] = [right["share"] * decrease / sum(own) for decrease in own]
+    found["share"] |= {m: [100 * each / sum(every) for each in v] for m, v in counted.items()}
     found["share"]["share-of-root"] = 100 * sum(own) / roots
     found["share"]["share-of-splits"] = 100 * len(own) / len(splits(givens))
     if givens.get("ask") == "erased":

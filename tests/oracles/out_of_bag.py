@@ -66,6 +66,9 @@ def mistakes(givens):
         chances = {"limit-used": exp(-1), "in-for-out": 1 - right["chance"], "one-third": 1 / 3}
         chances |= {"full-sample": chance_out(n, n), "one-draw": chance_out(n, 1)}
         chances["no-replacement"] = (n - givens.get("draws", n)) / n
+        draws = givens.get("draws", n)
+        chances |= {"one-draw-short": chance_out(n, draws - 1), "one-in-n": 1 / n}
+        chances["one-fewer-row"] = chance_out(n - 1, draws)
         ways = {name: with_chance(givens, out) for name, out in chances.items()}
     else:
         out = voters(givens)
@@ -89,8 +92,14 @@ def mistakes(givens):
         found["covered"] |= {"one-sample": right["chance"], "exactly-one": one}
         found["enough"]["one-row"] = with_chance(givens | {"rows": 1}, right["chance"])["enough"]
         found["enough"]["just-short"] = right["enough"] - 1
+        found["distinct"]["drawn-once"] = n * comb(draws, 1) * (n - 1) ** (draws - 1) / n**draws
         return found
     found["prediction"]["divided-by-all"] = sum(out[givens.get("row", 0)]) / givens["trees"]
+    row = givens.get("row", 0)
+    more = [[*out[:row], [*out[row], p], *out[row + 1 :]] for p in voters(givens, (True,))[row]]
+    for part in ("prediction", "mse"):
+        found[part]["tree-too-many"] = [scored(givens, votes)[part] for votes in more]
+    found["prediction"]["response-averaged"] = mean([Fraction(givens["y"][row]), *out[row]])
     squares = right["square"] + right["rest"]
     found["mse"] |= {"divided-by-trees": squares / givens["trees"], "not-divided": squares}
     found["mse"]["one-row-fewer"] = squares / (n - 1)

@@ -2,7 +2,7 @@ from fractions import Fraction
 from itertools import product
 from statistics import mean
 
-from tests.oracles.probed import forks, goes_yes, predict, predictions, rows_of
+from tests.oracles.probed import forks, goes_yes, misrouted, predict, predictions, rows_of
 
 
 def at(givens, key):
@@ -64,16 +64,21 @@ def mistakes(givens):
     start, end = summaries(givens, "first"), summaries(givens, "second")
     moves = [q - p for p, q in zip(before, after, strict=True) if p != q]
     dependence = {**start, "not-set": mean(own), "all-leaves": mean(leaves)}
+    lost, later = (misrouted(model, [Fraction(givens[k])] * len(own)) for k in ("first", "second"))
+    dependence["row-misrouted"] = list(map(mean, lost))
     found = {
         "dependence": dependence,
         "start": dependence,
-        "total": {"not-set": sum(own)},
+        "total": {"not-set": sum(own), "row-misrouted": list(map(sum, later))},
         "end": {"one-fewer": sum(after) / (len(after) - 1)},
         "difference": {"backward": mean(before) - mean(after)},
         "change": {
             **{name: end[name] - start[name] for name in start if name in end},
             "moved-only": mean(moves),
             "from-unchanged": mean(after) - mean(own),
+            "row-misrouted": [mean(each) - mean(before) for each in later],
+            "move-missed": [sum(moves[:k] + moves[k + 1 :]) / len(own) for k in range(len(moves))],
+            "largest-move": [move for move in moves if abs(move) == right["one-row"]],
             "not-averaged": sum(moves),
         },
         "one-row": {
@@ -89,6 +94,12 @@ def mistakes(givens):
         found["share"] = {
             "over-sum": value / (yes + no),
             "other-side": 1 - right["share"],
+            "odds": (value - no) / (yes - value),
+            "wrong-leaf": [
+                (value - b) / (a - b)
+                for a, b in product(leaves, leaves)
+                if a != b and (a == yes or b == no)
+            ],
             "over-leaf": abs(value - no) / max(yes, no),
             "other-leaf-ignored": value / yes if yes else None,
         }

@@ -4,7 +4,7 @@ from statistics import mean
 from sklearn.metrics import mean_absolute_error, mean_squared_error
 
 from tests.oracles.basics import cells, fractions
-from tests.oracles.probed import predictions, rows_of
+from tests.oracles.probed import misrouted, predictions, rows_of
 
 
 def columns(givens):
@@ -49,6 +49,13 @@ def mistakes(givens):
     changed = [((t - p) ** 2, (t - q) ** 2) for t, p, q in zip(y, own, new, strict=True) if p != q]
     every = every_prediction(givens)
     possible = [p for p, _ in every]
+    lost = misrouted(givens["model"], fractions(givens["shuffled"]))
+    kept = [[*new[:k], own[k], *new[k + 1 :]] for k in range(len(y))]
+    slips = {
+        "others-dropped": [sum(q for _, q in changed) / len(y)],
+        "move-missed": [mean_squared_error(y, each) for each in kept],
+        "row-misrouted": [mean_squared_error(y, list(map(float, each))) for each in lost],
+    }
     return {
         "baseline": old_errors,
         "shuffled": {
@@ -56,16 +63,18 @@ def mistakes(givens):
             "against-predictions": drift,
             "not-shuffled": before,
             "changed-only": mean(q for _, q in changed),
-            "others-dropped": sum(q for _, q in changed) / len(y),
+            **slips,
         },
         "importance": {
             **{name: new_errors[name] - old_errors[name] for name in new_errors},
+            **{name: [each - before for each in values] for name, values in slips.items()},
             "no-baseline": after,
             "against-predictions": drift,
             "changed-only": mean(q - p for p, q in changed),
             "ratio": after / before,
         },
         "percent": {
+            **{name: [100 * (each / before - 1) for each in v] for name, v in slips.items()},
             "over-shuffled": 100 * (1 - before / after),
             "ratio": 100 * after / before,
             "absolute": 100 * (new_errors["absolute"] / old_errors["absolute"] - 1),
@@ -79,6 +88,7 @@ def mistakes(givens):
             "own-left-out": mean((y[row] - p) ** 2 for p, kept in every if not kept),
             "against-predictions": mean((own[row] - p) ** 2 for p in possible),
             "absolute": mean(abs(y[row] - p) for p in possible),
+            "own-as-zero": mean(0 if kept else (y[row] - p) ** 2 for p, kept in every),
             "worst-case": max((y[row] - p) ** 2 for p in possible),
         },
     }

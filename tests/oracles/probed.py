@@ -20,6 +20,20 @@ def forks(fork):
     return [fork, *(forks(fork["yes"]) + forks(fork["no"]) if "yes" in fork else [])]
 
 
+def neighbor(fork, row):
+    """The prediction after a wrong answer to the last question."""
+    taken, other = ("yes", "no") if goes_yes(fork, row) else ("no", "yes")
+    return neighbor(fork[taken], row) if "yes" in fork[taken] else predict(fork[other], row)
+
+
+def misrouted(model, x):
+    rows = [{**row, model["predictor"]: v} for row, v in zip(rows_of(model), x, strict=True)]
+    return [
+        [(neighbor if row is lost else predict)(model["fork"], row) for row in rows]
+        for lost in rows
+    ]
+
+
 def rows_of(model):
     columns = {column["name"]: cells(column) for column in model["sample"]["predictors"]}
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from sympy import Rational, log
 
@@ -12,6 +12,8 @@ from treedrill.authoring import (
     Choice,
     Data,
     Givens,
+    Later,
+    Mistakes,
     Number,
     Sample,
     Settings,
@@ -23,17 +25,24 @@ from treedrill.authoring import (
     wrong_line,
 )
 from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.hidden_ensembles import retried
 from treedrill.problems.shared.impurity_mistakes import as_mistakes
 from treedrill.problems.shared.posing import Builders, is_friendly, posed
 from treedrill.problems.shared.rounds import (
-    last_round_mistakes,
+    Missed,
+    error_of,
+    history,
+    odds,
+    raised,
     rounded_steps,
-    rounds,
     say,
+    wrong_histories,
+    wrong_says,
+    wrong_weights,
 )
 from treedrill.problems.shared.weighted_votes import overturn_part, vote_part
 from treedrill.trees.ensembles import adaboost_round
-from treedrill.trees.exact import ratio, rounded
+from treedrill.trees.exact import approximate, natural_log, ratio
 
 _ON_TWO_ROUNDS = ("overturn", "wrong-line")
 # A smaller wrong choice would print as nothing, or nearly.
@@ -72,40 +81,66 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     rows = settings.steady("ask").fork("rows").integer(8, 10)
     sample = draw_sample(rng, settings, rows, labelled=True, predictors=2)
     positive = rng.choice(sample.response.classes)
-    signs = [1 if label == positive else -1 for label in sample.y]
+    is_positive = [label == positive for label in sample.y]
     candidates = {}
     for at, column in enumerate(sample.predictors):
-        places = [int(value * 1000) for value in column.values]
+        places = [1000 * value.p // value.q for value in column.values]
         for low, high in pairwise(sorted(set(places))):
-            wrong = {k for k, x in enumerate(places) if (x > low) != (signs[k] > 0)}
+            wrong = {k for k, x in enumerate(places) if (x > low) != is_positive[k]}
             candidates[at, low + high, 1] = wrong
             candidates[at, low + high, -1] = set(range(rows)) - wrong
-    stumps, missed, weights = [], [], [1.0] * rows
+    # The weights are whole numbers, over their sum.
+    stumps, ratios, weights = [], [], [1] * rows
     for _ in range(2 if ask in _ON_TWO_ROUNDS else settings.level.rounds):
-        errors = {key: sum(weights[k] for k in wrong) for key, wrong in candidates.items()}
+        errors = {key: sum([weights[k] for k in wrong]) for key, wrong in candidates.items()}
         at, twice, above = best = min(errors, key=errors.__getitem__)
-        constant = min(
-            sum(w for w, y in zip(weights, signs, strict=True) if y == s) for s in (1, -1)
-        )
-        require(0 < errors[best] < constant - 1e-9, "stumps that err, yet beat a single leaf")
+        error, whole, events = errors[best], sum(weights), sum(compress(weights, is_positive))
+        require(0 < error < min(events, whole - events), "stumps that err, yet beat a single leaf")
         stumps.append(Stump(at, ratio(twice, 2000), above))
-        missed.append(candidates[best])
-        weights = list(map(float, rounds(rows, missed)[-1].weights))
-    new = tuple(rng.choice(column.values) for column in sample.predictors)
-    require(new not in _points(sample), "a point that is new")
-    given = Given(sample, positive, tuple(stumps), rng.integer(0, rows - 1), new, ask)
-    if ask == "vote" or settings.style == "free":
-        require(len({stump.predict(new) for stump in stumps}) == 2, "stumps that disagree")
-    solution = solve(given)
-    require(solution.values["lead"] != 1, "a vote that is not tied")
-    for part in solution.parts if settings.style == "free" else [solution.single]:
-        if isinstance(part, Number) and part.name in ("weight", "overturn"):
-            require(is_friendly(part.answer), "a friendly fraction")
-        if isinstance(part, Number) and part.name == "error":
-            require(rounded(part.answer, 3) != part.answer, "an error to round, as most are")
-        if isinstance(part, Number) and part.name == "vote":
-            require(clear_of_rounding(part.answer, 2), "a vote that rounds clearly")
-    return given
+        ratios.append(ratio(whole - error, error))
+        weights = [
+            w * (whole - error if k in candidates[best] else error) for k, w in enumerate(weights)
+        ]
+    asked = ("error", "weight", "vote") if settings.style == "free" else (ask,)
+    require("error" not in asked or 1000 * error % whole, "an error to round, as most are")
+    able = [
+        k
+        for k, w in enumerate(weights)
+        if "weight" not in asked or is_friendly(ratio(w, sum(weights)))
+    ]
+    require(able, "a friendly fraction")
+
+    def with_a_point() -> Given:
+        new = tuple(rng.choice(column.values) for column in sample.predictors)
+        require(new not in _points(sample), "a point that is new")
+        votes = [stump.predict(new) for stump in stumps]
+        lead = math.prod(each**vote for each, vote in zip(ratios, votes, strict=True))
+        require(lead != 1, "a vote that is not tied")
+        require("vote" not in asked or len(set(votes)) == 2, "stumps that disagree")
+        require(
+            "vote" not in asked or clear_of_rounding(natural_log(lead), 2),
+            "a vote that rounds clearly",
+        )
+        require(ask != "overturn" or is_friendly(1 / (1 + lead)), "a friendly fraction")
+        return Given(sample, positive, tuple(stumps), rng.choice(able), new, ask)
+
+    return retried(with_a_point)
+
+
+def _wrong_errors(rows: int, missed: Missed) -> Mistakes:
+    """Of the last stump."""
+    start, wrong = [1 / rows] * rows, missed[-1]
+    *_, stale, before, _ = history(start, missed)
+    error, factor = error_of(before, wrong), odds(error_of(stale, missed[-2]))
+    found = {"rows-counted": len(wrong) / rows}
+    found["not-rescaled"] = error_of(raised(stale, missed[-2], factor), wrong)
+    found |= {
+        name: error_of(each[-2], wrong) for name, each in wrong_histories(start, missed).items()
+    }
+    found |= {"wrong-over-right": 1 / odds(error), "stale-weights": error_of(stale, wrong)}
+    return as_mistakes(
+        found | {"miss-overlooked": error - before[max(wrong)], "accuracy": 1 - error}
+    )
 
 
 def _points(sample: Sample) -> list[tuple[Rational, ...]]:
@@ -126,7 +161,14 @@ def solve(given: Given) -> Solution:
         done.append(adaboost_round(done[-1].weights, wrong))
     require(all(2 * each.error < 1 for each in done), "stumps that do better than chance")
     last, votes = done[-1], [stump.predict(given.new) for stump in given.stumps]
-    errors, says, weights = map(as_mistakes, last_round_mistakes(n, missed, row))
+    errors = Later(lambda: _wrong_errors(n, missed))
+    own = as_mistakes(wrong_says(approximate(last.error)))
+    says = (
+        as_mistakes({"rows-counted": say(len(missed[-1]) / n)})
+        | {"earlier-say": done[-2].alpha}
+        | own
+    )
+    weights = Later(lambda: as_mistakes(wrong_weights([1 / n] * n, missed, row)))
     error = Number(
         "error", last.error, errors, 3, high=1, working=lambda r: rounded_steps(r, n, missed)[0][-1]
     )
@@ -146,7 +188,7 @@ def solve(given: Given) -> Solution:
         3,
         low=min(last.weights[row], _LEAST_WEIGHT),
         high=1,
-        working=lambda r: rounded_steps(r, n, missed)[1][row],
+        working=lambda r: rounded_steps(r, n, missed, row)[1],
         follows={"error": lambda e: held / (2 * (e if hit else 1 - e))},
     )
 
@@ -159,11 +201,10 @@ def solve(given: Given) -> Solution:
         after = {
             "first-error": lambda e: (again / e + (len(missed[1]) - again) / (1 - e)) / (2 * n)
         }
-        own = ("base-two", "base-ten", "logarithm-dropped", "say-halved", "right-share-dropped")
         lines = [
             Number("first-error", first, slips, 4, high=1),
             replace(error, places=4, follows=after),
-            replace(alpha, mistakes={name: says[name] for name in own}),
+            replace(alpha, mistakes=own),
             replace(
                 weight,
                 mistakes={name: weights[name] for name in ("not-rescaled", "one-round-short")},
@@ -181,9 +222,10 @@ def solve(given: Given) -> Solution:
     }
     require(len(done) == 2 or given.ask not in _ON_TWO_ROUNDS, "exactly two stumps")
     parts, single = posed(builders, ["error", "say", "weight", "vote"], given.ask)
-    odds = [(1 - each.error) / each.error for each in done]
-    product = math.prod(o**sign for o, sign in zip(odds, votes, strict=True))
-    values = {"signs": signs, "missed": missed, "done": done, "odds": odds, "votes": votes}
+    ratios = [(1 - each.error) / each.error for each in done]
+    product = math.prod(each**sign for each, sign in zip(ratios, votes, strict=True))
+    values = {"signs": signs, "missed": missed, "done": done, "odds": ratios, "votes": votes}
+    values["group"] = last.error if hit else 1 - last.error
     values |= {"before": [[ratio(1, n)] * n, *(each.weights for each in done)]}
     values |= {"score": vote.answer, "lead": max(product, 1 / product), "single": single}
     return Solution(parts, single, values, work={"rows": n, "rounds": len(done)})

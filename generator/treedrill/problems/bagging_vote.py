@@ -1,35 +1,45 @@
 """Combine bagged classification trees by majority vote and by average probability."""
 
+from collections.abc import Callable, Iterator
+from itertools import chain, product
+
 from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
     Choice,
     Givens,
+    Later,
+    Mistakes,
     Number,
     Option,
     Settings,
     Solution,
     Stream,
     named,
-    pick_scenario,
     require,
 )
 from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.hidden import Fit, Hidden, draw_hidden, grow
+from treedrill.problems.shared.hidden_ensembles import bootstrap
 from treedrill.trees.ensembles import votes_above
-from treedrill.trees.exact import Exact, compare, mean, ordered, ratio, total
+from treedrill.trees.exact import Exact, compare, exact, mean, ordered, ratio, total
 
 # A verdict is 1 for the first class, -1 for the second, and 0 for a tied vote.
 _VERDICTS = {1: "first", -1: "second", 0: "tied"}
+_ROWS = 50
+_LEAST_LEAF = 4
+# Trees that are grown beyond those printed, so that some set of them suits the case.
+_SPARES = 6
 
 
 class Level(BaseLevel, frozen=True):
-    """`cutoffs` are percentages. With `leaf_sizes`, leaves give counts and not probabilities."""
+    """`cutoffs` are percentages. With `counts`, leaves give counts and not probabilities."""
 
     trees: int
     cutoffs: tuple[int, ...]
     asks: tuple[str, ...]
-    leaf_sizes: tuple[int, ...] = ()
+    counts: bool = False
 
 
 class Given(Givens, frozen=True):
@@ -51,90 +61,117 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, case = settings.level, settings.case
+    level, ask = settings.level, draw_ask(settings)
     side = settings.steady("side").choice([1, -1])
     cutoff = settings.steady("cutoff").choice(level.cutoffs)
-    lead = {"agree": side * rng.integer(1, 2), "disagree": -side, "tied-vote": 0}[case]
-    votes, rest = level.trees // 2 + lead, level.trees // 2 - lead
-    (scenario, _), ask = pick_scenario(rng), draw_ask(settings)
-    # One more tree can turn only an average that is near the cutoff.
-    aim = level.trees * (cutoff + side * rng.integer(2, 4 if ask == "tipping" else 9))
-    sizes = [rng.choice(level.leaf_sizes or (100,)) for _ in range(level.trees)]
-    possible = [
-        [p for p in range(100 // size, 100, 100 // size) if (p - cutoff) * vote > 0]
-        for size, vote in zip(sizes, rng.shuffled([1] * votes + [-1] * rest), strict=True)
+    lead = {"agree": side * rng.integer(1, 2), "disagree": -side, "tied-vote": 0}[settings.case]
+    votes = {1: level.trees // 2 + lead, -1: level.trees // 2 - lead}
+    data = draw_hidden(rng, _ROWS, _ROWS * cutoff // 100, noise=8)
+    samples = [bootstrap(rng, data) for _ in range(level.trees + _SPARES)]
+    # Small leaves more often hold counts that give a whole percentage. Other shares are rounded.
+    trees = [
+        grow(sample, leaves=9 if level.counts else 4, min_leaf=_LEAST_LEAF) for sample in samples
     ]
-    percents = [rng.choice(each) for each in possible]
-    for tree in [*range(level.trees)] * 3:
-        wanted, other = aim - sum(percents) + percents[tree], rng.choice(possible[tree])
-        if abs(other - wanted) < abs(percents[tree] - wanted):
-            percents[tree] = other
-    require(side * (sum(percents) - cutoff * level.trees) >= 2 * level.trees, "a clear average")
-    require(10 * sum(percents) % level.trees == 0, "an average that ends")
+    nodes = (
+        f for tree in trees for f in tree.walk() if not level.counts or 100 * f.total % f.n == 0
+    )
+    percent = {node: round(100 * node.mean) for node in nodes}
+    # One more tree can turn only an average that is near the cutoff.
+    gaps = range(2 * level.trees, level.trees * (4 if ask == "tipping" else 12) + 1)
+
+    def suited(row: int) -> Iterator[list[Fit]]:
+        """Sets of the row's leaves that give the vote and the average that are wanted."""
+        leaves = [f for tree in trees if (f := _leaf(data, tree, row)) in percent]
+        leaves.sort(key=percent.__getitem__)
+        sides = ([f for f in leaves if (percent[f] - cutoff) * vote > 0] for vote in votes)
+        for ayes, noes in product(*map(_runs, sides, votes.values())):
+            whole = sum(map(percent.__getitem__, ayes + noes))
+            if side * (whole - cutoff * level.trees) in gaps and 10 * whole % level.trees == 0:
+                yield ayes + noes
+
+    found = next(chain.from_iterable(map(suited, range(_ROWS))), [])
+    require(found, "trees whose vote and average suit the case")
+    reached, scenario = rng.shuffled(found), data.scenario
     # In these stories, acting in time gains more than acting needlessly loses.
     loss, gain = sorted(rng.sample(range(20, 100, 10), 2))
     return Given(
         scenario.story,
         scenario.noun,
         (scenario.outcome.levels[0], scenario.outcome.levels[1]),
-        tuple(ratio(percent, 100) for percent in percents),
+        tuple(ratio(percent[leaf], 100) for leaf in reached),
         ratio(cutoff, 100),
-        tuple(sizes) if level.leaf_sizes else (),
+        tuple(leaf.n for leaf in reached) if level.counts else (),
         ask,
         *((scenario.actor, scenario.action(True), (gain, -loss)) if ask == "payoff" else ()),
     )
 
 
+def _runs(leaves: list[Fit], length: int) -> list[list[Fit]]:
+    return [leaves[start : start + length] for start in range(len(leaves) - length + 1)]
+
+
+def _leaf(data: Hidden, fit: Fit, row: int) -> Fit:
+    while fit.children:
+        fit = fit.children[data.x[fit.predictor][row] > fit.threshold]
+    return fit
+
+
 def solve(given: Given) -> Solution:
     shares, cutoff, trees = given.probabilities, given.cutoff, len(given.probabilities)
-    average, votes = mean(shares), votes_above(shares, cutoff)
+    whole, average, votes = total(shares), mean(shares), votes_above(shares, cutoff)
     require(cutoff not in (*shares, average), "no probability on the cutoff")
     require(len(given.sizes) in (0, trees), "a leaf size for each tree")
     counts = [share * size for share, size in zip(shares, given.sizes, strict=False)]
     require(all(count.is_Integer for count in counts), "whole counts in the leaves")
     key, falling = (compare(2 * votes, trees), compare(average, cutoff)), ordered(shares)[::-1]
-    sides = [[p for p in shares if (p > cutoff) == above] for above in (True, False)]
-    averages = {
-        "leaves-pooled": total(counts) / sum(given.sizes) if counts else None,
-        "vote-share": ratio(votes, trees),
-        "median": mean(falling[(trees - 1) // 2 : trees // 2 + 1]),
-        "winners-averaged": mean(sides[key[0] < 0]) if key[0] else None,
-        "other-class": 1 - average,
-    }
+    ayes, noes = falling[:votes], falling[votes:]
+    gain, loss = given.payoffs
+
+    def averaged(rule: Callable[[Exact], Exact]) -> Mistakes:
+        """What the rule gives from each wrong average."""
+        averages = {
+            "leaves-pooled": [total(counts) / sum(given.sizes)] if counts else [],
+            "vote-share": [ratio(votes, trees)],
+            "median": [mean(falling[(trees - 1) // 2 : trees // 2 + 1])],
+            "winners-averaged": [mean(ayes if key[0] > 0 else noes)] if key[0] else [],
+            "last-tree-missed": [(whole - shares[-1]) / trees],
+            "ayes-only": [total(ayes) / trees],
+            "sides-averaged": [(mean(ayes) + mean(noes)) / 2] if ayes and noes else [],
+            "larger-shares": [mean(max(p, 1 - p) for p in shares)],
+            "column-misread": [(whole + 1 - 2 * p) / trees for p in shares[: len(counts)]],
+            "other-class": [1 - average],
+        }
+        return {name: list(map(rule, values)) for name, values in averages.items()}
+
+    def payoff(p: Exact) -> Exact:
+        return p * gain + (1 - p) * loss
+
     miscounts = {"cutoff-ignored": votes_above(shares, ratio(1, 2)), "other-class": trees - votes}
-    verdicts = [_verdicts((vote, side), key) for vote in _VERDICTS for side in (1, -1)]
     parts: list[Number | Choice] = [
         Number("votes", votes, miscounts, places=0, high=trees, room=1),
-        Number("average", average, averages, places=3, high=1),
-        Choice("verdicts", verdicts),
+        Number("average", average, Later(lambda: averaged(exact)), places=3, high=1),
+        Choice("verdicts", [_verdicts((v, side), key) for v in _VERDICTS for side in (1, -1)]),
     ]
     if given.ask == "payoff":
-        gain, loss = given.payoffs
-
-        def payoff(p: Exact) -> Exact:
-            return p * gain + (1 - p) * loss
-
-        wrong = {name: payoff(p) for name, p in averages.items() if p is not None}
-        wrong |= {"loss-ignored": average * gain, "loss-in-full": average * gain + loss}
-        require(payoff(average), "a payoff that decides")
-        parts.append(
-            Number(
-                "payoff", payoff(average), wrong, low=loss, high=gain, follows={"average": payoff}
-            )
-        )
+        expected = payoff(average)
+        require(expected, "a payoff that decides")
+        wrong = {"loss-ignored": average * gain, "loss-in-full": average * gain + loss}
+        wrong |= {"loss-added": average * gain - (1 - average) * loss, **averaged(payoff)}
+        after = {"average": payoff}
+        parts.append(Number("payoff", expected, wrong, low=loss, high=gain, follows=after))
     elif given.ask == "tipping":
         parts.append(_tipping(average, cutoff, trees))
     elif given.ask == "majority-limit":
         require(shares.count(falling[trees // 2]) == 1, "one tree whose vote decides")
-        wrong = {"tie-for-majority": falling[(trees - 1) // 2]}
+        wrong = {"tie-for-majority": falling[(trees - 1) // 2], "average-for-limit": average}
         wrong |= {"every-tree-needed": falling[-1], "one-tree-enough": falling[0]}
         wrong["vote-to-spare"] = falling[min(trees // 2 + 1, trees - 1)]
+        wrong["listed-order"] = shares[trees // 2]
         parts.append(Number("majority-limit", falling[trees // 2], wrong, among=shares, high=1))
-    values = {
-        part.name.replace("-", "_"): part.answer for part in parts if isinstance(part, Number)
-    }
-    values |= {"sum": total(shares), "counts": counts, "falling": falling, "trees": trees}
+    values = {p.name.replace("-", "_"): p.answer for p in parts if isinstance(p, Number)}
+    values |= {"sum": whole, "counts": counts, "falling": falling, "trees": trees}
     values |= {"by_vote": key[0], "by_average": key[1], "majority": trees // 2 + 1}
+    values |= {"lost": -loss, "enlarged": trees + 1, "needed": (trees + 1) * cutoff}
     values["others"] = [size - count for size, count in zip(given.sizes, counts, strict=True)]
     return Solution(parts, named(parts, given.ask), values, work={"trees": trees})
 
@@ -161,6 +198,7 @@ def _tipping(average: Exact, cutoff: Exact, trees: int) -> Number:
         "new-tree-as-half": 2 * cutoff - average,
         "gap-only": trees * abs(cutoff - average),
         "one-tree-too-many": cutoff + (trees + 1) * (cutoff - average),
+        "cutoff-itself": cutoff,
         "gap-reversed": cutoff - trees * (cutoff - average),
         "cutoff-ignored": ratio(trees + 1, 2) - trees * average,
     }

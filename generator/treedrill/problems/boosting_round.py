@@ -10,6 +10,8 @@ from treedrill.authoring import (
     BaseLevel,
     Column,
     Givens,
+    Later,
+    Mistakes,
     Number,
     Redraw,
     Rounding,
@@ -22,15 +24,16 @@ from treedrill.authoring import (
     require,
     wrong_line,
 )
+from treedrill.authoring.samples import direction
 from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.hidden_ensembles import boost, grow
+from treedrill.problems.shared.hidden import Points, grow
+from treedrill.problems.shared.hidden_ensembles import boost
+from treedrill.problems.shared.impurity_mistakes import as_mistakes
 from treedrill.problems.shared.reweighting import draw_weights, reweighting
-from treedrill.problems.shared.scans import score_splits
-from treedrill.trees.ensembles import boosting_round
-from treedrill.trees.exact import Exact, highest, mean, ratio, total
+from treedrill.problems.shared.scans import Scored, score_splits
+from treedrill.trees.exact import Exact, approximate, mean, ratio, sort_keys, total
 from treedrill.trees.splits import scan
-from treedrill.trees.table import Table
 
 _MOST_ROUNDS = 12
 
@@ -91,14 +94,21 @@ def _earlier_fit(
     grid = lcm(*(value.q for value in sample.response.values))
     x, y = [list(map(float, sample.x))], [int(grid * value) for value in sample.response.values]
     start = sum(y) / len(y) if conventions.boosting_start == "mean" else 0
+    seen = set()
     for tenths in rng.shuffled(range(2, 7)):
-        for _, fitted in islice(boost(x, y, start, tenths / 10, 1), 1, _MOST_ROUNDS):
-            residuals = [value - round(fit) for value, fit in zip(y, fitted, strict=True)]
-            leaves = grow(x, residuals, range(len(y)), 1).children
-            tidy = all(leaf.mean and round(10 * leaf.mean, 6).is_integer() for leaf in leaves)
-            place = len(leaves[0].rows) - 1 if leaves else -1
-            if tidy and place in places and len(set(residuals)) > 3:
-                return ratio(tenths, 10), tuple(ratio(round(fit), grid) for fit in fitted), place
+        for _, fitted in islice(boost(x, y, start, tenths / 10, 2), 1, _MOST_ROUNDS):
+            residuals = tuple(value - round(fit) for value, fit in zip(y, fitted, strict=True))
+            if max(residuals) - min(residuals) < 3:
+                break
+            if residuals in seen or len(set(residuals)) < 4:
+                continue
+            seen.add(residuals)
+            leaves = grow(Points(x, residuals), leaves=2, min_leaf=1).children
+            if leaves[0].n - 1 in places and all(
+                f.total and 10 * f.total % f.n == 0 for f in leaves
+            ):
+                rounded = tuple(ratio(round(fit), grid) for fit in fitted)
+                return ratio(tenths, 10), rounded, leaves[0].n - 1
     raise Redraw("a later stump in a random place")
 
 
@@ -109,8 +119,12 @@ def _weighted(rng: Stream, settings: Settings[Level]) -> Given:
     if not settings.data:
         # The class changes three times or more along x, so that no stump separates the classes.
         changes = rng.sample(range(1, rows), rng.integer(3, 4))
-        classes = rng.shuffled(sample.response.classes)
-        labels = tuple(classes[sum(at <= row for at in changes) % 2] for row in range(rows))
+        codes = [sum(at <= row for at in changes) % 2 for row in range(rows)]
+        # The drawn classes follow the story's trend, and these are to follow it too.
+        classes, x = sample.response.classes, sort_keys(sample.x)
+        trend = direction(x, list(map(classes.index, sample.y))) * direction(x, codes)
+        require(trend, "a trend that suits the story")
+        labels = tuple(classes[::trend][code] for code in codes)
         sample = structs.replace(sample, response=Column(sample.response.name, labels=labels))
     weights, row = draw_weights(rng, sample, settings.steady("missed").chance(0.6))
     ask = draw_ask(settings, ["prediction", "residual", "error-after"])
@@ -128,7 +142,7 @@ def solve(given: Given) -> Solution:
         parts, lines, values = _regression(given)
         conventions = [] if given.fitted else ["boosting-start"]
         conventions += ["midpoints"] if given.colleague else []
-    single = named([*parts, wrong_line(given, lines)], given.ask)
+    single = wrong_line(given, lines) if given.ask == "wrong-line" else named(parts, given.ask)
     return Solution(parts, single, values, conventions, {"rows": rows})
 
 
@@ -137,59 +151,63 @@ def _regression(given: Given) -> tuple[list[Number], list[Number], dict[str, obj
     require(len(y) > 1 and len(given.fitted) in (0, len(y)), "a number and a fit for each row")
     start = mean(y) if given.conventions.boosting_start == "mean" else Rational(0)
     fitted = given.fitted or (start,) * len(y)
-    result = boosting_round(Table({"x": x}, y), fitted, rate)
-    residuals = result.residuals
+    residuals = [a - b for a, b in zip(y, fitted, strict=True)]
     candidates = score_splits(x, residuals, Conventions())
-    winners = [candidate for candidate in candidates if candidate.best]
-    require(len(winners) == 1, "a single best split")
-    best, worst = winners[0], candidates[highest(c.total for c in candidates)[0]]
-    on_y = next(split for split in scan(x, y) if split.best)
+    ranked = sorted(candidates, key=lambda each: each.split.estimate)
+    best = next(each for each in candidates if each.best)
+    require(sum(c.best for c in candidates) == 1, "a single best split")
     require(best.left.mean and best.right.mean, "leaves that are not 0")
+    on_y = next(c for c in score_splits(x, y, Conventions()) if c.best)
 
-    def leaf(children: tuple[tuple[int, ...], ...], row: int, column: tuple[Exact, ...]) -> Exact:
-        return mean(column[k] for k in next(child for child in children if row in child))
+    def leaf(stump: Scored, row: int) -> Exact:
+        return stump.leaf(x[row]).mean
 
-    steps = [leaf(best.split.children, row, residuals) for row in range(len(y))]
+    rows, row, other = range(len(y)), given.row, given.other
+    steps = [leaf(best, k) for k in rows]
+    new = [fitted[k] + rate * steps[k] for k in rows]
+    after = [y[k] - new[k] for k in rows]
 
-    def leaves(row: int) -> dict[str, Exact]:
+    def leaves(k: int) -> dict[str, Exact]:
         """What a student may take for the stump's value."""
         return {
-            "fitted-to-responses": leaf(on_y.children, row, y),
-            "own-residual": residuals[row],
-            "other-leaf": best.left.mean + best.right.mean - steps[row],
-            "worst-split": leaf(worst.split.children, row, residuals),
+            "fitted-to-responses": leaf(on_y, k),
+            "own-residual": residuals[k],
+            "other-leaf": best.left.mean + best.right.mean - steps[k],
+            "second-split": leaf(ranked[:2][-1], k),
+            "leaf-summed": best.leaf(x[k]).sum,
+            "worst-split": leaf(ranked[-1], k),
         }
 
-    def updates(row: int) -> dict[str, Exact]:
-        old, step = fitted[row], steps[row]
+    def updates(k: int) -> dict[str, Exact]:
         return {
-            "shrinkage-dropped": old + step,
-            "old-fit-dropped": rate * step,
-            "complement-of-shrinkage": old + (1 - rate) * step,
-            "step-subtracted": old - rate * step,
+            "shrinkage-dropped": fitted[k] + steps[k],
+            "old-fit-dropped": rate * steps[k],
+            "complement-of-shrinkage": fitted[k] + (1 - rate) * steps[k],
+            "step-subtracted": fitted[k] - rate * steps[k],
         }
 
-    def fits(row: int) -> dict[str, Exact]:
-        found = updates(row) | {k: fitted[row] + rate * value for k, value in leaves(row).items()}
+    def fits(k: int) -> dict[str, Exact]:
+        found = updates(k) | {name: fitted[k] + rate * value for name, value in leaves(k).items()}
         if not given.fitted:
-            other = mean(y) - start
-            found["wrong-start"] = other + rate * (steps[row] + start - other)
+            wrong = mean(y) - start
+            found["wrong-start"] = wrong + rate * (steps[k] + start - wrong)
         return found
 
-    def new_fit(r: Rounding, row: int) -> float:
-        return r(r(fitted[row]) + r(float(rate) * r(steps[row])))
+    def left_over() -> Mistakes:
+        found = {name: y[other] - fit for name, fit in fits(other).items()}
+        return found | {"old-residual": residuals[other], "sign-reversed": -after[other]}
 
-    def at(row: int) -> dict[Exact, Exact]:
-        """The row's stump value under each threshold."""
-        return {c.threshold: leaf(c.split.children, row, residuals) for c in candidates}
+    def new_fit(r: Rounding, k: int) -> float:
+        return r(r(fitted[k]) + r(float(rate) * r(steps[k])))
 
-    row, other, after = given.row, given.other, result.next_residuals
-    wrong = {name: y[other] - fit for name, fit in fits(other).items()}
-    moved = {k: {t: fitted[k] + rate * step for t, step in at(k).items()} for k in (row, other)}
+    def moved(k: int) -> dict[Exact, Exact]:
+        """The row's new prediction under each threshold."""
+        return {c.threshold: fitted[k] + rate * leaf(c, k) for c in candidates}
+
     threshold = Number(
         "threshold",
         best.threshold,
-        {"fitted-to-responses": on_y.threshold, "largest-score": worst.threshold},
+        {"fitted-to-responses": on_y.threshold, "largest-score": ranked[-1].threshold},
         among=[candidate.threshold for candidate in candidates],
         low=None,
         weight=2,
@@ -200,38 +218,43 @@ def _regression(given: Given) -> tuple[list[Number], list[Number], dict[str, obj
         threshold,
         Number(
             "prediction",
-            result.fitted[row],
-            fits(row),
+            new[row],
+            Later(lambda: fits(row)),
             low=0 if min(y) >= 0 else None,
             working=lambda r: new_fit(r, row),
-            follows={"threshold": moved[row]},
+            follows={"threshold": moved(row)},
         ),
         Number(
             "residual",
             after[other],
-            wrong | {"sign-reversed": -after[other]},
+            Later(left_over),
             low=None,
             working=lambda r: float(y[other]) - new_fit(r, other),
-            follows={"threshold": {t: y[other] - fit for t, fit in moved[other].items()}},
+            follows={"threshold": {t: y[other] - fit for t, fit in moved(other).items()}},
         ),
     ]
-    squares = total(value**2 for value in after)
+    squares, lines = total(value**2 for value in after), []
     if given.ask == "error-after":
-        each = [fits(k) for k in range(len(y))]
-        sums = {name: total((y[k] - f[name]) ** 2 for k, f in enumerate(each)) for name in wrong}
+        each = [
+            {name: approximate(y[k]) - approximate(f) for name, f in fits(k).items()} for k in rows
+        ]
+        sums = as_mistakes({name: fsum(e[name] ** 2 for e in each) for name in each[0]})
+        sums |= {"old-residual": best.parent.squares, "not-squared": total(map(abs, after))}
 
         def working(r: Rounding) -> float:
-            return fsum(r((float(value) - new_fit(r, k)) ** 2) for k, value in enumerate(y))
+            return fsum(r((float(y[k]) - new_fit(r, k)) ** 2) for k in rows)
 
         parts.append(Number("error-after", squares, sums, room=5, working=working))
-    update = {"leaf": lambda value: fitted[row] + rate * value}
-    own = {name: leaves(row)[name] for name in ("own-residual", "other-leaf")}
-    less = {"prediction": lambda fit: y[row] - fit}
-    lines = [
-        threshold,
-        Number("leaf", steps[row], own, low=None, follows={"threshold": at(row)}),
-        Number("prediction", result.fitted[row], updates(row), low=None, follows=update),
-        Number("left-over", after[row], {"sign-reversed": -after[row]}, low=None, follows=less),
-    ]
-    values = {"fitted": fitted, "round": result, "candidates": candidates, "best": best}
-    return parts, lines, values | {"squares": squares, "steps": steps}
+    elif given.ask == "wrong-line":
+        own = {name: leaves(row)[name] for name in ("own-residual", "other-leaf", "leaf-summed")}
+        cut = {"threshold": {c.threshold: leaf(c, row) for c in candidates}}
+        update = {"leaf": lambda value: fitted[row] + rate * value}
+        less = {"prediction": lambda fit: y[row] - fit}
+        lines = [
+            threshold,
+            Number("leaf", steps[row], own, low=None, follows=cut),
+            Number("prediction", new[row], updates(row), low=None, follows=update),
+            Number("left-over", after[row], {"sign-reversed": -after[row]}, low=None, follows=less),
+        ]
+    values = {"fitted": fitted, "residuals": residuals, "candidates": candidates, "best": best}
+    return parts, lines, values | {"squares": squares, "steps": steps, "new": new, "after": after}

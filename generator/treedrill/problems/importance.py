@@ -1,10 +1,9 @@
 """Variable importance: add up the decreases at each predictor's splits, in a tree or a forest."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise, permutations
+from itertools import pairwise, permutations
 from math import fsum
-from operator import attrgetter
 from typing import Any
 
 from sympy import Rational
@@ -13,6 +12,7 @@ from treedrill.authoring import (
     BaseLevel,
     Choice,
     Givens,
+    Later,
     Mistakes,
     Number,
     Option,
@@ -24,9 +24,9 @@ from treedrill.authoring import (
     wrong_line,
 )
 from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.given_trees import Fork, as_fork, as_tree, below
-from treedrill.problems.shared.hidden import draw_hidden, response_unit
-from treedrill.problems.shared.hidden_ensembles import Grown, as_node, grow
+from treedrill.problems.shared.given_trees import Fork, as_tree, below
+from treedrill.problems.shared.hidden import Fit, Points, draw_hidden, grow, response_unit, sse
+from treedrill.problems.shared.hidden_ensembles import bootstrap, printed
 from treedrill.problems.shared.tidy_classes import draw_tidy_classes, is_tidy
 from treedrill.trees.criteria import impurity
 from treedrill.trees.exact import Exact, exact, mean, ratio, rounded, total
@@ -66,19 +66,9 @@ class Step:
 
     tree: int
     node: Node
+    predictor: str
     costs: tuple[Exact, ...]
-
-    @property
-    def predictor(self) -> str:
-        return self.node.rules[0].predictor
-
-    @property
-    def decrease(self) -> Exact:
-        return self.costs[0] - self.costs[1] - self.costs[2]
-
-
-Measure = Callable[[Step], Exact]
-_DECREASE = attrgetter("decrease")
+    decrease: Exact
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
@@ -86,37 +76,35 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     data = (
         draw_tidy_classes(rng, level.splits, _LEAST_LEAF) if labelled else draw_hidden(rng, _ROWS)
     )
-    unit, x, y = response_unit(data.scenario), data.x, data.y
+    unit, names = response_unit(data.scenario), [v.name for v in data.variables]
     require(labelled or 0.4 < unit < 1.5, "sums of squares of a handy size")
 
-    def offer() -> list[int]:
-        return rng.sample(range(len(x)), 2)
+    def held(sample: Points, fit: Fit) -> Contents:
+        require(not labelled or is_tidy(fit.n, fit.total), "tidy impurities")
+        return (fit.total, fit.n - fit.total) if labelled else (round(unit**2 * sse(sample, fit)),)
 
-    def held(node: Grown) -> Contents:
-        if labelled:
-            events = sum(y[row] for row in node.rows)
-            require(is_tidy(len(node.rows), events), "tidy impurities")
-            return events, len(node.rows) - events
-        return (round(unit**2 * fsum((y[row] - node.mean) ** 2 for row in node.rows)),)
-
-    sizes = level.forest if settings.case == "forest" else (level.splits,)
-    trees = [
-        grow(x, y, [rng.integer(0, _ROWS - 1) for _ in y], splits, _LEAST_LEAF, offer)
-        if len(sizes) > 1
-        else grow(x, y, range(len(y)), splits, _LEAST_LEAF)
-        for splits in sizes
-    ]
-    names, relation = [v.name for v in data.variables], below(settings.conventions)
-    used = [names[node.predictor] for tree in trees for node in tree.walk() if node.children]
+    forest = settings.case == "forest"
+    sizes = level.forest if forest else (level.splits,)
+    samples = [bootstrap(rng, data) if forest else data for _ in sizes]
+    offer = (lambda: rng.sample(range(len(names)), 2)) if forest else None
+    fits = {
+        s: grow(s, leaves=n + 1, min_leaf=_LEAST_LEAF, offer=offer)
+        for s, n in zip(samples, sizes, strict=True)
+    }
+    used = [names[node.predictor] for fit in fits.values() for node in fit.walk() if node.children]
     require(len(used) == sum(sizes), "as many splits as on other versions")
     require(len(set(used)) == (3 if len(used) > 3 else 2), "predictors that share the splits")
+    contents = tuple(tuple(held(s, node) for node in fit.walk()) for s, fit in fits.items())
     unsuited = {"erased": labelled, "ranking": len(set(used)) < 3}
     given = Given(
         data.scenario.story,
         "" if labelled else data.scenario.response.name,
         tuple(name for name in names if name in used),
-        tuple(as_fork(as_node(t, data.variables, relation, lambda _: Rational(0))) for t in trees),
-        tuple(tuple(map(held, tree.walk())) for tree in trees),
+        tuple(
+            printed(data, f, below(settings.conventions), lambda _: Rational(0))
+            for f in fits.values()
+        ),
+        contents,
         rng.choice([name for name in names if used.count(name) > 1]),
         data.scenario.outcome.levels[:2] if labelled else (),
         draw_ask(settings, [ask for ask, barred in unsuited.items() if barred]),
@@ -125,7 +113,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         splits = [(step.tree, step.node.rules[0]) for step in _steps(given)]
         require(len(set(splits)) == len(splits), "splits that their rules tell apart")
     if settings.style == "free" or given.ask == "share":
-        require(_results(given, _steps(given))["share"].q >= _LEAST_DENOMINATOR, "even work")
+        share = _results(given, [(s.predictor, s.decrease) for s in _steps(given)])["share"]
+        require(share.q >= _LEAST_DENOMINATOR, "even work")
     return given
 
 
@@ -133,49 +122,75 @@ def _filled(node: Node, contents: Iterator[Contents]) -> Node:
     held = next(contents)
     children = tuple(_filled(child, contents) for child in node.children)
     if len(held) == 1:
-        return replace(node, children=children, impurity=held[0], prediction=None)
-    gini = impurity("gini", held)
-    return replace(node, children=children, n=sum(held), counts=held, impurity=gini)
-
-
-def _trees(given: Given) -> list[Node]:
-    shapes = [as_tree(fork) for fork in given.trees]
-    lengths = [len(contents) for contents in given.contents]
-    require([2 * shape.size - 1 for shape in shapes] == lengths, "contents for every node")
-    return [_filled(s, iter(held)) for s, held in zip(shapes, given.contents, strict=True)]
-
-
-def _by_share(given: Given) -> bool:
-    return bool(given.classes) and given.conventions.weights == "share"
+        return Node(node.rules, children, impurity=exact(held[0]))
+    return replace(
+        node, children=children, n=sum(held), counts=held, impurity=impurity("gini", held)
+    )
 
 
 def _steps(given: Given) -> list[Step]:
-    rows = sum(given.contents[0][0]) if _by_share(given) else 1
+    shapes, steps = list(map(as_tree, given.trees)), []
+    lengths = list(map(len, given.contents))
+    require([2 * shape.size - 1 for shape in shapes] == lengths, "contents for every node")
+    rows = sum(given.contents[0][0]) if given.conventions.weights == "share" else 1
+    for k, (shape, held) in enumerate(zip(shapes, given.contents, strict=True), 1):
+        for node in _filled(shape, iter(held)).branches().values():
+            family = (node, *node.children)
+            a, b, c = (n.impurity * ratio(n.n, rows) if n.counts else n.impurity for n in family)
+            steps.append(Step(k, node, node.rules[0].predictor, (a, b, c), a - b - c))
+    return steps
 
-    def cost(node: Node) -> Exact:
-        return exact(node.impurity) * (ratio(node.n, rows) if given.classes else 1)
 
-    return [
-        Step(k, node, tuple(map(cost, (node, *node.children))))
-        for k, tree in enumerate(_trees(given), 1)
-        for node in tree.branches().values()
-    ]
+# For each split, the predictor that it is credited to and how much.
+Credits = Sequence[tuple[str, Exact]]
+
+
+def _scores(given: Given, credits: Credits) -> dict[str, Exact]:
+    """Each predictor's total over all the trees."""
+    return {p: total(value for name, value in credits if name == p) for p in given.predictors}
+
+
+def _results(given: Given, credits: Credits) -> dict[str, Exact]:
+    own = [value for name, value in credits if name == given.target]
+    mine, whole, count = total(own), total(value for _, value in credits), len(given.trees)
+    found = {"first": own[0], "later": mine - own[0], "importance": mine / count}
+    return found | {"others": (whole - mine) / count, "share": 100 * mine / (whole or 1)}
+
+
+def _misread(given: Given, steps: list[Step]) -> dict[str, Credits]:
+    """What a student may take for the splits' decreases."""
+    found: dict[str, list[tuple[str, Exact]]] = {}
+    for step in steps:
+        node, (cost, left, _), wrong = step.node, step.costs, {}
+        if given.classes:
+            kept = mean(child.impurity for child in node.children) / node.impurity
+            wrong["node-size-ignored"] = step.decrease * steps[0].node.n / node.n
+            wrong["children-averaged"] = cost * (1 - kept)
+        wrong |= {"remainders-added": cost - step.decrease, "one-child-subtracted": cost - left}
+        for name, value in (wrong | {"parents-added": cost}).items():
+            found.setdefault(name, []).append((step.predictor, value))
+    return dict(found)
 
 
 def solve(given: Given) -> Solution:
-    steps, target, by_share = _steps(given), given.target, _by_share(given)
-    roots = [next(some) for _, some in groupby(steps, attrgetter("tree"))]
-    trees, count, places = [root.node for root in roots], len(roots), 3 if by_share else 1
+    steps, target, count = _steps(given), given.target, len(given.trees)
+    by_share = bool(given.classes) and given.conventions.weights == "share"
+    roots = {step.tree: step for step in reversed(steps)}
     require(all(step.decrease > 0 for step in steps), "a decrease at every split")
-    own = [step for step in steps if step.predictor == target]
-    require(0 < len(own) < len(steps), "a predictor that has some of the splits")
-    right = _results(given, steps)
-    misread = {name: _results(given, steps, measure) for name, measure in _measures(given).items()}
+    own, rest = ([s for s in steps if (s.predictor == target) == mine] for mine in (True, False))
+    require(own and rest, "a predictor that has some of the splits")
+    credits, places = [(step.predictor, step.decrease) for step in steps], 3 if by_share else 1
+    right, scores = _results(given, credits), _scores(given, credits)
     answer, others = right["importance"], right["others"]
 
-    def part(name: str, first: Mistakes, places: int = places, **more: Any) -> Number:
-        wrong = {mistake: results[name] for mistake, results in misread.items()}
-        return Number(name, right[name], {**first, **wrong}, places, room=5, **more)
+    def part(
+        name: str, first: Mistakes, last: Mistakes, places: int = places, **more: Any
+    ) -> Number:
+        def wrong() -> Mistakes:
+            misread = _misread(given, steps).items()
+            return {**first, **{m: _results(given, each)[name] for m, each in misread}, **last}
+
+        return Number(name, right[name], Later(wrong), places, room=5, **more)
 
     def decreases(r: Rounding, splits: list[Step]) -> float:
         each = (r(s.costs[0], places) - fsum(r(c, places) for c in s.costs[1:]) for s in splits)
@@ -183,118 +198,82 @@ def solve(given: Given) -> Solution:
 
     def share(r: Rounding) -> float:
         found = decreases(r, own)
-        return 100 * found / (found + decreases(r, [s for s in steps if s not in own]))
+        return 100 * found / (found + decreases(r, rest))
 
-    singles, each = [step.decrease / count for step in own], 100 / (answer + others)
+    miscounted = {
+        "one-split-only": [step.decrease / count for step in own],
+        "split-missed": [answer - step.decrease / count for step in own[1:]],
+        "other-split-counted": [answer + step.decrease / count for step in rest],
+    }
     totals = {
         "trees-not-averaged": answer * count,
         "divided-by-users": answer * count / len({step.tree for step in own}),
-        "one-split-only": [*singles, *(step.decrease for step in own)],
-        "splits-averaged": mean(step.decrease for step in own),
     }
-    shares = {
-        "share-of-root": 100 * answer / mean(root.costs[0] for root in roots),
-        "share-of-splits": ratio(100 * len(own), len(steps)),
-        "share-of-others": 100 * answer / others,
-    }
+    averaged = miscounted | {"splits-averaged": mean(step.decrease for step in own)}
+    shares = {"share-of-root": 100 * answer / mean(root.costs[0] for root in roots.values())}
+    shares["share-of-splits"] = ratio(100 * len(own), len(steps))
+    ratios = {m: [100 * v / (answer + others) for v in each] for m, each in miscounted.items()}
+    ratios["share-of-others"] = [100 * answer / others]
     percent: dict[str, Any] = {"places": 1, "high": 100, "percent": True}
     after = {"importance": lambda found: 100 * found / (found + others)}
     parts: list[Number | Choice] = [
-        part("importance", totals, weight=2, working=lambda r: decreases(r, own)),
-        part(
-            "share",
-            shares | {"one-split-only": [single * each for single in singles]},
-            working=share,
-            follows=after,
-            **percent,
-        ),
+        part("importance", totals, averaged, weight=2, working=lambda r: decreases(r, own)),
+        part("share", shares, ratios, working=share, follows=after, **percent),
     ]
-    scores = _scores(given, steps)
-    ranking = sorted(scores, key=scores.__getitem__, reverse=True)
+    ranking = _ranked(scores)
     require(scores[ranking[0]] > scores[ranking[1]], "one predictor that matters most")
     # Between two predictors, the share already says which matters more.
     if len(scores) > 2:
         parts.append(Choice("top", [Option(p, p, p == ranking[0]) for p in scores], fixed=True))
-    values: dict[str, object] = {
-        "steps": steps,
-        "scores": scores,
-        "ranking": ranking,
-        "results": right,
-    }
+    values: dict[str, object] = {"steps": steps, "own": own, "ranking": ranking, "results": right}
     single = parts[given.ask == "share"]
     if given.ask == "ranking":
-        single = _ranking(given, steps, ranking)
+        single = _ranking(given, steps, scores)
     elif given.ask == "erased":
         single, erased = _erased(own, count)
         parts, values = [single], values | erased
     elif given.ask == "wrong-line":
         adding = {("first", "later"): lambda first, later: (first + later) / count}
         dividing = {("importance", "others"): lambda own, rest: 100 * own / (own + rest)}
+        shares["share-of-others"] = ratios["share-of-others"]
+        only = {name: averaged[name] for name in ("one-split-only", "splits-averaged")}
         lines = [
-            part("first", {}),
-            part("later", {}),
-            Number("importance", answer, totals, places, follows=adding),
-            part("others", {"trees-not-averaged": others * count}),
+            part("first", {}, {}),
+            part("later", {}, {}),
+            Number("importance", answer, totals | only, places, follows=adding),
+            part("others", {"trees-not-averaged": others * count}, {}),
             Number("share", right["share"], shares, follows=dividing, **percent),
         ]
         single = wrong_line(given, lines)
-    values["means"] = {name: score / count for name, score in scores.items()}
-    values |= {
-        "whole": total(scores.values()),
-        "trees": trees,
-        "places": places,
-        "by_share": by_share,
-    }
-    conventions = ["gini"] if given.classes else []
-    return Solution(parts, single, values, conventions, {"splits": len(steps)})
-
-
-def _measures(given: Given) -> dict[str, Measure]:
-    """What a student may take for a split's decrease."""
-
-    def unweighted(step: Step) -> Exact:
-        return step.costs[0] * (
-            1 - mean(c.impurity for c in step.node.children) / step.node.impurity
-        )
-
-    rows = sum(given.contents[0][0])
-    sized: dict[str, Measure] = {
-        "node-size-ignored": lambda step: step.decrease * rows / step.node.n,
-        "children-averaged": unweighted,
-    }
-    return (sized if given.classes else {}) | {
-        "remainders-added": lambda step: step.costs[0] - step.decrease,
-        "one-child-subtracted": lambda step: step.costs[0] - step.costs[1],
-        "parents-added": lambda step: step.costs[0],
-    }
-
-
-def _scores(given: Given, steps: list[Step], measure: Measure = _DECREASE) -> dict[str, Exact]:
-    """Each predictor's total over all the trees."""
-    return {p: total(measure(s) for s in steps if s.predictor == p) for p in given.predictors}
-
-
-def _results(given: Given, steps: list[Step], measure: Measure = _DECREASE) -> dict[str, Exact]:
-    scores, count = _scores(given, steps, measure), len(given.trees)
-    own, whole = scores[given.target], total(scores.values())
-    first = measure(next(step for step in steps if step.predictor == given.target))
-    found = {"first": first, "later": own - first, "importance": own / count}
-    return found | {"others": (whole - own) / count, "share": 100 * own / (whole or 1)}
-
-
-def _ranking(given: Given, steps: list[Step], ranking: list[str]) -> Choice:
-    scores = [_scores(given, steps)[name] for name in ranking]
-    require(all(a > 1.03 * b for a, b in pairwise(scores)), "importances that differ clearly")
-    orders: dict[tuple[str, ...], str | None] = {tuple(ranking): None}
-    for name, measure in ({"splits-counted": lambda _: 1} | _measures(given)).items():
-        found = _scores(given, steps, measure)
-        if len(set(found.values())) == len(found):
-            orders.setdefault(tuple(sorted(found, key=found.__getitem__, reverse=True)), name)
-    orders.setdefault(tuple(ranking[::-1]), "order-reversed")
-    orders |= {order: None for order in permutations(ranking) if order not in orders}
-    return Choice(
-        "ranking", [Option(">".join(o), o, [*o] == ranking, m) for o, m in orders.items()]
+    values |= {"scores": scores, "means": {name: score / count for name, score in scores.items()}}
+    values |= {"whole": total(scores.values()), "places": places, "by_share": by_share}
+    values["trees"] = [roots[k].node for k in sorted(roots)]
+    return Solution(
+        parts, single, values, ["gini"] if given.classes else [], {"splits": len(steps)}
     )
+
+
+def _ranked(scores: Mapping[str, Exact]) -> tuple[str, ...]:
+    return tuple(sorted(scores, key=scores.__getitem__, reverse=True))
+
+
+def _ranking(given: Given, steps: list[Step], scores: dict[str, Exact]) -> Choice:
+    key = _ranked(scores)
+    require(
+        all(scores[a] > 1.03 * scores[b] for a, b in pairwise(key)),
+        "importances that differ clearly",
+    )
+    each = {p: [step.decrease for step in steps if step.predictor == p] for p in key}
+    ways = {"splits-counted": len, "largest-split": max, "splits-averaged": mean}
+    wrong = {name: {p: way(each[p]) for p in key} for name, way in ways.items()}
+    wrong |= {name: _scores(given, found) for name, found in _misread(given, steps).items()}
+    orders: dict[tuple[str, ...], str | None] = {key: None}
+    for name, found in wrong.items():
+        if len(set(found.values())) == len(found):
+            orders.setdefault(_ranked(found), name)
+    orders.setdefault(key[::-1], "order-reversed")
+    orders |= {order: None for order in permutations(key) if order not in orders}
+    return Choice("ranking", [Option(">".join(o), o, o == key, m) for o, m in orders.items()])
 
 
 def _erased(own: list[Step], trees: int) -> tuple[Number, dict[str, object]]:
@@ -302,7 +281,7 @@ def _erased(own: list[Step], trees: int) -> tuple[Number, dict[str, object]]:
     leaves = [(s, side) for s in own for side in (0, 1) if s.node.children[side].is_leaf]
     whole = total(step.decrease for step in own)
     require(leaves and not own[0].node.counts, "a leaf of a regression tree to erase")
-    require(rounded(whole / trees, 1) == whole / trees, "an importance that ends")
+    require(rounded(whole / trees, 2) == whole / trees, "an importance that ends")
     step, side = leaves[-1]
     lost, sibling = step.costs[1 + side], step.costs[2 - side]
     wrong = {

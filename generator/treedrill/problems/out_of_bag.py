@@ -1,6 +1,7 @@
 """Out-of-bag predictions and error from listed bootstrap samples, and the share left out."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from math import fsum
 
 from sympy import Rational
@@ -9,6 +10,8 @@ from treedrill.authoring import (
     BaseLevel,
     Choice,
     Givens,
+    Later,
+    Mistakes,
     Number,
     Option,
     Redraw,
@@ -22,7 +25,7 @@ from treedrill.authoring import (
     require,
     wrong_line,
 )
-from treedrill.problems.shared.hidden_ensembles import grow
+from treedrill.problems.shared.hidden import Points, grow
 from treedrill.problems.shared.left_out import left_out
 from treedrill.problems.shared.subsets import subset_options
 from treedrill.trees.ensembles import out_of_bag_trees
@@ -98,15 +101,27 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     low, spread = (0, 2) if labelled else (rng.integer(0, variable.size - _SPREAD), _SPREAD)
     y = [low + rng.integer(0, spread - 1) for _ in range(rows)]
     x = [[value + (2.5 if labelled else 7) * rng.random() for value in y] for _ in range(2)]
-    fits = [grow(x, y, sample, 1 if labelled else 2) for sample in samples]
+    require(
+        not labelled or all(len({y[k] for k in s}) == 2 for s in samples),
+        "both classes in a sample",
+    )
+    data, leaves = Points(x, y), 2 if labelled else 3
+    fits = [grow(data.resampled(sample), leaves=leaves, min_leaf=1) for sample in samples]
     table = [[round(fit.predict(x, row)) for fit in fits] for row in range(rows)]
+    votes = [[table[row][tree] for tree in out] for row, out in enumerate(unseen)]
     if labelled:
-        require(all(len({y[row] for row in s}) == 2 for s in samples), "both classes in a sample")
-    else:
-        triples = [[table[row][t] for t in out] for row, out in enumerate(unseen) if len(out) == 3]
-        require(all(sum(triple) % 3 == 0 for triple in triples), "means that end")
+        missed = sum(
+            2 * each.count(label) < len(each) for label, each in zip(y, votes, strict=True)
+        )
+        require(1 <= missed <= rows / 2, "a few wrong predictions")
+        require(sum(set(table[k]) != {y[k]} for k in range(rows)) > 3, "several rows in doubt")
+    require(
+        labelled or all(sum(each) % 3 == 0 for each in votes if len(each) == 3), "means that end"
+    )
+    asked = [k for k, each in enumerate(votes) if len(each if labelled else set(each)) > 1]
+    require(asked, "trees that differ")
     value = Rational if labelled else variable.value
-    given = Given(
+    return Given(
         *words,
         rows,
         trees,
@@ -117,14 +132,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         y=tuple(map(value, y)),
         samples=tuple(samples),
         predictions=tuple(tuple(map(value, row)) for row in table),
-        row=rng.choice([row for row in range(rows) if counts[row] > 1]),
+        row=rng.choice(asked),
     )
-    if labelled:
-        require(1 <= len(_missed(given, unseen)) <= rows / 2, "a few wrong predictions")
-        require(sum(set(table[k]) != {y[k]} for k in range(rows)) > 3, "several rows in doubt")
-    else:
-        require(len({table[given.row][t] for t in unseen[given.row]}) > 1, "trees that differ")
-    return given
 
 
 def solve(given: Given) -> Solution:
@@ -162,56 +171,59 @@ def _numbers(given: Given, used: list[list[Exact]], others: Mapping[str, Trees])
     errors = [value - fit for value, fit in zip(y, fitted, strict=True)]
     squares, own = total(error**2 for error in errors), errors[given.row]
     require(2 * errors.count(0) < rows, "predictions that are mostly off")
-    wrong = {
-        name: [mean(given.predictions[row][t] for t in some) for row, some in enumerate(trees)]
-        for name, trees in others.items()
-    }
-    misses = {
-        name: [(y[k] - fit) ** 2 for k, fit in enumerate(fits)] for name, fits in wrong.items()
-    }
-    misses["errors-before-averaging"] = [
-        mean((y[k] - p) ** 2 for p in values) for k, values in enumerate(used)
-    ]
-    misses["not-squared"] = list(map(abs, errors))
-    divisors = {
-        "divided-by-trees": given.trees,
-        "one-row-fewer": max(rows - 1, 1),
-        "not-divided": 1,
-    }
-    divided = {name: squares / divisor for name, divisor in divisors.items()}
+    row, table = given.row, given.predictions
+
+    def guesses(k: int) -> dict[str, list[Exact]]:
+        """The row's prediction from each wrong set of trees."""
+        found = {name: [mean(table[k][t] for t in trees[k])] for name, trees in others.items()}
+        drawn = (
+            [table[k][t] for t in others["in-bag-trees"][k]] if len(used[k]) < given.trees else []
+        )
+        return found | {"tree-too-many": [mean([*used[k], extra]) for extra in drawn]}
+
+    def misses(rows: Iterable[int]) -> Mistakes:
+        """The sum of these rows' squared errors, under each mistake."""
+        found: dict[str, Exact] = defaultdict(int)
+        for k in rows:
+            for name, trees in others.items():
+                found[name] += (y[k] - mean(table[k][t] for t in trees[k])) ** 2
+            found["errors-before-averaging"] += mean((y[k] - p) ** 2 for p in used[k])
+            found["not-squared"] += abs(errors[k])
+        return found
+
+    def mses() -> Mistakes:
+        slipped = [after(guess) for guess in guesses(row)["tree-too-many"]]
+        found = {name: value / rows for name, value in misses(range(rows)).items()}
+        return found | {"tree-too-many": slipped, **divided}
 
     def working(r: Rounding) -> float:
         return fsum(r((float(y[k]) - r(fit)) ** 2) for k, fit in enumerate(fitted)) / rows
 
-    guesses = {name: fits[given.row] for name, fits in wrong.items()}
-    guesses["divided-by-all"] = total(used[given.row]) / given.trees
-    fit = Number("prediction", fitted[given.row], guesses, high=max(map(max, given.predictions)))
-    mistakes = {name: mean(each) for name, each in misses.items()} | divided
-
     def after(prediction: Exact) -> Exact:
-        return (squares - own**2 + (y[given.row] - prediction) ** 2) / rows
+        return (squares - own**2 + (y[row] - prediction) ** 2) / rows
 
+    divisors = {"divided-by-trees": given.trees, "one-row-fewer": rows - 1 or 1, "not-divided": 1}
+    divided = {name: squares / divisor for name, divisor in divisors.items()}
+    wrong = guesses(row) | {"divided-by-all": [total(used[row]) / given.trees]}
+    wrong["response-averaged"] = [mean([*used[row], y[row]])]
+    fit = Number("prediction", fitted[row], wrong, high=max(map(max, table)))
+    rule = {fit.name: after}
     mse = Number(
-        "mse",
-        squares / rows,
-        mistakes,
-        weight=2,
-        room=6,
-        working=working,
-        follows={fit.name: after},
+        "mse", squares / rows, Later(mses), weight=2, room=6, working=working, follows=rule
     )
-    mine = {name: misses[name][given.row] for name in ("not-squared", "errors-before-averaging")}
-    rest = {name: total(each) - each[given.row] for name, each in misses.items()}
+    values = {"fitted": fitted, "errors": errors, "mse": mse.answer, "squares": squares}
+    values |= {"square": own**2, "rest": squares - own**2}
+    if given.ask != "wrong-line":
+        return [fit, mse], named([fit, mse], given.ask), values
+    mine = {name: value for name, value in misses([row]).items() if name not in others}
     adding = {("square", "rest"): lambda first, second: (first + second) / rows}
     lines = [
         fit,
-        Number("square", own**2, mine, follows={fit.name: lambda p: (y[given.row] - p) ** 2}),
-        Number("rest", squares - own**2, rest),
+        Number("square", own**2, mine, follows={fit.name: lambda p: (y[row] - p) ** 2}),
+        Number("rest", squares - own**2, misses(k for k in range(rows) if k != row)),
         Number("mse", mse.answer, divided, follows=adding),
     ]
-    values = {"fitted": fitted, "errors": errors, "mse": mse.answer, "squares": squares}
-    values |= {"square": own**2, "rest": squares - own**2}
-    return [fit, mse], named([fit, mse, wrong_line(given, lines)], given.ask), values
+    return [fit, mse], wrong_line(given, lines), values
 
 
 def _classes(given: Given, used: list[list[Exact]], others: Mapping[str, Trees]) -> Parts:
@@ -247,6 +259,7 @@ def _classes(given: Given, used: list[list[Exact]], others: Mapping[str, Trees])
     ]
     listed = Choice(given.ask, options)
     values = {"fitted": fitted, "missed": missed, "trained": trained, "listed": key}
+    values["causes"] = {rows: name for name, rows in likeliest.items()}
     single = parts[1] if given.ask == "error-rate" else listed
     # Listing the rows that are missed would give the error rate away.
     free = [*parts, listed] if given.ask == "flattered" else parts

@@ -1,6 +1,6 @@
 """Partial dependence: the mean prediction once one predictor is set to a value in every row."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import combinations
 from typing import Literal
 
@@ -8,7 +8,10 @@ from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
+    Choice,
     Givens,
+    Later,
+    Mistakes,
     Number,
     Settings,
     Solution,
@@ -16,12 +19,12 @@ from treedrill.authoring import (
     require,
     wrong_line,
 )
-from treedrill.authoring.samples import scenario_of
+from treedrill.authoring.scenarios import Variable
 from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.given_trees import as_tree
 from treedrill.problems.shared.posing import Builders, posed
 from treedrill.problems.shared.probed import Probed, draw_probed
 from treedrill.trees.exact import mean, ratio, total
+from treedrill.trees.rules import Rule
 from treedrill.trees.tree import Node, Path
 
 Ask = Literal["dependence", "change", "one-row", "share", "wrong-line"]
@@ -46,33 +49,30 @@ class Given(Givens, frozen=True):
     ask: Ask = "dependence"
 
 
-@dataclass(frozen=True)
-class Setting:
-    """The predictions with the predictor at one value, and the wrong ways to sum them up."""
-
-    predictions: list[Rational]
-    mean: Rational
-    mistakes: dict[str, Rational | None]
-
-
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, ask = settings.level, draw_ask(settings)
-    model = draw_probed(rng, level.leaves, level.rows, settings.conventions)
-    scenario, tree = scenario_of(model.sample), as_tree(model.fork)
-    assert scenario
-    variable = next(v for v in scenario.predictors if v.name == model.predictor)
-    cuts, values = model.thresholds, map(variable.value, range(variable.size))
-    first, second = rng.sample((v for v in values if v not in cuts), 2)
-    before, after = (model.predictions([v] * level.rows) for v in (first, second))
-    require(len(set(before)) > 1, "rows that reach different leaves")
-    require(len({b - a for a, b in zip(before, after, strict=True)}) > 1, "an interaction")
-    require(total(before) != total(after), "a partial dependence that changes")
-    if ask != "share":
-        return Given(model, first, second, ask=ask)
-    reached = list(reachable(tree, model.predictor, first).values())
-    require(len(reached) == 2, "two leaves that a row can reach")
-    share = ratio(rng.choice([k for k in range(15, 86) if abs(k - 50) > 4]), 100)
-    return Given(model, first, second, share * reached[0] + (1 - share) * reached[1], ask)
+
+    def pose(model: Probed, variable: Variable) -> Given:
+        rules = _rules(model)
+        first, second = map(variable.value, rng.sample(range(variable.size), 2))
+        require(all(rule.value not in (first, second) for rule in rules), "no value on a threshold")
+        if ask == "share":
+            reached = list(reachable(model.tree, model.predictor, first).values())
+            require(len(reached) == 2, "two leaves that a row can reach")
+            share = ratio(rng.choice([k for k in range(15, 86) if abs(k - 50) > 4]), 100)
+        before, after = (model.predictions([v] * level.rows) for v in (first, second))
+        require(len(set(before)) > 1, "rows that reach different leaves")
+        require(len({b - a for a, b in zip(before, after, strict=True)}) > 1, "an interaction")
+        require(total(before) != total(after), "a partial dependence that changes")
+        reported = share * reached[0] + (1 - share) * reached[1] if ask == "share" else Rational(0)
+        return Given(model, first, second, reported, ask)
+
+    return draw_probed(rng, level.leaves, level.rows, settings.conventions, pose)
+
+
+def _rules(model: Probed) -> list[Rule]:
+    rules = (node.rules[0] for node in model.tree.branches().values())
+    return [rule for rule in rules if rule.predictor == model.predictor]
 
 
 def reachable(node: Node, predictor: str, value: Rational, path: Path = ()) -> dict[Path, Rational]:
@@ -86,96 +86,86 @@ def reachable(node: Node, predictor: str, value: Rational, path: Path = ()) -> d
     return found
 
 
-def _setting(model: Probed, value: Rational) -> Setting:
-    tree = as_tree(model.fork)
-    predictions, own = model.predictions([value] * len(model.x)), model.predictions(model.x)
+def _summaries(model: Probed, value: Rational) -> dict[str, Rational | None]:
+    """The wrong ways to sum the tree up with the predictor at one value."""
+    tree, setting, rules = model.tree, {model.predictor: value}, _rules(model)
     typical = {c.name: mean(c.values) for c in model.sample.predictors}
-    rules = [
-        n.rules[0] for n in tree.branches().values() if n.rules[0].predictor == model.predictor
-    ]
     alike = [
-        prediction
-        for prediction, row in zip(own, model.rows, strict=True)
-        if all(rule.holds(row) == rule.holds({model.predictor: value}) for rule in rules)
+        row for row in model.rows(model.x) if all(r.holds(row) == r.holds(setting) for r in rules)
     ]
-    mistakes = {
+    return {
+        "matching-rows": mean(map(tree.predict, alike)) if alike else None,
         "leaves-averaged": mean(reachable(tree, model.predictor, value).values()),
-        "matching-rows": mean(alike) if alike else None,
-        "at-means": tree.predict(typical | {model.predictor: value}),
+        "at-means": tree.predict(typical | setting),
     }
-    return Setting(predictions, mean(predictions), mistakes)
 
 
 def solve(given: Given) -> Solution:
-    model, tree, n = given.model, as_tree(given.model.fork), given.model.sample.rows
-    a, b = _setting(model, given.first), _setting(model, given.second)
-    unchanged, change = mean(model.predictions(model.x)), b.mean - a.mean
-    moves = [after - before for before, after in zip(a.predictions, b.predictions, strict=True)]
+    model, tree, n = given.model, given.model.tree, given.model.sample.rows
+    first, second = [given.first] * n, [given.second] * n
+    before, after = model.predictions(first), model.predictions(second)
+    start, end, unchanged = mean(before), mean(after), mean(model.predictions(model.x))
+    moves, change = [b - a for a, b in zip(before, after, strict=True)], end - start
     sizes, moved = [abs(move) for move in moves], [move for move in moves if move]
     require(moved, "a prediction that changes")
     leaves = [leaf.prediction for leaf in tree.leaves().values()]
 
-    def dependence(name: str, at: Setting) -> Number:
-        mistakes = at.mistakes | {"not-set": unchanged, "all-leaves": mean(leaves)}
-        return Number(name, at.mean, mistakes, 1, low=min(leaves), high=max(leaves))
+    def starts() -> Mistakes:
+        found = _summaries(model, given.first) | {"not-set": unchanged, "all-leaves": mean(leaves)}
+        return {**found, "row-misrouted": list(map(mean, model.misrouted(first)))}
 
-    def difference(name: str) -> Rational | None:
-        start, end = a.mistakes[name], b.mistakes[name]
-        return None if start is None or end is None else end - start
+    def changes() -> Mistakes:
+        a, b = (_summaries(model, value) for value in (given.first, given.second))
+        found = {name: b[name] - a[name] for name in a if None not in (a[name], b[name])}
+        found |= {"moved-only": mean(moved), "from-unchanged": end - unchanged}
+        found["move-missed"] = [change - move / n for move in moved]
+        found["row-misrouted"] = [mean(each) - start for each in model.misrouted(second)]
+        return found | {"largest-move": max(moved, key=abs), "not-averaged": total(moves)}
 
-    changes = {name: difference(name) for name in a.mistakes} | {
-        "moved-only": mean(moved),
-        "from-unchanged": b.mean - unchanged,
-        "not-averaged": total(moves),
-    }
-    lines = [
-        dependence("start", a),
-        Number("total", total(b.predictions), {"not-set": n * unchanged}, 0),
-        Number(
-            "end",
-            b.mean,
-            {"one-fewer": total(b.predictions) / (n - 1)},
-            follows={"total": lambda summed: summed / n},
-        ),
-        Number(
-            "difference",
-            change,
-            {"backward": -change},
-            low=None,
-            follows={("start", "end"): lambda start, end: end - start},
-        ),
-    ]
-    reached = reachable(tree, model.predictor, given.first)
-    fork = tree.at(_parting(list(reached)))
+    def one_row() -> Number:
+        mistakes = {
+            "mean-change": abs(change),
+            "across-rows": max(abs(p - q) for p in before for q in after),
+            "smaller-move": sorted(set(sizes) - {0}),
+            "all-leaves-apart": max(leaves) - min(leaves),
+            "other-leaves": [abs(p - q) for p, q in combinations(leaves, 2)],
+        }
+        return Number("one-row", max(sizes), mistakes, 1)
+
+    def colleague() -> Choice:
+        sums = {
+            "not-set": n * unchanged,
+            "row-misrouted": list(map(total, model.misrouted(second))),
+        }
+        dividing = {"total": lambda summed: summed / n}
+        less = {("start", "end"): lambda start, end: end - start}
+        lines = [
+            replace(dependence, name="start"),
+            Number("total", total(after), sums, 0),
+            Number("end", end, {"one-fewer": total(after) / (n - 1)}, follows=dividing),
+            Number("difference", change, {"backward": -change}, low=None, follows=less),
+        ]
+        return wrong_line(given, lines)
+
+    dependence = Number("dependence", start, Later(starts), 1, low=min(leaves), high=max(leaves))
+    reached, rule = (
+        reachable(tree, model.predictor, given.first),
+        {"dependence": lambda found: end - found},
+    )
+    low, high = (0, None) if change > 0 else (None, 0)
     builders: Builders = {
-        "dependence": lambda: dependence("dependence", a),
+        "dependence": lambda: dependence,
         "change": lambda: Number(
-            "change",
-            change,
-            changes,
-            1,
-            low=0 if change > 0 else None,
-            high=None if change > 0 else 0,
-            follows={"dependence": lambda start: b.mean - start},
+            "change", change, Later(changes), 1, low=low, high=high, follows=rule
         ),
-        "one-row": lambda: Number(
-            "one-row",
-            max(sizes),
-            {
-                "mean-change": abs(change),
-                "across-rows": max(abs(p - q) for p in a.predictions for q in b.predictions),
-                "smaller-move": sorted(set(sizes) - {0}),
-                "all-leaves-apart": max(leaves) - min(leaves),
-                "other-leaves": [abs(p - q) for p, q in combinations(leaves, 2)],
-            },
-            1,
-        ),
-        "share": lambda: _share(given, list(reached.values())),
-        "wrong-line": lambda: wrong_line(given, lines),
+        "one-row": one_row,
+        "share": lambda: _share(given, list(reached.values()), leaves),
+        "wrong-line": colleague,
     }
     parts, single = posed(builders, ["dependence", "change"], given.ask)
-    values = {"tree": tree, "a": a, "b": b, "moves": moves, "largest": max(sizes), "single": single}
-    values |= {"reached": list(reached.values()), "fork": fork}
+    values = {"moves": moves, "largest": max(sizes), "single": single, "change": change}
+    values["settings"] = [(given.first, before, start), (given.second, after, end)]
+    values |= {"reached": list(reached.values()), "fork": tree.at(_parting(list(reached)))}
     return Solution(parts, single, values, work={"rows": n})
 
 
@@ -185,14 +175,17 @@ def _parting(paths: list[Path]) -> Path:
     return first[: next((k for k, turn in enumerate(first) if turn != last[k]), len(first))]
 
 
-def _share(given: Given, reached: list[Rational]) -> Number:
+def _share(given: Given, reached: list[Rational], leaves: list[Rational]) -> Number:
     require(len(set(reached)) == len(reached) == 2, "two leaves that a row can reach")
     yes, no = reached
     share = (given.reported - no) / (yes - no)
     require(0 < share < 1, "a reported value between the two leaves")
+    pairs = [pair for leaf in leaves for pair in ((leaf, no), (yes, leaf))]
     mistakes = {
-        "over-sum": given.reported / (yes + no),
         "other-side": 1 - share,
+        "over-sum": given.reported / (yes + no),
+        "odds": share / (1 - share),
+        "wrong-leaf": [(given.reported - b) / (a - b) for a, b in pairs if a != b],
         "over-leaf": abs(given.reported - no) / max(yes, no),
         "other-leaf-ignored": given.reported / yes if yes else None,
     }

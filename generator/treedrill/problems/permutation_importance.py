@@ -1,14 +1,17 @@
 """Permutation importance: how far the held-out error rises once one predictor is shuffled."""
 
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
 
 from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
+    Choice,
     Explain,
     Givens,
+    Later,
+    Mistakes,
     Number,
     Settings,
     Solution,
@@ -17,10 +20,9 @@ from treedrill.authoring import (
     wrong_line,
 )
 from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.given_trees import as_tree
 from treedrill.problems.shared.posing import Builders, posed
 from treedrill.problems.shared.probed import Probed, draw_probed
-from treedrill.trees.exact import mean, total
+from treedrill.trees.exact import exact, mean, total
 
 Ask = Literal["shuffled", "importance", "percent", "expected", "wrong-line"]
 
@@ -42,17 +44,18 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, ask = settings.level, draw_ask(settings)
-    model = draw_probed(rng, level.leaves, level.rows, settings.conventions)
-    y, own = model.sample.response.values, model.predictions(model.x)
-    shuffled = tuple(rng.shuffled(model.x))
-    new = model.predictions(shuffled)
-    changed = [k for k in range(level.rows) if own[k] != new[k]]
-    require(2 <= len(changed) < level.rows, "a shuffle that changes some of the predictions")
-    before, after = _squares(y, own), _squares(y, new)
-    require(level.rows < total(before) < total(after) < 6 * total(before), "a moderate rise")
-    percent = 100 * total(after) / total(before)
-    require(ask != "percent" or 10 % percent.q, "a percentage that has to be rounded")
-    return Given(model, shuffled, rng.choice(changed), ask)
+
+    def pose(model: Probed, _: object) -> Given:
+        shuffled, y = tuple(rng.shuffled(model.x)), model.sample.response.values
+        own, new = model.predictions(model.x), model.predictions(shuffled)
+        changed = [k for k in range(level.rows) if own[k] != new[k]]
+        require(2 <= len(changed) < level.rows, "a shuffle that changes some of the predictions")
+        before, after = total(_squares(y, own)), total(_squares(y, new))
+        require(level.rows < before < after < 6 * before, "a moderate rise")
+        require(ask != "percent" or 10 % (100 * after / before).q, "a percentage to round")
+        return Given(model, shuffled, rng.choice(changed), ask)
+
+    return draw_probed(rng, level.leaves, level.rows, settings.conventions, pose)
 
 
 def _squares(y: Sequence[Rational], predictions: Sequence[Rational]) -> list[Rational]:
@@ -70,53 +73,51 @@ def solve(given: Given) -> Solution:
     rise, drift = after - before, mean(_squares(own, new))
     old_gap, new_gap = (mean(abs(a - b) for a, b in zip(y, p, strict=True)) for p in (own, new))
 
-    def error(name: str, value: Rational, gap: Rational, **more: Rational) -> Number:
-        usual = {"absolute": gap, "one-fewer": value * n / (n - 1), "not-averaged": value * n}
-        return Number(name, value, {k.replace("_", "-"): v for k, v in more.items()} | usual)
+    def errors(value: Rational, gap: Rational) -> dict[str, Rational]:
+        return {"absolute": gap, "one-fewer": value * n / (n - 1), "not-averaged": value * n}
 
-    shuffled = error(
-        "shuffled",
-        after,
-        new_gap,
-        against_predictions=drift,
-        not_shuffled=before,
-        changed_only=mean(new_squares[k] for k in changed),
-        others_dropped=total(new_squares[k] for k in changed) / n,
-    )
-    rises = {
-        "no-baseline": after,
-        "against-predictions": drift,
-        "absolute": new_gap - old_gap,
-        "changed-only": rise * n / len(changed),
-        "one-fewer": rise * n / (n - 1),
-        "ratio": after / before,
-        "not-averaged": rise * n,
-    }
+    def slips(rule: Callable[[Rational], Rational]) -> Mistakes:
+        """What the rule gives from each MSE after a shuffle that is misread."""
+        found = {
+            "others-dropped": [total(new_squares[k] for k in changed) / n],
+            "move-missed": [after - (new_squares[k] - old_squares[k]) / n for k in changed],
+            "row-misrouted": [mean(_squares(y, each)) for each in model.misrouted(given.shuffled)],
+        }
+        return {name: list(map(rule, values)) for name, values in found.items()}
+
+    afters = {"against-predictions": drift, "not-shuffled": before} | errors(after, new_gap)
+    afters["changed-only"] = mean(new_squares[k] for k in changed)
+    rises = {"no-baseline": after, "against-predictions": drift, "ratio": after / before}
+    rises |= errors(rise, new_gap - old_gap) | {"changed-only": rise * n / len(changed)}
     percents = {
-        "over-shuffled": 100 * rise / after,
         "ratio": 100 * after / before,
+        "over-shuffled": 100 * rise / after,
         "absolute": 100 * (new_gap - old_gap) / old_gap,
         "against-predictions": 100 * drift / before,
     }
-    lines = [
-        error("baseline", before, old_gap),
-        shuffled,
-        Number(
-            "rise",
-            rise,
-            {"ratio": after / before, "backward": -rise},
-            low=None,
-            follows={("baseline", "shuffled"): lambda start, end: end - start},
-        ),
-        Number(
-            "relative",
-            rise / before,
-            {"over-shuffled": rise / after},
-            follows={("rise", "baseline"): lambda more, start: more / start},
-        ),
-    ]
+
+    def part(name: str, rule: Callable[[Rational], Rational], own: Mistakes, **more: Any) -> Number:
+        return Number(name, rule(after), Later(lambda: {**own, **slips(rule)}), **more)
+
+    def colleague() -> Choice:
+        less = {("baseline", "shuffled"): lambda start, end: end - start}
+        over = {("rise", "baseline"): lambda more, start: more / start}
+        lines = [
+            Number("baseline", before, errors(before, old_gap)),
+            part("shuffled", exact, afters),
+            Number(
+                "rise", rise, {"ratio": after / before, "backward": -rise}, low=None, follows=less
+            ),
+            Number("relative", rise / before, {"over-shuffled": rise / after}, follows=over),
+        ]
+        return wrong_line(given, lines)
+
+    def risen(error: Rational) -> Rational:
+        return error - before
+
     # A shuffle gives a row each of the column's values equally often.
-    target, possible = y[given.row], [model.predictions([x] * n)[given.row] for x in model.x]
+    target, row = y[given.row], model.rows(model.x)[given.row]
+    possible = [model.tree.predict({**row, model.predictor: x}) for x in model.x]
     losses = _squares([target] * n, possible)
     expectations = {
         "mean-prediction": (target - mean(possible)) ** 2,
@@ -124,30 +125,27 @@ def solve(given: Given) -> Solution:
         "own-left-out": (total(losses) - old_squares[given.row]) / (n - 1),
         "against-predictions": mean(_squares([own[given.row]] * n, possible)),
         "absolute": mean(abs(target - p) for p in possible),
+        "own-as-zero": (total(losses) - old_squares[given.row]) / n,
         "worst-case": max(losses),
     }
     builders: Builders = {
-        "shuffled": lambda: shuffled,
-        "importance": lambda: Number(
-            "importance",
-            rise,
-            rises,
-            low=min(0, 2 * rise),
-            follows={"shuffled": lambda e: e - before},
+        "shuffled": lambda: part("shuffled", exact, afters),
+        "importance": lambda: part(
+            "importance", risen, rises, low=min(0, 2 * rise), follows={"shuffled": risen}
         ),
-        "percent": lambda: Number(
+        "percent": lambda: part(
             "percent",
-            100 * rise / before,
+            lambda error: 100 * risen(error) / before,
             percents,
-            1,
+            places=1,
             percent=True,
             follows={"importance": lambda more: 100 * more / before},
         ),
         "expected": lambda: Number("expected", mean(losses), expectations),
-        "wrong-line": lambda: wrong_line(given, lines),
+        "wrong-line": colleague,
     }
     parts, single = posed(builders, ["shuffled", "importance"], given.ask)
-    values = {"tree": as_tree(model.fork), "own": own, "new": new, "possible": possible}
+    values = {"own": own, "new": new, "possible": possible}
     values |= {"old_squares": old_squares, "new_squares": new_squares, "losses": losses}
     values |= {"before": before, "after": after, "rise": rise, "relative": rise / before}
     values |= {"percent": 100 * rise / before, "expected": mean(losses)}

@@ -1,71 +1,84 @@
 """A small fitted regression tree, with a few rows on which to probe it by changing a predictor."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TypeVar
 
 from sympy import Rational
 
 from treedrill.authoring import Data, Sample, Stream, require
 from treedrill.authoring.samples import column
+from treedrill.authoring.scenarios import Variable
 from treedrill.bank.conventions import Conventions
-from treedrill.problems.shared.given_trees import Fork, as_tree, below
-from treedrill.problems.shared.hidden import TOP, Fit, draw_hidden, grow
-from treedrill.trees.exact import Exact, ratio
+from treedrill.problems.shared.given_trees import Fork, as_tree, below, wrong_turns
+from treedrill.problems.shared.hidden import TOP, draw_hidden, grow
+from treedrill.problems.shared.hidden_ensembles import printed, retried
+from treedrill.trees.exact import Exact
 from treedrill.trees.table import Row
+from treedrill.trees.tree import Node
 
-_TRAINING_ROWS = 100
+T = TypeVar("T")
+TRAINING_ROWS = 100
+_HELD_OUT = 15
 _DEPTH = 3
 
 
-class Probed(Data, frozen=True):
+class Probed(Data, frozen=True, dict=True):
     """`predictor` is the one that is changed. The tree was not fitted to `sample`."""
 
     fork: Fork
     sample: Sample
     predictor: str
 
+    @cached_property
+    def tree(self) -> Node:
+        return as_tree(self.fork)
+
     @property
     def x(self) -> tuple[Rational, ...]:
         return next(c.values for c in self.sample.predictors if c.name == self.predictor)
 
-    @property
-    def rows(self) -> list[Row]:
-        columns = self.sample.predictors
-        return [{c.name: c.values[k] for c in columns} for k in range(self.sample.rows)]
-
-    @property
-    def thresholds(self) -> list[Rational]:
-        """Where the tree splits on the predictor, in rising order."""
-        rules = (node.rules[0] for node in as_tree(self.fork).branches().values())
-        return sorted({rule.value for rule in rules if rule.predictor == self.predictor})
+    def rows(self, x: Sequence[Exact]) -> list[Row]:
+        """The rows, once their values of the predictor are those in `x`."""
+        columns = {c.name: c.values for c in self.sample.predictors} | {self.predictor: x}
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
     def predictions(self, x: Sequence[Exact]) -> list[Rational]:
-        """Each row's prediction, once its value of the predictor is the one in `x`."""
-        tree = as_tree(self.fork)
-        return [
-            tree.predict({**row, self.predictor: v}) for row, v in zip(self.rows, x, strict=True)
-        ]
+        return list(map(self.tree.predict, self.rows(x)))
+
+    def misrouted(self, x: Sequence[Exact]) -> list[list[Rational]]:
+        """The predictions if one row, each in turn, goes the wrong way at its last split."""
+        right, wrong = self.predictions(x), (wrong_turns(self.tree, row)[0] for row in self.rows(x))
+        return [[*right[:k], leaf, *right[k + 1 :]] for k, leaf in enumerate(wrong)]
 
 
-def draw_probed(rng: Stream, leaves: int, rows: int, conventions: Conventions) -> Probed:
-    """A greedy tree on hidden data, with its predictions rounded, and rows held out from it."""
-    data = draw_hidden(rng, _TRAINING_ROWS + rows, noise=0.8)
-    root = grow(data, data.rows(range(_TRAINING_ROWS)), leaves=leaves, depth=_DEPTH)
-    s, top = data.scenario, data.scenario.response.size - 1
-
-    def fork(fit: Fit) -> Fork:
-        if not fit.children:
-            return Fork(value=s.response.value(round(fit.total / fit.n * top / TOP)))
-        variable, (yes, no) = data.variables[fit.predictor], map(fork, fit.children)
-        threshold = variable.low + ratio(round(2 * fit.threshold), 2) * variable.step
-        return Fork(variable.name, below(conventions), threshold, yes=yes, no=no)
-
-    tree = fork(root)
-    predictions = {leaf.prediction for leaf in as_tree(tree).leaves().values()}
-    require(len(predictions) == leaves, "leaves whose predictions differ")
+def draw_probed(
+    rng: Stream,
+    leaves: int,
+    rows: int,
+    conventions: Conventions,
+    pose: Callable[[Probed, Variable], T],
+) -> T:
+    """What `pose` makes of a greedy tree with rounded leaves, rows held out, and a predictor."""
+    data = draw_hidden(rng, TRAINING_ROWS + _HELD_OUT, noise=0.8)
+    root = grow(data, data.block(0, TRAINING_ROWS), leaves=leaves, depth=_DEPTH)
+    s, scale = data.scenario, (data.scenario.response.size - 1) / TOP
+    places = {round(scale * fit.mean) for fit in root.walk() if not fit.children}
+    require(len(places) == leaves, "leaves whose predictions differ")
     used = sorted({fit.predictor for fit in root.walk() if fit.children})
     require(len(used) > 1, "a tree on several predictors")
-    columns = tuple(column(data.variables[j], data.x[j][_TRAINING_ROWS:]) for j in used)
-    response = column(s.response, [round(y * top / TOP) for y in data.y[_TRAINING_ROWS:]])
-    return Probed(
-        tree, Sample(columns, response, s.story, s.noun, s.nouns), rng.choice(columns).name
+    fork = printed(
+        data, root, below(conventions), lambda f: s.response.value(round(scale * f.mean))
     )
+
+    def attempt() -> T:
+        held = rng.sample(range(TRAINING_ROWS, len(data.y)), rows)
+        columns = tuple(column(data.variables[j], [data.x[j][k] for k in held]) for j in used)
+        response = column(s.response, [round(scale * data.y[k]) for k in held])
+        sample, changed = (
+            Sample(columns, response, s.story, s.noun, s.nouns),
+            data.variables[rng.choice(used)],
+        )
+        return pose(Probed(fork, sample, changed.name), changed)
+
+    return retried(attempt)

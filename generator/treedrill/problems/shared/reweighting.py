@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from sympy import Rational, exp, log, sqrt
+from sympy import Rational, exp, log
 
-from treedrill.authoring import Number, Rounding, Sample, Stream, clear_of_rounding, require
+from treedrill.authoring import Later, Number, Rounding, Sample, Stream, clear_of_rounding, require
 from treedrill.authoring.parts import Follows
-from treedrill.expressions.arithmetic import logarithm
+from treedrill.problems.shared.impurity_mistakes import as_mistakes
+from treedrill.problems.shared.rounds import error_of, history, say, wrong_says, wrong_weights
 from treedrill.trees.ensembles import adaboost_round
-from treedrill.trees.exact import Exact, exact, lowest, mean, ordered, ratio, rounded, total
+from treedrill.trees.exact import Exact, approximate, lowest, mean, ordered, ratio, rounded, total
 
 _MOST_ROUNDS = 8
 
@@ -49,24 +50,26 @@ def draw_weights(rng: Stream, sample: Sample, missed: bool) -> tuple[tuple[Ratio
     first, rows = sample.response.classes[0], range(sample.rows)
     cuts = [[(k < cut) != (sample.y[k] == first) for k in rows] for cut in rows[1:]]
     misses = [[k for k in rows if cut[k] == side] for cut in cuts for side in (True, False)]
-    current, found = [1 / sample.rows] * sample.rows, []
+    current: Sequence[float] = [1 / sample.rows] * sample.rows
+    found = []
     for _ in range(_MOST_ROUNDS):
-        error, wrong = min((sum(current[k] for k in each), each) for each in misses)
+        error, wrong = min((error_of(current, each), each) for each in misses)
         require(0 < error < 0.5, "rows that no stump separates")
-        current = [w / 2 / (error if k in wrong else 1 - error) for k, w in enumerate(current)]
+        current = history(current, [wrong])[-1]
         units = [round(100 * weight) for weight in current]
-        (least, wrong), (second, _), *_ = sorted(
-            (sum(units[k] for k in each), each) for each in misses
-        )
-        if sum(units) == 100 and min(units) > 1 and len(wrong) > 1 and least < min(second, 41):
-            found.append((tuple(ratio(unit, 100) for unit in units), wrong))
+        if sum(units) == 100 and min(units) > 1:
+            (least, wrong), (second, _), *_ = sorted((sum(units[k] for k in m), m) for m in misses)
+            if len(wrong) > 1 and least < min(second, 41):
+                whole = 2 * (least if missed else 100 - least)
+                new = {k: ratio(units[k], whole) for k in rows if (k in wrong) == missed}
+                found += [(units, k) for k, weight in new.items() if _needs_rounding(weight)]
     require(found, "a useful stump with several errors")
-    weights, wrong = rng.choice(found)
-    row = rng.choice([k for k in rows if (k in wrong) == missed])
-    new = adaboost_round(weights, wrong).weights[row]
-    require(new.q >= 7 and rounded(new, 3) != new, "even work")
-    require(clear_of_rounding(new, 3), "an answer clear of rounding")
-    return weights, row
+    units, row = rng.choice(found)
+    return tuple(ratio(unit, 100) for unit in units), row
+
+
+def _needs_rounding(weight: Exact) -> bool:
+    return weight.q >= 7 and rounded(weight, 3) != weight and clear_of_rounding(weight, 3)
 
 
 def reweighting(
@@ -82,27 +85,13 @@ def reweighting(
     odds, missed = (1 - error) / error, row in best.wrong
     unweighted = ratio(len(best.wrong), sample.rows)
 
-    def rescaled(factor: Exact) -> Exact:
-        return old * (factor if missed else 1) / (error * factor + 1 - error)
-
-    alphas = {
-        "common-logarithm": logarithm(odds, exact(10)),
-        "alpha-halved": result.alpha / 2,
-        "logarithm-dropped": odds,
-        "numerator-dropped": logarithm(1 / error),
-    }
-    plain = {"weights-ignored": logarithm((1 - unweighted) / unweighted)}
-    new = {
-        "not-rescaled": old * odds if missed else old,
-        "right-rows-raised": rescaled(1 / odds),
-        "times-alpha": rescaled(result.alpha),
-        "weights-ignored": rescaled((1 - unweighted) / unweighted),
-        "alpha-halved": rescaled(sqrt(odds)),
-        "both-sides-moved": rescaled(odds**2),
-        "other-group": old / (2 * (1 - error if missed else error)),
-        "half-shared-equally": ratio(1, 2)
-        / (len(best.wrong) if missed else sample.rows - len(best.wrong)),
-    }
+    alphas = as_mistakes(wrong_says(approximate(error)))
+    plain = as_mistakes({"weights-ignored": say(approximate(unweighted))})
+    # A stump's error with one missed row overlooked.
+    miscounted = {"miss-overlooked": say(approximate(error - weights[best.wrong[-1]]) or 0.5)}
+    new = Later(
+        lambda: as_mistakes(wrong_weights(list(map(approximate, weights)), [best.wrong], row))
+    )
 
     def new_weight(r: Rounding) -> float:
         factor = r(math.exp(r(math.log(r(odds)))))
@@ -116,7 +105,7 @@ def reweighting(
         Number(
             "alpha",
             result.alpha,
-            plain | alphas,
+            plain | alphas | as_mistakes(miscounted),
             3,
             room=2,
             working=lambda r: math.log(r(odds)),
@@ -139,17 +128,17 @@ def reweighting(
         ),
     ]
     whole = 2 * (1 - error)
-    sums = {
-        "right-rows-raised": error + (1 - error) * odds,
-        "times-alpha": error * result.alpha + 1 - error,
-    }
+    sums = {"right-rows-raised": error + (1 - error) * odds}
+    sums |= as_mistakes(
+        {"times-alpha": float(error) * approximate(result.alpha) + float(1 - error)}
+    )
     adding = {("error", "alpha"): lambda e, alpha: e * exp(alpha) + 1 - e}
     dividing: Follows = (
         {("alpha", "total"): lambda alpha, found: old * exp(alpha) / found}
         if missed
         else {"total": lambda found: old / found}
     )
-    last = {name: new[name] for name in ("not-rescaled", "half-shared-equally")}
+    last = Later(lambda: {name: new[name] for name in ("not-rescaled", "half-shared-equally")})
     lines = [
         errors,
         Number("alpha", result.alpha, alphas, 3, low=None, follows=odds_of),

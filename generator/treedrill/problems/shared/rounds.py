@@ -1,98 +1,94 @@
-"""Several rounds of AdaBoost.M1, done rightly or with a mistake in every update."""
+"""Rounds of AdaBoost.M1 in decimals: as a student works them, and with a mistake in each."""
 
 import math
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
 
 from treedrill.authoring import Rounding
 
-Weight = Fraction | float
+Weights = Sequence[float]
+# For each round, the rows that its stump misses.
 Missed = Sequence[Collection[int]]
 # The decimals that a student keeps of a weight.
 _KEPT = 3
+# What multiplies the missed rows' weights, from the odds by weight and the odds by count.
+_FACTORS: dict[str, Callable[[float, float], float]] = {
+    "weights-ignored": lambda _, counted: counted,
+    "alpha-halved": lambda right, _: math.sqrt(right),
+    "both-sides-moved": lambda right, _: right**2,
+    "right-rows-raised": lambda right, _: 1 / right,
+}
 
 
-@dataclass(frozen=True)
-class Round:
-    """A stump's weighted error, and the weights after it: first `raised`, and then rescaled."""
-
-    error: Weight
-    raised: list[Weight]
-    weights: list[Weight]
-
-    @property
-    def odds(self) -> Weight:
-        return (1 - self.error) / self.error
+def odds(error: float) -> float:
+    return (1 - error) / error
 
 
-def rounds(
-    rows: int, missed: Missed, factor: Callable[[int, Weight], Weight] = lambda k, odds: odds
-) -> list[Round]:
-    """From equal weights. `factor` takes a round's place and odds, and multiplies its misses."""
-    found: list[Round] = []
-    weights: list[Weight] = [Fraction(1, rows)] * rows
-    for place, wrong in enumerate(missed):
-        error = sum(weights[row] for row in wrong)
-        by = factor(place, (1 - error) / error)
-        raised = [weight * by if row in wrong else weight for row, weight in enumerate(weights)]
-        scale = sum(raised)
-        weights = [weight / scale for weight in raised]
-        found.append(Round(error, raised, weights))
+def say(error: float) -> float:
+    return math.log(odds(error))
+
+
+def error_of(weights: Weights, wrong: Collection[int]) -> float:
+    return math.fsum([weights[row] for row in wrong])
+
+
+def raised(weights: Weights, wrong: Collection[int], factor: float) -> list[float]:
+    return [weight * factor if row in wrong else weight for row, weight in enumerate(weights)]
+
+
+def rescaled(weights: Weights) -> list[float]:
+    whole = math.fsum(weights)
+    return [weight / whole for weight in weights]
+
+
+def history(start: Weights, missed: Missed, mistake: str = "") -> list[Weights]:
+    """The weights before each round, and after the last."""
+    found = [start]
+    for wrong in missed:
+        right = odds(error_of(found[-1], wrong))
+        factor = _FACTORS[mistake](right, odds(len(wrong) / len(start))) if mistake else right
+        found.append(rescaled(raised(found[-1], wrong, factor)))
     return found
 
 
-def rounded_steps(r: Rounding, rows: int, missed: Missed) -> tuple[list[float], list[float]]:
-    """Each round's error, and the last weights, for a student who works in decimals."""
-    errors, weights = [], [r(1 / rows, _KEPT)] * rows
-    for wrong in missed:
-        errors.append(error := r(math.fsum(weights[row] for row in wrong), _KEPT))
-        weights = [
-            r(weight / (2 * (error if row in wrong else 1 - error)), _KEPT)
-            for row, weight in enumerate(weights)
+def wrong_histories(start: Weights, missed: Missed) -> dict[str, list[Weights]]:
+    return {mistake: history(start, missed, mistake) for mistake in _FACTORS}
+
+
+def wrong_says(error: float) -> dict[str, float]:
+    return {
+        "alpha-halved": say(error) / 2,
+        "common-logarithm": math.log10(odds(error)),
+        "logarithm-dropped": odds(error),
+        "numerator-dropped": -math.log(error),
+        "base-two": math.log2(odds(error)),
+    }
+
+
+def wrong_weights(start: Weights, missed: Missed, row: int) -> dict[str, float]:
+    """Of one row after the last round."""
+    before, wrong = history(start, missed)[-2], missed[-1]
+    error, group = error_of(before, wrong), len(wrong) if row in wrong else len(start) - len(wrong)
+    return {
+        "not-rescaled": raised(before, wrong, odds(error))[row],
+        "times-alpha": rescaled(raised(before, wrong, say(error)))[row],
+        **{mistake: found[-1][row] for mistake, found in wrong_histories(start, missed).items()},
+        "other-group": before[row] / (2 * (1 - error if row in wrong else error)),
+        "half-shared-equally": 1 / (2 * group),
+        "one-round-short": before[row],
+    }
+
+
+def rounded_steps(
+    r: Rounding, rows: int, missed: Missed, row: int = 0
+) -> tuple[list[float], float]:
+    """Each round's error, and the row's last weight. Rows of equal weight are worked once."""
+    errors, groups = [], [(set(range(rows)), r(1 / rows, _KEPT))]
+    for wrong in map(set, missed):
+        errors.append(error := r(math.fsum([w * len(g & wrong) for g, w in groups]), _KEPT))
+        groups = [
+            (some, r(weight / (2 * share), _KEPT))
+            for group, weight in groups
+            for some, share in ((group & wrong, error), (group - wrong, 1 - error))
+            if some
         ]
-    return errors, weights
-
-
-def say(error: Weight) -> float:
-    return math.log((1 - error) / error)
-
-
-def last_round_mistakes(
-    rows: int, missed: Missed, row: int
-) -> tuple[dict[str, Weight], dict[str, Weight], dict[str, Weight]]:
-    """Those of the last stump's error, of its say, and of one row's weight after it."""
-    *earlier, before, last = rounds(rows, missed)
-    shares = [Fraction(len(wrong), rows) for wrong in missed]
-    variants = {
-        "error-unweighted": rounds(rows, missed, lambda k, _: (1 - shares[k]) / shares[k]),
-        "half-update": rounds(rows, missed, lambda _, odds: math.sqrt(odds)),
-        "double-update": rounds(rows, missed, lambda _, odds: odds**2),
-        "right-rows-raised": rounds(rows, missed, lambda _, odds: 1 / odds),
-    }
-    errors: dict[str, Weight] = {
-        "rows-counted": shares[-1],
-        "not-rescaled": sum(before.raised[k] for k in missed[-1]),
-        **{name: variant[-1].error for name, variant in variants.items()},
-        "wrong-over-right": 1 / last.odds,
-        "accuracy": 1 - last.error,
-    }
-    if earlier:
-        errors["stale-weights"] = sum(earlier[-1].weights[k] for k in missed[-1])
-    says: dict[str, Weight] = {
-        "rows-counted": say(shares[-1]),
-        "earlier-say": say(before.error),
-        "right-share-dropped": -math.log(last.error),
-        "base-two": math.log2(last.odds),
-        "base-ten": math.log10(last.odds),
-        "logarithm-dropped": last.odds,
-        "say-halved": say(last.error) / 2,
-    }
-    group = len(missed[-1]) if row in missed[-1] else rows - len(missed[-1])
-    weights: dict[str, Weight] = {
-        "not-rescaled": last.raised[row],
-        "one-round-short": before.weights[row],
-        "history-forgotten": Fraction(1, 2 * group),
-        **{name: variant[-1].weights[row] for name, variant in variants.items()},
-    }
-    return errors, says, weights
+    return errors, next(weight for group, weight in groups if row in group)

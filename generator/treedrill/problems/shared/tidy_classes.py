@@ -4,8 +4,7 @@ from itertools import product
 from math import fsum
 
 from treedrill.authoring import Stream, pick_scenario, require
-from treedrill.problems.shared.hidden import Hidden
-from treedrill.problems.shared.hidden_ensembles import Grown, grow
+from treedrill.problems.shared.hidden import Fit, Hidden, Points, grow
 
 # Each combination of so many values is one row, which gives 100 rows and nodes of round sizes.
 _VALUES = (4, 5, 5)
@@ -34,7 +33,9 @@ def draw_tidy_classes(rng: Stream, splits: int, min_leaf: int) -> Hidden:
     edge = sorted(signal)[rng.integer(35, 65)]
     y = [int(value >= edge) for value in signal]
 
-    def ways(node: Grown) -> dict[int, list[int]]:
+    data = Points(x, y)
+
+    def ways(node: Fit) -> dict[int, list[int]]:
         """For each tidy number of events in the node, the fewest rows to relabel."""
         found: dict[int, list[int]] = {}
         if node.children:
@@ -42,13 +43,13 @@ def draw_tidy_classes(rng: Stream, splits: int, min_leaf: int) -> Hidden:
             both = [(a + b, first + second) for (a, first), (b, second) in product(left, right)]
             found = dict(sorted(both, key=lambda way: -len(way[1])))
         else:
-            events = sum(y[row] for row in node.rows)
+            members = data.members(node.rows)
             for label, sign in ((0, 1), (1, -1)):
-                rows = rng.shuffled(row for row in node.rows if y[row] == label)[:_MOST_RELABELED]
-                found |= {events + sign * k: rows[:k] for k in range(len(rows) + 1)}
-        return {events: rows for events, rows in found.items() if is_tidy(len(node.rows), events)}
+                rows = rng.shuffled(row for row in members if y[row] == label)[:_MOST_RELABELED]
+                found |= {node.total + sign * k: rows[:k] for k in range(len(rows) + 1)}
+        return {events: rows for events, rows in found.items() if is_tidy(node.n, events)}
 
-    changes = ways(grow(x, y, range(len(y)), splits, min_leaf)).values()
+    changes = ways(grow(data, leaves=splits + 1, min_leaf=min_leaf)).values()
     require(changes, "tidy impurities")
     for row in min(changes, key=len):
         y[row] = 1 - y[row]

@@ -1,44 +1,48 @@
 """AdaBoost's weighted vote on a new point, and what it takes to overturn it."""
 
 import math
-from collections.abc import Sequence
-from fractions import Fraction
+from collections.abc import Iterable, Sequence
 
-from treedrill.authoring import Number, require
-from treedrill.problems.shared.impurity_mistakes import as_mistakes, worked
-from treedrill.problems.shared.rounds import Missed, Weight, rounded_steps, say
+from treedrill.authoring import Later, Mistakes, Number, require
+from treedrill.problems.shared.impurity_mistakes import as_mistakes
+from treedrill.problems.shared.rounds import Missed, rounded_steps, say, wrong_says
 from treedrill.trees.ensembles import Reweighting
-from treedrill.trees.exact import ratio, total
+from treedrill.trees.exact import approximate, ratio, total
 
 
 def vote_part(rows: int, missed: Missed, done: Sequence[Reweighting], votes: list[int]) -> Number:
     """Σ α h(x), where `votes` holds each h(x)."""
 
-    def summed(says: Sequence[Weight]) -> Weight:
-        return sum(alpha * vote for alpha, vote in zip(says, votes, strict=False))
+    def summed(says: Iterable[float]) -> float:
+        return math.fsum(alpha * vote for alpha, vote in zip(says, votes, strict=False))
 
-    errors = [worked(each.error) for each in done]
-    says = list(map(say, errors))
-    wrong = {
-        "rows-counted": summed([say(Fraction(len(wrong), rows)) for wrong in missed]),
-        "signs-dropped": sum(says),
-        "last-left-out": summed(says[:-1]),
-        "logarithm-dropped": summed([(1 - e) / e for e in errors]),
-        "accuracy-as-say": summed([1 - e for e in errors]),
-        "base-two": summed(says) / math.log(2),
-        "say-halved": summed(says) / 2,
-        "signs-reversed": -summed(says),
-    }
-    score = total(vote * each.alpha for vote, each in zip(votes, done, strict=True))
-    misread = [score - 2 * vote * each.alpha for vote, each in zip(votes, done, strict=True)]
-    earlier = score - votes[-1] * done[-1].alpha
+    def mistakes() -> Mistakes:
+        errors = [approximate(each.error) for each in done]
+        says, wrong = list(map(say, errors)), list(map(wrong_says, errors))
+        found = {
+            "rows-counted": summed(say(len(each) / rows) for each in missed),
+            "signs-dropped": math.fsum(says),
+            "last-left-out": summed(says[:-1]),
+            **{name: summed(each[name] for each in wrong) for name in wrong[0]},
+            "accuracy-as-say": summed(1 - error for error in errors),
+            "signs-reversed": -summed(says),
+        }
+        misread = [summed(says) - 2 * vote * a for vote, a in zip(votes, says, strict=True)]
+        return {
+            **as_mistakes(found),
+            "stump-misread": [ratio(round(v * 10**7), 10**7) for v in misread],
+        }
+
+    terms = [
+        each.alpha if vote > 0 else -each.alpha for vote, each in zip(votes, done, strict=True)
+    ]
     return Number(
         "vote",
-        score,
-        {**as_mistakes(wrong), "stump-misread": misread},
+        total(terms),
+        Later(mistakes),
         low=None,
-        working=lambda r: float(summed([r(say(e)) for e in rounded_steps(r, rows, missed)[0]])),
-        follows={"say": lambda alpha: earlier + votes[-1] * alpha},
+        working=lambda r: summed(r(say(e)) for e in rounded_steps(r, rows, missed)[0]),
+        follows={"say": lambda alpha: total(terms[:-1]) + votes[-1] * alpha},
     )
 
 
@@ -55,6 +59,8 @@ def overturn_part(done: Sequence[Reweighting], votes: list[int]) -> Number:
         "weakest-only": 1 / (1 + small),
         "odds-added": 1 / (1 + large + (small if votes[0] == votes[1] else -small)),
         "odds-for-error": 1 / lead,
+        "errors-averaged": (done[0].error + done[1].error) / 2,
+        "errors-combined": abs(votes[0] * done[0].error + votes[1] * done[1].error),
         "errors-multiplied": done[0].error * done[1].error,
     }
     gap = math.log(lead)
