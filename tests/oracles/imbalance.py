@@ -116,6 +116,7 @@ def mistakes(givens):
             **recall_mistakes(worst),
             "lowest-accuracy": recall(min(slices, key=accuracy)),
             "fewest-caught": recall(min(slices, key=lambda each: each.count(HIT))),
+            "other-slice": list(map(recall, slices)),
             "slices-pooled": recall(new),
             "over-all-rare": 100 * worst.count(HIT) / rare,
         },
@@ -140,6 +141,8 @@ def mistakes(givens):
         "shortfall": {
             "surplus-counted": target * rare / 100 - hits,
             "one-slice-only": max(gaps(givens)),
+            "slice-missed": [right["shortfall"] - gap for gap in gaps(givens)],
+            "misses-at-target": target * sum(each.count(MISS) for each in weak) / 100,
             "surplus-added": sum(abs(gap) for gap in gaps(givens)),
             "total-for-further": sum(target * (s.count(HIT) + s.count(MISS)) / 100 for s in weak),
             "every-miss": sum(each.count(MISS) for each in weak),
@@ -155,6 +158,8 @@ def mistakes(givens):
         found["recall-lost"] = {
             **{name: abs(before[name] - after[name]) for name in before},
             "relative-change": 100 * (1 - recall(new) / recall(old)),
+            "over-new-recall": 100 * (recall(old) / recall(new) - 1),
+            "over-missed": 100 * fewer / misses,
             "count-for-rate": fewer,
             "new-recall": recall(new),
             "miss-rate": after["miss-rate"],

@@ -18,7 +18,7 @@ def last_label(givens, lag):
 def latest_start(givens, lag, longer=0):
     feature = givens["features"][givens.get("redefined", 1) - 1]
     length = feature["end"] - feature["start"] + 1 + longer
-    return max(s for s in range(-50, 200) if range(s, s + length)[-1] + lag <= givens["now"])
+    return max(s for s in range(-50, 200) if s + length - 1 + lag <= givens["now"])
 
 
 def answers(givens):
@@ -45,6 +45,9 @@ def mistakes(givens):
             "delay-ignored": latest,
             "first-recorded": min(t for t in range(now + 1) if database(features, t)),
             "last-overlooked": [f["end"] + f["lag"] for f in held],
+            "one-to-spare": right["earliest"] + 1,
+            "late-counted": [f["end"] for f in late],
+            "delay-subtracted": max(f["end"] - f["lag"] for f in held),
             "longest-delay": latest + max(f["lag"] for f in held),
             "latest-event": [latest + f["lag"] for f in held if f["end"] == latest],
         },
@@ -53,6 +56,8 @@ def mistakes(givens):
             "end-for-start": right["shift"] + moved["end"] - moved["start"],
             "run-too-long": latest_start(givens, moved["lag"], 1),
             "moved-by-delay": moved["start"] - moved["lag"],
+            "delay-twice": latest_start(givens, 2 * moved["lag"]),
+            "run-too-short": latest_start(givens, moved["lag"], -1),
             "delay-added": latest_start(givens, -moved["lag"]),
         },
     }
@@ -62,6 +67,9 @@ def mistakes(givens):
                 c for c in range(30) if len(database(features, now, c)) > len(held)
             ),
             "lateness-for-limit": [f["end"] + f["lag"] - now for f in late],
+            "one-to-spare": min(now - 1 - f["end"] for f in late),
+            "both-ends-counted": min(len(range(f["end"], now + 1)) for f in late),
+            "usable-delay": max(f["lag"] for f in held),
             "shortest-delay": min(f["lag"] for f in late),
         }
     if extract := givens.get("extract"):
@@ -69,6 +77,8 @@ def mistakes(givens):
             "label-lag-ignored": last_label(givens, 0),
             "window-ignored": last_label(givens | {"window": 0}, extract["lag"]),
             "label-lag-added": last_label(givens, -extract["lag"]),
+            "one-to-spare": last_label(givens, extract["lag"] + 1),
+            "label-lag-twice": last_label(givens, 2 * extract["lag"]),
             "window-start": right["last-label"] + 1,
         }
     return found

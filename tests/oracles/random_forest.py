@@ -1,6 +1,6 @@
 from fractions import Fraction
 from itertools import count, product
-from math import prod, sqrt
+from math import comb, prod, sqrt
 
 
 def variance(ensemble, trees):
@@ -77,7 +77,9 @@ def variance_mistakes(givens, forest):
             for name, f in formulas.items()
             if name != "independent"
         }
-        | {"correlation-squared": sqrt(rho)},
+        | {"correlation-squared": sqrt(rho), "over-forest": 1 - each / trees / printed}
+        | {"sign-slip": (printed - each / trees) / (each + each / trees)}
+        | {"share-removed": (each - printed) / each},
     }
     if target:
         found["needed"] = {
@@ -89,6 +91,7 @@ def variance_mistakes(givens, forest):
                 "correlation-for-rest",
             )
         } | {"rounded-down": answers(givens)["needed"] - 1}
+        found["needed"]["rival-size"] = givens.get("bagged", {}).get("trees")
         if "bagged" in givens and (limit := variance(givens["bagged"], 10**15)) > rho * each + 1e-9:
             found["needed"]["rival-limit"] = least(lambda b: variance(forest, b) <= limit)
     return found
@@ -104,6 +107,16 @@ def mistakes(givens):
     found = {
         part: {name: with_size(givens, k)[part] for name, k in sizes.items()} for part in right
     }
+    repeats = 1 - Fraction(p - 1, p) ** m
+    for name, c in {
+        "drawn-with-replacement": repeats,
+        "unrounded": (sqrt(p) if "classes" in givens else p / 3) / p,
+    }.items():
+        found["roots"][name] = givens.get("trees", 0) * (1 - c)
+        found["path"][name], found["repeated"][name] = (at_least(k, c, splits) for k in (1, 2))
+    found["path"]["exactly-once"] = right["path"] - right["repeated"]
+    found["repeated"]["exactly-two"] = right["repeated"] - at_least(3, one, splits)
+    found["repeated"]["orders-forgotten"] = right["path"] - one * (1 - one) ** (splits - 1)
     for part in ("path", "any"):
         found[part]["complement"] = 1 - right[part]
     found["roots"]["complement"] = givens.get("trees", 0) - right["roots"]
@@ -118,9 +131,12 @@ def mistakes(givens):
         "drawn-with-replacement": lambda k: 1 - Fraction((p - strong) ** k, p**k),
         "strong-independent": lambda k: at_least(1, hit(p, k, 1), strong),
         "one-strong": lambda k: hit(p, k, 1),
+        "divisor-kept": lambda k: 1 - prod(Fraction(p - k - j, p) for j in range(strong)),
+        "numerator-kept": lambda k: 1 - prod(Fraction(p - k, p - j) for j in range(strong)),
+        "exactly-one": lambda k: k * comb(p - k, strong - 1) / comb(p, strong),
         "one-draw": lambda k: hit(p, 1, strong),
     }.items():
         found["any"][name], found["every"][name] = chance(m), chance(m) ** splits
-        if name != "one-draw":
+        if name not in ("one-draw", "exactly-one"):
             found["least-m"][name] = least(lambda k, f=chance: f(k) >= target_of(givens))
     return found

@@ -93,9 +93,14 @@ def mistakes(givens):
     taken = ranked.index(lowest) + 1
     count, own = on_target(givens, groups), leaves[givens["leaf"]]
     pooled = groups[ranked.index(own) + 1]
+    misread = {"one-leaf": lowest, "leaf-short": groups[taken - 1], "leaf-over": groups[taken + 1]}
+    by_count = sorted(leaves, key=lambda leaf: -leaf[0])
+    by_size = ([-k for k, leaf in enumerate(by_count) for _ in range(leaf[c])] for c in (0, 1))
+    own_costs = [alarm * b if k < taken else miss * a for k, (a, b) in enumerate(ranked)]
     by_place = ([-k for k, leaf in enumerate(leaves) for _ in range(leaf[c])] for c in (0, 1))
     return {
         "true-rate": {
+            **{name: each[0] / pos for name, each in misread.items()},
             "precision": precision,
             "all-rows": hits / n,
             "default-cutoff": usual[0] / pos,
@@ -106,7 +111,7 @@ def mistakes(givens):
             "all-rows": alarms / n,
             "default-cutoff": usual[1] / neg,
             "over-positives": alarms / pos,
-            "one-leaf": lowest[1] / neg,
+            **{name: each[1] / neg for name, each in misread.items()},
             "miss-rate": (pos - hits) / pos,
             "share-flagged": (hits + alarms) / n,
             "specificity": (neg - alarms) / neg,
@@ -116,6 +121,8 @@ def mistakes(givens):
             "ties-lost": pairs_won(*scores(givens), 0),
             "leaves-unsorted": pairs_won(*by_place),
             "one-point": pairs_won(*([p > HALF for p in each] for each in scores(givens))),
+            "by-positives": pairs_won(*by_size),
+            "first-strip-missed": right["auc"] - ranked[0][0] / pos * ranked[0][1] / neg / 2,
             "accuracy": 1 - (pos - usual[0] + usual[1]) / n,
             "gini-coefficient": 2 * (right["auc"] - 0.5),
         },
@@ -133,6 +140,8 @@ def mistakes(givens):
             "leaf-short": cost(givens, *groups[taken - 1]),
             "leaf-over": cost(givens, *groups[taken + 1]),
             "costs-swapped": cost({**givens, "alarm": miss, "miss": alarm}, hits, alarms),
+            "leaf-left-out": [sum(own_costs) - each for each in own_costs],
+            "one-price": cost({**givens, "miss": alarm}, hits, alarms),
             "misses-only": cost(givens, hits, 0),
             "alarms-only": cost(givens, pos, alarms),
             "hits-charged": cost(givens, hits, alarms + hits),
@@ -144,6 +153,7 @@ def mistakes(givens):
             "higher-leaves-pooled": alarm * pooled[1] / pooled[0],
             "whole-sample": alarm * neg / pos,
             "rates-for-counts": alarm * (own[1] / neg) / (own[0] / pos),
+            "other-leaf": [alarm * b / a for a, b in leaves if a],
             "one-miss": alarm * own[1],
         },
     }

@@ -22,10 +22,10 @@ from treedrill.authoring import (
     clear_of_rounding,
     draw_sample,
     require,
+    retried,
     wrong_line,
 )
 from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.hidden_ensembles import retried
 from treedrill.problems.shared.impurity_mistakes import as_mistakes
 from treedrill.problems.shared.posing import Builders, is_friendly, posed
 from treedrill.problems.shared.rounds import (
@@ -124,7 +124,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(ask != "overturn" or is_friendly(1 / (1 + lead)), "a friendly fraction")
         return Given(sample, positive, tuple(stumps), rng.choice(able), new, ask)
 
-    return retried(with_a_point)
+    return retried(with_a_point, 8)
 
 
 def _wrong_errors(rows: int, missed: Missed) -> Mistakes:

@@ -20,6 +20,7 @@ from treedrill.authoring import (
     Stream,
     named,
     require,
+    retried,
     wrong_line,
 )
 from treedrill.authoring.samples import column
@@ -32,8 +33,8 @@ from treedrill.problems.shared.given_trees import (
     sides_swapped,
     wrong_turns,
 )
-from treedrill.problems.shared.hidden import TOP, draw_hidden, response_unit
-from treedrill.problems.shared.hidden_ensembles import boost, printed, retried
+from treedrill.problems.shared.hidden import TOP, draw_hidden, leaves_of, response_unit
+from treedrill.problems.shared.hidden_ensembles import boost, printed
 from treedrill.trees.exact import Exact, exact, ratio, total
 
 _ROWS = 50
@@ -78,7 +79,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     start = float(mean) if settings.conventions.boosting_start == "mean" else 0
     count, leaves = (level.stumps, 2) if stumps else (level.trees, level.leaves)
     fits = [fit for fit, _ in islice(boost(x, y, start, tenths / 10, leaves, _LEAST_LEAF), count)]
-    values = [{round(10 * leaf.mean) for leaf in fit.walk() if not leaf.children} for fit in fits]
+    values = [{round(10 * leaf.mean) for leaf in leaves_of(fit)} for fit in fits]
     require(all(len(each - {0}) == leaves for each in values), "leaves that differ")
     cuts = [(node.predictor, node.threshold) for f in fits for node in f.walk() if node.children]
     used = sorted({predictor for predictor, _ in cuts})
@@ -113,7 +114,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         model = mean, rate, forks, stage, ask, changed if ask == "change" else None
         return Given(scenario.story, scenario.noun, columns, observed, *model)
 
-    return retried(with_a_row)
+    return retried(with_a_row, 10)
 
 
 def _miscombined(start: Exact, rate: Exact, leaves: list[Exact]) -> dict[str, Exact]:

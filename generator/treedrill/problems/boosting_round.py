@@ -153,8 +153,8 @@ def _regression(given: Given) -> tuple[list[Number], list[Number], dict[str, obj
     fitted = given.fitted or (start,) * len(y)
     residuals = [a - b for a, b in zip(y, fitted, strict=True)]
     candidates = score_splits(x, residuals, Conventions())
-    ranked = sorted(candidates, key=lambda each: each.split.estimate)
-    best = next(each for each in candidates if each.best)
+    ranked = sorted(candidates, key=lambda each: each.total)
+    best, worst = ranked[0], max(candidates, key=lambda each: each.total)
     require(sum(c.best for c in candidates) == 1, "a single best split")
     require(best.left.mean and best.right.mean, "leaves that are not 0")
     on_y = next(c for c in score_splits(x, y, Conventions()) if c.best)
@@ -175,7 +175,7 @@ def _regression(given: Given) -> tuple[list[Number], list[Number], dict[str, obj
             "other-leaf": best.left.mean + best.right.mean - steps[k],
             "second-split": leaf(ranked[:2][-1], k),
             "leaf-summed": best.leaf(x[k]).sum,
-            "worst-split": leaf(ranked[-1], k),
+            "worst-split": leaf(worst, k),
         }
 
     def updates(k: int) -> dict[str, Exact]:
@@ -207,7 +207,7 @@ def _regression(given: Given) -> tuple[list[Number], list[Number], dict[str, obj
     threshold = Number(
         "threshold",
         best.threshold,
-        {"fitted-to-responses": on_y.threshold, "largest-score": ranked[-1].threshold},
+        {"fitted-to-responses": on_y.threshold, "largest-score": worst.threshold},
         among=[candidate.threshold for candidate in candidates],
         low=None,
         weight=2,

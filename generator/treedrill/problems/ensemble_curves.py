@@ -27,6 +27,13 @@ from treedrill.trees.exact import ratio, rounded
 
 Curve = tuple[int, ...]
 _ROLES = ("bagging", "forest", "boosting")
+# What one who picks each curve believes of a forest that is offered every predictor.
+_STILL = {
+    "forest": "subsets-idle",
+    "tree": "trees-identical",
+    "boosting": "forest-boosted",
+    "training": "no-error-left",
+}
 # A curve that ends this many times its lowest value has turned upward, and not just wobbled.
 _RISE = 1.15
 # The share of the plotted range between two ensembles' ends: about 4 mm on paper.
@@ -145,7 +152,8 @@ def _curves(given: Given) -> Solution:
         ends = {role: curves[k][-1] for role, k in zip(_ROLES, pick, strict=True)}
         order = sorted(_ROLES, key=ends.__getitem__)
         orders.append(Option("-".join(order), order, pick == key, confusion(pick)))
-    asks = [Choice("match", match), Choice("order", orders), which("all-offered", "bagging")]
+    offered = [Option(str(k), k, k == bagging, _STILL.get(roles[k])) for k in curves]
+    asks = [Choice("match", match), Choice("order", orders), Choice("all-offered", offered, True)]
     parts: list[Choice | Explain] = [which("boosting", "boosting"), which("forest", "forest")]
     values = {"roles": roles, "curve": {role: k for k, role in roles.items()}, "errors": errors}
     values["tenths"] = {

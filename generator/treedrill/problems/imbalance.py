@@ -195,6 +195,8 @@ def _comparison(new: Counts, old: Counts) -> list[Part]:
         "accuracy-for-recall": new.accuracy - old.accuracy,
         "relative-change": ratio(100 * fewer, old.caught),
         "count-for-rate": Rational(fewer),
+        "over-new-recall": ratio(100 * fewer, new.caught),
+        "over-missed": ratio(100 * fewer, new.missed),
         "common-recall": new.specificity - old.specificity,
         "new-recall": new.recall,
         "miss-rate": 100 - new.recall,
@@ -228,6 +230,7 @@ def _slices(given: Given, whole: Counts, worst: Counts) -> list[Part]:
         "lowest-accuracy": slices[lowest(each.accuracy for each in slices)[0]].recall,
         "fewest-caught": slices[lowest(each.caught for each in slices)[0]].recall,
         "slices-pooled": whole.recall,
+        "other-slice": [each.recall for each in slices],
         "over-all-rare": ratio(100 * worst.caught, whole.rare),
         **recall_mistakes(worst),
     }
@@ -297,6 +300,8 @@ def _shortfall(given: Given, whole: Counts) -> Number:
     mistakes = {
         "surplus-counted": sum(gaps),
         "one-slice-only": max(gaps),
+        "slice-missed": [sum(max(g, 0) for g in gaps) - gap for gap in gaps if gap > 0],
+        "misses-at-target": sum(ratio(given.target * each.missed, 100) for each in short),
         "surplus-added": sum(map(abs, gaps)),
         "total-for-further": sum(each.at_recall(given.target) for each in short),
         "every-miss": sum(each.missed for each in short),

@@ -163,13 +163,13 @@ def solve(given: Given) -> Solution:
     if given.ask == "earliest":
         lists = {option.id: option.value[0] for option in listing.options}
         after = {key: max(features[k - 1].recorded for k in each) for key, each in lists.items()}
-        earliest = _earliest([features[k - 1] for k in usable], now)
+        earliest = _earliest(features, now)
         parts.append(replace(earliest, follows={"usable": after}))
     elif given.ask == "cap":
         late = {k: f for k, f in enumerate(features, 1) if f.end <= now < f.recorded}
         require(late, "a feature that leaks only through its delay")
         values["allowed"] = {k: now - f.end for k, f in late.items()}
-        parts.append(_cap(list(late.values()), now))
+        parts.append(_cap(features, list(late.values()), now))
     elif given.ask == "shift":
         require(given.redefined in leaks, "a leaking feature to redefine")
         parts.append(_shift(features[given.redefined - 1], now))
@@ -181,6 +181,8 @@ def solve(given: Given) -> Solution:
             "window-ignored": seen,
             "label-lag-added": last + 2 * extract.lag,
             "window-start": last + 1,
+            "one-to-spare": last - 1,
+            "label-lag-twice": last - extract.lag,
         }
         parts.append(Number("last-label", last, mistakes, places=0, low=1, high=extract.time))
     require(given.ask in [part.name for part in parts], "a training set to build")
@@ -215,7 +217,8 @@ def _usable(given: Given, usable: tuple[int, ...]) -> Choice:
     return Choice("usable", list(options.values()), fixed=bool(given.lists), weight=2, room=2)
 
 
-def _earliest(usable: Sequence[Feature], now: int) -> Number:
+def _earliest(features: Sequence[Feature], now: int) -> Number:
+    usable = [f for f in features if f.recorded <= now]
     last = max(f.recorded for f in usable)
     mistakes = {
         "delay-ignored": max(f.end for f in usable),
@@ -223,11 +226,14 @@ def _earliest(usable: Sequence[Feature], now: int) -> Number:
         "last-overlooked": max((f.recorded for f in usable if f.recorded < last), default=None),
         "longest-delay": max(f.end for f in usable) + max(f.lag for f in usable),
         "latest-event": max(usable, key=lambda f: f.end).recorded,
+        "one-to-spare": last + 1,
+        "late-counted": [f.end for f in features if last < f.end <= now],
+        "delay-subtracted": max(f.end - f.lag for f in usable),
     }
     return Number("earliest", last, mistakes, places=0, among=range(now - 20, now), low=1)
 
 
-def _cap(late: Sequence[Feature], now: int) -> Number:
+def _cap(features: Sequence[Feature], late: Sequence[Feature], now: int) -> Number:
     cap = min(now - f.end for f in late)
     mistakes = {
         "loosest-limit": max(now - f.end for f in late),
@@ -236,6 +242,9 @@ def _cap(late: Sequence[Feature], now: int) -> Number:
             min(f.recorded - now for f in late),
         ],
         "shortest-delay": min(f.lag for f in late),
+        "one-to-spare": cap - 1,
+        "both-ends-counted": cap + 1,
+        "usable-delay": max(f.lag for f in features if f.recorded <= now),
     }
     return Number("cap", cap, mistakes, places=0, among=range(1, 13))
 
@@ -247,6 +256,8 @@ def _shift(feature: Feature, now: int) -> Number:
         "end-for-start": now - feature.lag,
         "run-too-long": start - 1,
         "moved-by-delay": feature.start - feature.lag,
+        "delay-twice": start - feature.lag,
+        "run-too-short": start + 1,
         "delay-added": start + 2 * feature.lag,
     }
     return Number("shift", start, mistakes, places=0, low=1, high=now)

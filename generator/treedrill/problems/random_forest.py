@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from itertools import count
-from math import isqrt, prod
+from math import comb, isqrt, perm, prod, sqrt
 
 from msgspec.structs import replace
-from sympy import Rational, ceiling, floor, sqrt
+from sympy import Rational, ceiling, floor
 
 from treedrill.authoring import (
     BaseLevel,
     Data,
     Givens,
-    Mistakes,
     Number,
     Rounding,
     Settings,
@@ -23,8 +22,9 @@ from treedrill.authoring import (
     require,
 )
 from treedrill.authoring.parts import Working
+from treedrill.problems.shared.impurity_mistakes import as_mistakes
 from treedrill.trees.ensembles import average_variance, offered_chance
-from treedrill.trees.exact import Exact, exact, ratio, rounded
+from treedrill.trees.exact import Exact, ratio, rounded
 
 
 class Level(BaseLevel, frozen=True):
@@ -74,9 +74,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         variance, twentieths = rng.integer(4, 20) * 2, rng.integer(2, 9)
         span = scenario.response.high - scenario.response.low
         require(9 * variance <= span**2, "a variance that suits the response")
-        trees = rng.choice([4, 5, 8, 10, 20, 25])
+        # In hundredths. The forest's variance is to need no rounding.
+        own = 5 * variance * (20 - twentieths)
+        trees = rng.choice([size for size in (4, 5, 8, 10, 20, 25) if own % size == 0])
         forest = Ensemble(Rational(variance), ratio(twentieths, 20), trees)
-        require(rounded(_variance(forest), 2) == _variance(forest), "a tidy variance")
         if ask != "needed":
             return replace(given, forest=forest)
         if level.rival:
@@ -124,26 +125,31 @@ def solve(given: Given) -> Solution:
 
 def _strong(given: Given, subsets: Subsets) -> Parts:
     p, m, splits, strong = subsets.p, subsets.m, subsets.splits, subsets.strong
-    ways: dict[str, Callable[[int], Exact]] = {
-        "strong-added": lambda size: ratio(strong * size, p),
-        "drawn-with-replacement": lambda size: 1 - (1 - ratio(strong, p)) ** size,
-        "strong-independent": lambda size: 1 - (1 - ratio(size, p)) ** strong,
-        "one-strong": lambda size: ratio(size, p),
+    factors = {size: [(p - size - k, p - k) for k in range(strong)] for size in range(p + 1)}
+    ways: dict[str, Callable[[int], float]] = {
+        "strong-added": lambda size: strong * size / p,
+        "drawn-with-replacement": lambda size: 1 - (1 - strong / p) ** size,
+        "strong-independent": lambda size: 1 - (1 - size / p) ** strong,
+        "divisor-kept": lambda size: 1 - perm(p - size, strong) / p**strong,
+        "numerator-kept": lambda size: 1 - (p - size) ** strong / perm(p, strong),
+        "one-strong": lambda size: size / p,
     }
     some, wrong = offered_chance(p, m, strong), {name: way(m) for name, way in ways.items()}
-    wrong = {name: c for name, c in wrong.items() if c <= 1} | {"one-draw": ratio(strong, p)}
+    wrong["exactly-one"] = strong * comb(p - strong, m - 1) / comb(p, m)
+    wrong = {name: c for name, c in wrong.items() if 0 < c <= 1} | {"one-draw": strong / p}
 
     def steps(r: Rounding) -> float:
         return 1 - r(prod(r(left / among) for left, among in factors[m]))
 
     parts = [
         Number("one", ratio(m, p), {"one-over-p": ratio(1, p)}, 3, high=1, room=1),
-        Number("any", some, wrong | {"complement": 1 - some}, 3, high=1, working=steps),
+        Number(
+            "any", some, as_mistakes(wrong) | {"complement": 1 - some}, 3, high=1, working=steps
+        ),
     ]
-    factors = {size: [(p - size - k, p - k) for k in range(strong)] for size in range(p + 1)}
     values: dict[str, object] = {"m": m, "factors": factors}
     if given.ask == "every":
-        every = {"same-subset": some} | {name: value**splits for name, value in wrong.items()}
+        every = {"same-subset": some} | as_mistakes({k: c**splits for k, c in wrong.items()})
         every["some-for-every"] = 1 - (1 - some) ** splits
         parts.append(
             Number(
@@ -159,10 +165,10 @@ def _strong(given: Given, subsets: Subsets) -> Parts:
     if target := given.target:
         require(0 < target < 1, "a chance to be reached")
 
-        def least(way: Callable[[int], Exact]) -> int:
-            return next(size for size in count(1) if way(size) >= target)
+        def least(way: Callable[[int], float]) -> int:
+            return next(size for size in count(1) if way(size) > float(target) - 1e-9)
 
-        best = least(lambda size: offered_chance(p, size, strong))
+        best = least(lambda size: float(offered_chance(p, size, strong)))
         tried = {size: offered_chance(p, size, strong) for size in (best - 1, best)}
         require(all(abs(c - target) > 0.004 for c in tried.values()), "no chance near the target")
         sizes = {name: least(way) for name, way in ways.items()} | {"just-short": best - 1}
@@ -175,35 +181,54 @@ def _customary(given: Given, subsets: Subsets) -> Parts:
     p, splits, trees = subsets.p, subsets.splits, given.trees
     m, other = (isqrt(p), p // 3) if given.classes else (p // 3, isqrt(p))
     sizes, one = {"other-rule": other, "rounded-up": m + 1}, ratio(m, p)
+    chances = {name: size / p for name, size in sizes.items()} | {"one-over-p": 1 / p}
+    chances["drawn-with-replacement"] = 1 - (1 - 1 / p) ** m
+    chances["unrounded"] = 1 / sqrt(p) if given.classes else 1 / 3
 
-    def never(size: Exact) -> Exact:
-        return (1 - size / exact(p)) ** splits
+    def never(chance: Exact) -> Exact:
+        return (1 - chance) ** splits
 
-    def once(size: Exact) -> Exact:
-        return splits * size / exact(p) * (1 - size / exact(p)) ** (splits - 1)
+    def once(chance: Exact) -> Exact:
+        return splits * chance * (1 - chance) ** (splits - 1)
 
-    def part(name: str, rule: Callable[[Exact], Exact], own: Mistakes, work: Working) -> Number:
-        wrong = {k: rule(size) for k, size in (sizes | {"one-over-p": 1}).items()} | dict(own)
+    def part(
+        name: str, rule: Callable[[Exact], Exact], own: dict[str, float], work: Working
+    ) -> Number:
+        wrong = as_mistakes(own | {mistake: rule(chance) for mistake, chance in chances.items()})
         places, high = (1, trees) if name == "roots" else (3, 1)
-        return Number(name, rule(m), wrong, places, high=high, working=work, follows={"m": rule})
+        after = {"m": lambda size: rule(size / p)}
+        return Number(name, rule(one), wrong, places, high=high, working=work, follows=after)
 
     def twice(r: Rounding) -> float:
         q = r(1 - one)
         return 1 - r(q**splits) - r(splits * (1 - q) * r(q ** (splits - 1)))
 
-    roots = {"complement": trees * one}
-    path = {"same-subset": one, "splits-added": splits * one, "complement": never(m)}
-    two = {"once-is-enough": 1 - never(m), "two-splits": one**2, "none-forgotten": 1 - once(m)}
+    c = m / p
+    path = {
+        "splits-added": splits * c,
+        "same-subset": c,
+        "exactly-once": once(c),
+        "complement": never(c),
+    }
+    two = {
+        "once-is-enough": 1 - never(c),
+        "exactly-two": comb(splits, 2) * c**2 * (1 - c) ** (splits - 2),
+    }
+    two |= {"orders-forgotten": 1 - never(c) - once(c) / splits, "two-splits": c**2}
+    two["none-forgotten"] = 1 - once(c)
     parts = [
         Number("m", m, sizes, places=0, high=p, room=1),
-        part("roots", lambda k: trees * (1 - k / exact(p)), roots, lambda r: trees * r(1 - one, 3)),
-        part("path", lambda k: 1 - never(k), path, lambda r: 1 - r(1 - one) ** splits),
-        part("repeated", lambda k: 1 - never(k) - once(k), two, twice),
+        part(
+            "roots",
+            lambda c: trees * (1 - c),
+            {"complement": trees * c},
+            lambda r: trees * r(1 - one, 3),
+        ),
+        part("path", lambda c: 1 - never(c), path, lambda r: 1 - r(1 - one) ** splits),
+        part("repeated", lambda c: 1 - never(c) - once(c), two, twice),
     ]
-    return parts[: max(2, 1 + [each.name for each in parts].index(given.ask))], {
-        "m": m,
-        "rest": p - m,
-    }
+    last = [each.name for each in parts].index(given.ask)
+    return parts[: max(2, last + 1)], {"m": m, "rest": p - m, "other_splits": splits - 1}
 
 
 def _variance(ensemble: Ensemble) -> Exact:
@@ -231,8 +256,11 @@ def _variances(given: Given, forest: Ensemble) -> Parts:
         wrong = {
             "limit-for-variance": whole / sigma,
             "factor-dropped": (whole - sigma / trees) / sigma,
+            "over-forest": (whole - sigma / trees) / whole,
+            "sign-slip": (trees * whole - sigma) / ((trees + 1) * sigma),
+            "share-removed": 1 - whole / sigma,
             "terms-swapped": 1 - rho,
-            "correlation-squared": sqrt(rho),
+            **as_mistakes({"correlation-squared": sqrt(rho)}),
         }
         rule = {"correlation": lambda found: found * sigma}
         return [
@@ -260,6 +288,7 @@ def _variances(given: Given, forest: Ensemble) -> Parts:
             "first-term-dropped": ceiling(own / target),
             "correlation-for-rest": ceiling(limit / (target - limit)),
         }
+        needed["rival-size"] = given.bagged.trees if given.bagged else None
         if given.bagged and (least := given.bagged.correlation * given.bagged.variance) > limit:
             needed["rival-limit"] = ceiling(own / (least - limit))
         parts.append(Number("needed", ceiling(bound), needed, places=0, low=2, room=5))

@@ -4,9 +4,20 @@ from itertools import pairwise
 
 from sympy import Rational
 
-from treedrill.authoring import BaseLevel, Givens, Number, Settings, Solution, Stream, require
+from treedrill.authoring import (
+    BaseLevel,
+    Givens,
+    Mistakes,
+    Number,
+    Settings,
+    Solution,
+    Stream,
+    named,
+    require,
+    retried,
+)
 from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.hidden import draw_hidden, grow
+from treedrill.problems.shared.hidden import draw_hidden, grow, leaves_of
 from treedrill.problems.shared.impurities import Task
 from treedrill.problems.shared.posing import Builders, is_friendly, posed
 from treedrill.problems.shared.ranking import (
@@ -19,7 +30,7 @@ from treedrill.problems.shared.ranking import (
     running_totals,
     share,
 )
-from treedrill.trees.exact import ratio, rounded
+from treedrill.trees.exact import ratio, rounded, total
 
 # Class totals that make every rate a short decimal.
 _TOTALS = ((25, 50), (40, 50), (40, 100), (50, 100), (50, 125), (40, 125))
@@ -59,30 +70,32 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     positives, negatives = rng.choice(_TOTALS)
     data = draw_hidden(rng, positives + negatives, positives, noise=3)
     fit = grow(data, leaves=settings.level.leaves, min_leaf=8)
-    leaves = tuple((f.total, f.n - f.total) for f in fit.walk() if not f.children)
+    leaves = tuple((f.total, f.n - f.total) for f in leaves_of(fit))
     require(len(leaves) == settings.level.leaves, "a tree with enough leaves")
     require(sum(0 in leaf for leaf in leaves) <= 1, "mixed leaves")
-    scenario, alarm = data.scenario, 10 * rng.integer(1, 5)
-    cutoff, miss = (
-        ratio(rng.choice([2, 3, 4, 6, 7]), 10),
-        alarm * rng.integer(2, 6) + 10 * rng.integer(0, 2),
-    )
+    able = [k for k, (a, b) in enumerate(leaves) if a and b > (a if ask == "break-even" else 0)]
+    require(able, "a leaf that is in doubt")
+    scenario = data.scenario
     task = Task(scenario.outcome.levels[:2], scenario.outcome.name, scenario.nouns, scenario.story)
     action = f"{scenario.actor} will {scenario.action(labelled=True)}"
-    leaf = rng.choice([k for k, counts in enumerate(leaves) if 0 not in counts])
-    require(ask != "break-even" or leaves[leaf][0] < leaves[leaf][1], "a leaf that is in doubt")
-    target = ratio(rng.integer(10, 18), 20)
-    given = Given(leaves, cutoff, alarm, miss, leaf, target, task, action, ask, case=settings.case)
-    solution = solve(given)
-    for part in solution.parts if settings.style == "free" else [solution.single]:
-        if isinstance(part, Number) and part.name in ("lift", "needed"):
-            require(is_friendly(part.answer), "a friendly fraction")
-        if isinstance(part, Number) and part.name == "auc":
-            inexact = rounded(part.answer, 3) != part.answer
-            require(inexact and part.answer.q > 200, "an area to round, as most are")
-        if isinstance(part, Number) and part.name == "false-rate":
-            require(part.answer > 0, "some false alarms")
-    return given
+
+    def with_a_cutoff() -> Given:
+        alarm, cutoff = 10 * rng.integer(1, 5), ratio(rng.choice([2, 3, 4, 6, 7]), 10)
+        miss, target = alarm * rng.integer(2, 6) + 10 * rng.integer(0, 2), rng.integer(10, 18)
+        terms = cutoff, alarm, miss, rng.choice(able), ratio(target, 20)
+        given = Given(leaves, *terms, task, action, ask, case=settings.case)
+        solution = solve(given)
+        asked = solution.parts if settings.style == "free" else [solution.single]
+        found = {part.name: part.answer for part in asked if isinstance(part, Number)}
+        lifts = [found[name] for name in _ASKS["lift"] if name in found]
+        require(all(map(is_friendly, lifts)), "a friendly fraction")
+        require(len(set(lifts)) == len(lifts), "two lifts that differ")
+        require(found.get("false-rate", 1), "some false alarms")
+        if area := found.get("auc"):
+            require(rounded(area, 3) != area and area.q > 200, "an area to round, as most are")
+        return given
+
+    return retried(with_a_cutoff, 3)
 
 
 def solve(given: Given) -> Solution:
@@ -100,72 +113,71 @@ def solve(given: Given) -> Solution:
     count, at_half = running.index((hits, alarms)), flagged(leaves, HALF)
     require(0 < given.target <= 1, "a target that is a share")
     reached = next(k for k, (got, _) in enumerate(running) if got >= given.target * pos)
-    recall, fallout, precision = ratio(hits, pos), ratio(alarms, neg), ratio(hits, hits + alarms)
-    base = ratio(pos, pos + neg)
-    recalls = {
-        "precision": precision,
-        "all-rows": ratio(hits, pos + neg),
-        "default-cutoff": ratio(at_half[0], pos),
-        "miss-rate": 1 - recall,
-    }
+    precision, base = ratio(hits, hits + alarms), ratio(pos, pos + neg)
+
+    def rate(name: str, own: Mistakes, side: int) -> Number:
+        """The share that is flagged of the positives, on `side` 0, or of the negatives."""
+        counts = {
+            "default-cutoff": at_half,
+            "one-leaf": ranked[count - 1],
+            "leaf-short": running[count - 1],
+            "leaf-over": running[count + 1],
+        }
+        whole, flags = running[-1][side], running[count][side]
+        wrong = {name: ratio(each[side], whole) for name, each in counts.items()}
+        wrong |= {"all-rows": ratio(flags, pos + neg), "miss-rate": ratio(pos - hits, pos)}
+        return Number(name, ratio(flags, whole), {**own, **wrong}, 3, high=1)
+
     fallouts = {
         "among-flagged": 1 - precision,
-        "all-rows": ratio(alarms, pos + neg),
-        "default-cutoff": ratio(at_half[1], neg),
+        "specificity": ratio(neg - alarms, neg),
         "over-positives": ratio(alarms, pos),
-        "one-leaf": ratio(ranked[count - 1][1], neg),
-        "miss-rate": 1 - recall,
         "share-flagged": ratio(hits + alarms, pos + neg),
-        "specificity": 1 - fallout,
     }
 
     def cost(counts: Leaf) -> int:
         return alarm * counts[1] + miss * (pos - counts[0])
 
-    costs = {
-        "default-cutoff": cost(at_half),
-        "cutoff-reversed": cost(flagged(leaves, 1 - best)),
-        "leaf-short": cost(running[count - 1]),
-        "leaf-over": cost(running[count + 1]),
-        "costs-swapped": miss * alarms + alarm * (pos - hits),
-        "misses-only": miss * (pos - hits),
-        "alarms-only": alarm * alarms,
-        "hits-charged": cost((hits, alarms)) + alarm * hits,
-        "all-flagged": alarm * neg,
-    }
-    after_cutoff = {c: cost(flagged(leaves, c)) for c in (HALF, 1 - best, ratio(alarm, miss))}
-    cutoffs = {
-        "cutoff-reversed": 1 - best,
-        "default-cutoff": HALF,
-        "cost-ratio": ratio(alarm, miss),
-    }
+    least, rival = cost((hits, alarms)), {"cutoff-reversed": 1 - best, "default-cutoff": HALF}
+    rival["cost-ratio"] = ratio(alarm, miss)
+
+    def cost_part() -> Number:
+        mistakes = {
+            "default-cutoff": cost(at_half),
+            "cutoff-reversed": cost(flagged(leaves, 1 - best)),
+            "leaf-short": cost(running[count - 1]),
+            "leaf-over": cost(running[count + 1]),
+            "leaf-left-out": [least - min(alarm * b, miss * a) for a, b in ranked],
+            "costs-swapped": miss * alarms + alarm * (pos - hits),
+            "one-price": alarm * (alarms + pos - hits),
+            "misses-only": miss * (pos - hits),
+            "alarms-only": alarm * alarms,
+            "hits-charged": least + alarm * hits,
+            "all-flagged": alarm * neg,
+        }
+        after = {"best-cutoff": {c: cost(flagged(leaves, c)) for c in rival.values()}}
+        return Number("cost", least, mistakes, 0, among=range(10, cost((0, 0)), 10), follows=after)
+
     builders: Builders = {
-        "true-rate": lambda: Number("true-rate", recall, recalls, 3, high=1),
-        "false-rate": lambda: Number("false-rate", fallout, fallouts, 3, high=1),
+        "true-rate": lambda: rate("true-rate", {"precision": precision}, 0),
+        "false-rate": lambda: rate("false-rate", fallouts, 1),
         "auc": lambda: auc_part(leaves, ranked),
         "lift": lambda: lift_part("lift", ranked, count, {"over-cutoff": precision / cutoff}),
         "needed": lambda: lift_part(
             "needed", ranked, reached, {"target-as-precision": given.target / base}
         ),
-        "best-cutoff": lambda: Number("best-cutoff", best, cutoffs, 3, high=1, room=2),
-        "cost": lambda: Number(
-            "cost",
-            cost((hits, alarms)),
-            costs,
-            0,
-            among=range(10, cost((0, 0)), 10),
-            follows={"best-cutoff": after_cutoff},
-        ),
+        "best-cutoff": lambda: Number("best-cutoff", best, rival, 3, high=1, room=2),
+        "cost": cost_part,
         "break-even": lambda: break_even_part(leaves[given.leaf], ranked, alarm),
     }
     require(given.ask in _ASKS[given.case], "a question that suits its case")
     parts, single = posed(builders, _USUAL[given.case], given.ask)
     values = {"ranked": ranked, "running": running, "pos": pos, "neg": neg, "cutoff": cutoff}
     values |= {"hits": hits, "alarms": alarms, "share": share, "count": count, "reached": reached}
-    values |= {
-        "true_rates": [ratio(got, pos) for got, _ in running],
-        "false_rates": [ratio(got, neg) for _, got in running],
-    }
-    values |= {"heights": [ratio(a + b, 2) for (a, _), (b, _) in pairwise(running)]}
-    values |= {"answers": {part.name: part.answer for part in parts if isinstance(part, Number)}}
+    values["rates"] = [ratio(b, neg) for _, b in running], [ratio(a, pos) for a, _ in running]
+    values["heights"] = heights = [ratio(a + b, 2) for (a, _), (b, _) in pairwise(running)]
+    values["pairs"] = total(b * height for (_, b), height in zip(ranked, heights, strict=True))
+    values["prices"] = {(a, b): (alarm * b, miss * a) for a, b in leaves}
+    values |= {"rows": pos + neg, "misses": pos - hits, "both": alarm + miss}
+    values |= {"wanted": given.target * pos, "answer": lambda name: named(parts, name).answer}
     return Solution(parts, single, values, work={"leaves": len(leaves)})

@@ -1,19 +1,15 @@
 """Ensembles on hidden data: bootstrap samples, boosting, and their trees as givens hold them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from typing import TypeVar
 
 from sympy import Rational
 
-from treedrill.authoring import Redraw, Stream
+from treedrill.authoring import Stream
 from treedrill.problems.shared.given_trees import Fork
 from treedrill.problems.shared.hidden import Fit, Hidden, Points, grow
 from treedrill.trees.rules import Relation
 
-T = TypeVar("T")
 Columns = Sequence[Sequence[float]]
-_TRIES = 12
 
 
 def bootstrap(rng: Stream, data: Points) -> Points:
@@ -40,11 +36,3 @@ def printed(data: Hidden, fit: Fit, relation: Relation, value: Callable[[Fit], R
     variable, threshold = data.cut(fit)
     yes, no = (printed(data, child, relation, value) for child in fit.children)
     return Fork(variable.name, relation, threshold, yes=yes, no=no)
-
-
-def retried(attempt: Callable[[], T]) -> T:
-    """Fitting is costly, so what is drawn after it gets several tries on the same fit."""
-    for _ in range(_TRIES - 1):
-        with suppress(Redraw):
-            return attempt()
-    return attempt()

@@ -6,13 +6,13 @@ from typing import TypeVar
 
 from sympy import Rational
 
-from treedrill.authoring import Data, Sample, Stream, require
+from treedrill.authoring import Data, Sample, Stream, require, retried
 from treedrill.authoring.samples import column
 from treedrill.authoring.scenarios import Variable
 from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.given_trees import Fork, as_tree, below, wrong_turns
-from treedrill.problems.shared.hidden import TOP, draw_hidden, grow
-from treedrill.problems.shared.hidden_ensembles import printed, retried
+from treedrill.problems.shared.hidden import TOP, draw_hidden, grow, leaves_of
+from treedrill.problems.shared.hidden_ensembles import printed
 from treedrill.trees.exact import Exact
 from treedrill.trees.table import Row
 from treedrill.trees.tree import Node
@@ -63,7 +63,7 @@ def draw_probed(
     data = draw_hidden(rng, TRAINING_ROWS + _HELD_OUT, noise=0.8)
     root = grow(data, data.block(0, TRAINING_ROWS), leaves=leaves, depth=_DEPTH)
     s, scale = data.scenario, (data.scenario.response.size - 1) / TOP
-    places = {round(scale * fit.mean) for fit in root.walk() if not fit.children}
+    places = {round(scale * fit.mean) for fit in leaves_of(root)}
     require(len(places) == leaves, "leaves whose predictions differ")
     used = sorted({fit.predictor for fit in root.walk() if fit.children})
     require(len(used) > 1, "a tree on several predictors")
@@ -81,4 +81,4 @@ def draw_probed(
         )
         return pose(Probed(fork, sample, changed.name), changed)
 
-    return retried(attempt)
+    return retried(attempt, 8)

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from sympy import Rational
-
 from treedrill.authoring import Mistakes, Number, require
 from treedrill.trees.exact import Exact, ratio, total
 
@@ -29,21 +27,24 @@ def flagged(leaves: Sequence[Leaf], cutoff: Exact) -> Leaf:
 def auc_part(leaves: Sequence[Leaf], ranked: Sequence[Leaf]) -> Number:
     pos, neg = running_totals(leaves)[-1]
 
-    def strips(order: Sequence[Leaf], tie: Exact = HALF) -> list[Exact]:
+    def strips(order: Sequence[Leaf], tie: int = 1) -> list[Exact]:
+        """`tie` is 0, 1 or 2 for the height of a strip's left edge, middle or right edge."""
         steps = pairwise(running_totals(order))
-        return [(a + tie * (b - a)) * ratio(y - x, pos * neg) for (a, x), (b, y) in steps]
+        return [ratio((2 * a + tie * (b - a)) * (y - x), 2 * pos * neg) for (a, x), (b, y) in steps]
 
-    area, (hits, alarms) = total(strips(ranked)), flagged(leaves, HALF)
+    areas, (hits, alarms) = strips(ranked), flagged(leaves, HALF)
     mistakes = {
-        "ties-won": total(strips(ranked, Rational(1))),
-        "ties-lost": total(strips(ranked, Rational(0))),
         "leaves-unsorted": total(strips(leaves)),
+        "ties-won": total(strips(ranked, 2)),
+        "ties-lost": total(strips(ranked, 0)),
         "one-point": total(strips([(hits, alarms), (pos - hits, neg - alarms)])),
+        "by-positives": total(strips(sorted(leaves, key=lambda leaf: -leaf[0]))),
+        "first-strip-missed": total(areas[1:]),
         "accuracy": ratio(hits + neg - alarms, pos + neg),
-        "gini-coefficient": 2 * area - 1,
+        "gini-coefficient": 2 * total(areas) - 1,
     }
     return Number(
-        "auc", area, mistakes, 3, high=1, room=6, working=lambda r: sum(map(r, strips(ranked)))
+        "auc", total(areas), mistakes, 3, high=1, room=6, working=lambda r: sum(map(r, areas))
     )
 
 
@@ -54,8 +55,8 @@ def lift_part(name: str, ranked: Sequence[Leaf], count: int, own: Mistakes) -> N
     (hits, alarms), (pos, neg) = running[count], running[-1]
     precision, base = share(running[count]), share(running[-1])
     mistakes = {
-        "one-leaf": share(ranked[count - 1]) / base,
         "precision": precision,
+        "one-leaf": share(ranked[count - 1]) / base,
         "leaf-short": share(running[count - 1]) / base if count > 1 else None,
         "leaf-over": share(running[count + 1]) / base,
         "top-leaf": share(ranked[0]) / base,
@@ -76,6 +77,7 @@ def break_even_part(leaf: Leaf, ranked: Sequence[Leaf], alarm: int) -> Number:
         "higher-leaves-pooled": alarm * ratio(alarms, hits),
         "whole-sample": alarm * ratio(neg, pos),
         "rates-for-counts": alarm * ratio(leaf[1] * pos, leaf[0] * neg),
+        "other-leaf": [alarm * ratio(b, a) for a, b in ranked if a and b],
         "one-miss": alarm * leaf[1],
     }
     return Number(
