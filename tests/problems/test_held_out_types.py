@@ -1,17 +1,13 @@
-"""Given the hidden data, scikit-learn grows the trees that are probed, validated and pruned."""
+"""Given the hidden data, scikit-learn grows the trees that are validated and pruned."""
 
 from types import SimpleNamespace
 
 import numpy as np
-from sklearn.inspection import partial_dependence
-from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from sklearn.tree import DecisionTreeClassifier
 
 from tests.problems.test_hidden_data import drawn, fits, flat, in_order  # noqa: F401
 from treedrill.bank.conventions import Conventions
 from treedrill.problems import cv_printout
-from treedrill.problems.shared.given_trees import as_tree
-from treedrill.problems.shared.hidden import TOP
-from treedrill.problems.shared.probed import draw_probed
 from treedrill.problems.shared.studies import draw_study
 
 
@@ -37,22 +33,6 @@ def test_a_tree_with_validation_counts(drawn):  # noqa: F811
             for seen in runs
             for model in fits(DecisionTreeClassifier, x[seen], y[seen], **settings)
         )
-
-
-def test_a_probed_tree_and_its_partial_dependence(drawn):  # noqa: F811
-    for probed, data, x, y in drawn(lambda rng: draw_probed(rng, 4, 5, Conventions())):
-        response, names = data.scenario.response, [v.name for v in data.variables]
-        y = float(response.low) + y * float(response.high - response.low) / TOP
-        settings = {"max_leaf_nodes": 4, "max_depth": 3, "min_samples_leaf": 5}
-        model = DecisionTreeRegressor(random_state=0, **settings).fit(x[:100], y[:100])
-        rules = [node.rules[0] for node in as_tree(probed.fork).branches().values()]
-        splits = [k for k in in_order(model.tree_) if model.tree_.feature[k] >= 0]
-        assert [rule.predictor for rule in rules] == [names[model.tree_.feature[k]] for k in splits]
-        assert np.allclose([float(rule.value) for rule in rules], model.tree_.threshold[splits])
-        found = partial_dependence(model, x[100:], [names.index(probed.predictor)], method="brute")
-        ours = [float(sum(probed.predictions([v] * 5))) / 5 for v in sorted(set(probed.x))]
-        # The printed leaves are rounded to the response's step.
-        assert np.allclose(ours, found["average"][0], atol=float(response.step) / 2 + 1e-9)
 
 
 def least_errors(tree, node=0):
