@@ -150,7 +150,13 @@
 // A room has its least height, and then a mark with its share of what its page has to spare.
 // Only the page's own flow knows how much that is, so a question hands its marks up to it.
 #let share(lines, gives-way: false) = metadata((lines: lines, gives-way: gives-way))
-#let div-room(lines: 0, body) = block(height: 1.7em * lines, spacing: 0pt, breakable: false) + share(lines)
+// The gap under its prompt is part of a room.
+#let div-room(lines: 0, more: 0em, body) = {
+  block(height: 1.7em * calc.max(lines, 0.5) - gap + more, spacing: 0pt, breakable: false)
+  share(lines)
+}
+// This one holds its answer line's height too, so that no page can end between the two.
+#let div-room-lined = div-room.with(more: 1.95em)
 #let div-room-rough(lines: 0, body) = share(lines, gives-way: true)
 #let is-share(item) = item.func() == metadata and type(item.value) == dictionary
 
@@ -169,7 +175,7 @@
   let runs = cut-at-shares(body)
   for (place, (run, mark)) in runs.enumerate() {
     let last = place + 1 == runs.len()
-    block(sticky: true, width: 100%, above: if place == 0 { 1.7em } else { gap }, below: 0pt, run)
+    block(sticky: true, width: 100%, above: if place == 0 { 1.7em } else { 0pt }, below: 0pt, run)
     if last { block(spacing: 0pt, height: 0pt, std.place(metadata(none))) }
     if mark != none {
       // Rough working is space, not a block, so it never starts a page of its own.
@@ -202,13 +208,14 @@
 )
 #let ol-parts(type: "1", frame: together, ..items) = for (label, body) in items.pos() {
   for (place, (run, mark)) in cut-at-shares(body).enumerate() {
-    frame(above: if place == 0 { 0.95em } else { gap }, hanging(2em, if place == 0 { label }, run))
+    frame(above: if place == 0 { 0.95em } else { 0pt }, hanging(2em, if place == 0 { label }, run))
     mark
   }
 }
-#let ol-choices(type: "1", columns: 1, ..items) = together(grid(
+// In a block of their own, they stay whole even below a stem that sticks to them from a page's top.
+#let ol-choices(type: "1", columns: 1, ..items) = block(width: 100%, together(grid(
   columns: (2em, 1fr) * columns, row-gutter: 0.66em, ..items.pos().flatten(),
-))
+)))
 // A rule over a letter and its figure shows that they belong together.
 #let ol-choices-pictures(type: "1", columns: 1, frame: together, ..items) = frame(grid(
   columns: (1fr,) * columns, column-gutter: 1.4em, row-gutter: 0.8em, ..items.pos().map(((label, body)) => block(
@@ -223,6 +230,7 @@
 #let div-answer-line(body) = align(right, block(
   width: 13em, inset: (bottom: 0.2em), stroke: (bottom: hairline), align(left, text(size: 0.92em, body)),
 ))
+#let div-answer-line-in-room(body) = block(width: 100%, height: 0pt, place(bottom + right, div-answer-line(body)))
 #let table-answer-grid(across: 1, boxes: 1, columns, headed-rows, head, cells) = layout(room => table(
   columns: (calc.min(room.width / across, 8em.to-absolute()),) * across, rows: 2.6em, stroke: none, inset: 0.3em,
   ..(head + cells).filter(id => id != []).map(id => table.cell(stroke: hairline, strong(id))),

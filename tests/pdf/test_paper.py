@@ -16,7 +16,7 @@ from treedrill.errors import InputError
 from treedrill.pages import key_page, paper_page, solutions_page
 from treedrill.pdf import ENGINES, pdf
 from treedrill.quizzes.quiz import load_quiz, quiz_from
-from treedrill.record import Heading, Layout
+from treedrill.record import Heading, Layout, Section
 
 each_engine = pytest.mark.parametrize("engine", ENGINES)
 EXAM = """
@@ -149,6 +149,40 @@ def test_choices_stay_with_their_figure_and_no_page_is_blank(engine, lines):
     paper = replace(sample.paper(0), problems=(problem,))
     pages = texts(pdf(paper_page(paper, sample.HEADING, Layout(large_print=True)), engine))
     assert all(word in pages[-1] for word in ("Plot", "Which?", "104.5"))
+
+
+@each_engine
+def test_a_tall_grid_of_choices_starts_under_its_stem(engine):
+    problem = sample.problem(1)
+    choices = [
+        replace(choice, html=parse(sample.figure(label=f"Plot{choice.label}", height=190)))
+        for choice in problem.parts[0].choices
+    ]
+    problem = replace(problem, parts=(replace(problem.parts[0], choices=tuple(choices)),))
+    paper = replace(sample.paper(0), problems=(problem,))
+    pages = texts(pdf(paper_page(paper, sample.HEADING, Layout(large_print=True)), engine))
+    assert all(word in pages[-2] for word in ("Start1", "Thechoicesare(A)to(E).", "PlotA"))
+    assert "PlotE" in pages[-1]
+
+
+@each_engine
+def test_a_section_above_a_full_page_leaves_no_heading_or_answer_line_alone(engine):
+    problem = sample.problem(1)
+    problem = replace(problem, stem=parse("<p>Words.</p>" * 26), parts=problem.parts[1:2])
+    heading = Heading("Quiz", sections=[Section("Part B", 1, "Read this.\n\nAnd this.")])
+    paper = replace(sample.paper(0), problems=(problem,))
+    *_, first, last = texts(pdf(paper_page(paper, heading, Layout()), engine))
+    assert "PartB" in first and "Words" in first
+    assert "Calculate" in last and "Answer" in last
+
+
+@each_engine
+def test_a_figure_stays_with_its_words_if_a_long_table_follows(engine):
+    rows = "<tr><td>Row</td></tr>" * 12
+    stem = f"<p>Words.</p>{sample.figure(label='Plot', height=220)}<table>{rows}</table>"
+    paper = replace(sample.paper(0), problems=(replace(sample.problem(1), stem=parse(stem)),))
+    pages = texts(pdf(paper_page(paper, sample.HEADING, Layout(large_print=True)), engine))
+    assert any("Words" in text and "Plot" in text for text in pages)
 
 
 @each_engine

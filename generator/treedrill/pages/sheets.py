@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from treedrill.document import Fragment, Picture, to_text
+from treedrill.document import Fragment, Picture, Table, to_text
 from treedrill.document.nodes import has_figure, is_block
 from treedrill.errors import InputError
 from treedrill.pages.fitting import choice_columns, is_tall_grid
@@ -131,9 +131,16 @@ def _is_loose(*parts: WordedPart, layout: Layout) -> bool:
 
 
 def _at_last_figure(stem: Fragment) -> tuple[Fragment, Fragment]:
-    """The stem cut before its last figure, which stays with the prompt and the choices."""
-    places = [place for place, node in enumerate(stem) if has_figure([node])]
-    cut = places[-1] if places else len(stem.children)
+    """The stem cut before its last figure, which stays with the prompt and the choices.
+
+    A figure that a table follows does not: the two would move on, and leave a near-empty page.
+    """
+    cut = len(stem.children)
+    for place, node in enumerate(stem):
+        if has_figure([node]):
+            cut = place
+        elif isinstance(node, Table):
+            cut = len(stem.children)
     return Fragment(stem.children[:cut]), Fragment(stem.children[cut:])
 
 

@@ -166,7 +166,7 @@ def _only(parent: Element, *tags: str) -> list[Element]:
 def _leads_in(before: Content | None, after: Content) -> bool:
     """Whether a page must not end between the two, since a paragraph announces what follows."""
     announced = isinstance(after, Formula | Table) or (
-        isinstance(after, Element) and not {"answer", "choices"}.isdisjoint(after.classes)
+        isinstance(after, Element) and not {"answer", "choices", "room"}.isdisjoint(after.classes)
     )
     return announced and isinstance(before, Element) and before.tag == "p"
 
