@@ -23,7 +23,7 @@ from treedrill.document import Element, Fragment
 from treedrill.document.nodes import descendants
 from treedrill.files.saving import csv_bytes, save
 from treedrill.pages import Page, paper_page, solutions_page
-from treedrill.pdf.typst_engine import typst_code
+from treedrill.pdf.typst_engine import STYLES, typst_code
 from treedrill.quizzes.quiz import quiz_from
 from treedrill.record import ChoicePart, Heading, Layout
 from treedrill.wording.worded import WordedPaper
@@ -58,7 +58,9 @@ def pictures(page: Page, setting: str = "") -> list[Image.Image]:
     """The page as Typst sets it, a picture for each sheet."""
     source = typst_code(page, setting)
     fonts = typst.Fonts(False, include_embedded_fonts=False, font_paths=[str(TEMPLATES / "fonts")])
-    made = typst.compile(source.encode(), font_paths=fonts, format="png", ppi=PIXELS_PER_INCH)
+    made = typst.compile(
+        source.encode(), root=STYLES, font_paths=fonts, format="png", ppi=PIXELS_PER_INCH
+    )
     sheets = made if isinstance(made, list) else [made]
     return [Image.open(io.BytesIO(sheet)).convert("L") for sheet in sheets]
 

@@ -9,7 +9,8 @@ from treedrill.figures.lettering import one_line
 from treedrill.figures.shapes import Box, Line, Panel, Shape
 from treedrill.figures.svg import Figure
 
-_WIDTH, _GAP = 400, 12
+# A phone shows 400 units in full. A row may shrink a little, rather than leave a figure alone.
+_WIDTH, _GAP = 420, 12
 
 
 def abreast(figures: Iterable[Figure]) -> Markup:

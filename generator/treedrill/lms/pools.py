@@ -60,11 +60,12 @@ def on_one_table(variants: Iterable[Variant]) -> tuple[list[Variant], list[int]]
     """Without all but the first variant of each problem in several items; and those problems.
 
     Pools draw independently, so a student would otherwise get new numbers for every part.
+    The items of such a problem's later variants need not have been written.
     """
     kept: list[Variant] = []
     shared = []
     for number, own in enumerate(_by_slot(variants), 1):
-        if len(own) > 1 and any(len(variant.items) > 1 for variant in own):
+        if len(own) > 1 and any(len(variant.items) != 1 for variant in own):
             shared.append(number)
             own = own[:1]
         kept += own

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 from markupsafe import Markup
 
 from treedrill.bank.search import per_bank
-from treedrill.document import Content, Formula
+from treedrill.document import Content, Diagram, Element, Formula
 from treedrill.document.html import data_url, escaped
+from treedrill.document.nodes import descendants
 from treedrill.maths.web import web_formula
 from treedrill.pages.fitting import Fitted
 from treedrill.pages.fonts import ACCENTED, COMMON_MATHS, COMMON_TEXT, FACES, MATHS, TALL, Face
@@ -80,6 +81,12 @@ class Web(Fitted):
         self.markup.update(("math", "italic") if accented else ("math",))
         self._formulas.append(written := web_formula(formula.tex, formula.display, before, after))
         return written
+
+    def diagram(self, diagram: Diagram) -> str:
+        self._texts.append(diagram.shapes)
+        shapes = (node for node in descendants(diagram.svg.children) if isinstance(node, Element))
+        self.markup.update(shape.attributes.get("font-style", shape.tag) for shape in shapes)
+        return super().diagram(diagram)
 
     def tagged(self, tag: str, attributes: Mapping[str, str], inside: str) -> str:
         self.markup.add(attributes.get("font-style", tag))

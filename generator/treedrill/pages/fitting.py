@@ -49,8 +49,7 @@ class Fitted(Html):
         return self.element(fitted_table(table, self.layout))
 
     def diagram(self, diagram: Diagram) -> str:
-        svg = diagram.svg
-        return self.tagged("svg", self._sized(diagram) | svg.attributes, self.write(svg.children))
+        return self.tagged("svg", self._sized(diagram) | diagram.svg.attributes, diagram.shapes)
 
     def picture(self, picture: Picture) -> str:
         source = data_url(picture.media_type, picture.data)

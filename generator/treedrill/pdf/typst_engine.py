@@ -18,10 +18,16 @@ from treedrill.wording.environment import source
 if TYPE_CHECKING:
     import typst
 
+STYLES = TEMPLATES / "styles"
+_BUNDLED = "bundled/styles/page.typ"
 _PRINT_STYLES = ("styles/page.css", "styles/custom.css", "pages/document.html")
 # PDF/UA forbids the box that stands for a missing glyph, so Typst reports it.
 _NO_GLYPH = re.compile(r'the text `"(.*)"` could not be displayed')
+# In points: the size of a formula that becomes a picture, and a height that none reaches.
 _EM, _STRUT = 10, 2000
+# Typst keeps what it has laid out until so many more documents have gone by.
+_REMEMBERED = 10
+# After a PDF of this size, that memory is worth freeing at once.
 _LARGE_BYTES = 400_000
 _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
 
@@ -43,12 +49,15 @@ def require() -> None:
             f"{ignored}: Typst would ignore this file. Leave out --engine typst, or make the "
             "same change in the bank's templates/styles/page.typ."
         )
-    if re.search(r'"@[\w-]+/', _style()):
+    if re.search(r'"@[\w-]+/', _own_style()):
         raise InputError("styles/page.typ: a style cannot import a package: it would be fetched.")
 
 
 def typst_code(page: Page, rules: str = "") -> str:
-    """The style, and the call of it that sets the page. `rules` are code to go before the body."""
+    """The style, and the call of it that sets the page. `rules` are code to go before the body.
+
+    It must be compiled with `STYLES` as its root.
+    """
     tree = page.tree
     try:
         body = Typst(_functions(), page.layout).write(tree)
@@ -61,7 +70,8 @@ def typst_code(page: Page, rules: str = "") -> str:
         f"title:{string(page.title)},footer:{string(page.footer)},"
         f"paper:{string(page.layout.paper)},large:{str(page.layout.large_print).lower()}"
     )
-    return f"{_style()}\n#sheet({settings},{{{rules}{body}}})"
+    # Typst parses and runs an imported file once for all documents.
+    return f'#import "page.typ": *\n{_own_style()}\n#sheet({settings},{{{rules}{body}}})'
 
 
 def write(page: Page) -> bytes:
@@ -111,20 +121,20 @@ def formula_picture(tex: str, display: bool) -> tuple[bytes, float, float]:
 
 
 def _forget(system_fonts: bool) -> None:
-    """Typst keeps what it has laid out until ten more documents have gone by."""
-    for _ in range(11):
+    for _ in range(_REMEMBERED + 1):
         _compiler(system_fonts).compile(b"", format="pdf")
 
 
 @per_bank
-def _style() -> str:
+def _own_style() -> str:
     """A bank's style comes after the bundled one, so it need define only what it changes."""
-    return "\n".join(dict.fromkeys(map(source, ("bundled/styles/page.typ", "styles/page.typ"))))
+    own = source("styles/page.typ")
+    return "" if own == source(_BUNDLED) else own
 
 
 @per_bank
 def _functions() -> frozenset[str]:
-    return frozenset(re.findall(r"^#let ([\w-]+)", _style(), re.MULTILINE))
+    return frozenset(re.findall(r"^#let ([\w-]+)", f"{source(_BUNDLED)}\n{_own_style()}", re.M))
 
 
 @per_bank
@@ -133,4 +143,4 @@ def _compiler(system_fonts: bool) -> "typst.Compiler":
 
     folders = [str(folder / "fonts") for folder in template_folders()]
     fonts = typst.Fonts(system_fonts, include_embedded_fonts=False, font_paths=folders)
-    return typst.Compiler(root=str(TEMPLATES / "styles"), font_paths=fonts)
+    return typst.Compiler(root=str(STYLES), font_paths=fonts)

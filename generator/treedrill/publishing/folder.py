@@ -94,7 +94,8 @@ def _printing(shelf: Shelf, record: Record, order: Order) -> Printing:
     asked = [name for name in order.formats if name != "json"]
     formats = tuple(dict.fromkeys([*asked, *(["csv"] if asked else []), *shelf.formats()]))
     engine = order.engine if "pdf" in asked else shelf.memo.engine or order.engine
-    return Printing(record.heading, record.layout, formats, engine, order.source)
+    first = record.versions[0].version
+    return Printing(record.heading, record.layout, formats, engine, order.source, first)
 
 
 def _jobs(

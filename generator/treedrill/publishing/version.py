@@ -19,13 +19,17 @@ FONTS = "fonts.css"
 
 
 class Printing(Struct, frozen=True):
-    """How a run's documents are to look. `source` names the record in errors."""
+    """How a run's documents are to look. `source` names the record in errors.
+
+    `first` is the number of the record's first version.
+    """
 
     heading: record.Heading
     layout: record.Layout
     formats: tuple[str, ...]
     engine: str
     source: str
+    first: int
 
     @property
     def exports(self) -> list[str]:
@@ -79,7 +83,9 @@ def make_version(printing: Printing, folder: Path, job: Job) -> Made:
         from treedrill.writers.export import write_items
 
         shown = worded.without_definitions() if printing.layout.closed_book else worded
-        write_items(shown, printing.exports, folder, printing.source)
+        write_items(
+            shown, printing.exports, folder, printing.source, shown.version == printing.first
+        )
     suffixes = [suffix for suffix in PAGES if suffix in printing.formats]
     for seat in job.seats if suffixes else ():
         from treedrill.pages import paper_page, solutions_page

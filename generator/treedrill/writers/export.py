@@ -16,17 +16,21 @@ from treedrill.wording.worded import WordedPaper
 from treedrill.writers import EXPORTS, exporter
 
 _SCRATCH = "items"
+_ONE_TABLE = "canvas"
 
 
-def write_items(worded: WordedPaper, formats: Sequence[str], aside: Path, source: str) -> None:
+def write_items(
+    worded: WordedPaper, formats: Sequence[str], aside: Path, source: str, first: bool = True
+) -> None:
+    """Canvas takes a problem in several items from the `first` version alone."""
     scratch, place = aside / _SCRATCH, f"{source}, version {worded.version}"
     marks = [stored_givens(problem.stored, place).marks() for problem in worded.problems]
     for name in formats:
         system, file = exporter(name), scratch / f"{worded.version}.{name}"
         content, variants = bytearray(), []
         for problem, own in zip(worded.problems, marks, strict=True):
-            written = []
-            for item in system.items(worded.version, problem):
+            items, written = system.items(worded.version, problem), []
+            for item in items if first or name != _ONE_TABLE or len(items) == 1 else ():
                 ident, xml, images = system.item_xml(item, scratch)
                 about = (ident, item.role, item.essay, item.points, _asks(item), images)
                 written.append(Written(*about, str(file), len(content), len(xml)))
@@ -59,7 +63,7 @@ def join_items(
 
     for name in formats:
         system, pooled = exporter(name), list(variants(name))
-        if name == "canvas":
+        if name == _ONE_TABLE:
             pooled, shared = on_one_table(pooled)
             if shared:
                 notes.append(to_text(say("one_table", shared, versions[0], versions[1])))
