@@ -1,5 +1,6 @@
 import math
 from contextlib import suppress
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -190,3 +191,23 @@ def test_values_agree_with_python(text):
         value = parse_number(text)
         assert approximate(value) == pytest.approx(eval(text, dict(vars(math))), rel=1e-9)
         assert compare(parse_number(str(value)), value) == 0
+
+
+_STEPS = "sqrt(#) cbrt(#) ln(#) log(#,3) log(3,#) abs(#) (#)^2 (#)^3 (#)^0 (#)^(-1) 2^(#) 1^(#)"
+_STEPS += " (-2)^(#) 1/(#) (#)/(-2) 0*(#) 3-(#) (#)+2 -(#) (#)*x (#)-x"
+
+
+@settings(quick, max_examples=150)
+@given(st.lists(st.sampled_from(_STEPS.split()), min_size=1, max_size=3), st.integers(-6, 4))
+def test_a_transform_that_is_sure_of_its_direction_keeps_to_it(steps, low):
+    text = "x"
+    for step in steps:
+        text = step.replace("#", text)
+    g, xs = parse_transform(text), [low + R(k, 2) for k in range(9)]
+    if sign := g.direction(xs[0], xs[-1]):
+        assert {compare(g(b), g(a)) for a, b in pairwise(xs)} == {sign}
+
+
+@pytest.mark.parametrize(("text", "sign"), [("sqrt(x)", 1), ("1/(x + 1)", -1), ("(x - 2)^2", 0)])
+def test_the_direction_of_a_transform(text, sign):
+    assert parse_transform(text).direction(R(0), R(5)) == sign

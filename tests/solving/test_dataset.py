@@ -67,12 +67,12 @@ def test_an_irrational_response_is_rounded_and_a_rational_one_is_not(load):
     assert "rounded to 2 decimal places" in notes(logged)[-1]
     assert "equal" in notes(load("Sales", ["Price"], ["Sales=log(Sales)"], decimals=0))[-1]
     inverse = load("Sales", ["Price"], ["Sales=1/Sales"])
-    assert (inverse.table.response, inverse.decimals) == ([R(2, 19), R(1, 8), R(1, 12)], None)
+    assert list(inverse.table.response) == [R(2, 19), R(1, 8), R(1, 12)] and inverse.decimals is None
 
 
 def test_names_that_look_like_conditions(load):
     data = load("y>0", [], ["a=b=2*a=b"], table="a=b,y>0 1,p 2,q")
-    assert (data.table.predictors, data.table.response) == ({"a=b": [2, 4]}, ["p", "q"])
+    assert (list(data.table.predictors["a=b"]), data.table.response) == ([2, 4], ["p", "q"])
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from treedrill.errors import InputError
 from treedrill.expressions.transforms import ExpressionError, Transform
 from treedrill.reading import AS_FOUND, Column, Reading, Sheet, read_sheet
 from treedrill.reading.cells import fold, quoted, tidy
-from treedrill.trees.exact import Exact, Scaled, over_common_denominator, ratio, rounded
+from treedrill.trees.exact import Exact, Keyed, Scaled, over_common_denominator, ratio, rounded
 from treedrill.trees.rules import Rule
 from treedrill.trees.table import Cell, Table
 
@@ -309,13 +310,19 @@ def _typed(column: Column, kept: Sequence[int]) -> Sequence[Cell]:
 
 def _transformed(
     column: Column, values: Sequence[Exact], kept: Sequence[int], transform: Transform
-) -> list[Exact]:
+) -> Sequence[Exact]:
     def apply(value: Exact) -> Exact:
         try:
             return transform(value)
         except ExpressionError as error:
             raise InputError(f"{column.place(kept[values.index(value)])}: {error}.") from error
 
+    if isinstance(values, Scaled):
+        # A tree reads few of the values, and their order is known without working them out.
+        tops, bottom = values.numerators, values.denominator
+        if sign := transform.direction(ratio(min(tops), bottom), ratio(max(tops), bottom)):
+            value = cache(lambda key: apply(ratio(sign * key, bottom)))
+            return Keyed([sign * top for top in tops], value)
     return _each(apply, values)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import sympy
 
 from treedrill.expressions.arithmetic import absolute, bounded, divide, logarithm, power
-from treedrill.trees.exact import Exact, ratio
+from treedrill.trees.exact import Exact, compare, ratio
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,8 @@ _OPERATORS: dict[str, Callable[..., Exact]] = {
     "negate": operator.neg,
 }
 _SUMS = ("+", "-", "negate")
+# Operations, each with the place of the operand at whose zero it may turn or jump.
+_BREAK_AT_ZERO = (("abs", 0), ("^", 0), ("/", 1))
 
 
 def evaluate(formula: Formula, x: Exact = None) -> Exact:
@@ -54,6 +56,25 @@ def evaluate(formula: Formula, x: Exact = None) -> Exact:
 def operate(operation: str, operands: list[Exact]) -> Exact:
     apply = _OPERATORS.get(operation) or FUNCTIONS[operation][0]
     return bounded(apply(*operands))
+
+
+def is_monotone(formula: Formula, low: Exact, high: Exact) -> bool:
+    """Whether its form proves that it has a value from `low` to `high`, and never turns or rests.
+
+    That holds if the variable passes once through operations that each do so.
+    """
+    if formula.operation == "variable":
+        return True
+    moving = [k for k, operand in enumerate(formula.operands) if uses_variable(operand)]
+    if len(moving) != 1 or not is_monotone(inner := formula.operands[moving[0]], low, high):
+        return False
+    step = formula.operation, moving[0]
+    if step == ("log", 1) or (step == ("^", 1) and compare(evaluate(formula.operands[0]), 0) <= 0):
+        return False
+    signs = {compare(evaluate(inner, end), 0) for end in (low, high)}
+    if step in _BREAK_AT_ZERO and signs == {-1, 1}:
+        return False
+    return compare(evaluate(formula, low), evaluate(formula, high)) != 0
 
 
 def uses_variable(formula: Formula) -> bool:

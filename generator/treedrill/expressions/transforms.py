@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Literal
 
 from treedrill.expressions.arithmetic import DomainError, ExpressionError, TooLargeError
-from treedrill.expressions.formula import Formula, evaluate, latex, uses_variable
+from treedrill.expressions.formula import Formula, evaluate, is_monotone, latex, uses_variable
 from treedrill.expressions.parser import parse
-from treedrill.trees.exact import Exact, exact, ranks
+from treedrill.trees.exact import Exact, compare, exact, ranks
 
 __all__ = [
     "DomainError",
@@ -33,6 +33,13 @@ class Transform:
 
     def __call__(self, value: Exact | int) -> Exact:
         return _apply(self, exact(value))
+
+    def direction(self, low: Exact, high: Exact) -> int:
+        """1 if it is sure to rise all the way from `low` to `high`, −1 if to fall, or else 0."""
+        try:
+            return compare(self(high), self(low)) if is_monotone(self.formula, low, high) else 0
+        except ExpressionError:
+            return 0
 
     def tex(self, symbol: str = "x") -> str:
         """LaTeX in the order written, with `symbol` (itself LaTeX) for the variable."""

@@ -5,7 +5,16 @@ from dataclasses import dataclass
 
 from treedrill.solving.solution import Solution
 from treedrill.trees.categories import MAX_SUBSET_LEVELS, gain_ratio, split_information
-from treedrill.trees.exact import Exact, approximate, compare, highest, mean, ordered, picked
+from treedrill.trees.exact import (
+    Exact,
+    approximate,
+    compare,
+    highest,
+    mean,
+    ordered,
+    picked,
+    sort_keys,
+)
 from treedrill.trees.splits import Split
 from treedrill.trees.tree import Node, Path
 from treedrill.wording.numbers import is_exact, is_short, places_for
@@ -88,7 +97,11 @@ def _working(solution: Solution, path: Path, node: Node) -> Working:
     curve = [x for x, _ in scan.curve], [y * approximate(scale) for _, y in scan.curve]
     x = picked(table.predictors[split.predictor], node.rows)
     original = solution.data.originals.get(split.predictor)
-    ends = (node.rows[x.index(end)] for end in (split.below, split.above))
+    keys = sort_keys(table.predictors[split.predictor]) if original else []
+    ends = (
+        pick(child.rows, key=keys.__getitem__)
+        for pick, child in zip((max, min), node.children, strict=True)
+    )
     return Working(
         path=path,
         node=node,

@@ -69,6 +69,22 @@ class Scaled(Sequence[Exact]):
         return map(made.__getitem__, self.numerators)
 
 
+@dataclass(frozen=True)
+class Keyed(Sequence[Exact]):
+    """Values that are ordered, and tied, as their integer keys are. Each is made when read."""
+
+    keys: list[int]
+    value: Callable[[int], Exact]
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def __getitem__(self, at: Any) -> Exact:
+        if isinstance(at, slice):
+            return Keyed(self.keys[at], self.value)
+        return self.value(self.keys[at])
+
+
 def as_sequence(values: Iterable[Any]) -> Sequence[Any]:
     return values if isinstance(values, Scaled) else list(values)
 
@@ -77,6 +93,8 @@ def picked(values: Sequence[Any], rows: Iterable[int]) -> Sequence[Any]:
     """The values in those rows."""
     if isinstance(values, Scaled):
         return Scaled([values.numerators[row] for row in rows], values.denominator)
+    if isinstance(values, Keyed):
+        return Keyed([values.keys[row] for row in rows], values.value)
     return [values[row] for row in rows]
 
 
@@ -254,6 +272,7 @@ def mean(values: Iterable[Exact | int]) -> Exact:
 
 def ranks(values: Sequence[Exact | int]) -> list[int]:
     """Each value's place among the distinct values, from 0; equal values share a place."""
+    values = values.keys if isinstance(values, Keyed) else values
     if scaled := over_common_denominator(values):
         place = {value: k for k, value in enumerate(sorted(set(scaled[0])))}
         return [place[value] for value in scaled[0]]
@@ -274,6 +293,8 @@ def ranks(values: Sequence[Exact | int]) -> list[int]:
 
 def sort_keys(values: Sequence[Exact | int]) -> list[int]:
     """Integers that are ordered, and tied, as the values are."""
+    if isinstance(values, Keyed):
+        return values.keys
     scaled = over_common_denominator(values)
     return scaled[0] if scaled else ranks(values)
 
