@@ -234,3 +234,13 @@ def test_any_text_is_read_or_refused(read):
 def test_a_column_that_is_lost_to_a_guessed_code_page_says_so(read):
     with pytest.raises(InputError, match="add --encoding"):
         read("色泽,好瓜\n青绿,是\n".encode("gbk")).column("好瓜")
+
+
+def test_an_arff_row_may_mix_its_quotation_marks(tmp_path):
+    head = "@relation r\n@attribute 'a b' string\n@attribute c string\n@attribute d real\n@data\n"
+    (path := tmp_path / "t.arff").write_text(head + r"""'it\'s, so' , "don't\tgo",?""")
+    assert [(column.name, *column.cells) for column in read_sheet(path).columns] == [
+        ("a b", "it's, so"),
+        ("c", "don't go"),
+        ("d", "?"),
+    ]

@@ -178,7 +178,7 @@ def test_redirected_output_is_utf_8_under_a_windows_code_page():
 def test_pasted_text_is_solved_without_what_a_browser_lacks(tmp_path):
     script = """
 import sys
-for name in "numpy python_calamine arff lxml pikepdf typst weasyprint multiprocessing".split():
+for name in "numpy python_calamine lxml pikepdf typst weasyprint multiprocessing".split():
     sys.modules[name] = None
 from treedrill.datasets.dataset import load_dataset
 from treedrill.record import Layout
