@@ -39,7 +39,7 @@ class Level(BaseLevel, frozen=True):
     min_leaf: int
     whole: bool
     in_order: bool
-    asks: tuple[Ask, ...] = ("count", "thresholds")
+    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):

@@ -24,7 +24,7 @@ from treedrill.authoring import (
     require,
     wrong_line,
 )
-from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.asking import draw_ask, judged
 from treedrill.problems.shared.gains import (
     attributes,
     gain_lines,
@@ -178,13 +178,10 @@ def _subset(given: Given) -> Solution:
     cuts = [set(order[:k]) for k in range(1, len(order))]
     tried = [g for cut in cuts for g in scored if g and cut in map(set, g)]
     tried = tried if len(classes) == 2 else list(scored)
-    faults = {groups: "not-the-best" if groups in tried else "order-broken" for groups in scored}
-    options = [
-        Option(str(k), groups, groups == winner, None if groups == winner else fault)
-        for k, (groups, fault) in enumerate(faults.items())
-    ]
+    faults = {g: "not-the-best" if g in tried else "order-broken" for g in scored if g != winner}
+    options = [(k, groups, faults.get(groups)) for k, groups in enumerate(scored)]
     parts += [
-        Choice("grouping", options, weight=2, room=4),
+        judged("grouping", options, weight=2, room=4),
         amended(
             score_part("best-score", scored[winner], mistakes, room=1), follows={"grouping": scores}
         ),

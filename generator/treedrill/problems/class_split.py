@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from math import inf
 from typing import Any, Literal
 
 from sympy import Rational
@@ -29,14 +30,7 @@ from treedrill.expressions.transforms import order_effect
 from treedrill.problems.shared import impurities
 from treedrill.problems.shared.asking import draw_ask, draw_place
 from treedrill.problems.shared.folds import draw_folded_classes
-from treedrill.problems.shared.impurities import (
-    CountedSplit,
-    Impurity,
-    is_tidy,
-    measure,
-    tally,
-    tidy_gini,
-)
+from treedrill.problems.shared.impurities import CountedSplit, Impurity, measure, tally, tidy_gini
 from treedrill.problems.shared.impurity_mistakes import (
     decrease_part,
     score_part,
@@ -44,7 +38,7 @@ from treedrill.problems.shared.impurity_mistakes import (
     wrong_weights,
 )
 from treedrill.problems.shared.scales import draw_rescaled, transformed
-from treedrill.problems.shared.screening import clear_best, rough_scores
+from treedrill.problems.shared.screening import clear_best, picked_by, rough_scores
 from treedrill.trees.exact import Exact, approximate, ranks
 from treedrill.trees.splits import scan
 
@@ -60,7 +54,7 @@ class Level(BaseLevel, frozen=True):
     entropy_rows: int
     tied: int
     in_order: bool
-    asks: tuple[Ask, ...] = ("best-score", "best-threshold", "score")
+    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -123,11 +117,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     fit = [s for s in others if min(s.sizes) > 1 and (criterion != "gini" or tidy_gini(s.tallies))]
     shown = best if transform else rng.choice(fit or others)
     m, decrease = measure(criterion, settings.conventions), ask in ("best-decrease", "wrong-line")
-    counted = [m.split(tally(y, split.children, classes)) for split in (best, shown)]
+    counted = [m.split(split.tallies) for split in (best, shown)]
     for split in counted:
         split.require_steps(decrease=decrease)
-    tidy = ask != "best-decrease" or settings.data or is_tidy(counted[0].decrease)
-    require(tidy, "tidier numbers")
+    if (ask, criterion) == ("best-decrease", "gini") and not settings.data:
+        require(impurities.is_tidy(counted[0].decrease), "tidier numbers")
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
     joins = (rng.integer(0, rows - 1), rng.choice(classes)) if ask == "added-row" else None
@@ -148,42 +142,25 @@ def solve(given: Given) -> Solution:
     require(all(apart), "thresholds that marking can tell apart")
     first, *tied = (split for split in splits if split.best)
     require(not tied or given.ask not in ("best-threshold", "added-row"), "a single best split")
-    best, worst = scored[first.threshold], max(splits, key=lambda split: split.estimate)
-    second = min(
-        (s for s in splits if not s.best), key=lambda s: round(s.estimate, 9), default=first
-    )
+    best, winners = scored[first.threshold], [split.threshold for split in (first, *tied)]
     order = sorted(range(sample.rows), key=ranks(z).__getitem__)
+    positions = list(range(sample.rows))
+    misled = Later(lambda: picked_by({t: _costs(scored[t], t in winners) for t in scored}))
 
-    def lowest_score(values: list[Exact], labels: list[str]) -> Exact | None:
+    def lowest_score(values: Sequence[Exact], labels: Sequence[str]) -> Exact | None:
         found = next((s for s in scan(values, labels, m.criterion) if s.best), None)
-        return found and m.split(tally(labels, found.children, classes)).score
-
-    def winner_by(mistake: str) -> Exact:
-        return min(scored, key=lambda t: round(float(wrong_weights(scored[t])[mistake]), 9))
+        return found and m.split(found.tallies).score
 
     def threshold_mistakes() -> Mistakes:
-        return {
-            "old-threshold-kept": next(s for s in scan(x, y, m.criterion) if s.best).threshold,
-            "unweighted-mean": winner_by("unweighted-mean"),
-            "purest-child": min(
-                scored, key=lambda t: round(min(c.estimate for c in scored[t].children), 9)
-            ),
-            "runner-up": second.threshold,
-            "largest-impurity": worst.threshold,
-            "weights-swapped": winner_by("weights-swapped"),
-            "fewest-errors": min(scored, key=lambda t: scored[t].errors),
-            "even-halves": min(splits, key=lambda s: max(s.sizes)).threshold,
-        }
-
-    positions = list(range(sample.rows))
+        on_x = next(split for split in scan(x, y, m.criterion) if split.best)
+        return {"old-threshold-kept": on_x.threshold, **misled}
 
     def searches() -> Mistakes:
         return {
-            "transform-ignored": lowest_score(list(x), list(y)) if given.transform else None,
+            "transform-ignored": lowest_score(x, y) if given.transform else None,
             "cut-inside-tie": lowest_score(positions, [y[row] for row in order]),
-            "rows-unsorted": lowest_score(positions, list(y)) if order != positions else None,
-            "runner-up": scored[second.threshold].score,
-            "largest-impurity": scored[worst.threshold].score,
+            "rows-unsorted": lowest_score(positions, y) if order != positions else None,
+            **{rule: scored[misled[rule]].score for rule in ("runner-up", "largest-impurity")},
         }
 
     follows = Later(lambda: {"best-threshold": {t: split.score for t, split in scored.items()}})
@@ -193,7 +170,7 @@ def solve(given: Given) -> Solution:
             first.threshold,
             Later(threshold_mistakes),
             places,
-            ties=[split.threshold for split in tied],
+            ties=winners[1:],
             among=thresholds,
             ruled_out=z,
             low=None,
@@ -210,10 +187,11 @@ def solve(given: Given) -> Solution:
     values = {"m": m, "f": f, "z": z, "order": order, "scored": scored, "places": places}
     # The score is concave along a run of one class, so only the run's ends can be best.
     runs = [{y[row] for row in order if z[row] in (s.below, s.above)} for s in splits]
-    skipped = [t for t, run in zip(scored, runs, strict=True) if len(run) == 1]
-    values["skipped"] = skipped = [] if given.ask == "limited" else skipped
-    values["tried"] = {t: scored[t] for t in scored if t not in skipped}
-    values |= {"winners": [split.threshold for split in (first, *tied)], "best": best}
+    tried = [
+        t for t, run in zip(scored, runs, strict=True) if len(run) > 1 or given.ask == "limited"
+    ]
+    values |= {"tried": {t: scored[t] for t in tried}, "skipped": len(scored) - len(tried)}
+    values |= {"winners": winners, "best": best}
     if given.ask == "best-decrease":
         parts.append(decrease_part("best-decrease", best))
     elif given.ask == "limited":
@@ -247,6 +225,20 @@ def solve(given: Given) -> Solution:
         work={"rows": sample.rows, "candidates": len(splits)},
         sweep=Sweep(sample, f if given.transform else None, m.criterion),
     )
+
+
+def _costs(split: CountedSplit, best: bool) -> dict[str, float]:
+    """What each wrong rule would have as low as it can be."""
+    misweighted = wrong_weights(split)
+    return {
+        "unweighted-mean": float(misweighted["unweighted-mean"]),
+        "purest-child": min(child.estimate for child in split.children),
+        "runner-up": inf if best else split.estimate,
+        "largest-impurity": -split.estimate,
+        "weights-swapped": float(misweighted["weights-swapped"]),
+        "fewest-errors": split.errors,
+        "even-halves": max(child.n for child in split.children),
+    }
 
 
 def _joined(split: CountedSplit, side: int, label: int) -> CountedSplit:

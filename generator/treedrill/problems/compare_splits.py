@@ -12,7 +12,6 @@ from treedrill.authoring import (
     Givens,
     Mistakes,
     Number,
-    Option,
     Part,
     Settings,
     Solution,
@@ -21,14 +20,8 @@ from treedrill.authoring import (
     require,
     wrong_line,
 )
-from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.impurities import (
-    CountedSplit,
-    Task,
-    draw_task,
-    measure,
-    pooled,
-)
+from treedrill.problems.shared.asking import draw_ask, judged
+from treedrill.problems.shared.impurities import CountedSplit, Task, draw_task, measure, pooled
 from treedrill.problems.shared.impurity_mistakes import score_part
 from treedrill.problems.shared.rival_splits import (
     CRITERIA,
@@ -91,9 +84,7 @@ def _costs_matter(pair: tuple[Children, Children], cost: int) -> bool:
 
 
 def solve(given: Given) -> Solution:
-    nodes = [*given.a, *given.b]
-    require(all(len(c) == len(given.task.classes) for c in nodes), "a count for each class")
-    require(all(min(c) >= 0 < sum(c) for c in nodes), "rows in every child")
+    given.task.require_counts([*given.a, *given.b])
     require(pooled(given.a) == pooled(given.b), "two splits of the same node")
     splits: dict[str, list[CountedSplit]] = {
         criterion: [
@@ -120,7 +111,7 @@ def solve(given: Given) -> Solution:
     elif ask == "third":
         m = splits["gini"][0].measure
         thirds = [m.split([c, tuple(map(sub, parent.counts, c))]) for c in given.thirds]
-        require(all(min(c) >= 0 < sum(c) for s in thirds for c in s.counts), "rows in every child")
+        given.task.require_counts([counts for split in thirds for counts in split.counts])
         values["thirds"] = thirds
         parts = [_third(splits["gini"][0], thirds)]
     elif ask in ("gini", "error"):
@@ -128,11 +119,9 @@ def solve(given: Given) -> Solution:
     else:
         # Every verdict that a draw can have is offered alike, so that none stands out as the key.
         verdicts = [v for usual in VERDICTS.values() for v in (usual, usual.translate(_OTHER))]
-        options = [
-            Option(v, dict(zip(CRITERIA, v, strict=True)), v == verdict, _mistake(v, verdict))
-            for v in dict.fromkeys([*verdicts, verdict])
-        ]
-        choice = Choice("verdict", options, conventions=[*CRITERIA, "weights"])
+        said = {v: dict(zip(CRITERIA, v, strict=True)) for v in [*verdicts, verdict]}
+        options = [(v, picks, _mistake(v, verdict)) for v, picks in said.items()]
+        choice = judged("verdict", options, conventions=[*CRITERIA, "weights"])
         parts = [lower("gini"), lower("entropy"), choice]
     if ask == "wrong-line":
         pairs = [(c, side) for c in ("gini", "entropy") for side in (0, 1)]
@@ -169,15 +158,13 @@ def _cheaper(given: Given) -> Number:
 
 
 def _third(first: CountedSplit, thirds: list[CountedSplit]) -> Choice:
-    options = []
-    for k, split in enumerate(thirds):
-        tied, purer = split.errors == first.errors, bool(split.score < first.score)
-        mistake = "errors-differ" if not tied else None if purer else "not-purer"
-        options.append(Option(str(k), split, tied and purer, mistake))
-    require(sum(option.right for option in options) == 1, "exactly one split that does both")
-    return Choice(
-        "third", options, fixed=True, weight=2, room=5, conventions=first.measure.conventions
-    )
+    def mistake(split: CountedSplit) -> str | None:
+        if split.errors != first.errors:
+            return "errors-differ"
+        return None if split.score < first.score else "not-purer"
+
+    options, names = [(k, s, mistake(s)) for k, s in enumerate(thirds)], first.measure.conventions
+    return judged("third", options, fixed=True, weight=2, room=5, conventions=names)
 
 
 def _mistake(offered: str, verdict: str) -> str | None:

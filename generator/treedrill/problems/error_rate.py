@@ -133,9 +133,8 @@ def solve(given: Given) -> Solution:
 
 
 def _gain(given: Given) -> Solution:
-    classes = [len(counts) for counts in given.children]
-    require(classes == [len(given.task.classes)] * 2, "two children's counts")
-    require(all(min(c) >= 0 < sum(c) for c in given.children), "rows in both children")
+    require(len(given.children) == 2, "two children's counts")
+    given.task.require_counts(given.children)
     split = Measure("error").split(given.children)
     require(not split.parent.pure, "a parent with more than one class")
     after = {"parent": lambda parent: parent - split.score}

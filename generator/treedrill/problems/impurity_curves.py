@@ -12,7 +12,6 @@ from treedrill.authoring import (
     Givens,
     Mistakes,
     Number,
-    Option,
     Settings,
     Solution,
     Stream,
@@ -20,7 +19,7 @@ from treedrill.authoring import (
     require,
     wrong_line,
 )
-from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.asking import draw_ask, judged
 from treedrill.problems.shared.posing import Builders, posed
 from treedrill.trees.criteria import Criterion, impurity
 from treedrill.trees.exact import approximate, ratio
@@ -180,19 +179,13 @@ def _identify(given: Given) -> Choice:
     """An option gives the letters of entropy, Gini impurity and error rate."""
     right = given.letters
     causes = dict(zip(right, ("top-for-error", "arch-for-error", "arches-swapped"), strict=True))
-    options = [
-        Option("".join(each), each, each == right, None if each == right else causes[each[2]])
-        for each in permutations(right)
-    ]
-    return Choice("identify", options, conventions=["entropy"])
+    options = [("".join(o), o, None if o == right else causes[o[2]]) for o in permutations(right)]
+    return judged("identify", options, conventions=["entropy"])
 
 
 def _flat(given: Given) -> Choice:
-    flat = [(a, b) for a, b in given.splits if b <= 50 or a >= 50]
-    require(len(flat) == 1, "exactly one split that leaves the error rate as it was")
     options = [
-        Option(f"{a}-{b}", (ratio(a, 100), ratio(b, 100)), right, None if right else "crosses-half")
+        (f"{a}-{b}", (ratio(a, 100), ratio(b, 100)), "crosses-half" if a < 50 < b else None)
         for a, b in given.splits
-        for right in [(a, b) in flat]
     ]
-    return Choice("flat", options, fixed=True)
+    return judged("flat", options, fixed=True)

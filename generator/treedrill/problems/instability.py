@@ -10,12 +10,10 @@ from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
-    Choice,
     Data,
     Explain,
     Givens,
     Number,
-    Option,
     Part,
     Rounding,
     Sample,
@@ -29,17 +27,9 @@ from treedrill.authoring import (
     wrong_line,
 )
 from treedrill.problems.shared import impurities
-from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.impurities import (
-    CountedSplit,
-    Impurity,
-    Measure,
-    is_tidy,
-    measure,
-    tally,
-)
+from treedrill.problems.shared.asking import draw_ask, judged
+from treedrill.problems.shared.impurities import CountedSplit, Impurity, Measure, measure, tally
 from treedrill.problems.shared.impurity_mistakes import (
-    Worked,
     as_mistakes,
     score_part,
     score_steps,
@@ -60,7 +50,7 @@ Ask = Literal["roots", "after", "lead", "which-row", "wrong-line"]
 class Level(BaseLevel, frozen=True):
     rows: tuple[int, ...]
     candidates: int
-    asks: tuple[Ask, ...] = ("roots", "after")
+    asks: tuple[Ask, ...]
 
 
 class Cut(Data, frozen=True):
@@ -124,12 +114,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         given = Given(sample, cuts, row, label, criterion, ask)
         if ask == "which-row":
             return _with_suspects(rng, given, m, flips, settings.steady("place").integer(0, 4))
-        (old, *_), (new, second, *_) = (_ranked(_scored(given, m, k)) for k in (None, row))
-        if criterion == "gini" and not settings.data:
-            answers = [second.score - new.score] if ask == "lead" else [old.score, new.score]
-            require(all(is_tidy(answer / old.scale) for answer in answers), "tidier numbers")
-        old.require_steps()
-        new.require_steps()
+        for scored in (_scored(given, m), _scored(given, m, row)):
+            root = scored[_ranked(scored)[0]]
+            tidy = criterion != "gini" or settings.data or impurities.tidy_gini(root.counts)
+            require(tidy, "tidier numbers")
+            root.require_steps()
         return given
 
     return retried(attempt, 2 if ask == "which-row" else rows)
@@ -148,9 +137,8 @@ def _candidates(
         if (k == old or a > before[old] + _CLEAR) and (k == new or b > after[new] + _CLEAR)
     ]
     require(old in clear and new in clear and len(clear) >= wanted, "clear winners")
-    return sorted(clear, key=lambda k: (k not in (old, new), round(before[k] + after[k], 9)))[
-        :wanted
-    ]
+    clear.sort(key=lambda k: (k not in (old, new), round(before[k] + after[k], 9)))
+    return clear[:wanted]
 
 
 def _with_suspects(rng: Stream, given: Given, m: Measure, flips: bool, place: int) -> Given:
@@ -158,14 +146,11 @@ def _with_suspects(rng: Stream, given: Given, m: Measure, flips: bool, place: in
     y, old = given.sample.response.labels, _root(_scored(given, m))
     roots = {row: root for row in range(len(y)) if (root := _root(_scored(given, m, row)))}
     others = [row for row, root in roots.items() if (root != old) != flips]
-    fitting = [
-        row
-        for row in roots
-        if row not in others and place <= bisect(others, row) <= len(others) - 4 + place
-    ]
+    earlier = {row: bisect(others, row) for row in roots if row not in others}
+    fitting = [row for row, count in earlier.items() if place <= count <= len(others) - 4 + place]
     require(fitting, "one row that fits the case among four that give another root")
     row = rng.choice(fitting)
-    lower, upper = others[: bisect(others, row)], others[bisect(others, row) :]
+    lower, upper = others[: earlier[row]], others[earlier[row] :]
     suspects = sorted([*rng.sample(lower, place), row, *rng.sample(upper, 4 - place)])
     (label,) = set(y) - {y[row]}
     return replace(given, row=row, label=label, suspects=tuple(suspects))
@@ -192,13 +177,13 @@ def _scored(given: Given, m: Measure, row: int | None = None) -> dict[str, Count
     return found
 
 
-def _ranked(splits: dict[str, CountedSplit]) -> list[CountedSplit]:
-    return sorted(splits.values(), key=lambda split: split.estimate)
+def _ranked(splits: dict[str, CountedSplit]) -> list[str]:
+    return sorted(splits, key=lambda letter: splits[letter].estimate)
 
 
 def _root(splits: dict[str, CountedSplit]) -> str:
     """The best candidate, or "" if it has no clear lead."""
-    first, second, *_ = sorted(splits, key=lambda k: splits[k].estimate)
+    first, second, *_ = _ranked(splits)
     return first if splits[second].estimate - splits[first].estimate > _CLEAR else ""
 
 
@@ -222,21 +207,18 @@ def solve(given: Given) -> Solution:
 
     # The likeliest wrong pair, which keeps the old root, comes first.
     old_first = sorted(letters, key=lambda k: k != old)
-    options = [
-        Option(a + b, (a, b), (a, b) == (old, new), mistake(a, b))
-        for a, b in product(old_first, repeat=2)
-    ]
+    pairs = [(a + b, (a, b), mistake(a, b)) for a, b in product(old_first, repeat=2)]
     slips = {"root-kept": after[old].score, "change-ignored": before[old].score}
     parts: list[Part] = [
         score_part("before", before[old], {"largest-impurity": worst[0]}, room=2),
         score_part("after", after[new], slips | {"largest-impurity": worst[1]}, room=2),
-        Choice("roots", options),
+        judged("roots", pairs),
         Explain("variance", room=3),
     ]
     values: dict[str, object] = {"m": m, "before": before, "after": after, "old": old, "new": new}
     further: list[Part] = []
     if given.ask == "lead":
-        second = sorted(letters, key=lambda k: after[k].estimate)[1]
+        second = _ranked(after)[1]
         parts.insert(-1, _lead(before, after, new, second))
         values |= {"second": second, "lead": after[second].score - after[new].score}
     elif given.ask == "which-row":
@@ -244,8 +226,8 @@ def solve(given: Given) -> Solution:
         values["trials"] = trials = {row + 1: _scored(given, m, row) for row in given.suspects}
         fits = [row for row, trial in trials.items() if _root(trial) in (new, "")]
         require(fits == [given.row + 1], "one suspect whose correction gives the new root")
-        rows = [Option(str(k), k, k in fits, None if k in fits else "other-root") for k in trials]
-        parts = [Choice("which-row", rows, fixed=True)]
+        rows = [(k, k, None if k in fits else "other-root") for k in trials]
+        parts = [judged("which-row", rows, fixed=True)]
     elif given.ask == "wrong-line":
         require(len(letters) in (4, 5), "four or five candidates, one for each line")
         lines = [score_part(k, after[k], {"change-ignored": before[k].score}) for k in letters]
@@ -260,25 +242,21 @@ def _lead(
     """How far the root is ahead of the runner-up after the correction."""
     root, rival, m = after[new], after[second], after[new].measure
     require(sum(s.score == rival.score for s in after.values()) == 1, "a single runner-up")
-    impurities.require_steps(rival.carried - root.carried, rival.score - root.score, m.places)
-    was, now = (sorted(worked(split.score) for split in each.values()) for each in (before, after))
+    lead = rival.score - root.score
+    impurities.require_steps(rival.carried - root.carried, lead, m.places)
+    was, now = ({k: worked(s.score) for k, s in each.items()} for each in (before, after))
     ahead, behind = wrong_weights(root), wrong_weights(rival)
-
-    def moved(letter: str) -> Worked:
-        gap = worked(before[letter].score) - worked(root.score)
-        return max(gap, -gap)
-
-    mistakes: dict[str, Worked] = {
-        "change-ignored": was[1] - was[0],
-        **{k: max(behind[k] - ahead[k], ahead[k] - behind[k]) for k in _MISWEIGHTED},
-        "rival-not-updated": moved(second),
-        "worst-for-second": now[-1] - now[0],
-        "own-change": moved(new),
+    gaps = {
+        "change-ignored": sorted(was.values())[1] - min(was.values()),
+        **{name: behind[name] - ahead[name] for name in _MISWEIGHTED},
+        "rival-not-updated": was[second] - now[new],
+        "worst-for-second": max(now.values()) - now[new],
+        "own-change": was[new] - now[new],
         "parent-for-second": worked(root.decrease),
     }
+    mistakes = as_mistakes({name: max(gap, -gap) for name, gap in gaps.items()})
 
     def working(r: Rounding) -> float:
         return score_steps(r, rival) - score_steps(r, root)
 
-    lead, least = rival.score - root.score, Rational(1, 500)
-    return Number("lead", lead, as_mistakes(mistakes), m.places, low=least, working=working)
+    return Number("lead", lead, mistakes, m.places, low=Rational(1, 500), working=working)

@@ -12,7 +12,6 @@ from treedrill.authoring import (
     Explain,
     Givens,
     Number,
-    Option,
     Part,
     Settings,
     Solution,
@@ -21,7 +20,7 @@ from treedrill.authoring import (
     require,
     retried,
 )
-from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.asking import draw_ask, judged
 from treedrill.problems.shared.impurities import (
     PLACES,
     CountedNode,
@@ -61,9 +60,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, m = settings.level, Measure(cast(Criterion, settings.case), settings.conventions.log)
     one_step = m.criterion == "error" and settings.difficulty != "easy"
     ask = draw_ask(settings, ["impurity"] if one_step else [])
-    grows = ask in ("after", "ceiling") or (
-        settings.style == "free" and ask not in ("missing", "purer")
-    )
+    grows = ask in ("after", "ceiling") or (ask, settings.style) == ("impurity", "free")
 
     def counted(counts: tuple[int, ...]) -> tuple[int, ...]:
         require(m.criterion != "gini" or tidy_gini([counts]), "tidy counts")
@@ -148,12 +145,11 @@ def solve(given: Given) -> Solution:
         parts.append(amended(part, mistakes=mistakes))
     elif given.joining:
         others = [added(counts, k, given.joining) for k in range(len(counts)) if k != given.joined]
+        replaced = added(after.counts, given.joined, -counts[given.joined])
         slips = {
             "new-rows-ignored": node.impurity,
             "wrong-class-joined": [m.node(other).impurity for other in others],
-            "count-replaced": m.node(
-                added(after.counts, given.joined, -counts[given.joined])
-            ).impurity,
+            "count-replaced": m.node(replaced).impurity,
         }
         parts.append(node_part("after", after, slips))
     parts.append(Explain("range", room=3))
@@ -168,9 +164,8 @@ def _purer(node: CountedNode, others: list[CountedNode]) -> Choice:
         gap = _top_share(other.counts) - _top_share(node.counts)
         by_counts = other.errors < node.errors or max(other.counts) > max(node.counts)
         mistake = "same-shares" if not gap else "counts-compared" if by_counts else "more-mixed"
-        options.append(Option(str(k), other.counts, gap > 0, None if gap > 0 else mistake))
-    require(sum(option.right for option in options) == 1, "exactly one purer node")
-    return Choice("purer", options, fixed=True)
+        options.append((k, other.counts, None if gap > 0 else mistake))
+    return judged("purer", options, fixed=True)
 
 
 def _missing(node: CountedNode, values: dict[str, object]) -> Number:

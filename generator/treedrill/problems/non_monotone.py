@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from math import isclose
-from typing import Literal
+from typing import Literal, get_args
 
 from sympy import Rational
 
@@ -14,7 +14,6 @@ from treedrill.authoring import (
     Explain,
     Givens,
     Number,
-    Option,
     Part,
     Sample,
     Settings,
@@ -24,9 +23,9 @@ from treedrill.authoring import (
     named,
     require,
 )
-from treedrill.expressions.transforms import order_effect
+from treedrill.expressions.transforms import OrderEffect, order_effect
 from treedrill.problems.shared import scales, scans
-from treedrill.problems.shared.asking import choice_of, draw_ask
+from treedrill.problems.shared.asking import choice_of, draw_ask, judged
 from treedrill.problems.shared.folds import draw_folded
 from treedrill.problems.shared.scans import Scored
 from treedrill.problems.shared.screening import CLEAR, clear_best, rough_scores
@@ -43,7 +42,7 @@ Ask = Literal["new-score", "left-child", "prediction", "both", "center"]
 
 class Level(BaseLevel, frozen=True):
     rows: int
-    asks: tuple[Ask, ...] = ("new-score", "left-child")
+    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -114,13 +113,12 @@ def solve(given: Given) -> Solution:
     counted, among = (lost, before) if given.count == "lost" else (gained, after)
 
     order = [
-        Option(name, name, name == effect, None if name == effect else "order-misread")
-        for name in ("keeps", "reverses", "breaks")
+        (way, way, None if way == effect else "order-misread") for way in get_args(OrderEffect)
     ]
     counts = {"theorem-misapplied": 0, "change-assumed": len(among), "kept-counted": len(shared)}
     scores = {"theorem-misapplied": old.score, "merged-rows-cut": scans.best_cut(y) / best.divisor}
     parts: list[Part] = [
-        Choice("order", order, fixed=True),
+        judged("order", order, fixed=True),
         Number("count", len(counted), counts, places=0),
         replace(scans.best_score_part("new-score", after, lambda: scores), weight=2, room=6),
         Explain("why", weight=2),
@@ -205,7 +203,6 @@ def _left_child(
     for candidate in after:
         groups.setdefault(candidate.split.children[1], "wrong-split-swapped")
     options = [
-        Option("-".join(map(str, rows)), sorted(x[row] for row in rows), not fault, fault or None)
-        for rows, fault in groups.items()
+        ("-".join(map(str, rows)), sorted(x[k] for k in rows), why) for rows, why in groups.items()
     ]
-    return Choice("left-child", options, conventions=["score"])
+    return judged("left-child", options, conventions=["score"])

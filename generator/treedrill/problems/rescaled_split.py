@@ -38,7 +38,7 @@ class Level(BaseLevel, frozen=True):
     tied: int
     whole: bool
     in_order: bool
-    asks: tuple[Ask, ...] = ("new-threshold", "best-score", "score")
+    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):

@@ -49,7 +49,7 @@ class Level(BaseLevel, frozen=True):
     rows: int
     factors: tuple[str, ...]
     curves: tuple[Literal["sqrt(y)", "log2(y)", "y^2"], ...]
-    asks: tuple[Ask, ...] = ("new-score",)
+    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):

@@ -48,7 +48,7 @@ class Level(BaseLevel, frozen=True):
     rows: int
     tied: int
     in_order: bool
-    asks: tuple[Ask, ...] = ("best-score", "score")
+    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):

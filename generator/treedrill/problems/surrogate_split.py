@@ -10,7 +10,6 @@ from treedrill.authoring import (
     Data,
     Givens,
     Number,
-    Option,
     Settings,
     Solution,
     Stream,
@@ -19,7 +18,7 @@ from treedrill.authoring import (
     wrong_line,
 )
 from treedrill.authoring.scenarios import Variable
-from treedrill.problems.shared.asking import draw_ask
+from treedrill.problems.shared.asking import draw_ask, judged
 from treedrill.problems.shared.given_trees import below
 from treedrill.problems.shared.outcomes import one_of
 from treedrill.problems.shared.posing import Builders, posed
@@ -222,6 +221,6 @@ def _ranking(kept: Sequence[int], unreversed: Sequence[int]) -> Choice:
         return "order-wrong" if len(order) == len(kept) else "one-dropped"
 
     orders = [list(order) for size in (1, 2, 3) for order in permutations(range(3), size)]
-    names = {"".join(str(k + 1) for k in order): fault(order) for order in orders}
-    options = [Option(name, name, not why, why) for name, why in names.items()]
-    return Choice("ranking", sorted(options, key=lambda o: o.mistake != "never-reversed"))
+    orders.sort(key=lambda order: order != unreversed)
+    names = ["".join(str(k + 1) for k in order) for order in orders]
+    return judged("ranking", zip(names, names, map(fault, orders), strict=True))

@@ -16,7 +16,6 @@ from treedrill.authoring import (
     Later,
     Mistakes,
     Number,
-    Option,
     Part,
     Sample,
     Settings,
@@ -28,7 +27,7 @@ from treedrill.authoring import (
 )
 from treedrill.authoring.samples import variable_of
 from treedrill.problems.shared import scales, scans
-from treedrill.problems.shared.asking import choice_of, draw_ask
+from treedrill.problems.shared.asking import choice_of, draw_ask, judged
 from treedrill.problems.shared.scales import Gap
 from treedrill.problems.shared.screening import clear_winner
 from treedrill.trees.exact import Exact, approximate, compare, ordered, ratio
@@ -42,7 +41,7 @@ class Level(BaseLevel, frozen=True):
     rows: int
     whole: bool
     told: bool
-    asks: tuple[Ask, ...] = ("predictions", "report")
+    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -190,9 +189,8 @@ def _pairs(
     options = []
     for (first, a), (second, b) in product(firsts.items(), seconds.items()):
         faults = [fault for fault in (first, second) if fault]
-        name_of_pair, mistake = "+".join(faults) or "right", next(iter(faults), None)
-        options.append(Option(name_of_pair, (a, b, faults), not faults, mistake))
+        options.append(("+".join(faults) or "right", (a, b, faults), first or second))
     if name == "predictions" and (mean := seconds.get("node-mean")) is not None:
         # Were a leaf's mean in every pair, the pair with both would have most in common.
-        options.append(Option("node-mean-twice", (mean, mean, ["node-mean"]), False, "node-mean"))
-    return Choice(name, options)
+        options.append(("node-mean-twice", (mean, mean, ["node-mean"]), "node-mean"))
+    return judged(name, options)

@@ -146,8 +146,7 @@ def _move(split: CountedSplit, label: int) -> CountedSplit:
 
 def solve(given: Given) -> Solution:
     children = [given.left, given.right]
-    require(all(len(c) == len(given.task.classes) for c in children), "a count for each class")
-    require(all(min(c) >= 0 < sum(c) for c in children), "rows in both children")
+    given.task.require_counts(children)
     split = measure(given.criterion, given.conventions).split(children)
     require(not split.parent.pure, "a parent with more than one class")
     values: dict[str, object] = {"split": split, "m": split.measure}

@@ -32,3 +32,12 @@ def choice_of(name: str, right: object, wrong: Iterable[tuple[str, object]]) -> 
     """The right value among wrong ones, each of which comes with the name of its mistake."""
     others = [Option(f"{m}-{k}", value, mistake=m) for k, (m, value) in enumerate(wrong)]
     return Choice(name, [Option("right", right, right=True), *others])
+
+
+def judged(name: str, options: Iterable[tuple[object, object, str | None]], **how: Any) -> Choice:
+    """A choice of (id, value, mistake), in which the one option with no mistake is right."""
+    built = [
+        Option(str(key), value, not mistake, mistake or None) for key, value, mistake in options
+    ]
+    require(sum(option.right for option in built) == 1, "exactly one right choice")
+    return Choice(name, built, **how)

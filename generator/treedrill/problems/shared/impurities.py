@@ -28,6 +28,10 @@ class Task(Data, frozen=True):
     nouns: str = "observations"
     story: str = ""
 
+    def require_counts(self, nodes: Sequence[Counts]) -> None:
+        require(all(len(each) == len(self.classes) for each in nodes), "a count for each class")
+        require(all(min(each) >= 0 < sum(each) for each in nodes), "rows in both children")
+
 
 def draw_task(rng: Stream, classes: int) -> tuple[Task, str]:
     """A scenario's response with that many classes, and the name of one of its predictors."""

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from treedrill.authoring import Later, Mistakes, Number, Rounding, require
 from treedrill.bank.conventions import Conventions
+from treedrill.problems.shared.screening import picked_by
 from treedrill.problems.shared.working import sse_steps
 from treedrill.trees.criteria import sse
 from treedrill.trees.exact import Exact, approximate, compare, lowest, mean, ordered, rounded, total
@@ -149,11 +150,8 @@ def wrong_winners(candidates: Sequence[Scored]) -> dict[str, Scored]:
             "widest-gap": near(c.split.below) - near(c.split.above),
         }
 
-    table, picks = list(map(costs, candidates)), {}
-    for rule in table[0]:
-        least = min(row[rule] for row in table)
-        picks[rule] = candidates[[math.isclose(row[rule], least) for row in table].index(True)]
-    return {rule: pick for rule, pick in picks.items() if not pick.best}
+    picks = picked_by({k: costs(c) for k, c in enumerate(candidates)})
+    return {rule: candidates[k] for rule, k in picks.items() if not candidates[k].best}
 
 
 def _rivals(candidates: Sequence[Scored]) -> dict[str, Scored]:

@@ -1,7 +1,8 @@
 """Judges a table by its splits' scores in floats, before anything is worked out exactly."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from math import isclose
+from typing import Any, TypeVar
 
 from treedrill.authoring import require
 from treedrill.authoring.samples import Screen
@@ -10,6 +11,7 @@ from treedrill.trees.exact import Exact, sort_keys
 from treedrill.trees.scoring import scorer_for
 from treedrill.trees.splits import gaps
 
+T = TypeVar("T")
 # Scores are equal if they differ by less than this share of the largest.
 _TIED = 1e-9
 # A rival within 2% of the best is too close to call by hand.
@@ -50,3 +52,12 @@ def best_at(place: int, min_leaf: int = 1) -> Screen:
             require(CLEAR * free < scores[place], "a minimum leaf size that matters")
 
     return screen
+
+
+def picked_by(costs: Mapping[T, Mapping[str, float]]) -> dict[str, T]:
+    """For each rule, the first of the candidates to which it gives the lowest cost."""
+    picks = {}
+    for rule in next(iter(costs.values())):
+        least = min(each[rule] for each in costs.values())
+        picks[rule] = next(key for key, each in costs.items() if isclose(each[rule], least))
+    return picks
