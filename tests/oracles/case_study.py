@@ -7,8 +7,8 @@ from tests.oracles.basics import convention, impurity
 from tests.oracles.studies import (
     errors,
     held,
-    label,
     leaves,
+    miscounts,
     numbered,
     prunings,
     relabelled_errors,
@@ -88,6 +88,11 @@ def mistakes(givens):
         for node in nodes
         if "children" in node
     ]
+    smaller = [subtree for subtree in subtrees if len(subtree) < len(kept)]
+
+    def share(node):
+        return node["training"][0] / sum(node["training"])
+
     return {
         "gain": {
             "unweighted": gain(root, "entropy", log, [0.5, 0.5]),
@@ -101,6 +106,17 @@ def mistakes(givens):
             "over-leaves": min(saved / len(below) for saved, below in branches),
             "other-link": [saved / (len(below) - 1) for saved, below in branches],
             "not-divided": [saved for saved, _ in branches],
+            "own-split-only": min(
+                training_errors([n]) - training_errors(n["children"])
+                for n in nodes
+                if "children" in n
+            ),
+            "node-errors": [
+                saved + training_errors(below)
+                for saved, below in branches
+                if saved / (len(below) - 1) == right["alpha"]
+            ],
+            "smallest-leaf": min(training_errors([leaf]) for leaf in leaves(root)),
             "errors-left": [
                 training_errors(below)
                 for saved, below in branches
@@ -111,8 +127,7 @@ def mistakes(givens):
         "validation": {
             "other-subtree": [errors(subtree) for subtree in subtrees],
             "relabeled": min(map(relabelled_errors, subtrees)),
-            "training": training_errors(kept),
-            "one-kind": [errors([n for n in kept if label(n) == k]) for k in (0, 1)],
+            **miscounts(kept),
         },
         "cost": {
             "majority": cost(givens, kept, acted_on(kept, 1, 1)),
@@ -120,6 +135,11 @@ def mistakes(givens):
             "not-pruned": cost(givens, leaves(root), acted_on(leaves(root), miss, alarm)),
             "validation-shares": cost(givens, kept, acted_on(kept, miss, alarm, held)),
             "sides-swapped": cost(givens, kept, [node for node in kept if node not in acted]),
+            "overpruned": [cost(givens, t, acted_on(t, miss, alarm)) for t in smaller],
+            "any-risk": cost(
+                givens, kept, acted_on(kept, *((10**6, 1) if miss > alarm else (1, 10**6)))
+            ),
+            "best-leaf-only": cost(givens, kept, [max(kept, key=share)]),
             "errors-counted": misses + alarms,
             "prices-swapped": alarm * misses + miss * alarms,
             "one-kind": [miss * misses, alarm * alarms],

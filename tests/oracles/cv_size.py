@@ -1,3 +1,4 @@
+from itertools import pairwise
 from statistics import mean, pstdev, stdev, variance
 
 from tests.oracles.basics import fractions
@@ -39,6 +40,12 @@ def mistakes(givens):
     return fold_mistakes(givens) if "folds" in givens else rule_mistakes(givens)
 
 
+def misread_curve(errors):
+    rises = [a for a, b in pairwise(errors) if errors[b] > errors[a]]
+    second = sorted(errors.values())[1]
+    return {"first-dip": rises[:1], "runner-up": [s for s in errors if errors[s] == second]}
+
+
 def fold_mistakes(givens):
     folds, errors, best, _ = read(givens)
     lucky, rival = min(folds, key=lambda size: min(folds[size])), givens.get("rival", best)
@@ -52,6 +59,7 @@ def fold_mistakes(givens):
             "largest-tree": max(folds),
             "one-fold": [min(column, key=column.get) for column in columns],
             "smallest-tree": min(folds),
+            **misread_curve(errors),
         },
         "best-error": {
             "lowest-entry": min(folds[lucky]),
@@ -67,6 +75,9 @@ def fold_mistakes(givens):
             "mean-gap": entry - (errors[rival] - errors[best]),
             "entry-matched": folds[best][-1],
             "mean-matched": errors[best],
+            "runner-up-matched": sorted(map(sum, folds.values()))[1] - sum(folds[rival][:-1]),
+            "lowest-matched": min(columns[-1].values()),
+            "other-fold": [error - fall for error in folds[rival][:-1]],
             "gap-added": entry + fall,
             "wrong-row": folds[best][-1] - fall,
             "fall-only": fall,
@@ -89,12 +100,16 @@ def rule_mistakes(givens):
     def before(size):
         return max((other for other in sizes if other < size), default=size)
 
+    own = spreads if "spreads" in givens else {}
     rule = {
         "minimum-kept": best,
         "largest-within": max(within(se)),
         "first-outside": before(chosen),
         "next-smaller": before(best),
         "two-errors": min(within(2 * se)),
+        "bars-overlap": min(s for s in sizes if errors[s] - own.get(s, 0) <= least + se),
+        "own-error": min(s for s in sizes if errors[s] - own.get(s, 0) <= least),
+        "wrong-way": [size for size in sizes if size > best][:1],
         "training-minimum": max(sizes),
         "smallest-tree": min(sizes),
     }
@@ -104,6 +119,7 @@ def rule_mistakes(givens):
         found["best-size"] = {
             "training-minimum": max(sizes),
             "rule-applied": chosen,
+            **misread_curve(errors),
             "steepest-fall": max(sizes[1:], key=lambda size: errors[before(size)] - errors[size]),
             "lowest-bar": min(sizes, key=lambda size: errors[size] - spreads[size]),
             "smallest-gap": min(sizes, key=lambda size: errors[size] - training[size]),
@@ -115,6 +131,7 @@ def rule_mistakes(givens):
             "from-chosen": errors[rival] - errors[chosen],
             "bars-overlap": errors[rival] - spreads[rival] - least,
             "bar-halved": (errors[rival] - least) / 2,
+            "se-added": errors[rival] - least + se,
             "own-se-added": errors[rival] + spreads[rival] - least,
             "wrong-size": [errors[size] - least for size in neighbors],
         }

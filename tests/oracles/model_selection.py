@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import pairwise
 
 from tests.oracles.basics import x_and_y
 
@@ -44,6 +45,8 @@ def trial_mistakes(t):
         "test-minimum": peeked,
         "smallest-gap": min(rates, key=lambda value: held[value] - fit[value]),
         "errors-pooled": min(rates, key=lambda value: sum(counts[value])),
+        "held-out-pooled": min(rates, key=lambda value: sum(counts[value][1:])),
+        "first-rise": next((a for a, b in pairwise(rates) if held[b] > held[a]), best),
     }
     more, fewer = counts[flexible][1] - counts[flexible][0], counts[best][2] - counts[peeked][2]
     return {
@@ -70,6 +73,7 @@ def trial_mistakes(t):
             "validation-optimism": test[best] - held[best],
             "validation-compared": held[peeked] - held[best],
             "counts-subtracted": fewer,
+            "own-validation": abs(held[peeked] - test[peeked]),
             "flexible-compared": test[flexible] - test[peeked],
             "wrong-divisor": 100 * fewer / t["rows"][1],
         },
@@ -81,9 +85,14 @@ def noisy_mistakes(given):
     held_out = list(zip(*x_and_y(given["validation"]), strict=True))
     (odd,) = (k for k in range(1, len(x) - 1) if y[k - 1] == y[k + 1] != y[k])
 
-    def wide(value):
-        small = y[0] if value < Fraction(given["threshold"]) else y[-1]
-        return y[odd] if x[odd - 1] < value < x[odd + 1] else small
+    threshold = Fraction(given["threshold"])
+
+    def errors(*ends):
+        """With the extra leaf stretched over all these points."""
+        return sum(
+            label != (y[odd] if min(ends) < at < max(ends) else y[0] if at < threshold else y[-1])
+            for at, label in held_out
+        )
 
     return {
         "small-errors": {
@@ -93,7 +102,9 @@ def noisy_mistakes(given):
         "pure-errors": {
             "island-missed": right["small-errors"],
             "pure-is-perfect": 0,
-            "wide-island": sum(wide(value) != label for value, label in held_out),
+            "wide-island": errors(x[odd - 1], x[odd + 1]),
+            "whole-side": errors(threshold, *((x[odd] + x[odd + k]) / 2 for k in (-1, 1))),
+            "both-trees": right["pure-errors"] + right["small-errors"],
             "island-only": right["pure-errors"] - right["small-errors"],
             "right-counted": len(held_out) - right["pure-errors"],
         },

@@ -5,10 +5,10 @@ from tests.oracles.studies import (
     held,
     label,
     leaves,
+    miscounts,
     numbered,
     prunings,
     relabelled_errors,
-    training_errors,
 )
 
 
@@ -46,15 +46,14 @@ def mistakes(givens):
     found = {
         name: {
             "relabeled": relabelled_errors(nodes),
-            "training": training_errors(nodes),
-            "one-class": [sum(held(n)[k] for n in nodes if label(n) != k) for k in (0, 1)],
+            **miscounts(nodes),
             "right-counted": sum(held(n)[label(n)] for n in nodes),
             "not-pruned": whole,
             "node-only": alone,
             "branch-kept": whole + alone,
-            "root-alone": errors([root]),
+            "backward": whole + branch - alone,
         }
-        for name, nodes in leaf_sets(givens).items()
+        for name, nodes in (leaf_sets(givens) | {"kept": best(prunings(root))}).items()
     }
 
     def no_worse(node):
@@ -67,20 +66,26 @@ def mistakes(givens):
         "relabeled": best(prunings(root), relabelled_errors),
         "not-pruned": leaves(root),
     }
+    kept, splits = best(prunings(root)), [n for n in numbered(root) if "children" in n]
+    several = {
+        "one-collapse": [top_down(root, lambda node, at=at: node is at) for at in splits],
+        "overpruned": [top_down(root, lambda n, at=at: n is at or n in kept) for at in splits],
+    }
     return {
         **found,
         "after": {"branch-kept": whole + alone, "backward": whole + branch - alone},
         "leaves": {
             **{name: len(pruning) for name, pruning in others.items()},
+            **{name: list(map(len, each)) for name, each in several.items()},
             "splits-counted": size - 1,
             "leaves-removed": len(leaves(root)) - size,
             "nodes-counted": size + size - 1,
         },
         "pruned-errors": {
+            **found["kept"],
+            **{name: list(map(errors, each)) for name, each in several.items()},
             **{name: errors(pruning) for name, pruning in others.items()},
             "relabeled": relabelled_errors(others["relabeled"]),
-            "training": training_errors(best(prunings(root))),
-            "root-alone": errors([root]),
             "errors-saved": whole - right["pruned-errors"],
         },
     }

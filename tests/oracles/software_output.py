@@ -115,6 +115,9 @@ def listing_mistakes(givens):
         "error-rate": {
             "unweighted-leaves": sum(min(counts[k]) / n[k] for k in leaves) / len(leaves),
             "root-error": min(counts[1]) / n[1],
+            "first-split-only": (min(counts[2]) + min(counts[3])) / n[1],
+            "inner-nodes-counted": sum(min(counts[k]) for k in n if k > 1) / n[1],
+            "worst-leaf": max(wrong) / n[1],
             "accuracy": sum(max(counts[k]) for k in leaves) / n[1],
             "degrees-of-freedom": sum(wrong) / free,
             "one-class": [
@@ -129,6 +132,8 @@ def listing_mistakes(givens):
             "divided-by-parent": right["hidden-mean"] * n[b] / n[cut],
             "divided-by-sibling": right["hidden-mean"] * n[b] / n[a],
             "parent-kept": mean[cut],
+            "weighted-with-parent": sum(n[k] * mean[k] for k in (cut, a)) / (n[cut] + n[a]),
+            "means-subtracted": abs(mean[a] - mean[cut]),
             "deviance-per-row": dev[b] / n[b],
         },
     }
@@ -156,6 +161,8 @@ def table_mistakes(table):
             "training-rate": table["errors"][a] / rows,
             "rel-error-read": rel[a],
             "row-number": table["cv_errors"][a - 1] / rows,
+            "other-row": [e / rows for e in table["cv_errors"][a + 1 : a + 2]],
+            "lowest-row": min(table["cv_errors"]) / rows,
             "root-rate-read": root / rows,
             "xstd-added": (x[a] + std[a]) * root / rows,
             "complement": (root - table["cv_errors"][a]) / rows,
@@ -175,6 +182,8 @@ def table_mistakes(table):
             "cp-above-splits": splits[kept - 1],
             "row-below": [k + 1 for k in splits[kept + 1 : kept + 2]],
             "row-label": kept + 1,
+            "not-pruned": splits[-1] + 1,
+            "nodes-counted": 2 * splits[kept] + 1,
             "lowest-xerror": splits[least] + 1,
         },
     }

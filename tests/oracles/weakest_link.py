@@ -1,6 +1,7 @@
 """Follows the lower envelope of every pruning's cost line, and never looks for a link."""
 
 from tests.oracles.prunings import Tree
+from tests.problems.oracle import listed
 
 
 def answers(givens):
@@ -27,7 +28,13 @@ def mistakes(givens):
 
     def misworked(node, leaves):
         saved, size = tree.saved(node, leaves), len(tree.below(node, leaves))
+        ends = [tree.risk[n] for n in tree.below(node, leaves)]
+        inner = [n for n in tree.splits(leaves) if tree.below(n, leaves) < tree.below(node, leaves)]
         return {
+            "leaves-loss": sum(ends) / (size - 1),
+            "leaf-left-out": [(tree.risk[node] - (sum(ends) - e)) / (size - 1) for e in ends],
+            "inner-nodes-added": (tree.risk[node] - sum(ends) - tree.total(inner)) / (size - 1),
+            "leaves-compared": (max(ends) - min(ends)) / (size - 1),
             "divided-by-leaves": saved / size,
             "not-divided": saved,
             "own-split-only": tree.gain(node),
@@ -42,7 +49,7 @@ def mistakes(givens):
         weakest = [n for n in tree.splits(leaves) if tree.link(n, leaves) == links(leaves)[0]]
         each = [misworked(n, leaves) | {"old-branch": tree.link(n, whole)} for n in weakest]
         rivals = {"wrong-link": links(leaves)[1:], "strongest-link": links(leaves)[-1]}
-        return {name: [one[name] for one in each] for name in each[0]} | rivals
+        return {name: [v for one in each for v in listed(one[name])] for name in each[0]} | rivals
 
     later = step(trees[k - 1]) | {
         "not-recomputed": links(whole)[:k][-1],
@@ -65,7 +72,6 @@ def mistakes(givens):
         "link": misworked(node, whole)
         | {
             "children-divided": tree.gain(node) / (size - 1),
-            "leaves-loss": tree.total(tree.below(node, whole)) / (size - 1),
             "first-step": alphas[1],
         },
         "first-alpha": step(whole),
@@ -81,7 +87,7 @@ def mistakes(givens):
             "penalty-per-leaf": leaves + size * penalty,
             "children-for-leaves": [children + penalty, children + (size - 1) * penalty],
             "no-saving": leaves,
-            "penalty-subtracted": own - penalty,
+            "penalty-subtracted": [own - penalty, own - (size - 1) * penalty],
             "fall-only": own - answers(givens)["needed-loss"],
         },
     }

@@ -3,19 +3,21 @@
 import shutil
 import subprocess
 from contextlib import suppress
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from treedrill.authoring import Redraw, Stream
+from treedrill.authoring import Redraw, Stream, retried
 from treedrill.bank.conventions import Conventions
 from treedrill.problems import model_selection
 from treedrill.problems.shared import hidden, rpart, validation_curves
 from treedrill.problems.shared.cp_tables import draw_cp_table
 from treedrill.problems.shared.fitted import DEEPEST, draw_model
 from treedrill.problems.shared.listings import draw_listing, r_name
+from treedrill.problems.shared.mislabelled import draw_noisy
 
 
 @pytest.fixture
@@ -184,6 +186,15 @@ def test_training_validation_and_test_errors(drawn, case):
             found = fits(DecisionTreeClassifier, x[:400], y[:400], **setting)
             wrong = (fit.predict(x) != y for fit in found)
             assert any([each[:400].sum(), each[400:].sum()] == errors for each in wrong)
+
+
+def test_the_small_tree_on_a_mislabeled_row_is_the_best_stump():
+    rng = Stream("mislabeled")
+    for rows in (8, 9, 10) * 5:
+        noisy = retried(partial(draw_noisy, rng, rows))
+        x = np.array(noisy.training.x, dtype=float)[:, None]
+        stump = DecisionTreeClassifier(max_depth=1).fit(x, noisy.training.y).tree_
+        assert stump.threshold[0] == pytest.approx(float(noisy.threshold))
 
 
 def test_repeated_rows_and_residuals():

@@ -2,37 +2,39 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import combinations
-from typing import Literal
+from typing import Any, Literal
 
 from treedrill.authoring import (
     BaseLevel,
+    Choice,
     Explain,
     Givens,
     Later,
     Mistakes,
     Number,
-    Part,
     Settings,
     Solution,
     Stream,
     clear_of_rounding,
-    named,
     require,
 )
 from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.outcomes import one_of
-from treedrill.problems.shared.studies import Study, Validated, draw_study, validated
+from treedrill.problems.shared.posing import Builders, posed
+from treedrill.problems.shared.studies import Study, draw_study, validated
 from treedrill.problems.shared.working import impurity_steps, weighted_steps
 from treedrill.trees.criteria import decrease, entropy, weighted
-from treedrill.trees.exact import Exact, ratio
-from treedrill.trees.pruning import Link, weakest_link_sequence
+from treedrill.trees.exact import ratio
+from treedrill.trees.pruning import Step, weakest_link_sequence
 from treedrill.trees.tree import Node, Path
 
 Ask = Literal["gain", "alpha", "validation", "recommend", "cost"]
+_VALIDATED = ("validation", "recommend", "cost")
 _TRAINING, _VALIDATION = 150, 100
 # The dearer error's cost and the cheaper one's.
-_COSTS = ((2, 1), (3, 1), (4, 1), (5, 1), (6, 1), (3, 2), (5, 2), (5, 3), (7, 3))
+_COSTS = ((2, 1), (3, 1), (4, 1), (5, 1), (3, 2), (5, 2), (5, 3), (7, 3))
 
 
 class Level(BaseLevel, frozen=True):
@@ -53,7 +55,10 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     leaves, conventions = settings.level.leaves, settings.conventions
-    study, s = draw_study(rng, _TRAINING, _VALIDATION, leaves, conventions, idle=0)
+    # Now and then the whole tree may do best, so that it cannot be ruled out.
+    ask = draw_ask(settings)
+    overgrown = settings.style == "free" or (ask in _VALIDATED and rng.chance(0.7))
+    study, s = draw_study(rng, _TRAINING, _VALIDATION, leaves, conventions, 0, overgrown)
     v = validated(study)
     subtrees = [step.tree for step in weakest_link_sequence(v.tree, "errors")]
     require(len(subtrees) >= leaves - 1, "several subtrees to choose from")
@@ -61,14 +66,14 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         node.counts for node in min(subtrees, key=lambda t: v.errors(t.leaves())).leaves().values()
     ]
     order = 1 if settings.case == "misses-cost-more" else -1
+    deciding = ask in ("recommend", "cost") or settings.style == "free"
     telling = [
         (miss, alarm)
         for miss, alarm in (pair[::order] for pair in _COSTS)
         for acts in [[miss * a > alarm * b for a, b in counts]]
-        if len(set(acts)) == 2 and acts != [a > b for a, b in counts]
+        if len(set(acts)) == 2 and (acts != [a > b for a, b in counts] or not deciding)
     ]
     require(telling, "costs that change a decision")
-    ask = draw_ask(settings)
     if ask == "gain" or settings.style == "free":
         gain = decrease("entropy", [child.counts for child in v.tree.children], conventions.log)
         require(clear_of_rounding(gain, 3), "a gain that rounds clearly")
@@ -93,7 +98,7 @@ def solve(given: Given) -> Solution:
         """The whole tree's leaves whose rows are acted on."""
         return [leaf for path in subtree.leaves() if acts(path) for leaf in v.under(path)]
 
-    def pays(counts: Sequence[int], miss: int = miss, alarm: int = alarm) -> bool:
+    def pays(counts: Sequence[int]) -> bool:
         return miss * counts[0] > alarm * counts[1]
 
     def tally(acted: Sequence[Path]) -> tuple[int, int]:
@@ -107,52 +112,81 @@ def solve(given: Given) -> Solution:
     plans = {k: plan(t, lambda path: pays(tree.at(path).counts)) for k, t in subtrees.items()}
     right, (misses, alarms) = plans[size], tally(plans[size])
     require(0 < len(right) < len(leaves), "a rule that acts on some rows and not on others")
-    wrong = {
-        "majority": plan(chosen, lambda path: not tree.at(path).prediction),
-        "costs-swapped": plan(chosen, lambda path: pays(tree.at(path).counts, alarm, miss)),
-        "not-pruned": plans[tree.size],
-        "validation-shares": plan(chosen, lambda path: pays(v.counts[path])),
-        "sides-swapped": [leaf for leaf in leaves if leaf not in right],
+
+    def wrong() -> dict[str, list[Path]]:
+        def where(acts: Callable[[int, int], bool]) -> list[Path]:
+            return plan(chosen, lambda path: acts(*tree.at(path).counts))
+
+        smaller = [k for k in plans if 1 < k < size]
+        return {
+            "majority": where(lambda a, b: a > b),
+            "costs-swapped": where(lambda a, b: alarm * a > miss * b),
+            "not-pruned": plans[tree.size],
+            "overpruned": plans[max(smaller, default=size)],
+            "validation-shares": plan(chosen, lambda path: pays(v.counts[path])),
+            "any-risk": where(lambda a, b: a > 0 if miss > alarm else b == 0),
+            "best-leaf-only": plan(chosen, max(chosen.leaves(), key=share).__eq__),
+            "sides-swapped": [leaf for leaf in leaves if leaf not in right],
+        }
+
+    def share(path: Path) -> float:
+        return tree.at(path).counts[0] / sum(tree.at(path).counts)
+
+    @cache
+    def offered() -> dict[str, Sequence[Path]]:
+        """Unnamed choices act in as many leaves as the key, lest its length give it away."""
+        slips = [acted for acted in wrong().values() if 0 < len(acted) < len(leaves)]
+        return {spelled(acted): acted for acted in (*combinations(leaves, len(right)), *slips)}
+
+    def recommend() -> Choice:
+        slips = {mistake: spelled(acted) for mistake, acted in wrong().items()}
+        by_size = {k: spelled(acted) for k, acted in plans.items() if spelled(acted) in offered()}
+        part = one_of("recommend", spelled(right), slips, offered())
+        return replace(part, follows={"size": by_size}, room=3)
+
+    def total_cost() -> Number:
+        mistakes: dict[str, Any] = {name: cost(acted) for name, acted in wrong().items()}
+        mistakes |= {
+            "prices-swapped": alarm * misses + miss * alarms,
+            "errors-counted": misses + alarms,
+            "one-kind": [miss * misses, alarm * alarms],
+        }
+        after = {name: cost(acted) for name, acted in offered().items()}
+        return Number("cost", cost(right), mistakes, 0, follows={"recommend": after})
+
+    def validation() -> Number:
+        mistakes = {
+            "relabeled": min(v.errors(t.leaves(), relabeled=True) for t in subtrees.values()),
+            "other-subtree": sorted(errors.values())[1:3],
+        }
+        mistakes |= v.miscounts(chosen.leaves())
+        return Number("validation", lowest, mistakes, 0, follows={"size": errors})
+
+    values: dict[str, Any] = {"v": v, "steps": steps, "errors": errors, "chosen": chosen}
+    sizes = {"not-pruned": tree.size, "splits-counted": size - 1}
+    builders: Builders = {
+        "gain": lambda: _gain(tree, given.conventions.log, values),
+        "alpha": lambda: _alpha(tree, steps[1]),
+        "size": lambda: Number("size", size, sizes, 0, low=1, weight=0.5),
+        "validation": validation,
+        "recommend": recommend,
+        "cost": total_cost,
+        "caution": lambda: Explain("caution"),
     }
-    costs: Mistakes = {name: cost(acted) for name, acted in wrong.items()} | {
-        "errors-counted": misses + alarms,
-        "prices-swapped": alarm * misses + miss * alarms,
-        "one-kind": [miss * misses, alarm * alarms],
-    }
-    every = {spelled(c): c for k in range(1, len(leaves)) for c in combinations(leaves, k)}
-    slips = {mistake: spelled(acted) for mistake, acted in wrong.items()}
-    # Unnamed choices act in as many leaves as the key, so that its length does not give it away.
-    offered = [name for name, c in every.items() if len(c) == len(right) or name in slips.values()]
-    recommend = one_of("recommend", spelled(right), slips, offered)
-    by_size = {k: spelled(acted) for k, acted in plans.items() if spelled(acted) in offered}
-    parts: list[Part] = [
-        _gain(tree, given.conventions.log),
-        _alpha(steps[1].links, steps[1].alpha),
-        Number("size", size, {"not-pruned": tree.size, "splits-counted": size - 1}, 0, low=1),
-        Number("validation", lowest, _miscounts(v, subtrees, size), 0, follows={"size": errors}),
-        replace(recommend, follows={"size": by_size}, room=3),
-        Number(
-            "cost",
-            cost(right),
-            costs,
-            0,
-            follows={"recommend": {name: cost(every[name]) for name in offered}},
-        ),
-        Explain("caution"),
+    values["decisions"] = [
+        (node, alarm * node.counts[1], miss * node.counts[0]) for node in chosen.leaves().values()
     ]
-    children, log = [child.counts for child in tree.children], given.conventions.log
-    values = {"v": v, "steps": steps, "errors": errors, "chosen": chosen, "pays": pays}
     values |= {"acted": spelled(right), "misses": misses, "alarms": alarms, "cost": cost(right)}
-    values |= {"entropies": [entropy(counts, log) for counts in (tree.counts, *children)]}
-    values |= {"gain": decrease("entropy", children, log), "never": cost([]), "ever": cost(leaves)}
-    return Solution(parts, named(parts, given.ask), values, work={"leaves": tree.size})
+    values |= {"never": cost([]), "ever": cost(leaves)}
+    return Solution(*posed(builders, list(builders), given.ask), values, work={"leaves": tree.size})
 
 
-def _gain(tree: Node, log: str) -> Number:
+def _gain(tree: Node, log: str, values: dict[str, Any]) -> Number:
     children, rows = [child.counts for child in tree.children], sum(tree.counts)
+    parent, left, right = (entropy(counts, log) for counts in (tree.counts, *children))
+    values |= {"entropies": (parent, left, right), "gain": decrease("entropy", children, log)}
 
     def mistakes() -> Mistakes:
-        parent, left, right = (entropy(counts, log) for counts in (tree.counts, *children))
         share = ratio(sum(children[0]), rows)
         return {
             "unweighted": parent - (left + right) / 2,
@@ -165,7 +199,7 @@ def _gain(tree: Node, log: str) -> Number:
 
     return Number(
         "gain",
-        decrease("entropy", children, log),
+        values["gain"],
         Later(mistakes),
         3,
         working=lambda r: (
@@ -176,22 +210,17 @@ def _gain(tree: Node, log: str) -> Number:
     )
 
 
-def _alpha(links: Sequence[Link], alpha: Exact) -> Number:
-    saved = [(link.leaf_risk - link.branch_risk, link.leaves) for link in links]
+def _alpha(tree: Node, step: Step) -> Number:
+    saved = {link: link.leaf_risk - link.branch_risk for link in step.links}
+    weakest = [link for link in step.links if link.strength == step.alpha]
+    nodes = tree.branches().values()
     mistakes = {
-        "over-leaves": min(errors / leaves for errors, leaves in saved),
-        "other-link": [link.strength for link in links],
-        "not-divided": [errors for errors, _ in saved],
-        "errors-left": [link.branch_risk for link in links if link.strength == alpha],
+        "over-leaves": min(errors / link.leaves for link, errors in saved.items()),
+        "own-split-only": min(n.errors - sum(c.errors for c in n.children) for n in nodes),
+        "other-link": sorted({link.strength for link in step.links})[1:3],
+        "errors-left": [link.branch_risk for link in weakest],
+        "node-errors": [link.leaf_risk for link in weakest],
+        "smallest-leaf": min(leaf.errors for leaf in tree.leaves().values()),
+        "not-divided": list(saved.values()),
     }
-    return Number("alpha", alpha, mistakes, 1)
-
-
-def _miscounts(v: Validated, subtrees: dict[int, Node], size: int) -> Mistakes:
-    leaves = subtrees[size].leaves()
-    return {
-        "other-subtree": [v.errors(each.leaves()) for each in subtrees.values()],
-        "relabeled": min(v.errors(each.leaves(), relabeled=True) for each in subtrees.values()),
-        "training": sum(node.errors for node in leaves.values()),
-        "one-kind": [v.errors(p for p in leaves if leaves[p].prediction == k) for k in (0, 1)],
-    }
+    return Number("alpha", step.alpha, mistakes, 1)

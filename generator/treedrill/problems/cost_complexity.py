@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
-from math import ceil
+from functools import cache
+from itertools import chain, pairwise, takewhile
+from math import ceil, fsum
+from typing import Any
 
 from sympy import Rational
 
@@ -12,24 +14,25 @@ from treedrill.authoring import (
     Choice,
     Givens,
     Later,
+    Mistakes,
     Number,
     Option,
-    Part,
     Settings,
     Solution,
     Stream,
-    named,
     require,
     wrong_line,
 )
 from treedrill.authoring.parts import Follows
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.fitted import Costed, Model, costed, draw_model, gain
+from treedrill.problems.shared.given_trees import split_at
+from treedrill.problems.shared.posing import Builders, draw_further, posed
 from treedrill.trees.exact import approximate, compare, ordered, ratio, total
 from treedrill.trees.pruning import links, prune, subtrees, weakest_link_sequence
 from treedrill.trees.tree import Node
 
 _RIVALS = 5
+_USUAL = ("whole-cost", "subtree", "best-cost")
 
 
 class Level(BaseLevel, frozen=True):
@@ -52,7 +55,6 @@ class Subtree:
 
     id: str
     leaves: tuple[Node, ...]
-    loss: Rational
     risk: Rational
     charge: Rational
     cost: Rational
@@ -70,14 +72,13 @@ class Verdict:
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     weak, labelled = settings.case == "weak-split", settings.case == "classification"
-    ask = draw_ask(settings, ["next-alpha"] if weak else [])
+    ask = draw_further(settings, _USUAL, ["next-alpha"] if weak else [])
     model = draw_model(rng, settings.level.leaves, labelled, settings.conventions, weak)
     costs = costed(model, settings.conventions)
     branches = costs.tree.branches()
     gains = {path: approximate(gain(node)) for path, node in branches.items()}
     if weak:
-        pairs = [(gains[path[:-1]], high) for path, high in gains.items() if path]
-        spans = [max(pairs, key=lambda pair: pair[1] - pair[0])]
+        spans = [(gains[path[:-1]], high) for path, high in gains.items() if path]
     elif ask == "next-alpha":
         # Early in a long range, to leave room for choices between this α and the next.
         alphas = [approximate(step.alpha) for step in weakest_link_sequence(costs.tree)[1:]]
@@ -88,15 +89,15 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
 
     def suits(alpha: Rational) -> bool:
         verdicts: list[Verdict] = []
-        kept = _judge(costs.tree, alpha * costs.per, verdicts)[1]
+        kept = len(_judge(costs.tree, alpha * costs.per, verdicts)[1])
         margins = [approximate(v.alone) - approximate(v.split) for v in verdicts]
         if min(map(abs, margins)) < per / 1000:
             return False
-        if ask != "subtree":
-            return 1 < kept < costs.tree.size
+        if kept in (1, costs.tree.size):
+            return (ask, settings.style) == ("subtree", "choice") and rng.chance(0.7)
         # A small tree offers nearly all its subtrees, and a middling one is the easiest to guess.
-        middling = abs(2 * kept - costs.tree.size - 1) < 2
-        return rng.chance(0.3 if middling else 1 if 1 < kept < costs.tree.size else 0.5)
+        listed = ask == "subtree" or settings.style == "free"
+        return not listed or abs(2 * kept - costs.tree.size - 1) > 1 or rng.chance(0.2)
 
     offered = (each for span in rng.shuffled(spans) for each in _round_penalty(rng, *span, per))
     alpha = next(filter(suits, offered), None)
@@ -121,84 +122,76 @@ def solve(given: Given) -> Solution:
     require(alpha > 0, "a positive penalty")
     require(tree.size <= 12, "a tree of at most 12 leaves")
 
+    verdicts: list[Verdict] = []
+    best_leaves = _judge(tree, penalty, verdicts)[1]
+    require(all(v.alone != v.split for v in verdicts), "no tie between cutting and keeping")
+
     def priced(nodes: Iterable[Node]) -> Subtree:
         leaves = tuple(sorted(nodes, key=lambda leaf: int(leaf.name)))
-        loss = total(leaf.impurity for leaf in leaves)
-        name, risk, charge = ",".join(leaf.name for leaf in leaves), loss / per, alpha * len(leaves)
-        return Subtree(name, leaves, loss, risk, charge, risk + charge)
+        risk, charge = total(leaf.impurity for leaf in leaves) / per, alpha * len(leaves)
+        return Subtree(",".join(leaf.name for leaf in leaves), leaves, risk, charge, risk + charge)
 
-    every = [priced(subtree.leaves().values()) for subtree in subtrees(tree)]
-    whole, (best, *others) = every[0], sorted(every, key=lambda s: approximate(s.cost))
-    verdicts: list[Verdict] = []
-    _judge(tree, penalty, verdicts)
-    require(all(v.alone != v.split for v in verdicts), "no tie between cutting and keeping")
+    whole, best = priced(tree.leaves().values()), priced(best_leaves)
     early, late = priced(_stopped_early(tree, penalty)), priced(_last_splits_cut(tree, penalty))
-    whole_numbers = per == 1 and alpha.q == 1 and all(s.loss.q == 1 for s in every)
-    places = 0 if whole_numbers else 2 if per == 1 else 4
-
-    def cost(
-        name: str, subtree: Subtree, mistakes: dict[str, Rational], follows: Follows
-    ) -> Number:
-        leaves, risk = len(subtree.leaves), subtree.risk
-
-        def miscounted() -> dict[str, Rational]:
-            return {
-                "splits-counted": subtree.cost - alpha,
-                "leaves-not-updated": risk + alpha * tree.size,
-                "nodes-counted": risk + alpha * (2 * leaves - 1),
-                "penalty-left-out": risk,
-                "penalty-once": risk + alpha,
-            }
-
-        return Number(
-            name,
-            subtree.cost,
-            Later(lambda: mistakes | miscounted()),
-            places,
-            room=1,
-            follows=follows,
-        )
-
     causes = {whole.id: "no-penalty", late.id: "last-splits-only", early.id: "stopped-early"}
-    # Wrong choices gather round the runner-up, so that the key is not their center.
-    rival = {leaf.name for leaf in others[0].leaves}
-    others.sort(key=lambda s: len(rival ^ {leaf.name for leaf in s.leaves}))
-    options = [Option(best.id, best, right=True)]
-    for subtree in {s.id: s for s in (early, late, *others) if s.id != best.id}.values():
-        mistake = causes.get(subtree.id) or _fault(subtree, best)
-        if len(options) <= _RIVALS and sum(o.mistake == mistake for o in options) < 2:
-            options.append(Option(subtree.id, subtree, mistake=mistake))
-    mispruned = {
-        "stopped-early": early.cost,
-        "last-splits-only": late.cost,
-        "not-pruned": whole.cost,
-        "loss-not-updated": whole.risk + best.charge,
-    }
-    parts: list[Part] = [
-        cost("whole-cost", whole, {}, {}),
-        Choice("subtree", options, weight=2, room=3),
-        cost("best-cost", best, mispruned, {"subtree": {o.id: o.value.cost for o in options}}),
-    ]
+    whole_numbers = per == alpha.q == 1 and all(node.impurity.q == 1 for _, node in tree.walk())
+    places = 0 if whole_numbers else 2 if per == 1 else 4
     values = {"costs": costs, "penalty": penalty, "whole": whole, "best": best}
     values |= {"verdicts": verdicts, "causes": causes}
-    extra: list[Part] = []
-    if given.ask == "next-alpha":
-        part, values["links"] = _next_alpha(costs, best, alpha)
-        values["next_alpha"] = part.answer
-        parts.append(part)
-    elif given.ask in ("cut-cost", "wrong-line"):
-        paths = [path for path, node in tree.branches().items() if node.name == str(given.node)]
-        require(paths, "a node that splits")
-        values["cut"] = cut = priced(prune(tree, paths).leaves().values())
-        node = tree.at(paths[0])
+
+    def cost(name: str, subtree: Subtree, own: Mistakes, follows: Follows) -> Number:
+        charged = {
+            "leaves-not-updated": tree.size,
+            "splits-counted": len(subtree.leaves) - 1,
+            "nodes-counted": 2 * len(subtree.leaves) - 1,
+            "penalty-left-out": 0,
+            "penalty-once": 1,
+        }
+        wrong = Later(lambda: {**own, **{k: subtree.risk + alpha * n for k, n in charged.items()}})
+        return Number(name, subtree.cost, wrong, places, room=1, follows=follows)
+
+    @cache
+    def options() -> list[Option]:
+        others = [list(each.leaves().values()) for each in subtrees(tree)]
+        others.sort(key=lambda own: fsum(approximate(k.impurity) + float(penalty) for k in own))
+        # Wrong choices gather around the runner-up, so that the key is not their center.
+        rival = {leaf.name for leaf in others[1]}
+        others.sort(key=lambda own: len(rival ^ {leaf.name for leaf in own}))
+        found = {best.id: Option(best.id, best, right=True)}
+        rivals = chain((early, late), map(priced, others))
+        for each in takewhile(lambda _: len(found) <= _RIVALS, rivals):
+            mistake = causes.get(each.id) or _fault(each, best)
+            if sum(option.mistake == mistake for option in found.values()) < 2:
+                found.setdefault(each.id, Option(each.id, each, mistake=mistake))
+        return list(found.values())
+
+    def best_cost() -> Number:
+        own = {
+            "stopped-early": early.cost,
+            "last-splits-only": late.cost,
+            "loss-not-updated": whole.risk + best.charge,
+            "not-pruned": whole.cost,
+        }
+        after = Later(lambda: {option.id: option.value.cost for option in options()})
+        return cost("best-cost", best, own, {"subtree": after})
+
+    builders: Builders = {
+        "whole-cost": lambda: cost("whole-cost", whole, {}, {}),
+        "subtree": lambda: Choice("subtree", options(), weight=2, room=3),
+        "best-cost": best_cost,
+        "next-alpha": lambda: _next_alpha(costs, best, alpha, values),
+    }
+    if given.ask in ("cut-cost", "wrong-line"):
+        node = tree.at(path := split_at(tree, given.node))
+        values["cut"] = cut = priced(prune(tree, [path]).leaves().values())
         risks = {
-            "own-split-only": (whole.loss + gain(node)) / per,
-            "branch-dropped": (cut.loss - node.impurity) / per,
-            "leaves-kept": (whole.loss + node.impurity) / per,
+            "leaves-kept": whole.risk + node.impurity / per,
+            "own-split-only": whole.risk + gain(node) / per,
+            "branch-dropped": cut.risk - node.impurity / per,
         }
         summed = {
             "inner-nodes-added": total(each.impurity for _, each in tree.walk()) / per,
-            "leaf-left-out": (whole.loss - whole.leaves[-1].impurity) / per,
+            "leaf-left-out": whole.risk - whole.leaves[-1].impurity / per,
         }
         lines = [
             Number("whole-risk", whole.risk, summed, places),
@@ -206,9 +199,13 @@ def solve(given: Given) -> Solution:
             Number("cut-risk", cut.risk, risks, places),
             cost("cut-cost", cut, {}, {"cut-risk": lambda risk: risk + cut.charge}),
         ]
-        carried = {name: risk + cut.charge for name, risk in risks.items()}
-        extra = [cost("cut-cost", cut, carried, {}), wrong_line(given, lines)]
-    single = named([*parts, *extra], given.ask)
+        carried = {"leaves-not-updated": None} | {k: r + cut.charge for k, r in risks.items()}
+        builders = {
+            **builders,
+            "cut-cost": lambda: cost("cut-cost", cut, carried, {}),
+            "wrong-line": lambda: wrong_line(given, lines),
+        }
+    parts, single = posed(builders, _USUAL, given.ask)
     return Solution(parts, single, values, costs.conventions, {"leaves": tree.size})
 
 
@@ -219,13 +216,13 @@ def _fault(subtree: Subtree, best: Subtree) -> str:
     return near.get(more, "leaves-too-many" if more > 0 else "leaves-too-few")
 
 
-def _next_alpha(costs: Costed, best: Subtree, alpha: Rational) -> tuple[Number, object]:
+def _next_alpha(costs: Costed, best: Subtree, alpha: Rational, values: dict[str, Any]) -> Number:
     """The best subtree stays best until its weakest link gives way."""
     tree, per = costs.tree, costs.per
     ends = {leaf.name for leaf in best.leaves}
     kept = prune(tree, [path for path, node in tree.branches().items() if node.name in ends])
     require(kept.children, "a best subtree with a split")
-    found = links(kept)
+    values["links"] = found = links(kept)
     strengths = ordered({link.strength / per for link in found})
     mistakes = {
         "gains-compared": min(gain(node) for node in kept.branches().values()) / per,
@@ -235,17 +232,18 @@ def _next_alpha(costs: Costed, best: Subtree, alpha: Rational) -> tuple[Number, 
         "increase-only": strengths[0] - alpha,
         "alpha-added": strengths[0] + alpha,
     }
-    return Number("next-alpha", strengths[0], mistakes, 2 if per == 1 else 4, low=alpha), found
+    values["next_alpha"] = strengths[0]
+    return Number("next-alpha", strengths[0], mistakes, 2 if per == 1 else 4, low=alpha)
 
 
-def _judge(node: Node, penalty: Rational, verdicts: list[Verdict]) -> tuple[Rational, int]:
+def _judge(node: Node, penalty: Rational, verdicts: list[Verdict]) -> tuple[Rational, list[Node]]:
     """The branch's least cost, and its leaves then. Verdicts are added from the bottom up."""
     alone = total((node.impurity, penalty))
     if node.is_leaf:
-        return alone, 1
-    costs, sizes = zip(*(_judge(child, penalty, verdicts) for child in node.children), strict=True)
-    verdicts.append(Verdict(node, alone, costs, split := total(costs)))
-    return (split, sum(sizes)) if compare(split, alone) < 0 else (alone, 1)
+        return alone, [node]
+    (a, left), (b, right) = (_judge(child, penalty, verdicts) for child in node.children)
+    verdicts.append(Verdict(node, alone, (a, b), split := total((a, b))))
+    return (split, left + right) if compare(split, alone) < 0 else (alone, [node])
 
 
 def _stopped_early(node: Node, penalty: Rational) -> list[Node]:

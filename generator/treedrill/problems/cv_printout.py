@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 from itertools import accumulate, pairwise
-from typing import Literal
+from typing import Any, Literal
 
 from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
+    Choice,
     Givens,
     Number,
     Settings,
@@ -16,7 +17,7 @@ from treedrill.authoring import (
     require,
     wrong_line,
 )
-from treedrill.problems.shared.asking import draw_ask
+from treedrill.authoring.parts import Follows
 from treedrill.problems.shared.hidden import (
     Fit,
     Points,
@@ -27,11 +28,12 @@ from treedrill.problems.shared.hidden import (
     leaves_of,
     misclassified,
 )
-from treedrill.problems.shared.posing import Builders, posed
-from treedrill.trees.exact import ratio
+from treedrill.problems.shared.posing import Builders, draw_further, posed
+from treedrill.trees.exact import exact, ratio
 
 Ask = Literal["size", "rate", "at-k", "training", "wrong-line"]
 FOLDS = 5
+_USUAL = ("size", "rate", "at-k")
 # The `tree` package makes a split only if it removes this share of the root's deviance.
 _MINDEV = 0.01
 
@@ -55,7 +57,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    ask, rows = draw_ask(settings), rng.choice([200, 250])
+    ask, rows = draw_further(settings, _USUAL), rng.choice([200, 250])
     events = rng.integer(rows * 35 // 100, rows * 48 // 100)
     data = draw_hidden(rng, rows, events, effects=12, noise=2.5)
     data.strict = True
@@ -121,81 +123,86 @@ def solve(given: Given) -> Solution:
     training = [root - saved for saved in accumulate(reversed(rises), initial=0)][::-1]
     reached = len([price for price in k if price < given.price])
 
-    def sized(name: str, answer: int, mistakes: dict[str, list[int]]) -> Number:
-        return Number(name, answer, mistakes, 0, among=sizes, low=1)
+    beside = [at for at in (best - 1, best + 1) if at >= 0]
+    penalty = k[best - 1] * size if best else 0
 
-    best_size = sized(
-        "size",
-        size,
-        {
-            "largest-tree": [sizes[0]],
-            "tie-to-larger": [sizes[dev.index(lowest)]],
-            "read-backward": [sizes[-1 - best]],
-            "k-zero": [s for s, price in zip(sizes[1:], k, strict=True) if price == 0],
-            "next-entry": [s for s in sizes[max(best - 1, 0) : best + 2] if s != size],
-            "position": [best + 1],
-            "splits-counted": [size - 1],
-            "dev-reported": [lowest],
-        },
-    )
-    rates = {
-        "over-root": ratio(lowest, dev[-1]),
-        "whole-tree": ratio(dev[0], rows),
-        "over-fold": ratio(lowest * FOLDS, rows),
-        "over-training": ratio(lowest * FOLDS, rows * (FOLDS - 1)),
-        "over-freedom": ratio(lowest, rows - size),
-        "per-fold": ratio(lowest, rows * FOLDS),
-        "size-used": ratio(size, rows),
+    def sized(name: str, at: int, own: dict[str, Any]) -> Number:
+        misread = {
+            "largest-tree": sizes[0],
+            "splits-counted": sizes[at] - 1,
+            "read-backward": sizes[-1 - at],
+            "position": at + 1,
+        }
+        return Number(name, sizes[at], own | misread, 0, among=sizes, low=1)
+
+    def rate() -> Number:
+        counted = {
+            "whole-tree": [dev[0]],
+            "next-entry": [dev[at] for at in beside],
+            "penalty-removed": [lowest - penalty],
+            "penalty-added": [lowest + penalty],
+            "errors-saved": [dev[-1] - lowest],
+        }
+        mistakes = {
+            "over-root": ratio(lowest, dev[-1]),
+            **{name: [exact(e) / rows for e in each] for name, each in counted.items()},
+            "over-training": ratio(lowest * FOLDS, rows * (FOLDS - 1)),
+            "over-fold": ratio(lowest * FOLDS, rows),
+            "over-freedom": ratio(lowest, rows - size),
+            "over-all-dev": ratio(lowest, sum(dev)),
+            "per-fold": ratio(lowest, rows * FOLDS),
+        }
+        return Number("rate", ratio(lowest, rows), mistakes, 3, low=ratio(1, rows), high=1)
+
+    def fitted() -> Number:
+        mistakes = {
+            "dev-used": lowest,
+            "one-leaf-each": root - sum(k[best:]),
+            "other-subtree": [training[at] for at in beside],
+            "whole-tree-errors": training[0],
+            "penalty-removed": lowest - penalty,
+            "last-step-only": training[-2],
+            "errors-saved": root - training[best],
+            "larger-class": training[best] + max(given.counts) - root,
+        }
+        return Number("training", training[best], mistakes, 0)
+
+    own_rate, gap = training[best] / rows, (lowest - training[best]) / rows
+
+    def colleague() -> Choice:
+        share = {"over-root-errors": training[best] / root}
+        after: Follows = {("rate", "training-rate"): lambda held, own: held - own}
+        last = [
+            Number("training-rate", own_rate, share, 3, follows={"training": lambda e: e / rows}),
+            Number("gap", gap, {"backward": -gap}, 3, low=None, follows=after),
+        ]
+        return wrong_line(given, [rate(), fitted(), *last])
+
+    chosen = {
+        "tie-to-larger": sizes[dev.index(lowest)],
+        "next-entry": [sizes[at] for at in beside],
+        "k-zero": [s for s, price in zip(sizes[1:], k, strict=True) if price == 0],
+        "dev-reported": lowest,
     }
-    fits = {
-        "one-leaf-each": root - sum(k[best:]),
-        "dev-used": lowest,
-        "errors-saved": root - training[best],
-        "other-subtree": [training[best - 1], training[best + 1]] if best else training[1],
-        "larger-class": training[best] + max(given.counts) - root,
-    }
-    rate = Number("rate", ratio(lowest, rows), rates, 3, high=1)
-    fitted = Number("training", training[best], fits, 0)
-    lines = [
-        rate,
-        fitted,
-        Number(
-            "training-rate",
-            training[best] / rows,
-            {"over-root-errors": training[best] / root},
-            3,
-            follows={"training": lambda errors: errors / rows},
-        ),
-        Number(
-            "gap",
-            (lowest - training[best]) / rows,
-            {"backward": (training[best] - lowest) / rows},
-            3,
-            low=None,
-            follows={("rate", "training-rate"): lambda held, own: held - own},
-        ),
-    ]
-    by_size = {s: ratio(errors, rows) for s, errors in zip(sizes, dev, strict=True)}
     near = {
-        "next-price": list(sizes[reached + 1 : reached + 2]),
-        "one-behind": list(sizes[max(reached - 1, 0) : reached]),
-        "best-size": [size],
-        "largest-tree": [sizes[0]],
-        "splits-counted": [sizes[reached] - 1],
+        "next-price": sizes[reached + 1 : reached + 2],
+        "one-behind": sizes[max(reached - 1, 0) : reached],
+        "best-size": size,
+        "k-as-size": min(sizes, key=lambda s: (abs(s - given.price), s)),
     }
+    rates = {s: ratio(errors, rows) for s, errors in zip(sizes, dev, strict=True)}
+    by_size = dict(zip(sizes, training, strict=True))
     builders: Builders = {
-        "size": lambda: best_size,
-        "rate": lambda: replace(rate, follows={"size": by_size}),
-        "at-k": lambda: sized("at-k", sizes[reached], near),
-        "training": lambda: replace(
-            fitted, follows={"size": dict(zip(sizes, training, strict=True))}
-        ),
-        "wrong-line": lambda: wrong_line(given, lines),
+        "size": lambda: sized("size", best, chosen),
+        "rate": lambda: replace(rate(), follows={"size": rates}),
+        "at-k": lambda: sized("at-k", reached, near),
+        "training": lambda: replace(fitted(), follows={"size": by_size}),
+        "wrong-line": colleague,
     }
-    parts, single = posed(builders, ["size", "rate", "at-k"], given.ask)
-    counts = {"rows": rows, "folds": FOLDS, "best": best, "reached": reached, "root": root}
-    values = {**counts, "training": training, "lines": lines, "printout": _printout(given)}
-    return Solution(parts, single, values, work={"subtrees": len(sizes)})
+    values = {"rows": rows, "folds": FOLDS, "best": best, "reached": reached, "root": root}
+    values |= {"training": training, "rate": rates[size], "own_rate": own_rate, "gap": gap}
+    values["printout"] = _printout(given)
+    return Solution(*posed(builders, _USUAL, given.ask), values, work={"subtrees": len(sizes)})
 
 
 def _printout(given: Given) -> dict[str, str]:

@@ -18,8 +18,8 @@ from treedrill.authoring import (
     require,
     wrong_line,
 )
-from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.validation_curves import Curves, draw_curves
+from treedrill.problems.shared.posing import draw_further
+from treedrill.problems.shared.validation_curves import Curves, draw_curves, first_dip
 from treedrill.trees.criteria import sse
 from treedrill.trees.exact import approximate, lowest, mean, total
 from treedrill.trees.validation import one_standard_error, standard_error
@@ -30,6 +30,7 @@ _ASKS = {
     "one-se": {"one-se-size", "needed-se"},
     "standard-error": {"limit", "one-se-size", "wrong-line"},
 }
+_USUAL = ("best-size", "best-error", "limit", "one-se-size")
 # The number of folds, where the student does not work through them.
 _UNSEEN_FOLDS = 5
 
@@ -49,9 +50,11 @@ class Given(Curves, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     case, level = settings.case, settings.level
-    ask = draw_ask(settings, set(level.asks) - _ASKS[case])
+    ask = draw_further(settings, _USUAL, set(level.asks) - _ASKS[case])
     folds = level.folds if case in ("folds", "standard-error") else _UNSEEN_FOLDS
-    given = Given(**asdict(draw_curves(rng, case, level.sizes + (case != "folds"), folds)), ask=ask)
+    rule = ask not in ("best-size", "limit", "wrong-line") or settings.style == "free"
+    curves = draw_curves(rng, case, level.sizes + (case != "folds"), folds, rule)
+    given = Given(**asdict(curves), ask=ask)
     if ask == "needed-fold":
         least = min(map(total, given.folds))
         rows = zip(given.sizes, given.folds, strict=True)
@@ -88,6 +91,7 @@ def solve(given: Given) -> Solution:
     extra: list[Part] = []
     if given.best_folds:
         lines = _standard_error_lines(given.best_folds)
+        values["gaps"] = [error - errors[best] for error in given.best_folds]
         values["squares"], values["deviation"] = lines[0].answer, lines[1].answer
         extra.append(wrong_line(given, lines))
     if given.rival:
@@ -109,6 +113,8 @@ def _fold_parts(given: Given, errors: list[Rational], best: int) -> list[Part]:
         "lowest-entry": sizes[luckiest],
         "largest-tree": sizes[-1],
         "one-fold": [sizes[lowest(column)[0]] for column in columns],
+        "runner-up": sizes[errors.index(sorted(errors)[1])],
+        "first-dip": first_dip(sizes, errors),
         "smallest-tree": sizes[0],
     }
     error_mistakes = {
@@ -143,12 +149,17 @@ def _rule_parts(
         limit = approximate(least + allowance)
         return [size for size, e in zip(sizes, errors, strict=True) if approximate(e) <= limit]
 
+    # Without each size's standard error, nobody can misuse it.
+    bars = list(zip(errors, given.spreads or [0] * len(sizes), strict=True))
     mistakes = {
         "minimum-kept": sizes[best],
         "largest-within": within(spread)[-1],
         "first-outside": sizes[max(chosen - 1, 0)],
         "next-smaller": sizes[max(best - 1, 0)],
+        "bars-overlap": sizes[[e - s <= least + spread for e, s in bars].index(True)],
+        "own-error": sizes[[e - s <= least for e, s in bars].index(True)],
         "two-errors": within(2 * spread)[0],
+        "wrong-way": sizes[best + 1 : best + 2],
         "training-minimum": sizes[-1] if given.training else None,
         "smallest-tree": sizes[0],
     }
@@ -157,6 +168,8 @@ def _rule_parts(
         wrong = {
             "training-minimum": sizes[-1],
             "rule-applied": sizes[chosen],
+            "first-dip": first_dip(sizes, errors),
+            "runner-up": sizes[errors.index(sorted(errors)[1])],
             "steepest-fall": sizes[1 + lowest(b - a for a, b in pairwise(errors))[0]],
             "lowest-bar": sizes[lowest(e - s for e, s in zip(errors, spreads, strict=True))[0]],
             "smallest-gap": sizes[
@@ -230,6 +243,9 @@ def _needed_fold(given: Given, best: int, rival: int) -> Number:
         "mean-gap": own[-1] - behind / len(own),
         "entry-matched": winner[-1],
         "mean-matched": mean(winner),
+        "runner-up-matched": own[-1] - total(own) + sorted(map(total, given.folds))[1],
+        "lowest-matched": min(row[-1] for row in given.folds),
+        "other-fold": [error - behind for error in own[:-1]],
         "gap-added": own[-1] + behind,
         "wrong-row": winner[-1] - behind,
         "fall-only": behind,
@@ -247,6 +263,7 @@ def _needed_se(given: Given, best: int, rival: int) -> Number:
         "from-chosen": errors[rival] - errors[chosen],
         "bars-overlap": gap - spreads[rival],
         "bar-halved": gap / 2,
+        "se-added": gap + spreads[best],
         "own-se-added": gap + spreads[rival],
         "wrong-size": [errors[k] - errors[best] for k in (rival - 1, rival + 1) if k >= 0],
     }

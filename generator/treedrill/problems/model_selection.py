@@ -1,6 +1,7 @@
 """Choose a tree's flexibility on validation rows, and report its error on test rows."""
 
 from itertools import pairwise
+from operator import add
 
 from treedrill.authoring import (
     BaseLevel,
@@ -16,9 +17,10 @@ from treedrill.authoring import (
     named,
     require,
 )
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.hidden import draw_hidden, grow, leaves_of, misclassified
 from treedrill.problems.shared.mislabelled import Noisy, draw_noisy, solve_noisy
+from treedrill.problems.shared.posing import draw_further
+from treedrill.problems.shared.validation_curves import first_dip
 from treedrill.trees.exact import lowest, ratio
 
 _LEAF_SIZES = (1, 2, 3, 4, 5, 8, 10, 15, 20, 30, 40, 60, 80)
@@ -60,7 +62,8 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, noisy = settings.level, settings.case == "mislabelled-row"
-    ask = draw_ask(settings, [ask for ask in level.asks if (ask in _NOISY_ASKS) != noisy])
+    unsuited = [ask for ask in level.asks if (ask in _NOISY_ASKS) != noisy]
+    ask = draw_further(settings, ["gap", "setting", "report"], unsuited)
     if noisy:
         return Given(noisy=draw_noisy(rng, level.rows), ask=ask)
     rows = rng.choice(level.sizes)
@@ -150,6 +153,8 @@ def _solve_trials(trials: Trials, ask: str) -> tuple[list[Part], dict[str, objec
                 "test-minimum": trials.values[peeked],
                 "smallest-gap": trials.values[closest],
                 "errors-pooled": trials.values[summed],
+                "held-out-pooled": trials.values[lowest(map(add, *columns[1:]))[0]],
+                "first-rise": first_dip(trials.values, validation),
             },
             places=0,
             among=trials.values,
@@ -186,6 +191,7 @@ def _solve_trials(trials: Trials, ask: str) -> tuple[list[Part], dict[str, objec
             "validation-compared": validation[peeked] - validation[best],
             "counts-subtracted": trials.test[best] - trials.test[peeked],
             "flexible-compared": test[flexible] - test[peeked],
+            "own-validation": abs(validation[peeked] - test[peeked]),
             "wrong-divisor": ratio(100 * (trials.test[best] - trials.test[peeked]), trials.rows[1]),
         }
         lower = test[best] - test[peeked]

@@ -1,10 +1,11 @@
 """Reduced-error pruning: collapse each branch that does not earn its keep on a validation set."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from treedrill.authoring import (
     BaseLevel,
+    Choice,
     Givens,
     Number,
     Settings,
@@ -13,12 +14,13 @@ from treedrill.authoring import (
     require,
     wrong_line,
 )
-from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.posing import Builders, posed
+from treedrill.problems.shared.given_trees import split_at
+from treedrill.problems.shared.posing import Builders, draw_further, posed
 from treedrill.problems.shared.studies import Study, Validated, draw_study, validated
 from treedrill.trees.tree import Path
 
 Ask = Literal["errors", "collapsed", "leaves", "pruned-errors", "wrong-line"]
+_USUAL = ("errors", "collapsed")
 _TRAINING, _VALIDATION = 80, 60
 # Error counts that such trees make, from which a wrong choice is as believable as the key.
 _LIKELY = range(6, 25)
@@ -44,6 +46,7 @@ class Visit:
     path: Path
     alone: int
     below: list[int]
+    total: int
     collapsed: bool
 
 
@@ -58,7 +61,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         if path and v.errors([path]) != v.errors(v.under(path))
     ]
     require(telling, "a node whose collapse changes the errors")
-    return Given(study, int(rng.choice(telling)), draw_ask(settings))
+    return Given(study, int(rng.choice(telling)), draw_further(settings, _USUAL))
 
 
 def _pruned(v: Validated, visits: list[Visit], mistake: str = "", path: Path = ()) -> list[Path]:
@@ -71,71 +74,70 @@ def _pruned(v: Validated, visits: list[Visit], mistake: str = "", path: Path = (
     alone, below = (v.errors(each, mistake == "relabeled") for each in ([path], rivals))
     collapsed = alone < below if mistake == "ties-kept" else alone <= below
     collapsed &= mistake != "one-pass" or node.depth == 1
-    visits.append(Visit(path, alone, [v.errors([leaf]) for leaf in leaves], collapsed))
+    visits.append(Visit(path, alone, [v.errors([leaf]) for leaf in leaves], below, collapsed))
     return [path] if collapsed else leaves
 
 
 def solve(given: Given) -> Solution:
     v, visits = validated(given.study), list[Visit]()
     tree, leaves, kept = v.tree, list(v.tree.leaves()), _pruned(v, visits)
-    paths = [path for path, node in tree.branches().items() if node.name == str(given.node)]
-    require(paths, "the number of a node that splits")
-    path, rows = paths[0], sum(v.counts[()])
+    path, rows = split_at(tree, given.node), sum(v.counts[()])
     whole, alone, below = v.errors(leaves), v.errors([path]), v.errors(v.under(path))
-    cut = [path, *(leaf for leaf in leaves if leaf not in v.under(path))]
 
-    def errors(name: str, at: list[Path], **mistakes: int | list[int]) -> Number:
-        usual = {
-            "relabeled": v.errors(at, relabeled=True),
-            "training": sum(tree.at(each).errors for each in at),
-            "one-class": [v.errors(p for p in at if tree.at(p).prediction == k) for k in (0, 1)],
-            "right-counted": sum(sum(v.counts[each]) for each in at) - v.errors(at),
+    def cut(at: Path, among: list[Path]) -> list[Path]:
+        return [at, *(leaf for leaf in among if leaf[: len(at)] != at)]
+
+    def errors(name: str, at: list[Path], own: dict[str, Any]) -> Number:
+        usual = {"relabeled": v.errors(at, relabeled=True)} | v.miscounts(at)
+        usual["right-counted"] = sum(sum(v.counts[each]) for each in at) - v.errors(at)
+        mistakes = own | {key: value for key, value in usual.items() if key not in own}
+        return Number(name, v.errors(at), mistakes, 0, among=_LIKELY, low=1, high=rows)
+
+    def mispruned() -> dict[str, list[list[Path]]]:
+        slips = ("ties-kept", "one-pass", "unpruned-branch", "relabeled")
+        return {mistake: [_pruned(v, [], mistake)] for mistake in slips} | {
+            "one-collapse": [cut(visit.path, leaves) for visit in visits if visit.collapsed],
+            "overpruned": [cut(at[:-1], kept) for at in kept if at[:-1]],
+            "not-pruned": [leaves],
         }
-        own = {key.replace("_", "-"): value for key, value in mistakes.items()}
-        return Number(name, v.errors(at), usual | own, 0, among=_LIKELY, low=1, high=rows)
 
-    slips = ("ties-kept", "unpruned-branch", "one-pass", "relabeled")
-    others = {mistake: _pruned(v, [], mistake) for mistake in slips}
-    sizes = {mistake: len(found) for mistake, found in others.items()}
-    sizes |= {"splits-counted": len(kept) - 1, "leaves-removed": len(leaves) - len(kept)}
-    sizes |= {"not-pruned": len(leaves), "nodes-counted": 2 * len(kept) - 1}
-    totals = {mistake: v.errors(found, mistake == "relabeled") for mistake, found in others.items()}
-    totals |= {"not-pruned": whole, "training": sum(tree.at(each).errors for each in kept)}
-    totals |= {"root-alone": v.errors([()]), "errors-saved": whole - v.errors(kept)}
-    collapsed = errors(
-        "collapsed", cut, not_pruned=whole, node_only=alone, branch_kept=whole + alone
-    )
-    lines = [
-        errors("errors", leaves),
-        errors("branch", v.under(path)),
-        errors("alone", [path]),
-        Number(
+    def size() -> Number:
+        mistakes: dict[str, Any] = {k: list(map(len, ways)) for k, ways in mispruned().items()}
+        mistakes |= {"splits-counted": len(kept) - 1, "leaves-removed": len(leaves) - len(kept)}
+        mistakes["nodes-counted"] = 2 * len(kept) - 1
+        return Number("leaves", len(kept), mistakes, 0, low=1, high=max(len(leaves), 5))
+
+    def pruned_errors() -> Number:
+        own = {k: [v.errors(at, k == "relabeled") for at in way] for k, way in mispruned().items()}
+        part = errors("pruned-errors", kept, own | {"errors-saved": whole - v.errors(kept)})
+        return replace(part, follows={"errors": lambda start: start - whole + part.answer})
+
+    def collapsed() -> Number:
+        at = cut(path, leaves)
+        own = {"relabeled": v.errors(at, True), "branch-kept": whole + alone, "not-pruned": whole}
+        own |= {"node-only": alone, "backward": whole + below - alone}
+        part = errors("collapsed", at, own)
+        return replace(part, follows={"errors": lambda start: start - below + alone})
+
+    def colleague() -> Choice:
+        groups = {"errors": leaves, "branch": v.under(path), "alone": [path]}
+        after = Number(
             "after",
             whole - below + alone,
             {"branch-kept": whole + alone, "backward": whole + below - alone},
             0,
             follows={("errors", "branch", "alone"): lambda start, lost, won: start - lost + won},
-        ),
-    ]
+        )
+        return wrong_line(given, [*(errors(name, at, {}) for name, at in groups.items()), after])
+
     builders: Builders = {
-        "errors": lambda: errors("errors", leaves, root_alone=v.errors([()])),
-        "collapsed": lambda: replace(
-            collapsed, follows={"errors": lambda start: start - below + alone}
-        ),
-        "leaves": lambda: Number("leaves", len(kept), sizes, 0, low=1, high=max(len(leaves), 5)),
-        "pruned-errors": lambda: Number(
-            "pruned-errors",
-            v.errors(kept),
-            totals,
-            0,
-            among=_LIKELY,
-            low=1,
-            high=rows,
-            follows={"errors": lambda start: start - whole + v.errors(kept)},
-        ),
-        "wrong-line": lambda: wrong_line(given, lines),
+        "errors": lambda: errors("errors", leaves, {}),
+        "collapsed": collapsed,
+        "leaves": size,
+        "pruned-errors": pruned_errors,
+        "wrong-line": colleague,
     }
-    parts, single = posed(builders, ["errors", "collapsed"], given.ask)
+    parts, single = posed(builders, _USUAL, given.ask)
     values = {"v": v, "path": path, "whole": whole, "alone": alone, "below": below, "kept": kept}
     values |= {"visits": visits, "after": whole - below + alone}
     return Solution(parts, single, values, work={"leaves": len(leaves)})

@@ -13,9 +13,9 @@ from treedrill.authoring import (
     named,
     require,
 )
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.cp_tables import CpTable, draw_cp_table, solve_cp_table
 from treedrill.problems.shared.listings import Line, draw_listing, r_column
+from treedrill.problems.shared.posing import draw_further
 from treedrill.trees.exact import mean, ratio, total
 
 _LEAST_ROWS = 5
@@ -59,7 +59,8 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     size, labelled = settings.level.size, settings.case != "tree-regression"
-    ask = draw_ask(settings, set(settings.level.asks) - _ASKS[settings.case])
+    usual = [*_LISTING, "error-rate"]
+    ask = draw_further(settings, usual, set(settings.level.asks) - _ASKS[settings.case])
     if settings.case == "rpart-cp":
         asked = _ASKS["rpart-cp"] if settings.style == "free" else [ask]
         table, scenario = draw_cp_table(rng, max(size, _LEAST_ROWS), asked)
@@ -140,6 +141,7 @@ def _solve_listing(given: Given) -> tuple[list[Number], dict[str, object]]:
                 "first-leaf-only": deviance - below[0].deviance + cut.deviance,
                 "inner-nodes-added": every - total(line.deviance for line in gone),
             },
+            weight=2,
         ),
     ]
     values: dict[str, object] = {"leaves": leaves, "below": below, "cut": cut, "deviance": deviance}
@@ -174,6 +176,8 @@ def _hidden_mean(parent: Line, left: Line, right: Line) -> Number:
         "divided-by-parent": (whole - known) / parent.rows,
         "divided-by-sibling": (whole - known) / left.rows,
         "parent-kept": parent.mean,
+        "weighted-with-parent": (whole + known) / (parent.rows + left.rows),
+        "means-subtracted": abs(parent.mean - left.mean),
         "deviance-per-row": right.deviance / right.rows,
     }
     return Number("hidden-mean", (whole - known) / right.rows, mistakes, places=1)
@@ -206,6 +210,9 @@ def _error_rate(lines: tuple[Line, ...], leaves: list[Line]) -> Number:
     mistakes = {
         "unweighted-leaves": mean(ratio(min(leaf.counts), leaf.rows) for leaf in leaves),
         "root-error": ratio(min(lines[0].counts), rows),
+        "first-split-only": ratio(sum(min(x.counts) for x in lines if x.number in (2, 3)), rows),
+        "inner-nodes-counted": ratio(sum(min(line.counts) for line in lines[1:]), rows),
+        "worst-leaf": ratio(max(min(leaf.counts) for leaf in leaves), rows),
         "accuracy": 1 - rate,
         "degrees-of-freedom": rate * rows / (rows - len(leaves)),
         "one-class": [

@@ -1,6 +1,5 @@
 """Prune a tree link by link, and find the values of α at which it shrinks."""
 
-from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -11,14 +10,16 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
-    named,
     require,
 )
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.fitted import Model, costed, draw_model, gain
-from treedrill.trees.exact import approximate, ordered
+from treedrill.problems.shared.given_trees import split_at
+from treedrill.problems.shared.posing import Builders, draw_further, posed
+from treedrill.trees.exact import Exact, approximate, ordered, total
 from treedrill.trees.pruning import Link, Step, weakest_link_sequence
 from treedrill.trees.tree import Node
+
+_USUAL = ("link", "first-alpha", "later-alpha", "leaves")
 
 
 class Level(BaseLevel, frozen=True):
@@ -45,7 +46,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     # A loss that counts errors could not take the value that is needed.
     unsuited = ["needed-loss"] if case == "classification" else []
     # In free response, the budget's α would repeat that of the last step.
-    ask = draw_ask(settings, [*unsuited, "budget-alpha"] if settings.style == "free" else unsuited)
+    unsuited += ["budget-alpha"] if settings.style == "free" else []
+    ask = draw_further(settings, _USUAL, unsuited)
     kinds = case != "one-at-a-time", case == "tied-links"
     model = draw_model(rng, level.leaves, case == "classification", settings.conventions, *kinds)
     costs = costed(model, settings.conventions)
@@ -67,6 +69,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         # Scaled values are small, so they should end within the four decimals asked for.
         others = [k for k in others if 10_000 % (k.strength / costs.per).q == 0]
         require(all(10_000 % (alphas[k] / costs.per).q == 0 for k in (0, -1)), "an α that ends")
+    if ask == "needed-loss":
+        others = [k for k in others if _loss_to_tie(tree, k, alphas[0])]
     require(others, "a branch of several splits that is not the weakest")
     budget = 0
     if ask == "budget-alpha":
@@ -82,21 +86,25 @@ def solve(given: Given) -> Solution:
     require(sequence[0].tree.size == tree.size, "no branch that saves nothing")
     require(1 <= given.steps < len(sequence), "as many steps as it asks about")
     first, last, before = sequence[1], sequence[given.steps], sequence[given.steps - 1]
-    chosen = next((k for k in first.links if tree.at(k.path).name == str(given.node)), None)
-    require(chosen, "a node that splits")
-    assert chosen
-    places = 2 if per == 1 else 4
+    original = {link.path: link for link in first.links}
+    chosen, places = original[split_at(tree, given.node)], 2 if per == 1 else 4
 
-    def alpha(name: str, link: Link, others: dict[str, Any], weight: int = 1) -> Number:
-        saved = link.leaf_risk - link.branch_risk
-        mistakes = others | {
+    def alpha(name: str, link: Link, at: Node, own: dict[str, Any], weight: int = 1) -> Number:
+        saved, node = link.leaf_risk - link.branch_risk, at.at(link.path)
+        inner = total(each.impurity for path, each in node.branches().items() if path)
+        leaves = [leaf.impurity for leaf in node.leaves().values()]
+        mistakes = own | {
             "divided-by-leaves": saved / link.leaves,
             "not-divided": saved,
-            "own-split-only": gain(tree.at(link.path)),
+            "own-split-only": gain(node),
+            "leaves-loss": link.branch_risk / link.removed,
+            "leaf-left-out": [(saved + loss) / link.removed for loss in leaves],
+            "inner-nodes-added": (saved - inner) / link.removed,
+            "leaves-compared": (max(leaves) - min(leaves)) / link.removed,
             "divided-by-nodes": saved / (2 * link.leaves - 1),
         }
         listed = {key: v if isinstance(v, list) else [v] for key, v in mistakes.items()}
-        scaled = {key: [v / per for v in values if v] for key, values in listed.items()}
+        scaled = {key: [v / per for v in each if v > 0] for key, each in listed.items()}
         scaled |= {"not-scaled": [link.strength]} if per != 1 else {}
         # As a choice, the unscaled value would give away the key's digits.
         high = None if per == 1 else link.strength / 2
@@ -106,78 +114,70 @@ def solve(given: Given) -> Solution:
 
     def rivals(step: Step) -> dict[str, Any]:
         strengths = ordered({link.strength for link in step.links})
-        return {"wrong-link": strengths[1:-1], "strongest-link": strengths[-1]}
+        return {"wrong-link": strengths[1:-1][:2], "strongest-link": strengths[-1]}
 
-    stale = ordered({link.strength for link in first.links})[: given.steps][-1]
-    later = sequence[given.steps + 1 : given.steps + 2]
-    weakest = _weakest(last)[0]
-    original = next(link for link in first.links if link.path == weakest.path)
-    link_mistakes = {
-        "divided-by-leaves": None,
-        "children-divided": gain(tree.at(chosen.path)) / chosen.removed,
-        "leaves-loss": chosen.branch_risk / chosen.removed,
-        "first-step": first.alpha,
+    def link() -> Number:
+        own = gain(tree.at(chosen.path)) / chosen.removed
+        mistakes = {"divided-by-leaves": [], "children-divided": own, "first-step": first.alpha}
+        return alpha("link", chosen, tree, mistakes)
+
+    def later(name: str) -> Number:
+        weakest = _weakest(last)[0]
+        mistakes = {
+            "not-recomputed": ordered({k.strength for k in first.links})[: given.steps][-1],
+            "old-branch": original[weakest.path].strength,
+            "step-early": before.alpha,
+            "step-late": [step.alpha for step in sequence[given.steps + 1 :][:1]],
+            **rivals(last),
+            "alphas-added": total(step.alpha for step in sequence[: given.steps + 1]),
+            "alphas-subtracted": last.alpha - before.alpha,
+        }
+        return alpha(name, weakest, before.tree, mistakes, weight=2)
+
+    sizes = {
+        "one-leaf-a-step": tree.size - given.steps,
+        "splits-counted": last.tree.size - 1 or None,
+        "step-early": before.tree.size,
     }
-    parts = [
-        alpha("link", chosen, link_mistakes),
-        alpha("first-alpha", _weakest(first)[0], rivals(first)),
-        alpha(
-            "later-alpha",
-            weakest,
-            {
-                "not-recomputed": stale,
-                "old-branch": original.strength,
-                "step-early": before.alpha,
-                "step-late": later[0].alpha if later else None,
-                **rivals(last),
-                "alphas-added": sum(step.alpha for step in sequence[: given.steps + 1]),
-                "alphas-subtracted": last.alpha - before.alpha,
-            },
-            weight=2,
-        ),
-        Number(
-            "leaves",
-            last.tree.size,
-            {
-                "one-leaf-a-step": tree.size - given.steps,
-                "splits-counted": last.tree.size - 1 or None,
-                "step-early": before.tree.size,
-            },
-            places=0,
-            low=1,
-            room=1,
-        ),
-    ]
+    builders: Builders = {
+        "link": link,
+        "first-alpha": lambda: alpha("first-alpha", _weakest(first)[0], tree, rivals(first)),
+        "later-alpha": lambda: later("later-alpha"),
+        "leaves": lambda: Number("leaves", last.tree.size, sizes, 0, low=1, room=1),
+        "budget-alpha": lambda: later("budget-alpha"),
+        "needed-loss": lambda: _needed_loss(tree, chosen, first.alpha),
+    }
+    met = last.tree.size <= given.budget < before.tree.size
+    require(met or given.ask != "budget-alpha", "a budget met at the last step")
+    parts, single = posed(builders, _USUAL, given.ask)
     values = {"costs": costs, "sequence": sequence, "chosen": chosen, "places": places}
-    values["alphas"] = [step.alpha / per for step in sequence]
+    values |= {"alphas": [step.alpha / per for step in sequence], "single": single}
     values["link_alpha"] = chosen.strength / per
     # After a cut, only the links above it need working out again.
     values["changed"] = [
         [link for link in step.links if link not in earlier.links]
         for earlier, step in pairwise(sequence)
     ]
-    if given.ask == "budget-alpha":
-        require(last.tree.size <= given.budget < before.tree.size, "a budget met at the last step")
-        parts.append(replace(parts[2], name="budget-alpha"))
-    if given.ask == "needed-loss":
-        parts.append(_needed_loss(tree, chosen, first))
-        values["needed"] = parts[-1].answer
     work = {"leaves": tree.size, "steps": given.steps}
-    return Solution(parts, named(parts, given.ask), values, costs.conventions, work)
+    return Solution(parts, single, values, costs.conventions, work)
 
 
-def _needed_loss(tree: Node, link: Link, first: Step) -> Number:
-    """Works back from the first step's α to the loss at which another branch ties with it."""
-    require(link.strength > first.alpha, "a branch that is not the weakest")
-    node, penalty = tree.at(link.path), first.alpha
-    needed, children = link.branch_risk + penalty * link.removed, node.impurity - gain(node)
-    require(needed > children, "a loss that the node could have")
+def _loss_to_tie(tree: Node, link: Link, penalty: Exact) -> Exact | None:
+    """The loss at which the link would be as weak as the penalty, if its node could have it."""
+    needed, node = link.branch_risk + penalty * link.removed, tree.at(link.path)
+    return needed if node.impurity - gain(node) < needed < node.impurity else None
+
+
+def _needed_loss(tree: Node, link: Link, penalty: Exact) -> Number:
+    needed, node = _loss_to_tie(tree, link, penalty), tree.at(link.path)
+    require(needed, "a branch that is not the weakest, and a loss that its node could have")
+    children = node.impurity - gain(node)
     mistakes = {
         "one-penalty": link.branch_risk + penalty,
         "penalty-per-leaf": needed + penalty,
         "children-for-leaves": [children + penalty, children + penalty * link.removed],
         "no-saving": link.branch_risk,
-        "penalty-subtracted": node.impurity - penalty,
+        "penalty-subtracted": [node.impurity - penalty, node.impurity - penalty * link.removed],
         "fall-only": node.impurity - needed,
     }
     return Number("needed-loss", needed, mistakes, 1, high=node.impurity)

@@ -16,7 +16,8 @@ from treedrill.trees.validation import one_standard_error
 
 DEFAULT_CP = Rational(1, 100)
 _APART = 1e-6
-_FLOORS = (DEFAULT_CP, *(Rational(k, 1000) for k in (20, 15, 12, 8, 6, 5, 4)))
+_FLOORS = (DEFAULT_CP, *(Rational(k, 1000) for k in (20, 15, 30, 25, 12, 8, 6, 5, 4)))
+_LOWEST = 0.004
 
 
 class CpTable(Data, frozen=True):
@@ -39,12 +40,14 @@ class CpTable(Data, frozen=True):
 def draw_cp_table(rng: Stream, lines: int, asked: Collection[str]) -> tuple[CpTable, Scenario]:
     """The table for hidden data, under rpart's defaults but for a `cp` that gives so many lines."""
     # These totals make every error rate end within three decimals.
-    root, rows = rng.choice([(200, 500), (250, 1000), (400, 1000)])
-    data = draw_hidden(rng, rows, root, effects=9, noise=2.4)
+    root, rows = rng.choice([(200, 500), (200, 500), (125, 500), (400, 1000)])
+    data = draw_hidden(rng, rows, root, effects=12, noise=2.6)
     data.strict, fit = True, data.node(data.everything)
-    tables = ((cp, rpart.table(data, fit, root * cp.p / cp.q)) for cp in _FLOORS)
-    floor, table = next(((cp, t) for cp, t in tables if len(t) == lines), (DEFAULT_CP, []))
-    require(table, "a round cp that gives enough subtrees")
+    ends = [row[0] / root for row in rpart.table(data, fit, root * _LOWEST)[lines - 2 : lines]]
+    floor = next((cp for cp in _FLOORS if ends[1:] and ends[1] <= cp.p / cp.q < ends[0]), None)
+    # rpart's estimates depend on where it stops.
+    table = rpart.table(data, fit, root * floor.p / floor.q) if floor else []
+    require(len(table) == lines, "a round cp that gives enough subtrees")
     penalties, splits, errors = zip(*table, strict=True)
     cps = [ratio(e - f, (b - a) * root) for (_, a, e), (_, b, f) in pairwise(table)]
     plain = all(isclose(approximate(a) * root, b) for a, b in zip(cps, penalties, strict=False))
@@ -115,6 +118,8 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
                 "training-rate": relative[asked] * rate,
                 "rel-error-read": relative[asked],
                 "row-number": crossed[asked - 1] * rate if asked else None,
+                "other-row": [x * rate for x in crossed[asked + 1 : asked + 2]],
+                "lowest-row": crossed[least] * rate,
                 "root-rate-read": rate,
                 "xstd-added": (crossed[asked] + spread[asked]) * rate,
                 "complement": (1 - crossed[asked]) * rate,
@@ -147,6 +152,8 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
                 "row-below": leaves[kept + 1 : kept + 2],
                 "cp-above-splits": splits[kept - 1] if kept else None,
                 "lowest-xerror": leaves[least],
+                "not-pruned": leaves[-1],
+                "nodes-counted": leaves[kept] + splits[kept],
             },
             places=0,
             low=1,

@@ -1,6 +1,5 @@
 """A fitted tree that is given only to be pruned: its nodes' losses, and how they make a cost."""
 
-from collections import deque
 from dataclasses import dataclass
 
 from sympy import Rational
@@ -9,7 +8,7 @@ from treedrill.authoring import Data, Stream, require
 from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.hidden import Fit, draw_hidden, grow, leaves_of, sse
 from treedrill.trees.criteria import gini
-from treedrill.trees.exact import exact, rounded, total
+from treedrill.trees.exact import approximate, exact, rounded, total
 from treedrill.trees.tree import Node, Path
 
 DEEPEST = 4
@@ -53,12 +52,10 @@ class Costed:
 
 def costed(model: Model, conventions: Conventions) -> Costed:
     loss = conventions.pruning_cost if model.classes else "sse"
-    numbers: dict[Path, str] = {}
-    waiting: deque[tuple[Path, Fitted]] = deque([((), model.root)])
-    while waiting:
-        path, node = waiting.popleft()
-        numbers[path] = str(len(numbers) + 1)
-        waiting.extend(((*path, k), child) for k, child in enumerate(node.children))
+    order: list[tuple[Path, Fitted]] = [((), model.root)]
+    for path, node in order:
+        order.extend(((*path, k), child) for k, child in enumerate(node.children))
+    numbers = {path: str(number) for number, (path, _) in enumerate(order, 1)}
 
     def built(node: Fitted, path: Path) -> Node:
         children = tuple(built(child, (*path, k)) for k, child in enumerate(node.children))
@@ -70,7 +67,8 @@ def costed(model: Model, conventions: Conventions) -> Costed:
             require(sums in ((), node.counts), "children whose counts add up to their parent's")
             value = min(node.counts) if loss == "error" else sum(node.counts) * gini(node.counts)
             value = rounded(value, 1) if model.rounded else value
-        require(total(c.impurity for c in children) <= value, "no split that raises the SSE")
+        rise = sum(approximate(child.impurity) for child in children) - approximate(value)
+        require(rise < 1e-9, "no split that raises the SSE")
         return Node(
             children=children, name=numbers[path], counts=node.counts, impurity=exact(value)
         )
@@ -85,7 +83,7 @@ def costed(model: Model, conventions: Conventions) -> Costed:
 
 def gain(node: Node) -> Rational:
     """The loss that the node's own split removes."""
-    return node.impurity - node.children[0].impurity - node.children[1].impurity
+    return node.impurity - total(child.impurity for child in node.children)
 
 
 def draw_model(
@@ -106,7 +104,7 @@ def draw_model(
         data = draw_hidden(rng, 100, effects=2 if plain else 6)
         fit = grow(data, leaves=leaves, depth=DEEPEST)
         kept, losses = leaves_of(fit), {node: sse(data, node) for node in fit.walk()}
-        last = [node for node in losses if node.children and {*node.children} <= {*kept}]
+        last = [node for node in losses if node.is_last_split]
 
         def printed(node: Fit, top: int) -> int:
             return round(top * losses[node] / losses[fit])

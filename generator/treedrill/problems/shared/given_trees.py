@@ -49,6 +49,13 @@ def as_fork(tree: Node) -> Fork:
     return Fork(rule.predictor, rule.relation, rule.value, yes=yes, no=no)
 
 
+def split_at(tree: Node, number: int) -> Path:
+    """The path of the node that has this number for its name, and that must split."""
+    paths = [path for path, node in tree.branches().items() if node.name == str(number)]
+    require(paths, "the number of a node that splits")
+    return paths[0]
+
+
 def below(conventions: Conventions) -> Relation:
     return "<=" if conventions.on_threshold == "left" else "<"
 

@@ -87,7 +87,8 @@ class Points:
         return Fit(rows, self.everything, *self.tally(rows), 0)
 
     def squares(self, rows: Rows) -> float:
-        return fsum([y * y for y, bits in zip(self.y, self._bits, strict=True) if rows & bits])
+        marks = f"{rows:b}"[:: -self.width]
+        return fsum([y * y for y, mark in zip(self.y, marks, strict=False) if mark == "1"])
 
 
 class Hidden(Points):
@@ -98,6 +99,11 @@ class Hidden(Points):
     ) -> None:
         super().__init__(x, y)
         self.scenario, self.variables = scenario, variables
+
+    def follows_trend(self, fit: "Fit") -> bool:
+        """Whether the node's split moves the response the way that the story has it."""
+        low, high = fit.children
+        return (high.mean > low.mean) == (self.variables[fit.predictor].trend > 0)
 
     def cut(self, fit: "Fit") -> tuple[Variable, Rational]:
         """The predictor of the node's split, and its threshold in that predictor's unit."""
@@ -176,6 +182,10 @@ class Fit:
         if not self.children:
             return self.mean
         return self.children[x[self.predictor][row] > self.threshold].predict(x, row)
+
+    @property
+    def is_last_split(self) -> bool:
+        return bool(self.children) and not any(child.children for child in self.children)
 
     def walk(self) -> Iterator["Fit"]:
         yield self

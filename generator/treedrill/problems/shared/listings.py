@@ -14,10 +14,11 @@ from treedrill.problems.shared.hidden import (
     class_deviance,
     draw_hidden,
     grow,
+    leaves_of,
     response_unit,
     sse,
 )
-from treedrill.trees.exact import approximate, exact, ratio, rounded
+from treedrill.trees.exact import approximate, ratio, rounded
 
 
 class Line(Data, frozen=True):
@@ -34,8 +35,7 @@ class Line(Data, frozen=True):
 def significant(value: Rational, digits: int) -> Rational:
     if not value:
         return value
-    unit = exact(10) ** (floor(log10(abs(approximate(value)))) + 1 - digits)
-    return rounded(value / unit, 0) * unit
+    return rounded(value, digits - 1 - floor(log10(abs(approximate(value)))))
 
 
 def r_column(values: Sequence[Rational], digits: int) -> list[str]:
@@ -52,12 +52,14 @@ def draw_listing(rng: Stream, leaves: int, labelled: bool) -> tuple[tuple[Line, 
     events = rng.integer(rows * 35 // 100, rows * 65 // 100) if labelled else None
     data = draw_hidden(rng, rows, events, effects=6, noise=1.6 if labelled else 1)
     fit, scenario = grow(data, leaves=leaves, depth=DEEPEST, deviance=labelled), data.scenario
-    made = [node.gain for node in fit.walk() if node.children]
-    ends = [node for node in fit.walk() if not node.children]
+    ends = leaves_of(fit)
     require(len(ends) == leaves, "a tree of the size asked for")
-    # A leaf at the greatest depth was never scanned.
+    splits = [node for node in fit.walk() if node.children]
+    require(not any(node.tied for node in splits), "one best split at every node")
+    require(all(map(data.follows_trend, splits)), "splits that suit the story")
     left = (grow(data, end.rows, leaves=2, deviance=labelled).gain for end in ends)
-    require(all(gain < 0.99 * min(made) for gain in left), "a tree at which some mindev stops")
+    least = min(node.gain for node in splits)
+    require(all(gain < 0.99 * least for gain in left), "a tree at which some mindev stops")
     low, unit = approximate(scenario.response.low), response_unit(scenario)
     # The first class in R's order need not be the event.
     event_first = scenario.outcome.levels[0] < scenario.outcome.levels[1]
@@ -72,11 +74,8 @@ def draw_listing(rng: Stream, leaves: int, labelled: bool) -> tuple[tuple[Line, 
             mean = low + unit * node.total / node.n
             yield Line(number, split, node.n, _printed(unit**2 * sse(data, node)), _printed(mean))
         if node.children:
-            variable, (a, b) = data.variables[node.predictor], node.children
-            require(not node.tied, "one best split at every node")
-            rises = b.total * a.n > a.total * b.n
-            require(rises == (variable.trend > 0), "splits that suit the story")
-            at = approximate(variable.low) + approximate(variable.step) * node.threshold
+            (variable, threshold), (a, b) = data.cut(node), node.children
+            at = approximate(threshold)
             yield from listed(a, 2 * number, f"{r_name(variable.name)} < {at:g}")
             yield from listed(b, 2 * number + 1, f"{r_name(variable.name)} > {at:g}")
 

@@ -103,6 +103,11 @@ def solve_noisy(noisy: Noisy) -> tuple[list[Part], dict[str, object]]:
         "wide-island": sum(
             row[1] != (y[odd] if before < row[0] < after else row[2]) for row in rows
         ),
+        "both-trees": pure_errors + small_errors,
+        "whole-side": sum(
+            row[1] != (y[odd] if min(low, threshold) < row[0] < max(high, threshold) else row[2])
+            for row in rows
+        ),
         "island-only": pure_errors - small_errors,
         "right-counted": len(rows) - pure_errors,
     }

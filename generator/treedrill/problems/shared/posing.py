@@ -1,11 +1,12 @@
 """Builds only the parts that a problem asks, for a type whose questions have needs of their own."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from treedrill.authoring import Choice, Number, Part, named, require
+from treedrill.authoring import Choice, Number, Part, Settings, named, require
 from treedrill.authoring.colleague import WRONG_LINE
+from treedrill.problems.shared.asking import draw_ask
 from treedrill.trees.exact import Exact
 
 Builders = Mapping[str, Callable[[], Part]]
@@ -35,6 +36,15 @@ def posed(
     build = cache(lambda name: builders[name]())
     names = [name for name in dict.fromkeys([*usual, ask]) if name != WRONG_LINE]
     return _Parts(build, names), named([build(ask)], ask)
+
+
+def draw_further(
+    settings: Settings[Any], usual: Collection[str], unsuited: Collection[str] = ()
+) -> Any:
+    """As `draw_ask`, but hard free response gains a part beyond the `usual` ones, if it can."""
+    further = set(settings.level.asks) - {*usual, *unsuited, WRONG_LINE}
+    gains = further and (settings.style, settings.difficulty) == ("free", "hard")
+    return draw_ask(settings, {*usual, *unsuited} if gains else unsuited)
 
 
 def is_friendly(value: Exact) -> bool:

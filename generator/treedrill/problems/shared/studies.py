@@ -1,7 +1,8 @@
 """A classification tree grown on hidden rows, with the class counts of a validation set."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from sympy import Rational
 
@@ -17,7 +18,7 @@ from treedrill.trees.tree import Node, Path, branch, leaf
 _DEPTH = 4
 _SHIFT = 25
 # Enough that the last splits often fit noise.
-_NOISE = 1.6
+_NOISE = 2.4
 
 
 class Held(Data, frozen=True):
@@ -55,6 +56,20 @@ class Validated:
             return sum(min(self.counts[path]) for path in leaves)
         return sum(self.counts[path][1 - self.tree.at(path).prediction] for path in leaves)
 
+    def miscounts(self, leaves: Collection[Path]) -> dict[str, Any]:
+        """What slips in counting make of these leaves' errors."""
+        each, nodes = {path: self.errors([path]) for path in leaves}, self.tree.at
+        whole = sum(each.values())
+        # A class is misread where its lead is narrow.
+        doubtful = sorted(leaves, key=lambda path: nodes(path).errors / -sum(nodes(path).counts))
+        return {
+            "training": sum(nodes(path).errors for path in leaves),
+            "wrong-class": [whole + sum(self.counts[p]) - 2 * each[p] for p in doubtful[:2]],
+            "one-class": [sum(each[p] for p in each if nodes(p).prediction == k) for k in (0, 1)],
+            "leaf-left-out": [whole - errors for errors in each.values()],
+            "one-table-row": [sum(self.counts[path][k] for path in leaves) for k in (0, 1)],
+        }
+
     def under(self, path: Path) -> list[Path]:
         """The leaves of the whole tree at or below a node."""
         return [each for each in self.tree.leaves() if each[: len(path)] == path]
@@ -84,21 +99,37 @@ def validated(study: Study) -> Validated:
 
 
 def draw_study(
-    rng: Stream, training: int, validation: int, leaves: int, conventions: Conventions, idle: int
+    rng: Stream,
+    training: int,
+    validation: int,
+    leaves: int,
+    conventions: Conventions,
+    idle: int,
+    overgrown: bool = True,
 ) -> tuple[Study, Scenario]:
-    """A greedy tree by entropy, in which at most `idle` last splits change no prediction."""
+    """A greedy tree by entropy, in which at most `idle` last splits change no prediction.
+
+    If `overgrown`, one of the last splits does no good on the validation set.
+    """
     rows = training + validation
     events = rng.integer(rows * 38 // 100, rows * 55 // 100)
-    data = draw_hidden(rng, rows, events, effects=8, noise=_NOISE)
+    data = draw_hidden(rng, rows, events, effects=10, noise=_NOISE)
+
+    def wrong(fits: Iterable[Fit]) -> int:
+        return sum(misclassified(data, [fit], fit.region ^ fit.rows) for fit in fits)
 
     def is_fair(root: Fit) -> bool:
         ends, nodes = leaves_of(root), list(root.walk())
-        last = [fit for fit in nodes if fit.children and {*fit.children} <= {*ends}]
+        last = [fit for fit in nodes if fit.is_last_split]
+        noise = [fit for fit in last if wrong([fit]) <= wrong(fit.children)]
         return (
             len(ends) == leaves
             and sum(f.errors == sum(child.errors for child in f.children) for f in last) <= idle
             and all(2 * fit.total != fit.n and fit.region != fit.rows for fit in nodes)
-            and 3 * misclassified(data, ends, data.everything ^ root.rows) < validation
+            and 3 * wrong(ends) < validation
+            and (bool(noise) or not overgrown)
+            # Only a split that validation rejects may go against the story.
+            and all(data.follows_trend(f) for f in nodes if f.children and f not in noise)
         )
 
     # Dividing the same rows afresh is quicker than drawing others.

@@ -1,8 +1,8 @@
 """Cross-validation errors of regression trees on hidden data, at sizes that are fair to compare."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
-from math import fsum, sqrt
+from itertools import chain, pairwise
+from math import fsum, inf, sqrt
 from statistics import fmean
 from typing import Any
 
@@ -18,9 +18,10 @@ from treedrill.problems.shared.hidden import (
 from treedrill.trees.exact import ratio
 
 # Few rows make standard errors that are large enough to show in a plot.
-ROWS, MIN_LEAF = 60, 1
+ROWS, MIN_LEAF = 75, 1
 # The sizes with the lowest errors, each of which may be the best of those that are shown.
-_CONTENDERS = 6
+_CONTENDERS = 12
+# Sizes before the answer: enough for it to be the largest of five choices.
 _EARLY = 4
 # How many units of the response are tried, and how far printed errors must differ.
 _UNITS, _TENTHS_APART = 20, 2.2
@@ -48,11 +49,14 @@ class Curves(Givens, frozen=True):
     story: str = ""
 
 
-def draw_curves(rng: Stream, case: str, count: int, folds: int) -> Curves:
-    """Growing is the slow step, so the sizes and the unit are picked to suit the trees."""
-    data = draw_hidden(rng, ROWS, effects=18, noise=1.4)
-    # A plot needs more sizes to choose from than a table does.
-    most = 20 if case == "curve" else 14
+def draw_curves(rng: Stream, case: str, count: int, folds: int, rule: bool = True) -> Curves:
+    """Growing is the slow step, so the sizes and the unit are picked to suit the trees.
+
+    With `rule`, the one-standard-error rule chooses neither the best size nor the smallest.
+    """
+    # A plot needs wider error bars than a table does, and more sizes to choose from.
+    noise, most = (2, 24) if case == "curve" else (1.3, 16)
+    data = draw_hidden(rng, ROWS, effects=20, noise=noise)
 
     def errors(training: int, rows: int) -> list[float]:
         fit = grow(data, training, leaves=most, min_leaf=MIN_LEAF)
@@ -68,15 +72,17 @@ def draw_curves(rng: Stream, case: str, count: int, folds: int) -> Curves:
 
     def pools(best: int, first: int) -> list[list[int]]:
         """Of the sizes from `first` that are plainly worse than `best`, groups to show one of."""
-        (least, spread), top = points[best], fsum(points[first])
+        (least, spread), top = points[best], inf
         lead = clear = _TENTHS_APART / unit
         if case == "curve":
+            top = fsum(points[first])
             lead, clear = _LOWEST_BY * (top - fitted[-1]), _VISIBLE * (top - fitted[-1])
         worse = {s: e for s, (e, own) in points.items() if least + lead < e <= top - own + 1e-9}
         smaller, larger = [s for s in worse if s < best], [s for s in worse if s > best]
         if case == "folds":
             return [smaller, [s for s in worse if min(rows[s]) < min(rows[best]) - lead], larger]
-        # The rule chooses neither the best size nor the smallest.
+        if not rule:
+            return [smaller, larger]
         inside = [s for s in smaller if worse[s] < least + spread - clear][-2:]
         outside = [s for s in smaller if worse[s] > least + spread + clear and [s] < inside]
         return [outside, inside, larger]
@@ -84,7 +90,7 @@ def draw_curves(rng: Stream, case: str, count: int, folds: int) -> Curves:
     ways = [
         (best, groups)
         for best in sorted(rows, key=points.__getitem__)[:_CONTENDERS]
-        for first in range(2, min(best, _CONTENDERS))
+        for first in (range(2, best) if case == "curve" else [2])
         if all(groups := pools(best, first)) and len(set().union(*groups)) >= count - 1
     ]
     require(ways, "errors that fall and rise clearly")
@@ -97,11 +103,25 @@ def draw_curves(rng: Stream, case: str, count: int, folds: int) -> Curves:
     some = early[: rng.choice([1, 2, 3, _EARLY, _EARLY])]
     wanted = [best, *map(rng.choice, others), *some, *rng.shuffled(chain(*others)), *early]
     sizes = sorted(list(dict.fromkeys(wanted))[:count])
-    shown = _shown(case, [[scale * error for error in rows[size]] for size in sizes])
+    table = [[scale * error for error in rows[size]] for size in sizes]
+    # A plot is drawn from finer figures than a table prints.
+    fine = 10 if case == "curve" else 1
+    shown: dict[str, Any] = {"errors": _tenths(map(fmean, table), fine)}
+    if case == "folds":
+        shown = {"folds": tuple(map(_tenths, table))}
+    elif case == "standard-error":
+        shown["best_folds"] = _tenths(table[sizes.index(best)])
+    else:
+        shown["spreads"] = _tenths(map(_spread, table), fine)
     if case == "curve":
-        shown["training"] = _tenths(scale * fitted[size - 1] for size in sizes)
+        shown["training"] = _tenths((scale * fitted[size - 1] for size in sizes), fine)
     s = data.scenario
     return Curves(tuple(sizes), response=s.response.name, story=s.story, **shown)
+
+
+def first_dip(sizes: Sequence[int], errors: Sequence[Rational]) -> list[int]:
+    """Where one would stop who goes down the table until the error rises, if it ever does."""
+    return [size for size, (a, b) in zip(sizes, pairwise(errors), strict=False) if a < b][:1]
 
 
 def _has_plain_mean(row: Sequence[float], scale: float) -> bool:
@@ -114,15 +134,5 @@ def _spread(row: Sequence[float]) -> float:
     return sqrt(fsum((error - mean) ** 2 for error in row) / (len(row) ** 2 - len(row)))
 
 
-def _shown(case: str, rows: list[list[float]]) -> dict[str, Any]:
-    """The givens of the case, from each size's errors in the folds."""
-    if case == "folds":
-        return {"folds": tuple(map(_tenths, rows))}
-    errors = _tenths(map(fmean, rows))
-    if case == "standard-error":
-        return {"errors": errors, "best_folds": _tenths(min(rows, key=fmean))}
-    return {"errors": errors, "spreads": _tenths(map(_spread, rows))}
-
-
-def _tenths(values: Iterable[float]) -> tuple[Rational, ...]:
-    return tuple(ratio(round(value), 10) for value in values)
+def _tenths(values: Iterable[float], fine: int = 1) -> tuple[Rational, ...]:
+    return tuple(ratio(round(fine * value), 10 * fine) for value in values)
