@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import sympy
 
@@ -18,6 +19,12 @@ class Formula:
     operands: tuple["Formula", ...] = ()
     value: Exact = None
     written: str = ""
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Its variables, as they are written."""
+        own = {self.written} if self.operation == "variable" else set()
+        return frozenset(own.union(*(operand.names for operand in self.operands)))
 
 
 # Each function's value, and its LaTeX around the argument's.
@@ -65,7 +72,7 @@ def is_monotone(formula: Formula, low: Exact, high: Exact) -> bool:
     """
     if formula.operation == "variable":
         return True
-    moving = [k for k, operand in enumerate(formula.operands) if uses_variable(operand)]
+    moving = [k for k, operand in enumerate(formula.operands) if operand.names]
     if len(moving) != 1 or not is_monotone(inner := formula.operands[moving[0]], low, high):
         return False
     step = formula.operation, moving[0]
@@ -75,10 +82,6 @@ def is_monotone(formula: Formula, low: Exact, high: Exact) -> bool:
     if step in _BREAK_AT_ZERO and signs == {-1, 1}:
         return False
     return compare(evaluate(formula, low), evaluate(formula, high)) != 0
-
-
-def uses_variable(formula: Formula) -> bool:
-    return formula.operation == "variable" or any(map(uses_variable, formula.operands))
 
 
 def latex(formula: Formula, symbol: str) -> str:

@@ -75,7 +75,7 @@ class Expression:
 
     @cached_property
     def names(self) -> frozenset[str]:
-        return _names(self.formula)
+        return self.formula.names
 
     def at(self, values: Values) -> Exact:
         return _value(self.formula, values)
@@ -84,7 +84,7 @@ class Expression:
         """As a record's formula, such as "(3/2)*({se})"; None if marking could not read it."""
 
         def spelled(formula: Formula) -> str:
-            if _names(formula).isdisjoint(kept):
+            if formula.names.isdisjoint(kept):
                 return str(rounded(_value(formula, values), _DIGITS))
             if formula.operation == "variable":
                 return f"{{{formula.written}}}"
@@ -126,12 +126,6 @@ class Condition:
     def at(self, values: Values) -> bool:
         pairs = zip(self.relations, pairwise(side.at(values) for side in self.sides), strict=True)
         return all(compare(left, right) in _SIGNS[sign] for sign, (left, right) in pairs)
-
-
-def _names(formula: Formula) -> frozenset[str]:
-    if formula.operation == "variable":
-        return frozenset({formula.written})
-    return frozenset().union(*map(_names, formula.operands))
 
 
 def _value(formula: Formula, values: Values) -> Exact:

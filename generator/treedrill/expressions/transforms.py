@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from treedrill.expressions.arithmetic import DomainError, ExpressionError, TooLargeError
-from treedrill.expressions.formula import Formula, evaluate, is_monotone, latex, uses_variable
+from treedrill.expressions.formula import Formula, evaluate, is_monotone, latex
 from treedrill.expressions.parser import parse
 from treedrill.trees.exact import Exact, compare, exact, ranks
 
@@ -59,7 +59,7 @@ def _apply(transform: Transform, value: Exact) -> Exact:
 def parse_transform(text: str, variable: str = "x") -> Transform:
     """The transform that text such as `2x + 5`, `sqrt(x)` or `3^x` spells; `log` is natural."""
     formula = parse(text, variable)
-    if not uses_variable(formula):
+    if not formula.names:
         evaluate(formula)  # A value past the limits is the first thing to say.
         raise ExpressionError(f"it does not use {variable}")
     return Transform(text.strip(), variable, formula)

@@ -31,7 +31,7 @@ def for_practice(quiz: Quiz, tell: Callable[[str], object]) -> Quiz:
         count = _room(public, entry)
         if not count:
             left_off.append(str(number))
-        if count:
+        else:
             cases = tuple(name for name in entry.cases if name in shown)
             named = entry.type == OWN and isinstance(entry.case, tuple)
             case = cases if named else entry.case

@@ -16,6 +16,7 @@ from treedrill.reading.numerals import (
     are_plain,
     looks_numeric,
     mark_shown,
+    read_either,
     read_numeral,
     scaled_integers,
 )
@@ -306,11 +307,7 @@ def _is_amount(label: str) -> bool:
 
 
 def _share_a_unit(words: list[str]) -> bool:
-    try:
-        readings = [read_numeral(word, ".") or read_numeral(word, ",") for word in words]
-    except PastLimit:
-        return True
-    units = {read[1] if read else None for read in readings}
+    units = {read[1] if read else None for read in map(read_either, words)}
     return len(words) > 1 and len(units) == 1 and None not in units
 
 

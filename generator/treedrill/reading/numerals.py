@@ -59,15 +59,19 @@ def read_numeral(text: str, point: str) -> tuple[Fraction, str] | None:
     return -value if signs == "-" else value, dressed["currency"] + unit.strip()
 
 
+def read_either(text: str) -> tuple[Fraction | None, str] | None:
+    """`read_numeral` under either decimal mark. A number past the limits has no value."""
+    try:
+        return read_numeral(text, ".") or read_numeral(text, ",")
+    except PastLimit:
+        return None, ""
+
+
 def looks_numeric(text: str) -> bool:
     """Whether the cell is a number under either decimal mark. A word as its unit does not count."""
     if _PLAIN.fullmatch(text):
         return True
-    try:
-        read = read_numeral(text, ".") or read_numeral(text, ",")
-    except PastLimit:
-        return True
-    return read is not None and not any(letter.isalpha() for letter in read[1])
+    return (read := read_either(text)) is not None and not any(map(str.isalpha, read[1]))
 
 
 def mark_shown(cells: Iterable[str]) -> str:
@@ -83,7 +87,8 @@ def mark_shown(cells: Iterable[str]) -> str:
 
 def are_plain(cells: Iterable[str], marks: str) -> bool:
     """Whether all are digits with at most a minus and one of these marks: one look at them all."""
-    return bool(re.fullmatch(rf"(?:-?[0-9]{{1,20}}(?:[{marks}][0-9]{{1,20}})?\n)++", _lines(cells)))
+    line = rf"-?[0-9]{{1,20}}(?:[{marks}][0-9]{{1,20}})?\n"
+    return bool(re.fullmatch(f"(?:{line})++", "\n".join(cells) + "\n"))
 
 
 def scaled_integers(cells: Iterable[str], point: str) -> tuple[list[int], int]:
@@ -91,10 +96,6 @@ def scaled_integers(cells: Iterable[str], point: str) -> tuple[list[int], int]:
     parts = [cell.partition(point) for cell in cells]
     places = max([len(decimals) for _, _, decimals in parts], default=0)
     return [int(whole + decimals.ljust(places, "0")) for whole, _, decimals in parts], 10**places
-
-
-def _lines(cells: Iterable[str]) -> str:
-    return "\n".join(cells) + "\n"
 
 
 def _dressed(text: str) -> re.Match[str] | None:

@@ -124,9 +124,8 @@ def _the_table(source: str, grids: list[Grid], expected: Collection[str]) -> Gri
 
     def promise(grid: Grid) -> tuple[int, bool]:
         top = top_rows(grid).values()
-        return min(2, max(matches(row, expected) for row in top)), sum(
-            filled(row) > 1 for row in top
-        ) > 1
+        named = min(2, max(matches(row, expected) for row in top))
+        return named, sum(filled(row) > 1 for row in top) > 1
 
     best = max(map(promise, grids))
     tables = [grid for grid in grids if promise(grid) == best]

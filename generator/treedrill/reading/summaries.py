@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from treedrill.reading.cells import fold
 from treedrill.reading.columns import is_missing
-from treedrill.reading.numerals import PastLimit, looks_numeric, read_numeral
+from treedrill.reading.numerals import looks_numeric, read_either
 
 Body = dict[int, list[str]]
 
@@ -112,8 +112,4 @@ def _has_words(cells: list[str]) -> bool:
 
 
 def _value(cell: str) -> Fraction | None:
-    try:
-        read = read_numeral(cell, ".") or read_numeral(cell, ",")
-    except PastLimit:
-        return None
-    return read[0] if read else None
+    return read[0] if (read := read_either(cell)) else None
