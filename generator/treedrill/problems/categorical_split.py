@@ -164,10 +164,10 @@ def _subset(given: Given) -> Solution:
         return Solution([*parts, alone], alone, values, m.conventions, {"rows": sample.rows})
     splits = scan_categories(x, y)
     require(sum(split.best for split in splits) == 1, "a single best grouping")
-    scored = {split.groups: m.split(tally(y, split.children, classes)) for split in splits}
-    (winner,) = (split.groups for split in splits if split.best)
+    scored = {split.groups or (): m.split(tally(y, split.children, classes)) for split in splits}
+    (winner,) = (groups for groups, split in zip(scored, splits, strict=True) if split.best)
     scores = {str(k): split.score for k, split in enumerate(scored.values())}
-    singles = [s.score for groups, s in scored.items() if groups and 1 in map(len, groups)]
+    singles = [s.score for groups, s in scored.items() if 1 in map(len, groups)]
     mistakes = {
         "one-level-only": min(singles),
         **each_level,
@@ -176,7 +176,7 @@ def _subset(given: Given) -> Solution:
     # With two classes, the best grouping is a cut in the levels' order by one class's share.
     order = by_level.by_share
     cuts = [set(order[:k]) for k in range(1, len(order))]
-    tried = [g for cut in cuts for g in scored if g and cut in map(set, g)]
+    tried = [g for cut in cuts for g in scored if cut in map(set, g)]
     tried = tried if len(classes) == 2 else list(scored)
     faults = {g: "not-the-best" if g in tried else "order-broken" for g in scored if g != winner}
     options = [(k, groups, faults.get(groups)) for k, groups in enumerate(scored)]

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import e, fsum, gcd, log
-from operator import truediv
 from typing import Literal
 
 from treedrill.authoring import Data, Stream, pick_scenario, require
@@ -106,7 +105,8 @@ class CountedNode:
         """The impurity as a float. An exact entropy is slow to build, and seldom needed."""
         n, m = self.n, self.measure
         if m.criterion != "entropy":
-            return truediv(*weighted_fraction(m.criterion, [self.counts]))
+            top, bottom = weighted_fraction(m.criterion, [self.counts])
+            return top / bottom
         return fsum(c * log(n / c, 2 if m.log == "2" else e) for c in self.counts if c) / n
 
     @cached_property
