@@ -31,12 +31,7 @@ from treedrill.problems.shared import impurities
 from treedrill.problems.shared.asking import draw_ask, draw_place
 from treedrill.problems.shared.folds import draw_folded_classes
 from treedrill.problems.shared.impurities import CountedSplit, Impurity, measure, tally, tidy_gini
-from treedrill.problems.shared.impurity_mistakes import (
-    decrease_part,
-    score_part,
-    split_lines,
-    wrong_weights,
-)
+from treedrill.problems.shared.impurity_mistakes import decrease_part, score_part, split_lines
 from treedrill.problems.shared.scales import draw_rescaled, transformed
 from treedrill.problems.shared.screening import clear_best, picked_by, rough_scores
 from treedrill.trees.exact import Exact, approximate, ranks
@@ -229,15 +224,15 @@ def solve(given: Given) -> Solution:
 
 def _costs(split: CountedSplit, best: bool) -> dict[str, float]:
     """What each wrong rule would have as low as it can be."""
-    misweighted = wrong_weights(split)
+    left, right = split.children
     return {
-        "unweighted-mean": float(misweighted["unweighted-mean"]),
-        "purest-child": min(child.estimate for child in split.children),
+        "unweighted-mean": left.estimate + right.estimate,
+        "purest-child": min(left.estimate, right.estimate),
         "runner-up": inf if best else split.estimate,
         "largest-impurity": -split.estimate,
-        "weights-swapped": float(misweighted["weights-swapped"]),
+        "weights-swapped": right.n * left.estimate + left.n * right.estimate,
         "fewest-errors": split.errors,
-        "even-halves": max(child.n for child in split.children),
+        "even-halves": max(left.n, right.n),
     }
 
 

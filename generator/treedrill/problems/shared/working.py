@@ -30,8 +30,9 @@ def impurity_steps(r: Rounding, criterion: Criterion, counts: Counts, log: str =
     if criterion == "gini":
         return r(1 - math.fsum([r(r(p, kept) ** 2, kept) for p in shares]), kept)
     ln = math.log2 if log == "2" else math.log
-    terms = [r(-r(p, kept) * r(ln(r(p, kept) or p), kept), kept) for p in shares]
-    return r(math.fsum(terms), kept)
+    # Equal shares have one term, which is worked out once.
+    terms = {p: r(-r(p, kept) * r(ln(r(p, kept) or p), kept), kept) for p in dict.fromkeys(shares)}
+    return r(math.fsum(map(terms.__getitem__, shares)), kept)
 
 
 def weighted_steps(
