@@ -126,6 +126,15 @@ def test_no_word_or_pair_of_words_gives_truth_away(practice):
     assert not telling_phrases(stock(Statement, MIXED, practice))
 
 
+@each_part
+@pytest.mark.parametrize("family", [r"tends?|usually|typically|often", r"always|never|must|every"])
+def test_no_family_of_words_gives_truth_away(practice, family):
+    found = [
+        s.true for s in stock(Statement, MIXED, practice) if re.search(rf"\b({family})\b", s.text)
+    ]
+    assert 0.3 <= mean(found) <= 0.7
+
+
 @pytest.mark.parametrize(("studied", "sat"), [(True, True), (False, False), (True, False)])
 def test_a_guesser_that_learns_the_words_does_little_better_than_a_coin(studied, sat):
     # A coin scores within 0.06 of one half, 19 times in 20.

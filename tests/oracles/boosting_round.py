@@ -36,7 +36,7 @@ def adaboost_mistakes(givens):
         "logarithm-dropped": adaboost(givens, say=float),
         "common-logarithm": adaboost(givens, say=math.log10),
         "base-two": adaboost(givens, say=math.log2),
-        "miss-overlooked": adaboost(givens, sum([*compress(weights, wrong)][:-1]) or 0.5),
+        "miss-overlooked": adaboost(givens, sum([*compress(weights, wrong)][:-1])),
         "numerator-dropped": adaboost(givens, say=lambda _: -math.log(right["error"])),
         "right-rows-raised": adaboost(givens, factors=lambda alpha: (math.exp(alpha), 1)),
         "times-alpha": adaboost(givens, factors=lambda alpha: (1, alpha)),

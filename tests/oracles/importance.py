@@ -116,6 +116,9 @@ def mistakes(givens):
             "decrease-for-leaf": sum(own) - rest,
             "sibling-forgotten": parent - (sum(own) - rest),
             "other-splits-ignored": parent - sibling - sum(own),
+            "other-splits-added": parent - sibling - (sum(own) + rest),
+            "split-missed": [parent - sibling - (sum(own) - (rest - each)) for each in own],
+            "sibling-alike": sibling,
             "decrease-forgotten": parent - sibling,
         }
     return found

@@ -84,12 +84,8 @@ def variance_mistakes(givens, forest):
     if target:
         found["needed"] = {
             name: least(lambda b, name=name: formulas[name](rho, b) <= target)
-            for name in (
-                "factor-dropped",
-                "independent",
-                "first-term-dropped",
-                "correlation-for-rest",
-            )
+            for name in formulas
+            if formulas[name](rho, 10**15) < target
         } | {"rounded-down": answers(givens)["needed"] - 1}
         found["needed"]["rival-size"] = givens.get("bagged", {}).get("trees")
         if "bagged" in givens and (limit := variance(givens["bagged"], 10**15)) > rho * each + 1e-9:

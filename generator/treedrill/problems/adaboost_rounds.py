@@ -15,6 +15,7 @@ from treedrill.authoring import (
     Later,
     Mistakes,
     Number,
+    Rounding,
     Sample,
     Settings,
     Solution,
@@ -98,16 +99,12 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(0 < error < min(events, whole - events), "stumps that err, yet beat a single leaf")
         stumps.append(Stump(at, ratio(twice, 2000), above))
         ratios.append(ratio(whole - error, error))
-        weights = [
-            w * (whole - error if k in candidates[best] else error) for k, w in enumerate(weights)
-        ]
+        wrong = candidates[best]
+        weights = [w * (whole - error if k in wrong else error) for k, w in enumerate(weights)]
     asked = ("error", "weight", "vote") if settings.style == "free" else (ask,)
     require("error" not in asked or 1000 * error % whole, "an error to round, as most are")
-    able = [
-        k
-        for k, w in enumerate(weights)
-        if "weight" not in asked or is_friendly(ratio(w, sum(weights)))
-    ]
+    shares = [ratio(weight, sum(weights)) for weight in weights]
+    able = [k for k in range(rows) if "weight" not in asked or is_friendly(shares[k])]
     require(able, "a friendly fraction")
 
     def with_a_point() -> Given:
@@ -116,11 +113,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         votes = [stump.predict(new) for stump in stumps]
         lead = math.prod(each**vote for each, vote in zip(ratios, votes, strict=True))
         require(lead != 1, "a vote that is not tied")
-        require("vote" not in asked or len(set(votes)) == 2, "stumps that disagree")
-        require(
-            "vote" not in asked or clear_of_rounding(natural_log(lead), 2),
-            "a vote that rounds clearly",
-        )
+        if "vote" in asked:
+            require(len(set(votes)) == 2, "stumps that disagree")
+            require(clear_of_rounding(natural_log(lead), 2), "a vote that rounds clearly")
         require(ask != "overturn" or is_friendly(1 / (1 + lead)), "a friendly fraction")
         return Given(sample, positive, tuple(stumps), rng.choice(able), new, ask)
 
@@ -134,13 +129,10 @@ def _wrong_errors(rows: int, missed: Missed) -> Mistakes:
     error, factor = error_of(before, wrong), odds(error_of(stale, missed[-2]))
     found = {"rows-counted": len(wrong) / rows}
     found["not-rescaled"] = error_of(raised(stale, missed[-2], factor), wrong)
-    found |= {
-        name: error_of(each[-2], wrong) for name, each in wrong_histories(start, missed).items()
-    }
+    found |= {name: error_of(v[-2], wrong) for name, v in wrong_histories(start, missed).items()}
     found |= {"wrong-over-right": 1 / odds(error), "stale-weights": error_of(stale, wrong)}
-    return as_mistakes(
-        found | {"miss-overlooked": error - before[max(wrong)], "accuracy": 1 - error}
-    )
+    found |= {"miss-overlooked": error - before[max(wrong)], "accuracy": 1 - error}
+    return as_mistakes(found)
 
 
 def _points(sample: Sample) -> list[tuple[Rational, ...]]:
@@ -161,26 +153,16 @@ def solve(given: Given) -> Solution:
         done.append(adaboost_round(done[-1].weights, wrong))
     require(all(2 * each.error < 1 for each in done), "stumps that do better than chance")
     last, votes = done[-1], [stump.predict(given.new) for stump in given.stumps]
-    errors = Later(lambda: _wrong_errors(n, missed))
-    own = as_mistakes(wrong_says(approximate(last.error)))
-    says = (
-        as_mistakes({"rows-counted": say(len(missed[-1]) / n)})
-        | {"earlier-say": done[-2].alpha}
-        | own
-    )
+    held, hit, own = done[-2].weights[row], row in missed[-1], wrong_says(approximate(last.error))
+    says = {"rows-counted": say(len(missed[-1]) / n), "earlier-say": approximate(done[-2].alpha)}
     weights = Later(lambda: as_mistakes(wrong_weights([1 / n] * n, missed, row)))
-    error = Number(
-        "error", last.error, errors, 3, high=1, working=lambda r: rounded_steps(r, n, missed)[0][-1]
-    )
-    alpha = Number(
-        "say",
-        last.alpha,
-        says,
-        room=2,
-        working=lambda r: say(r(rounded_steps(r, n, missed)[0][-1], 3)),
-        follows={"error": lambda e: log((1 - e) / e)},
-    )
-    held, hit = done[-2].weights[row], row in missed[-1]
+
+    def worked(r: Rounding) -> float:
+        return rounded_steps(r, n, missed)[0][-1]
+
+    errors, after = Later(lambda: _wrong_errors(n, missed)), {"error": lambda e: log((1 - e) / e)}
+    error = Number("error", last.error, errors, 3, high=1, working=worked)
+    alpha = Number("say", last.alpha, as_mistakes(says | own), room=2, follows=after)
     weight = Number(
         "weight",
         last.weights[row],
@@ -191,30 +173,25 @@ def solve(given: Given) -> Solution:
         working=lambda r: rounded_steps(r, n, missed, row)[1],
         follows={"error": lambda e: held / (2 * (e if hit else 1 - e))},
     )
-
     vote = vote_part(n, missed, done, votes)
 
     def colleague() -> Choice:
         first = done[0].error
         slips = {"accuracy": 1 - first, "wrong-over-right": first / (1 - first)}
-        again = sum(k in missed[0] for k in missed[1])
-        after = {
-            "first-error": lambda e: (again / e + (len(missed[1]) - again) / (1 - e)) / (2 * n)
-        }
+        again, fresh = len({*missed[1]} & {*missed[0]}), len({*missed[1]} - {*missed[0]})
+        carried = {"first-error": lambda e: (again / e + fresh / (1 - e)) / (2 * n)}
+        unscaled = {name: weights[name] for name in ("not-rescaled", "one-round-short")}
         lines = [
             Number("first-error", first, slips, 4, high=1),
-            replace(error, places=4, follows=after),
-            replace(alpha, mistakes=own),
-            replace(
-                weight,
-                mistakes={name: weights[name] for name in ("not-rescaled", "one-round-short")},
-            ),
+            replace(error, places=4, follows=carried),
+            replace(alpha, mistakes=as_mistakes(own)),
+            replace(weight, mistakes=unscaled),
         ]
         return wrong_line(given, lines)
 
     builders: Builders = {
         "error": lambda: error,
-        "say": lambda: alpha,
+        "say": lambda: replace(alpha, working=lambda r: say(r(worked(r), 3))),
         "weight": lambda: weight,
         "vote": lambda: vote,
         "overturn": lambda: overturn_part(done, votes),

@@ -1,7 +1,9 @@
 """One round of boosting: a stump fitted to residuals, or an AdaBoost reweighting."""
 
+from collections.abc import Callable
 from itertools import islice
 from math import fsum, lcm
+from typing import Any
 
 from msgspec import structs
 from sympy import Rational
@@ -29,12 +31,12 @@ from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.hidden import Points, grow
 from treedrill.problems.shared.hidden_ensembles import boost
-from treedrill.problems.shared.impurity_mistakes import as_mistakes
 from treedrill.problems.shared.reweighting import draw_weights, reweighting
 from treedrill.problems.shared.scans import Scored, score_splits
-from treedrill.trees.exact import Exact, approximate, mean, ratio, sort_keys, total
+from treedrill.trees.exact import Exact, mean, ratio, sort_keys, total
 from treedrill.trees.splits import scan
 
+Rule = Callable[[Exact], Exact]
 _MOST_ROUNDS = 12
 
 
@@ -104,11 +106,9 @@ def _earlier_fit(
                 continue
             seen.add(residuals)
             leaves = grow(Points(x, residuals), leaves=2, min_leaf=1).children
-            if leaves[0].n - 1 in places and all(
-                f.total and 10 * f.total % f.n == 0 for f in leaves
-            ):
-                rounded = tuple(ratio(round(fit), grid) for fit in fitted)
-                return ratio(tenths, 10), rounded, leaves[0].n - 1
+            place = leaves[0].n - 1
+            if place in places and all(f.total and 10 * f.total % f.n == 0 for f in leaves):
+                return ratio(tenths, 10), tuple(ratio(round(fit), grid) for fit in fitted), place
     raise Redraw("a later stump in a random place")
 
 
@@ -193,16 +193,15 @@ def _regression(given: Given) -> tuple[list[Number], list[Number], dict[str, obj
             found["wrong-start"] = wrong + rate * (steps[k] + start - wrong)
         return found
 
-    def left_over() -> Mistakes:
-        found = {name: y[other] - fit for name, fit in fits(other).items()}
-        return found | {"old-residual": residuals[other], "sign-reversed": -after[other]}
-
     def new_fit(r: Rounding, k: int) -> float:
         return r(r(fitted[k]) + r(float(rate) * r(steps[k])))
 
-    def moved(k: int) -> dict[Exact, Exact]:
-        """The row's new prediction under each threshold."""
-        return {c.threshold: fitted[k] + rate * leaf(c, k) for c in candidates}
+    def part(name: str, k: int, rule: Rule, own: Mistakes, **more: Any) -> Number:
+        """What the rule makes of the row's new prediction."""
+        wrong = Later(lambda: {mistake: rule(fit) for mistake, fit in fits(k).items()} | dict(own))
+        moved = {c.threshold: rule(fitted[k] + rate * leaf(c, k)) for c in candidates}
+        more["follows"] = {"threshold": moved}
+        return Number(name, rule(new[k]), wrong, working=lambda r: rule(new_fit(r, k)), **more)
 
     threshold = Number(
         "threshold",
@@ -214,31 +213,16 @@ def _regression(given: Given) -> tuple[list[Number], list[Number], dict[str, obj
         room=7,
         conventions=["midpoints"],
     )
+    unmoved = {"old-residual": residuals[other], "sign-reversed": -after[other]}
     parts = [
         threshold,
-        Number(
-            "prediction",
-            new[row],
-            Later(lambda: fits(row)),
-            low=0 if min(y) >= 0 else None,
-            working=lambda r: new_fit(r, row),
-            follows={"threshold": moved(row)},
-        ),
-        Number(
-            "residual",
-            after[other],
-            Later(left_over),
-            low=None,
-            working=lambda r: float(y[other]) - new_fit(r, other),
-            follows={"threshold": {t: y[other] - fit for t, fit in moved(other).items()}},
-        ),
+        part("prediction", row, lambda fit: fit, {}, low=0 if min(y) >= 0 else None),
+        part("residual", other, lambda fit: y[other] - fit, unmoved, low=None),
     ]
     squares, lines = total(value**2 for value in after), []
     if given.ask == "error-after":
-        each = [
-            {name: approximate(y[k]) - approximate(f) for name, f in fits(k).items()} for k in rows
-        ]
-        sums = as_mistakes({name: fsum(e[name] ** 2 for e in each) for name in each[0]})
+        each = list(map(fits, rows))
+        sums = {name: total((y[k] - each[k][name]) ** 2 for k in rows) for name in each[0]}
         sums |= {"old-residual": best.parent.squares, "not-squared": total(map(abs, after))}
 
         def working(r: Rounding) -> float:

@@ -1,6 +1,7 @@
 """Judge a tree for a rare class: against a baseline, by recall, and slice by slice."""
 
 from dataclasses import replace
+from typing import Any
 
 from sympy import Rational
 
@@ -8,6 +9,7 @@ from treedrill.authoring import (
     BaseLevel,
     Explain,
     Givens,
+    Mistakes,
     Number,
     Part,
     Settings,
@@ -91,7 +93,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         target = rng.choice([50, 60, 70, 80])
         require(recalls[1] < target < recalls[-1], "slices on both sides of the target")
     elif ask == "break-even":
-        require(_break_even_cost(pooled(old), whole).q <= 10, "a tidy ratio of costs")
+        more, spared = _trade(pooled(old), whole)
+        require(more and ratio(spared, more).q <= 10, "a tidy ratio of costs")
     elif ask == "precision":
         require(10 % whole.recall.q == 0, "a recall that is exact as printed")
     words = story.classes, story.slicer, story.story, story.noun, story.nouns
@@ -103,17 +106,15 @@ def solve(given: Given) -> Solution:
     require(given.slices and all(s.caught and s.common for s in every), "both classes in a slice")
     whole = pooled(given.slices)
     require(whole.rare < whole.common, "a first class that is the rarer")
-    values: dict[str, object] = {"whole": whole}
+    lacking = [max(each.at_recall(given.target) - each.caught, 0) for each in given.slices]
+    values: dict[str, object] = {"whole": whole, "shortfalls": lacking}
     if given.old:
         values["old"] = old = pooled(given.old)
         require((old.rare, old.common) == (whole.rare, whole.common), "one test set for both trees")
         require(old.recall > whole.recall, "a new tree with the lower recall")
         require(old.accuracy < whole.accuracy, "a new tree with the higher accuracy")
         values |= {"gained": whole.accuracy - old.accuracy, "lost": old.recall - whole.recall}
-        values |= {
-            "fewer": old.caught - whole.caught,
-            "spared": old.false_alarms - whole.false_alarms,
-        }
+        values["fewer"], values["spared"] = _trade(old, whole)
         parts = _comparison(whole, old)
     elif given.ask in _ASKS["slices"]:
         place, *tied = lowest(each.recall for each in given.slices)
@@ -123,23 +124,30 @@ def solve(given: Given) -> Solution:
     else:
         values["gained"] = whole.accuracy - whole.baseline
         parts = _baseline(given, whole)
-    if given.ask in _FURTHER:
-        further = _FURTHER[given.ask](given, whole)
-        values["answer"] = further.answer
+    further = {"precision": _precision, "shifted": _shifted, "break-even": _break_even}
+    if build := (further | {"shortfall": _shortfall}).get(given.ask):
+        part = build(given, whole)
         # The table would give the precision away, so no part may need it.
-        parts = (
-            [further, parts[-1]] if given.ask == "precision" else [parts[-2], further, parts[-1]]
-        )
-    values["shortfalls"] = [
-        max(each.at_recall(given.target) - each.caught, 0) for each in given.slices
-    ]
+        parts = [*([] if given.ask == "precision" else [parts[-2]]), part, parts[-1]]
+        values["answer"] = part.answer
     require(given.ask in [part.name for part in parts], "a part that its counts can answer")
     return Solution(parts, named(parts, given.ask), values, work={"slices": len(given.slices)})
+
+
+def _trade(old: Counts, new: Counts) -> tuple[int, int]:
+    """How many more the new tree misses, and how many false alarms it spares."""
+    return new.missed - old.missed, old.false_alarms - new.false_alarms
 
 
 def _recall(given: Given, whole: Counts) -> Number:
     unweighted = {"slices-averaged": mean(each.recall for each in given.slices)}
     return rate_part("recall", whole.recall, recall_mistakes(whole) | unweighted)
+
+
+def _points(name: str, first: Rational, second: Rational, wrong: Mistakes, **more: Any) -> Number:
+    """The difference of two percentages, each of which a student may round."""
+    more["working"] = lambda r: r(first) - r(second)
+    return Number(name, first - second, wrong, percentage_points=True, **more)
 
 
 def _baseline(given: Given, whole: Counts) -> list[Part]:
@@ -166,29 +174,18 @@ def _baseline(given: Given, whole: Counts) -> list[Part]:
         "recall-for-accuracy": whole.recall - baseline,
         "common-recall": whole.specificity - baseline,
     }
+    after = {"baseline": lambda found: whole.accuracy - found}
     return [
         rate_part("baseline", baseline, mistakes),
-        Number(
-            "gain",
-            whole.accuracy - baseline,
-            gains,
-            low=None,
-            room=2,
-            percentage_points=True,
-            working=lambda r: r(whole.accuracy) - r(baseline),
-            follows={"baseline": lambda given_baseline: whole.accuracy - given_baseline},
-        ),
+        _points("gain", whole.accuracy, baseline, gains, low=None, room=2, follows=after),
         _recall(given, whole),
         Explain("report"),
     ]
 
 
 def _comparison(new: Counts, old: Counts) -> list[Part]:
-    fewer = old.caught - new.caught
-    gains = {
-        "alarms-only": new.share(old.false_alarms - new.false_alarms),
-        "over-baseline": new.accuracy - new.baseline,
-    }
+    fewer, spared = _trade(old, new)
+    gains = {"alarms-only": new.share(spared), "over-baseline": new.accuracy - new.baseline}
     losses = {
         "precision": abs(old.precision - new.precision),
         "over-all-rows": new.share(fewer),
@@ -202,23 +199,8 @@ def _comparison(new: Counts, old: Counts) -> list[Part]:
         "miss-rate": 100 - new.recall,
     }
     return [
-        Number(
-            "accuracy-gained",
-            new.accuracy - old.accuracy,
-            gains,
-            room=2,
-            percentage_points=True,
-            working=lambda r: r(new.accuracy) - r(old.accuracy),
-        ),
-        Number(
-            "recall-lost",
-            old.recall - new.recall,
-            losses,
-            places=1,
-            high=100,
-            percentage_points=True,
-            working=lambda r: r(old.recall) - r(new.recall),
-        ),
+        _points("accuracy-gained", new.accuracy, old.accuracy, gains, room=2),
+        _points("recall-lost", old.recall, new.recall, losses, places=1, high=100),
         Explain("choice"),
     ]
 
@@ -274,15 +256,10 @@ def _shifted(given: Given, c: Counts) -> Number:
     )
 
 
-def _break_even_cost(old: Counts, new: Counts) -> Rational:
-    require(new.missed > old.missed, "a new tree with the lower recall")
-    return ratio(old.false_alarms - new.false_alarms, new.missed - old.missed)
-
-
 def _break_even(given: Given, new: Counts) -> Number:
     require(given.old, "an old tree to compare")
     old = pooled(given.old)
-    spared, more = old.false_alarms - new.false_alarms, new.missed - old.missed
+    more, spared = _trade(old, new)
     mistakes = {
         "ratio-inverted": ratio(more, spared),
         "net-errors": ratio(spared - more, more),
@@ -291,7 +268,7 @@ def _break_even(given: Given, new: Counts) -> Number:
         "class-ratio": ratio(new.common, new.rare),
         "rates-for-counts": (new.specificity - old.specificity) / (old.recall - new.recall),
     }
-    return Number("break-even", _break_even_cost(old, new), mistakes, room=4)
+    return Number("break-even", ratio(spared, more), mistakes, room=4)
 
 
 def _shortfall(given: Given, whole: Counts) -> Number:
@@ -307,11 +284,3 @@ def _shortfall(given: Given, whole: Counts) -> Number:
         "every-miss": sum(each.missed for each in short),
     }
     return Number("shortfall", sum(max(gap, 0) for gap in gaps), mistakes, 0, low=1, room=4)
-
-
-_FURTHER = {
-    "precision": _precision,
-    "shifted": _shifted,
-    "break-even": _break_even,
-    "shortfall": _shortfall,
-}

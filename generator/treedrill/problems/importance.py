@@ -1,7 +1,7 @@
 """Variable importance: add up the decreases at each predictor's splits, in a tree or a forest."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise, permutations
 from math import fsum
 from typing import Any
@@ -27,7 +27,7 @@ from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.given_trees import Fork, as_tree, below
 from treedrill.problems.shared.hidden import Fit, Points, draw_hidden, grow, response_unit, sse
 from treedrill.problems.shared.hidden_ensembles import bootstrap, printed
-from treedrill.problems.shared.tidy_classes import draw_tidy_classes, is_tidy
+from treedrill.problems.shared.tidy_classes import draw_tidy_classes
 from treedrill.trees.criteria import impurity
 from treedrill.trees.exact import Exact, exact, mean, ratio, rounded, total
 from treedrill.trees.tree import Node
@@ -73,45 +73,37 @@ class Step:
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, labelled = settings.level, settings.case == "classification"
-    data = (
-        draw_tidy_classes(rng, level.splits, _LEAST_LEAF) if labelled else draw_hidden(rng, _ROWS)
-    )
+    forest, relation = settings.case == "forest", below(settings.conventions)
+    sizes = level.forest if forest else (level.splits,)
+    data = draw_tidy_classes(rng, sizes[0], _LEAST_LEAF) if labelled else draw_hidden(rng, _ROWS)
     unit, names = response_unit(data.scenario), [v.name for v in data.variables]
     require(labelled or 0.4 < unit < 1.5, "sums of squares of a handy size")
-
-    def held(sample: Points, fit: Fit) -> Contents:
-        require(not labelled or is_tidy(fit.n, fit.total), "tidy impurities")
-        return (fit.total, fit.n - fit.total) if labelled else (round(unit**2 * sse(sample, fit)),)
-
-    forest = settings.case == "forest"
-    sizes = level.forest if forest else (level.splits,)
-    samples = [bootstrap(rng, data) if forest else data for _ in sizes]
     offer = (lambda: rng.sample(range(len(names)), 2)) if forest else None
-    fits = {
-        s: grow(s, leaves=n + 1, min_leaf=_LEAST_LEAF, offer=offer)
-        for s, n in zip(samples, sizes, strict=True)
-    }
-    used = [names[node.predictor] for fit in fits.values() for node in fit.walk() if node.children]
+    fits = {}
+    for splits in sizes:
+        sample = bootstrap(rng, data) if forest else data
+        fits[grow(sample, leaves=splits + 1, min_leaf=_LEAST_LEAF, offer=offer)] = sample
+    used = [names[node.predictor] for fit in fits for node in fit.walk() if node.children]
     require(len(used) == sum(sizes), "as many splits as on other versions")
     require(len(set(used)) == (3 if len(used) > 3 else 2), "predictors that share the splits")
-    contents = tuple(tuple(held(s, node) for node in fit.walk()) for s, fit in fits.items())
+
+    def held(fit: Fit, sample: Points) -> Contents:
+        return (fit.total, fit.n - fit.total) if labelled else (round(unit**2 * sse(sample, fit)),)
+
     unsuited = {"erased": labelled, "ranking": len(set(used)) < 3}
     given = Given(
         data.scenario.story,
         "" if labelled else data.scenario.response.name,
         tuple(name for name in names if name in used),
-        tuple(
-            printed(data, f, below(settings.conventions), lambda _: Rational(0))
-            for f in fits.values()
-        ),
-        contents,
+        tuple(printed(data, fit, relation, lambda _: Rational(0)) for fit in fits),
+        tuple(tuple(held(node, sample) for node in fit.walk()) for fit, sample in fits.items()),
         rng.choice([name for name in names if used.count(name) > 1]),
         data.scenario.outcome.levels[:2] if labelled else (),
         draw_ask(settings, [ask for ask, barred in unsuited.items() if barred]),
     )
     if given.ask == "wrong-line":
-        splits = [(step.tree, step.node.rules[0]) for step in _steps(given)]
-        require(len(set(splits)) == len(splits), "splits that their rules tell apart")
+        rules = {(step.tree, step.node.rules[0]) for step in _steps(given)}
+        require(len(rules) == len(used), "splits that their rules tell apart")
     if settings.style == "free" or given.ask == "share":
         share = _results(given, [(s.predictor, s.decrease) for s in _steps(given)])["share"]
         require(share.q >= _LEAST_DENOMINATOR, "even work")
@@ -123,9 +115,7 @@ def _filled(node: Node, contents: Iterator[Contents]) -> Node:
     children = tuple(_filled(child, contents) for child in node.children)
     if len(held) == 1:
         return Node(node.rules, children, impurity=exact(held[0]))
-    return replace(
-        node, children=children, n=sum(held), counts=held, impurity=impurity("gini", held)
-    )
+    return Node(node.rules, children, n=sum(held), counts=held, impurity=impurity("gini", held))
 
 
 def _steps(given: Given) -> list[Step]:
@@ -183,14 +173,12 @@ def solve(given: Given) -> Solution:
     right, scores = _results(given, credits), _scores(given, credits)
     answer, others = right["importance"], right["others"]
 
-    def part(
-        name: str, first: Mistakes, last: Mistakes, places: int = places, **more: Any
-    ) -> Number:
+    def part(name: str, first: Mistakes, last: Mistakes, **more: Any) -> Number:
         def wrong() -> Mistakes:
             misread = _misread(given, steps).items()
             return {**first, **{m: _results(given, each)[name] for m, each in misread}, **last}
 
-        return Number(name, right[name], Later(wrong), places, room=5, **more)
+        return Number(name, right[name], Later(wrong), room=5, **{"places": places, **more})
 
     def decreases(r: Rounding, splits: list[Step]) -> float:
         each = (r(s.costs[0], places) - fsum(r(c, places) for c in s.costs[1:]) for s in splits)
@@ -209,6 +197,8 @@ def solve(given: Given) -> Solution:
         "trees-not-averaged": answer * count,
         "divided-by-users": answer * count / len({step.tree for step in own}),
     }
+    # In one regression tree, the likeliest mistake is to stop at the first split.
+    totals |= {} if given.classes else {"one-split-only": miscounted["one-split-only"]}
     averaged = miscounted | {"splits-averaged": mean(step.decrease for step in own)}
     shares = {"share-of-root": 100 * answer / mean(root.costs[0] for root in roots.values())}
     shares["share-of-splits"] = ratio(100 * len(own), len(steps))
@@ -248,9 +238,8 @@ def solve(given: Given) -> Solution:
     values |= {"scores": scores, "means": {name: score / count for name, score in scores.items()}}
     values |= {"whole": total(scores.values()), "places": places, "by_share": by_share}
     values["trees"] = [roots[k].node for k in sorted(roots)]
-    return Solution(
-        parts, single, values, ["gini"] if given.classes else [], {"splits": len(steps)}
-    )
+    conventions = ["gini"] if given.classes else []
+    return Solution(parts, single, values, conventions, {"splits": len(steps)})
 
 
 def _ranked(scores: Mapping[str, Exact]) -> tuple[str, ...]:
@@ -259,13 +248,11 @@ def _ranked(scores: Mapping[str, Exact]) -> tuple[str, ...]:
 
 def _ranking(given: Given, steps: list[Step], scores: dict[str, Exact]) -> Choice:
     key = _ranked(scores)
-    require(
-        all(scores[a] > 1.03 * scores[b] for a, b in pairwise(key)),
-        "importances that differ clearly",
-    )
+    require(all(scores[a] > 1.03 * scores[b] for a, b in pairwise(key)), "a clear ranking")
     each = {p: [step.decrease for step in steps if step.predictor == p] for p in key}
     ways = {"splits-counted": len, "largest-split": max, "splits-averaged": mean}
     wrong = {name: {p: way(each[p]) for p in key} for name, way in ways.items()}
+    wrong["highest-split"] = {p: max(s.costs[0] for s in steps if s.predictor == p) for p in key}
     wrong |= {name: _scores(given, found) for name, found in _misread(given, steps).items()}
     orders: dict[tuple[str, ...], str | None] = {key: None}
     for name, found in wrong.items():
@@ -290,6 +277,9 @@ def _erased(own: list[Step], trees: int) -> tuple[Number, dict[str, object]]:
         "sibling-forgotten": lost + sibling,
         "other-splits-ignored": lost + step.decrease - whole,
         "decrease-forgotten": lost + step.decrease,
+        "other-splits-added": lost - 2 * (whole - step.decrease),
+        "split-missed": [lost - each.decrease for each in own if each is not step],
+        "sibling-alike": sibling,
     }
     rest = [each.decrease for each in own if each is not step]
     values = {"erased": step.node.children[side], "split": step, "sibling": sibling, "rest": rest}

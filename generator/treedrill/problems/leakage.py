@@ -1,6 +1,6 @@
 """Tell from a timeline which features a prediction can use, and when its label is known."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import Literal
@@ -103,9 +103,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if not spans:
         # One event's very name ties it to the start of the story, or to after the prediction.
         first = times.index(min(times))
-        able = [
-            k for k, kind in enumerate(kinds) if kind == "future" or (k, kind) == (first, "known")
-        ]
+        able = [k for k, kind in enumerate(kinds) if kind == "future"]
+        able += [first] if kinds[first] == "known" else []
         require(able, "an event that opens the story or follows the prediction")
         telling = rng.choice(able)
         names.insert(telling, rng.choice(story.before if telling == first else story.after))
@@ -113,22 +112,13 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     extract = Extract(now + window + rng.integer(15, 40), rng.integer(2, 6)) if spans else None
     words = story.story, story.noun, story.nouns, story.event, story.moment, story.unit
     lags = spans or settings.level.lags
-    late = (
-        next(k for k, f in enumerate(features, 1) if f.end <= now < f.recorded)
-        if ask == "shift"
-        else 1
-    )
-    return Given(
-        tuple(features),
-        now,
-        window,
-        lags,
-        extract,
-        *words,
-        ask,
-        late,
-        tuple(",".join(map(str, sorted(each))) for each in lists),
-    )
+    late = kinds.index("late") + 1 if ask == "shift" else 1
+    listed = tuple(map(_spelled, lists))
+    return Given(tuple(features), now, window, lags, extract, *words, ask, late, listed)
+
+
+def _spelled(numbers: Iterable[int]) -> str:
+    return ",".join(map(str, sorted(numbers)))
 
 
 def _lists_and_kinds(rng: Stream, count: int, key: int) -> tuple[list[set[int]], list[str]]:
@@ -209,10 +199,7 @@ def _usable(given: Given, usable: tuple[int, ...]) -> Choice:
         extra, lost = sorted(each.difference(usable)), sorted(set(usable) - each)
         slip = "both-ways" if extra and lost else "leak-missed" if extra else "usable-refused"
         mistake = None if each == set(usable) else "event-time" if each == happened else slip
-        value, name = (
-            (sorted(each), mistake, extra[:1] + lost[:1]),
-            ",".join(map(str, sorted(each))),
-        )
+        name, value = _spelled(each), (sorted(each), mistake, extra[:1] + lost[:1])
         options[name] = Option(name, value, not mistake, mistake)
     return Choice("usable", list(options.values()), fixed=bool(given.lists), weight=2, room=2)
 
@@ -237,10 +224,7 @@ def _cap(features: Sequence[Feature], late: Sequence[Feature], now: int) -> Numb
     cap = min(now - f.end for f in late)
     mistakes = {
         "loosest-limit": max(now - f.end for f in late),
-        "lateness-for-limit": [
-            max(f.recorded - now for f in late),
-            min(f.recorded - now for f in late),
-        ],
+        "lateness-for-limit": [f.recorded - now for f in late],
         "shortest-delay": min(f.lag for f in late),
         "one-to-spare": cap - 1,
         "both-ends-counted": cap + 1,

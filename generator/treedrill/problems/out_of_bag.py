@@ -1,8 +1,9 @@
 """Out-of-bag predictions and error from listed bootstrap samples, and the share left out."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import fsum
+from typing import Any
 
 from sympy import Rational
 
@@ -31,7 +32,8 @@ from treedrill.problems.shared.subsets import subset_options
 from treedrill.trees.ensembles import out_of_bag_trees
 from treedrill.trees.exact import Exact, mean, ratio, total
 
-Trees = Sequence[Sequence[int]]
+# For each row, the predictions of some of the trees.
+Table = Sequence[Sequence[Exact]]
 _SPREAD = 10
 _TRIES = 100
 _LONGEST = 4
@@ -101,23 +103,17 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     low, spread = (0, 2) if labelled else (rng.integer(0, variable.size - _SPREAD), _SPREAD)
     y = [low + rng.integer(0, spread - 1) for _ in range(rows)]
     x = [[value + (2.5 if labelled else 7) * rng.random() for value in y] for _ in range(2)]
-    require(
-        not labelled or all(len({y[k] for k in s}) == 2 for s in samples),
-        "both classes in a sample",
-    )
+    require(all(len({y[k] for k in s}) > 1 for s in samples), "samples whose responses vary")
     data, leaves = Points(x, y), 2 if labelled else 3
     fits = [grow(data.resampled(sample), leaves=leaves, min_leaf=1) for sample in samples]
     table = [[round(fit.predict(x, row)) for fit in fits] for row in range(rows)]
     votes = [[table[row][tree] for tree in out] for row, out in enumerate(unseen)]
     if labelled:
-        missed = sum(
-            2 * each.count(label) < len(each) for label, each in zip(y, votes, strict=True)
-        )
-        require(1 <= missed <= rows / 2, "a few wrong predictions")
+        missed = [k for k, each in enumerate(votes) if 2 * each.count(y[k]) < len(each)]
+        require(1 <= len(missed) <= rows / 2, "a few wrong predictions")
         require(sum(set(table[k]) != {y[k]} for k in range(rows)) > 3, "several rows in doubt")
-    require(
-        labelled or all(sum(each) % 3 == 0 for each in votes if len(each) == 3), "means that end"
-    )
+    else:
+        require(all(sum(each) % 3 == 0 for each in votes if len(each) == 3), "means that end")
     asked = [k for k, each in enumerate(votes) if len(each if labelled else set(each)) > 1]
     require(asked, "trees that differ")
     value = Rational if labelled else variable.value
@@ -145,10 +141,11 @@ def solve(given: Given) -> Solution:
     require(0 <= given.row < given.rows, "a row that is in the table")
     out = [out_of_bag_trees(given.samples, row) for row in range(given.rows)]
     require(all(out), "an out-of-bag tree for every row")
-    every = [list(range(given.trees))] * given.rows
-    inside = [[tree for tree in every[0] if tree not in trees] or every[0] for trees in out]
-    others = {"all-trees": every, "in-bag-trees": inside, "one-tree": [t[:1] for t in out]}
-    used = [[given.predictions[row][tree] for tree in trees] for row, trees in enumerate(out)]
+    table = list(zip(given.predictions, out, strict=True))
+    used = [[row[tree] for tree in trees] for row, trees in table]
+    inside = [[p for k, p in enumerate(row) if k not in trees] or row for row, trees in table]
+    others: dict[str, Table] = {"all-trees": given.predictions, "in-bag-trees": inside}
+    others["one-tree"] = [each[:1] for each in used]
     parts, single, values = (_classes if given.classes else _numbers)(given, used, others)
     values |= {"out": out, "used": used}
     return Solution(parts, single, values, work={"rows": given.rows, "trees": given.trees})
@@ -157,44 +154,35 @@ def solve(given: Given) -> Solution:
 Parts = tuple[list[Number | Choice], Number | Choice, dict[str, object]]
 
 
-def _missed(given: Given, trees: Trees) -> tuple[int, ...]:
-    """The rows, from 1, on which most of the trees listed are wrong."""
-    return tuple(
-        row + 1
-        for row, some in enumerate(trees)
-        if 2 * sum(given.predictions[row][t] != given.y[row] for t in some) > len(some)
-    )
+def _most(facts: list[bool]) -> bool:
+    return 2 * sum(facts) > len(facts)
 
 
-def _numbers(given: Given, used: list[list[Exact]], others: Mapping[str, Trees]) -> Parts:
+def _numbers(given: Given, used: list[list[Exact]], others: Mapping[str, Table]) -> Parts:
     fitted, rows, y = [mean(values) for values in used], given.rows, given.y
     errors = [value - fit for value, fit in zip(y, fitted, strict=True)]
     squares, own = total(error**2 for error in errors), errors[given.row]
     require(2 * errors.count(0) < rows, "predictions that are mostly off")
     row, table = given.row, given.predictions
-
-    def guesses(k: int) -> dict[str, list[Exact]]:
-        """The row's prediction from each wrong set of trees."""
-        found = {name: [mean(table[k][t] for t in trees[k])] for name, trees in others.items()}
-        drawn = (
-            [table[k][t] for t in others["in-bag-trees"][k]] if len(used[k]) < given.trees else []
-        )
-        return found | {"tree-too-many": [mean([*used[k], extra]) for extra in drawn]}
+    wrong: dict[str, Any] = {name: mean(each[row]) for name, each in others.items()}
+    drawn = [table[row][t] for t, sample in enumerate(given.samples) if row in sample]
+    wrong["tree-too-many"] = [mean([*used[row], extra]) for extra in drawn]
+    wrong["divided-by-all"] = total(used[row]) / given.trees
+    wrong["response-averaged"] = mean([*used[row], y[row]])
 
     def misses(rows: Iterable[int]) -> Mistakes:
         """The sum of these rows' squared errors, under each mistake."""
         found: dict[str, Exact] = defaultdict(int)
         for k in rows:
-            for name, trees in others.items():
-                found[name] += (y[k] - mean(table[k][t] for t in trees[k])) ** 2
+            for name, each in others.items():
+                found[name] += (y[k] - mean(each[k])) ** 2
             found["errors-before-averaging"] += mean((y[k] - p) ** 2 for p in used[k])
             found["not-squared"] += abs(errors[k])
         return found
 
     def mses() -> Mistakes:
-        slipped = [after(guess) for guess in guesses(row)["tree-too-many"]]
         found = {name: value / rows for name, value in misses(range(rows)).items()}
-        return found | {"tree-too-many": slipped, **divided}
+        return found | {"tree-too-many": list(map(after, wrong["tree-too-many"])), **divided}
 
     def working(r: Rounding) -> float:
         return fsum(r((float(y[k]) - r(fit)) ** 2) for k, fit in enumerate(fitted)) / rows
@@ -204,14 +192,10 @@ def _numbers(given: Given, used: list[list[Exact]], others: Mapping[str, Trees])
 
     divisors = {"divided-by-trees": given.trees, "one-row-fewer": rows - 1 or 1, "not-divided": 1}
     divided = {name: squares / divisor for name, divisor in divisors.items()}
-    wrong = guesses(row) | {"divided-by-all": [total(used[row]) / given.trees]}
-    wrong["response-averaged"] = [mean([*used[row], y[row]])]
     fit = Number("prediction", fitted[row], wrong, high=max(map(max, table)))
-    rule = {fit.name: after}
-    mse = Number(
-        "mse", squares / rows, Later(mses), weight=2, room=6, working=working, follows=rule
-    )
-    values = {"fitted": fitted, "errors": errors, "mse": mse.answer, "squares": squares}
+    answer, rule = squares / rows, {fit.name: after}
+    mse = Number("mse", answer, Later(mses), weight=2, room=6, working=working, follows=rule)
+    values = {"fitted": fitted, "errors": errors, "mse": answer}
     values |= {"square": own**2, "rest": squares - own**2}
     if given.ask != "wrong-line":
         return [fit, mse], named([fit, mse], given.ask), values
@@ -226,14 +210,16 @@ def _numbers(given: Given, used: list[list[Exact]], others: Mapping[str, Trees])
     return [fit, mse], wrong_line(given, lines), values
 
 
-def _classes(given: Given, used: list[list[Exact]], others: Mapping[str, Trees]) -> Parts:
+def _classes(given: Given, used: list[list[Exact]], others: Mapping[str, Table]) -> Parts:
     require(all(2 * sum(votes) != len(votes) for votes in used), "no tied vote")
     fitted, rows = [int(bool(2 * sum(votes) > len(votes))) for votes in used], given.rows
-    missed = tuple(row + 1 for row in range(rows) if fitted[row] != given.y[row])
-    wrong = {name: _missed(given, trees) for name, trees in others.items()}
-    slips = [[vote != y for vote in votes] for y, votes in zip(given.y, used, strict=True)]
-    wrong["any-tree-wrong"] = tuple(row + 1 for row in range(rows) if any(slips[row]))
-    wrong["every-tree-wrong"] = tuple(row + 1 for row in range(rows) if all(slips[row]))
+
+    def failed(table: Table, rule: Callable[[list[bool]], bool] = _most) -> tuple[int, ...]:
+        """The rows, from 1, on which the wrong votes are as many as the rule asks."""
+        return tuple(k + 1 for k, y in enumerate(given.y) if rule([v != y for v in table[k]]))
+
+    missed, wrong = failed(used), {name: failed(table) for name, table in others.items()}
+    wrong |= {"any-tree-wrong": failed(used, any), "every-tree-wrong": failed(used, all)}
     rates = {name: ratio(len(found), rows) for name, found in wrong.items()}
     rates["right-rows"] = 1 - ratio(len(missed), rows)
     vote = [Option(str(code), code, code == fitted[given.row]) for code in (1, 0)]
@@ -242,7 +228,7 @@ def _classes(given: Given, used: list[list[Exact]], others: Mapping[str, Trees])
         Number("error-rate", ratio(len(missed), rows), rates, 3, high=1, weight=2, room=6),
     ]
     # The lists hold only rows on which some tree is wrong, since no other could be missed.
-    doubtful = [row + 1 for row in range(rows) if set(given.predictions[row]) != {given.y[row]}]
+    doubtful = failed(given.predictions, any)
     key, trained = missed, wrong["all-trees"]
     if given.ask == "flattered":
         require(given.trees % 2, "no tied vote")

@@ -107,6 +107,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     return replace(given, subsets=subsets, target=target)
 
 
+Rule = Callable[[Exact], Exact]
 Parts = tuple[list[Number], dict[str, object]]
 
 
@@ -141,27 +142,17 @@ def _strong(given: Given, subsets: Subsets) -> Parts:
     def steps(r: Rounding) -> float:
         return 1 - r(prod(r(left / among) for left, among in factors[m]))
 
+    chances = as_mistakes(wrong) | {"complement": 1 - some}
     parts = [
         Number("one", ratio(m, p), {"one-over-p": ratio(1, p)}, 3, high=1, room=1),
-        Number(
-            "any", some, as_mistakes(wrong) | {"complement": 1 - some}, 3, high=1, working=steps
-        ),
+        Number("any", some, chances, 3, high=1, working=steps),
     ]
     values: dict[str, object] = {"m": m, "factors": factors}
     if given.ask == "every":
         every = {"same-subset": some} | as_mistakes({k: c**splits for k, c in wrong.items()})
         every["some-for-every"] = 1 - (1 - some) ** splits
-        parts.append(
-            Number(
-                "every",
-                some**splits,
-                every,
-                places=3,
-                high=1,
-                working=lambda r: steps(r) ** splits,
-                follows={"any": lambda chance: chance**splits},
-            )
-        )
+        work, after = (lambda r: steps(r) ** splits), {"any": lambda chance: chance**splits}
+        parts.append(Number("every", some**splits, every, 3, high=1, working=work, follows=after))
     if target := given.target:
         require(0 < target < 1, "a chance to be reached")
 
@@ -185,15 +176,11 @@ def _customary(given: Given, subsets: Subsets) -> Parts:
     chances["drawn-with-replacement"] = 1 - (1 - 1 / p) ** m
     chances["unrounded"] = 1 / sqrt(p) if given.classes else 1 / 3
 
-    def never(chance: Exact) -> Exact:
-        return (1 - chance) ** splits
+    def exactly(times: int, chance: Exact) -> Exact:
+        """The chance that x₁ is offered to so many of the splits."""
+        return comb(splits, times) * chance**times * (1 - chance) ** (splits - times)
 
-    def once(chance: Exact) -> Exact:
-        return splits * chance * (1 - chance) ** (splits - 1)
-
-    def part(
-        name: str, rule: Callable[[Exact], Exact], own: dict[str, float], work: Working
-    ) -> Number:
+    def part(name: str, rule: Rule, own: dict[str, float], work: Working) -> Number:
         wrong = as_mistakes(own | {mistake: rule(chance) for mistake, chance in chances.items()})
         places, high = (1, trees) if name == "roots" else (3, 1)
         after = {"m": lambda size: rule(size / p)}
@@ -203,29 +190,21 @@ def _customary(given: Given, subsets: Subsets) -> Parts:
         q = r(1 - one)
         return 1 - r(q**splits) - r(splits * (1 - q) * r(q ** (splits - 1)))
 
-    c = m / p
-    path = {
-        "splits-added": splits * c,
-        "same-subset": c,
-        "exactly-once": once(c),
-        "complement": never(c),
-    }
+    never, once = exactly(0, m / p), exactly(1, m / p)
+    roots = {"complement": trees * m / p}
+    path = {"splits-added": splits * m / p, "same-subset": m / p}
+    path |= {"exactly-once": once, "complement": never}
     two = {
-        "once-is-enough": 1 - never(c),
-        "exactly-two": comb(splits, 2) * c**2 * (1 - c) ** (splits - 2),
+        "once-is-enough": 1 - never,
+        "exactly-two": exactly(2, m / p),
+        "none-forgotten": 1 - once,
     }
-    two |= {"orders-forgotten": 1 - never(c) - once(c) / splits, "two-splits": c**2}
-    two["none-forgotten"] = 1 - once(c)
+    two |= {"orders-forgotten": 1 - never - once / splits, "two-splits": (m / p) ** 2}
     parts = [
         Number("m", m, sizes, places=0, high=p, room=1),
-        part(
-            "roots",
-            lambda c: trees * (1 - c),
-            {"complement": trees * c},
-            lambda r: trees * r(1 - one, 3),
-        ),
-        part("path", lambda c: 1 - never(c), path, lambda r: 1 - r(1 - one) ** splits),
-        part("repeated", lambda c: 1 - never(c) - once(c), two, twice),
+        part("roots", lambda c: trees * (1 - c), roots, lambda r: trees * r(1 - one, 3)),
+        part("path", lambda c: 1 - exactly(0, c), path, lambda r: 1 - r(1 - one) ** splits),
+        part("repeated", lambda c: 1 - exactly(0, c) - exactly(1, c), two, twice),
     ]
     last = [each.name for each in parts].index(given.ask)
     return parts[: max(2, last + 1)], {"m": m, "rest": p - m, "other_splits": splits - 1}
@@ -252,6 +231,8 @@ def _variances(given: Given, forest: Ensemble) -> Parts:
     limit, own = rho * sigma, (1 - rho) * sigma
     whole = _variance(forest)
     values: dict[str, object] = {"limit": limit, "own": own, "whole": whole}
+    after = {"correlation": lambda found: found * sigma} if given.ask == "correlation" else {}
+    last = Number("limit", limit, {"independent": 0, "terms-swapped": own}, room=2, follows=after)
     if given.ask == "correlation":
         wrong = {
             "limit-for-variance": whole / sigma,
@@ -262,35 +243,31 @@ def _variances(given: Given, forest: Ensemble) -> Parts:
             "terms-swapped": 1 - rho,
             **as_mistakes({"correlation-squared": sqrt(rho)}),
         }
-        rule = {"correlation": lambda found: found * sigma}
-        return [
-            Number("correlation", rho, wrong, high=1, weight=2, room=5),
-            Number("limit", limit, {"independent": 0, "terms-swapped": own}, room=2, follows=rule),
-        ], values
-    wrong = {
-        "factor-dropped": limit + sigma / trees,
-        "independent": sigma / trees,
-        "limit-for-variance": limit,
-        "terms-swapped": own + limit / trees,
-        "first-term-dropped": own / trees,
-        "correlation-squared": average_variance(sigma, rho**2, trees),
+        return [Number("correlation", rho, wrong, high=1, weight=2, room=5), last], values
+    # Each wrong formula, as the a and b of a + b / B.
+    formulas = {
+        "factor-dropped": (limit, sigma),
+        "independent": (0, sigma),
+        "limit-for-variance": (limit, 0),
+        "terms-swapped": (own, limit),
+        "first-term-dropped": (0, own),
+        "correlation-squared": (rho * limit, sigma - rho * limit),
+        "correlation-for-rest": (limit, limit),
     }
-    parts = [
-        Number("variance", whole, wrong, working=lambda r: r(limit) + r(own / trees)),
-        Number("limit", limit, {"independent": 0, "terms-swapped": own}, room=2),
-    ]
+    wrong = {name: a + b * ratio(1, trees) for name, (a, b) in formulas.items()}
+    parts = [Number("variance", whole, wrong, working=lambda r: r(limit) + r(own / trees)), last]
     if (target := _target(given)) is not None:
         bound = _bound(forest, target)
         needed = {
-            "factor-dropped": ceiling(sigma / (target - limit)),
-            "independent": ceiling(sigma / target),
-            "rounded-down": floor(bound),
-            "first-term-dropped": ceiling(own / target),
-            "correlation-for-rest": ceiling(limit / (target - limit)),
+            name: ceiling(b / (target - a)) for name, (a, b) in formulas.items() if b and a < target
         }
-        needed["rival-size"] = given.bagged.trees if given.bagged else None
-        if given.bagged and (least := given.bagged.correlation * given.bagged.variance) > limit:
-            needed["rival-limit"] = ceiling(own / (least - limit))
+        needed["rounded-down"] = floor(bound)
+        if rival := given.bagged:
+            gap = rival.correlation * rival.variance - limit
+            needed |= {
+                "rival-size": rival.trees,
+                "rival-limit": ceiling(own / gap) if gap > 0 else None,
+            }
         parts.append(Number("needed", ceiling(bound), needed, places=0, low=2, room=5))
         values |= {"target": target, "bound": bound}
     return parts, values

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from sympy import Rational, exp, log
 
-from treedrill.authoring import Later, Number, Rounding, Sample, Stream, clear_of_rounding, require
-from treedrill.authoring.parts import Follows
+from treedrill.authoring import Number, Rounding, Sample, Stream, clear_of_rounding, require
 from treedrill.problems.shared.impurity_mistakes import as_mistakes
 from treedrill.problems.shared.rounds import error_of, history, say, wrong_says, wrong_weights
 from treedrill.trees.ensembles import adaboost_round
@@ -83,68 +82,46 @@ def reweighting(
     require(not tied and 0 < 2 * best.error < 1, "one best stump, which is not perfect")
     result, error, old = adaboost_round(weights, best.wrong), best.error, weights[row]
     odds, missed = (1 - error) / error, row in best.wrong
-    unweighted = ratio(len(best.wrong), sample.rows)
-
-    alphas = as_mistakes(wrong_says(approximate(error)))
-    plain = as_mistakes({"weights-ignored": say(approximate(unweighted))})
-    # A stump's error with one missed row overlooked.
-    miscounted = {"miss-overlooked": say(approximate(error - weights[best.wrong[-1]]) or 0.5)}
-    new = Later(
-        lambda: as_mistakes(wrong_weights(list(map(approximate, weights)), [best.wrong], row))
-    )
+    near, floats = approximate(error), list(map(approximate, weights))
+    alphas = as_mistakes(wrong_says(near))
+    miscounts = {"weights-ignored": len(best.wrong) / sample.rows}
+    miscounts["miss-overlooked"] = error_of(floats, best.wrong[:-1]) or near
+    says = as_mistakes({name: say(each) for name, each in miscounts.items()}) | alphas
+    new = as_mistakes(wrong_weights(floats, [best.wrong], row))
 
     def new_weight(r: Rounding) -> float:
         factor = r(math.exp(r(math.log(r(odds)))))
-        each = [r(float(w) * (factor if k in best.wrong else 1)) for k, w in enumerate(weights)]
+        each = [r(w * factor if k in best.wrong else w) for k, w in enumerate(floats)]
         return each[row] / sum(each)
 
-    errors = Number("error", error, {"weights-ignored": unweighted, "accuracy": 1 - error}, high=1)
-    odds_of = {"error": lambda found: log((1 - found) / found)}
+    def total_after(e: Exact, alpha: Exact) -> Exact:
+        return e * exp(alpha) + 1 - e
+
+    def raised(alpha: Exact) -> Exact:
+        return old * exp(alpha) if missed else old
+
+    errors = Number("error", error, as_mistakes(miscounts) | {"accuracy": 1 - error}, high=1)
+    after = {"error": lambda found: log((1 - found) / found)}
+    alpha = Number("alpha", result.alpha, says, 3, room=2, working=lambda r: math.log(r(odds)))
+    weight = Number("weight", result.weights[row], new, 3, high=1, weight=2, room=5)
+    rescaling = {("error", "alpha"): lambda e, alpha: raised(alpha) / total_after(e, alpha)}
     parts = [
         errors,
-        Number(
-            "alpha",
-            result.alpha,
-            plain | alphas | as_mistakes(miscounted),
-            3,
-            room=2,
-            working=lambda r: math.log(r(odds)),
-            follows=odds_of,
-        ),
-        Number(
-            "weight",
-            result.weights[row],
-            new,
-            3,
-            high=1,
-            weight=2,
-            room=5,
-            working=new_weight,
-            follows={
-                ("error", "alpha"): lambda e, alpha: (
-                    old * (exp(alpha) if missed else 1) / (e * exp(alpha) + 1 - e)
-                )
-            },
-        ),
+        replace(alpha, follows=after),
+        replace(weight, working=new_weight, follows=rescaling),
     ]
     whole = 2 * (1 - error)
-    sums = {"right-rows-raised": error + (1 - error) * odds}
-    sums |= as_mistakes(
-        {"times-alpha": float(error) * approximate(result.alpha) + float(1 - error)}
-    )
-    adding = {("error", "alpha"): lambda e, alpha: e * exp(alpha) + 1 - e}
-    dividing: Follows = (
-        {("alpha", "total"): lambda alpha, found: old * exp(alpha) / found}
-        if missed
-        else {"total": lambda found: old / found}
-    )
-    last = Later(lambda: {name: new[name] for name in ("not-rescaled", "half-shared-equally")})
+    sums = {
+        "right-rows-raised": near + (1 - near) * float(odds),
+        "times-alpha": near * say(near) + 1 - near,
+    }
+    dividing = {("alpha", "total"): lambda alpha, found: raised(alpha) / found}
+    last = {name: new[name] for name in ("not-rescaled", "half-shared-equally")}
     lines = [
         errors,
-        Number("alpha", result.alpha, alphas, 3, low=None, follows=odds_of),
-        Number("total", whole, sums, follows=adding),
-        Number("weight", result.weights[row], last, 3, follows=dividing),
+        Number("alpha", result.alpha, alphas, 3, low=None, follows=after),
+        Number("total", whole, as_mistakes(sums), follows={("error", "alpha"): total_after}),
+        Number("weight", weight.answer, last, 3, follows=dividing),
     ]
     values = {"candidates": candidates, "stump": best, "round": result, "whole": whole}
-    values["right"] = 1 - error
-    return parts, lines, values
+    return parts, lines, values | {"right": 1 - error}
