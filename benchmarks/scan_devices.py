@@ -234,6 +234,52 @@ def scanned_photocopy(picture: Picture, rng: Generator) -> Picture:
     return scanner(copy, rng)
 
 
+def despeckling_copier(picture: Picture, rng: Generator) -> Picture:
+    """Black and white at a level of its own choosing, with edges smoothed and specks removed."""
+    fed = noisy(turned(picture, rng.uniform(-3, 3), rng.uniform(0.9, 1), 300), rng, 0.7, 6)
+    level, _ = cv2.threshold(fed, 0, 255, cv2.THRESH_OTSU)
+    return cv2.medianBlur(cv2.compare(fed, level + rng.uniform(10, 35), cv2.CMP_GT), 3)
+
+
+def jittery_feeder(picture: Picture, rng: Generator) -> Picture:
+    """The page shakes from side to side, and dirt on the glass leaves pale and dim streaks."""
+    height, width = picture.shape
+    across, down = np.meshgrid(np.arange(width, dtype="f4"), np.arange(height, dtype="f4"))
+    across += cv2.resize(rng.normal(0, 0.6, (height // 25, 1)).astype("f4"), (1, height))
+    shaken = cv2.remap(picture, across, down, cv2.INTER_LINEAR, borderValue=(255,))
+    fed = turned(shaken, rng.uniform(-2, 2), rng.uniform(0.9, 1), DPI) * np.float32(0.92)
+    for x in rng.integers(0, width - 3, 8):
+        fed[:, x : x + 3] += rng.uniform(-25, 25)
+    return jpeg(noisy(fed.clip(0, 255).astype(np.uint8), rng, 0.6, 3), 70)
+
+
+def sixteen_grays(picture: Picture, rng: Generator) -> Picture:
+    """Recycled paper with its fibers, sharpened, and saved with four bits to a pixel."""
+    fibers = noisy(np.full(picture.shape, 235, np.uint8), rng, 1, 30)
+    paper = cv2.multiply(picture, cv2.GaussianBlur(fibers, (9, 3), 0), scale=1 / 255)
+    fed = turned(paper, rng.uniform(-4, 4), rng.uniform(0.85, 1), int(rng.choice([150, 200])))
+    sharp = cv2.addWeighted(fed, 1.5, cv2.GaussianBlur(fed, (0, 0), 1.2), -0.5, 0)
+    return sharp // 16 * 17
+
+
+def flickering_lamp(picture: Picture, rng: Generator) -> Picture:
+    """A lamp's flicker lays bands across the photo, and the phone casts a round shadow."""
+    seen = phone(picture, rng, tilt=0.05, curl=1.5)
+    height, width = seen.shape
+    bands = 1 - rng.uniform(0.04, 0.1) * np.sin(np.arange(height) / rng.uniform(25, 70)) ** 2
+    shadow = np.ones((height // 20, width // 20), np.float32)
+    cv2.circle(shadow, tuple(map(int, rng.integers(20, 70, 2))), 18, (rng.uniform(0.6, 0.8),), -1)
+    light = cv2.resize(cv2.blur(shadow, (3, 3)), (width, height)) * bands[:, None].astype("f4")
+    return jpeg((seen * light).astype(np.uint8), 85)
+
+
+def enhanced_photo(picture: Picture, rng: Generator) -> Picture:
+    """A phone smooths away the grain, raises the contrast patch by patch, and crops the desk."""
+    smooth = cv2.bilateralFilter(phone(picture, rng, tilt=0.03), 5, rng.uniform(12, 25), 3)
+    raised = cv2.createCLAHE(rng.uniform(1.2, 2), (6, 8)).apply(smooth)
+    return jpeg(raised[60:-60, 40:-40], 88)
+
+
 Device = Callable[[Picture, Generator], Picture]
 DEVICES: dict[str, Device] = {
     "scanner": scanner,
@@ -247,14 +293,19 @@ DEVICES: dict[str, Device] = {
     "copy of a copy": copy_of_a_copy,
     "creased photo": creased_photo,
     "dim photo": dim_photo,
-}
-# The reader was not tuned on these. Once it has been, they belong above.
-HELD_OUT: dict[str, Device] = {
     "fax": fax,
     "compact PDF": compact_pdf,
     "open flatbed": open_flatbed,
     "messaged photo": messaged_photo,
     "scanned photocopy": scanned_photocopy,
+}
+# The reader was not tuned on these. Once it has been, they belong above.
+HELD_OUT: dict[str, Device] = {
+    "despeckling copier": despeckling_copier,
+    "jittery feeder": jittery_feeder,
+    "sixteen grays": sixteen_grays,
+    "flickering lamp": flickering_lamp,
+    "enhanced photo": enhanced_photo,
 }
 
 

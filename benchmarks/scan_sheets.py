@@ -17,15 +17,18 @@ from numpy.random import Generator
 
 Picture = Any
 Bubble = dict[str, Any]
-STYLES = ("fill", "scribble", "tick", "cross")
+STYLES = ("fill", "scribble", "tick", "cross", "spiral", "blot", "swoosh")
 FLAWS = (
     *("faint", "faint-stroke", "doubled", "half-erased", "crossed-out", "only-written", "circled"),
+    *("struck", "scrawled", "dotted", "beside", "overruled"),
 )
 # The reader was not tuned on these. Once it has been, they belong above.
-HELD_OUT_STYLES = ("spiral", "blot", "swoosh")
-HELD_OUT_FLAWS = ("struck", "scrawled", "dotted", "beside")
+HELD_OUT_STYLES = ("hatch", "star", "loops")
+HELD_OUT_FLAWS = ("slashed", "moved", "whited-out", "smeared", "underlined")
 # Nobody can say what these mean, so any reading without a doubt is a misread.
-MEANINGLESS = ("doubled", "half-erased", "crossed-out", "struck", "scrawled")
+MEANINGLESS = (
+    *("doubled", "half-erased", "crossed-out", "struck", "scrawled", "overruled", "slashed"),
+)
 DPI = 200
 _SHIFT = 4
 
@@ -46,7 +49,7 @@ class Hand:
 
 
 def any_hand(rng: Generator, held_out: bool = False) -> Hand:
-    style = STYLES[rng.choice(4, p=[0.4, 0.3, 0.15, 0.15])]
+    style = STYLES[rng.choice(len(STYLES), p=[0.25, 0.2, 0.12, 0.15, 0.1, 0.1, 0.08])]
     if held_out and rng.random() < 0.4:
         style = str(rng.choice(HELD_OUT_STYLES))
     wobble = rng.uniform(0.3, 0.8)
@@ -121,6 +124,9 @@ class Page:
             self.mark(other, hand)
         filled = replace(hand, style="fill")
         shape, r = self._shape(bubble["r"], filled), bubble["r"]
+        column = (one for one in self.parts[part] if one.get("column") == bubble.get("column"))
+        rivals = [one for one in column if one is not bubble]
+        rival = rivals[rng.integers(len(rivals))]
         if flaw == "faint":
             self.press(bubble, shape * rng.uniform(0.2, 0.35), filled)
         elif flaw == "faint-stroke":
@@ -131,16 +137,13 @@ class Page:
             rubbed = 1 / (1 + np.exp(-(x * np.cos(turn) + y * np.sin(turn) + rng.uniform(0, 1.5))))
             self.press(bubble, shape * (1 - rng.uniform(0.8, 0.95) * rubbed), filled)
         elif flaw == "doubled":
-            rivals = [
-                one
-                for one in self.parts[part]
-                if one is not bubble and one.get("column") == bubble.get("column")
-            ]
             self.mark(bubble, hand)
-            self.mark(rivals[rng.integers(len(rivals))], hand)
+            self.mark(rival, hand)
         elif flaw == "crossed-out":
             self.press(bubble, np.maximum(shape, self._lines(_cross(1.5 * r), hand)), hand)
-        elif flaw == "circled":
+        elif flaw in ("circled", "overruled"):
+            if flaw == "overruled":
+                self.mark(rival, hand)
             turns = np.linspace(0, 6.5, 24)
             ring = 1.55 * r * np.column_stack([np.cos(turns), np.sin(turns)])
             self.press(bubble, self._lines([ring], hand), hand)
@@ -154,6 +157,23 @@ class Page:
         elif flaw == "beside":
             x, y = np.array([r * rng.uniform(0.9, 1.3), 0]) @ _any_turn(rng)
             self.mark(bubble | {"x": bubble["x"] + x, "y": bubble["y"] + y}, hand)
+        elif flaw == "slashed":
+            pair = np.array([[(-1.8, y), (1.8, y)] for y in (-0.35, 0.35)]) * r @ _any_turn(rng)
+            self.press(bubble, np.maximum(shape, self._lines(list(pair), hand)), hand)
+        elif flaw == "moved":
+            self.press(rival, self._shape(r, hand) * rng.uniform(0.1, 0.5), hand)
+            self.mark(bubble, hand)
+        elif flaw == "whited-out":
+            self.mark(rival, hand)
+            center = tuple(round((rival[key] + rng.normal(0, 1)) * self.scale) for key in "xy")
+            cv2.circle(self.picture, center, round(r * rng.uniform(0.9, 1.3) * self.scale), 250, -1)
+            self.mark(bubble, hand)
+        elif flaw == "smeared":
+            smear = cv2.blur(self._shape(r, hand), (round(4 * r * self.scale), 3))
+            self.press(bubble, smear * rng.uniform(0.3, 0.6), hand)
+            self.mark(bubble, hand)
+        elif flaw == "underlined":
+            self.press(bubble, self._lines([np.array([(-2.2, 1.3), (1, 1.3)]) * r], hand), hand)
 
     def press(self, at: Bubble, shape: Picture, hand: Hand) -> None:
         half = len(shape) // 2
@@ -173,6 +193,16 @@ class Page:
         if hand.style == "tick":
             tick = np.array([(-0.65, -0.05), (-0.15, 0.55), (0.85, -0.95)])
             return self._lines([tick * r * rng.uniform(0.9, 1.15)], hand)
+        if hand.style == "hatch":
+            return np.maximum(*(self._shape(r, replace(hand, style="scribble")) for _ in "ab"))
+        if hand.style == "star":
+            upright = np.array([(0, -r), (0, r)]) * rng.uniform(0.7, 1)
+            return self._lines([*_cross(r * rng.uniform(0.55, 0.7)), upright], hand)
+        if hand.style == "loops":
+            turns = np.linspace(0, 44, 140)
+            out = r * (0.5 + 0.42 * np.sin(turns / rng.uniform(4, 7)))
+            loops = out[:, None] * np.column_stack([np.cos(turns), np.sin(turns)])
+            return self._lines([loops], hand)
         if hand.style == "swoosh":
             along = np.linspace(0, 1, 12)[:, None]
             tail = (1 - along) ** 2 * (-0.2, 0.6) + 2 * along * (1 - along) * (0.1, -0.3)
