@@ -154,6 +154,22 @@ def test_a_light_line_crosses_out_a_light_fill(read, named):
     assert read(cv2.GaussianBlur(page.picture, (0, 0), 1.2)) == READ | {"1": "??"}
 
 
+def test_a_line_through_a_fill_is_seen_among_a_grids_rings(read, named):
+    page = sheet(named, 0, ANSWERS | {"8": "145"})
+    x, y = (page.bubbles("8", "14")[1][key] for key in "xy")
+    # At this slope it runs along the rings on either side.
+    ends = (np.array([(x - 10.3, y - 3.8), (x + 10.3, y + 3.8)]) * page.scale).astype(np.int32)
+    cv2.polylines(page.picture, [ends], False, 40, 2)
+    assert read(page) == READ | {"8": "??"}
+
+
+def test_a_cross_on_a_letter_is_not_a_blank(read, named):
+    page = sheet(named, 0, {part: ANSWERS[part] for part in "234567"})
+    (bubble,) = page.bubbles("1", "C")
+    page.mark({"x": bubble["x"] - 10.5, "y": bubble["y"], "r": 4}, Hand("cross", wobble=0))
+    assert read(page) == READ | {"1": "??"}
+
+
 @pytest.mark.parametrize("side", [13_000, 60_000])
 def test_an_oversized_picture_is_refused_from_its_header(run, named, side):
     def chunk(content):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from statistics import median, median_low
 from typing import NamedTuple
 
 import cv2
@@ -33,12 +34,22 @@ _BY_SLOPE, _BY_BAND = 0.46, 0.74
 _ALIKE = 0.85
 # A blank has no patch of this many pixels that is even half as dark as the pale squares.
 _PATCH = 20
-# The line that crosses out a fill has this share of its ink. It runs this many points past the
-# ring on one side, or this many on two, and this many farther than the same hand's other marks.
-_LINE, _ONE_TAIL, _TWO_TAILS, _FARTHER = 0.3, 4.5, 2.5, 1.5
+# The line that crosses out a fill has this share of its ink.
+_LINE = 0.3
+# It runs this many points past the ring: on one side, on two, or as a spur beyond the ink next to
+# it. It also runs this many farther than the same hand's usual mark.
+_TAILS, _FARTHER = (4.5, 2.5, 3), 1.5
 _WRITTEN = 0.04
-# Square points of stray ink that are more than dust.
-_STRAY_AREA = 6
+# Square points of loose ink that are more than dust, and that may be a ring round a bubble.
+_DUST, _CIRCLE = 2.5, 7
+# A letter with this multiple of the ink of its row's usual one has been written on.
+_WRITTEN_OVER = 1.55
+# A fill's lightest side has the first share of its mean ink. It may have the second if it is only
+# off center, and so has the third share of the girth of the same hand's other fills.
+_EVEN, _LOPSIDED, _AS_WIDE = 0.62, 0.5, 0.86
+# Where pale grays are lost, what an eraser left may be black: so a fill must have this share of
+# the evenness of the others.
+_EVEN_IN_BLACK = 0.8
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)(/(?=[0.]*[1-9])(\d+\.?\d*|\.\d+))?")
 
 # Each pixel's place in a bubble, the means of the bubble's eight sides, and a slight blur that
@@ -79,6 +90,7 @@ class _Inked:
     mark: _Mark
     ink: float
     solid: bool
+    evenness: float
     crossed: bool = False
 
     @property
@@ -107,7 +119,7 @@ def judge(fields: Sequence[Measured], pale: float) -> list[Reading]:
         every = (one for marks in inked for one in marks)
         hand = [one for one in every if (one.field.field.form.kind == "points") == by_grader]
         _trust_the_alike(hand, empty)
-        _doubt_the_unusual(hand)
+        _doubt_the_unusual(hand, keeps_gray=pale > 0.7 * layout.PALE)
         _find_crossings(hand)
     readings = []
     for one, inside, marks in zip(fields, insides, inked, strict=True):
@@ -127,14 +139,16 @@ def _inked(measured: Measured, inside: Floats) -> Iterator[_Inked]:
     for n in np.flatnonzero((means - measured.shade > _GRIME) | (dark > _SPECK)).tolist():
         smooth = _BLUR @ inside[n]
         covered = float((smooth > DARK).mean())
+        evenness = float((_SIDES @ smooth).min() / smooth.mean())
         is_stroke = dark[n] >= _STROKE and covered < _SOLID and _is_stroke(smooth)
+        least_even = _EVEN if is_stroke else _LOPSIDED
         if dark[n] <= _SPECK:
             mark = _Mark.SMUDGE
-        elif covered >= _COVERED and means[n] >= _FILLED and _is_even(smooth):
+        elif covered >= _COVERED and means[n] >= _FILLED and evenness > least_even:
             mark = _Mark.FILL
         else:
             mark = _Mark.STROKE if is_stroke else _Mark.UNCLEAR
-        yield _Inked(measured, n, mark, float(means[n]), not is_stroke)
+        yield _Inked(measured, n, mark, float(means[n]), not is_stroke, evenness)
 
 
 def _overlooked(measured: Measured, inside: Floats, marks: list[_Inked], faintest: float) -> str:
@@ -159,11 +173,6 @@ def _picture(inside: Floats) -> Floats:
     picture = np.zeros(INSIDE.shape, np.float32)
     picture[INSIDE] = inside
     return picture
-
-
-def _is_even(inside: Floats) -> bool:
-    """Whether no side of the bubble is much lighter than the rest, as an eraser leaves it."""
-    return bool((_SIDES @ inside).min() > 0.62 * inside.mean())
 
 
 def _is_stroke(inside: Floats) -> bool:
@@ -212,7 +221,7 @@ def _trust_the_alike(marks: list[_Inked], empty: Floats) -> None:
         return bool(match > _ALIKE and _AS_HEAVY < mark.sum() / model.sum() < 1 / _AS_HEAVY)
 
     if 2 * len(strokes) > len(marks):
-        for one in (one for one in marks if one.mark is _Mark.UNCLEAR):
+        for one in (one for one in marks if one.solid and one.mark is not _Mark.SMUDGE):
             if sum(alike(drawn(one), drawn(model)) for model in strokes) >= 2:
                 one.mark, one.solid = _Mark.STROKE, False
 
@@ -221,18 +230,20 @@ def _find_crossings(marks: list[_Inked]) -> None:
     clear = [one for one in marks if one.clear]
     if not any(one.solid for one in clear):
         return
-    tails = np.zeros((len(clear) + 2, 2))
+    tails = np.zeros((len(clear) + 2, len(_TAILS)))
     for at, one in enumerate(clear):
         marked = [other.n for other in clear if other.field is one.field]
         reach = one.field.reach(one.n, _LINE * one.ink, marked)
-        tails[at] = reach.max(), np.minimum(reach, (reach * _OPPOSED).max(axis=1)).max()
+        both = np.minimum(reach, (reach * _OPPOSED).max(axis=1))
+        spur = reach - np.maximum(*(np.roll(reach, way * len(reach) // 16) for way in (-1, 1)))
+        tails[at] = reach.max(), both.max(), spur.max()
     # The two rows of zeros keep a page's only marks from being their own measure.
-    limits = np.maximum((_ONE_TAIL, _TWO_TAILS), np.median(tails, axis=0) + _FARTHER)
+    limits = np.maximum(_TAILS, np.median(tails, axis=0) + _FARTHER)
     for one, long in zip(clear, (tails >= limits).any(axis=1), strict=False):
         one.crossed = one.solid and long
 
 
-def _doubt_the_unusual(marks: list[_Inked]) -> None:
+def _doubt_the_unusual(marks: list[_Inked], keeps_gray: bool) -> None:
     """A stroke among fills may be a slip of the pen, and a pale mark among dark ones an erasure."""
     fills = [one for one in marks if one.mark is _Mark.FILL]
     strokes = [one for one in marks if one.mark is _Mark.STROKE]
@@ -240,6 +251,7 @@ def _doubt_the_unusual(marks: list[_Inked]) -> None:
     if fills:
         usual = float(np.quantile([one.ink for one in fills], 0.6))
         unusual += [one for one in fills if one.ink < _WEAKER * usual]
+        unusual += _lopsided(fills, keeps_gray)
         # A heavy cross covers as much as a fill, but is not solid.
         if 3 * sum(not one.solid for one in fills + strokes) <= sum(one.solid for one in fills):
             unusual += (one for one in strokes if one.ink < _AS_HEAVY * usual)
@@ -251,6 +263,18 @@ def _doubt_the_unusual(marks: list[_Inked]) -> None:
             one.mark = _Mark.STROKE
     for one in unusual:
         one.mark = _Mark.UNCLEAR
+
+
+def _lopsided(fills: list[_Inked], keeps_gray: bool) -> list[_Inked]:
+    """Those that lack a side, and are not merely off center."""
+    best = 0 if keeps_gray else float(np.quantile([one.evenness for one in fills], 0.6))
+    limit = max(_EVEN, _EVEN_IN_BLACK * best)
+    even = [one for one in fills if one.evenness > limit]
+    uneven = [one for one in fills if one.solid and one.evenness <= limit]
+    if not uneven or len(even) <= len(uneven):
+        return uneven
+    usual = median(one.field.girth(one.n) for one in even)
+    return [one for one in uneven if one.field.girth(one.n) < _AS_WIDE * usual]
 
 
 def _reading(measured: Measured, marks: list[_Inked]) -> Reading:
@@ -274,9 +298,19 @@ def _reading(measured: Measured, marks: list[_Inked]) -> Reading:
         return Reading(value, "A mark may have been crossed out.")
     if any(share > _WRITTEN and n not in darkest for n, share in enumerate(measured.written)):
         return Reading(value, "Something is written in a box with no bubble filled under it.")
-    if not marks and measured.stray > _STRAY_AREA:
-        return Reading(value, "There is ink beside the bubbles, and none in them.")
+    if _marked_beside(measured, [one.n for one in marks]):
+        return Reading(value, "There is ink beside a bubble that is not marked.")
     return Reading(value, _nonsense(form, chosen, value) if chosen else "")
+
+
+def _marked_beside(measured: Measured, marked: list[int]) -> bool:
+    if marked:
+        return measured.is_circled(marked, _CIRCLE)
+    if measured.field.form.kind in ("choice", "several"):
+        letters = measured.letters()
+        if max(letters) > _WRITTEN_OVER * median_low(letters):
+            return True
+    return len(measured.loose) > _DUST * SCALE**2
 
 
 def _value(form: Form, chosen: list[Bubble]) -> str:

@@ -4,8 +4,9 @@ Paper curls and lenses bend, so the corners place a bubble only roughly. Each fo
 bubble, is found again by its printed ring. A ring that is not there shows a tear, a thumb or glare.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -21,17 +22,18 @@ Floats = NDArray[np.float32]
 Whole = NDArray[np.intp]
 
 # In pixels: half a bubble's picture, and how far a form and a bubble may have moved.
-_HALF, _FORM_REACH, _BUBBLE_REACH = 16, 12, 2
+_HALF, _FORM_REACH, _BUBBLE_REACH = 16, 12, 3
+_NEARBY = 20 * SCALE
 _RING = layout.RADIUS * SCALE
 _INSIDE_RADIUS = _RING - 3.2
 # Ink darker than this share of black is a stroke of a pen or pencil, not a smudge.
 DARK = 0.25
 # Rays that leave a bubble: their directions, and the points from its center at which they are read.
-TURNS = np.arange(48) * np.pi / 24
-ALONG = layout.RADIUS + np.arange(1.5, 5.1, 0.5)
+TURNS = np.arange(96) * np.pi / 48
+ALONG = layout.RADIUS + np.arange(1, 5.6, 0.5)
 _RAYS = np.stack([np.outer(np.sin(TURNS), ALONG), np.outer(np.cos(TURNS), ALONG)], axis=-1)
-# How far, in points, a scan spreads a ring or a mark.
-_SPREAD = 1.4
+# How far, in points, a careless fill spills over its ring.
+_SPILL = 2.8
 
 _DOWN, _ACROSS = np.mgrid[-_HALF : _HALF + 1, -_HALF : _HALF + 1]
 _FROM_CENTER = np.hypot(_DOWN, _ACROSS)
@@ -59,8 +61,8 @@ class Measured:
 
     `patches` are the bubbles' pictures, and `inside` their pixels in `INSIDE`. `shade` is how much
     darker the paper is around one than around the rest. `ring` is the ink on the faintest part of
-    the ring. `written` is the share of each cell that is dark. `stray` is the area, in square
-    points, of the ink that is neither print nor in a bubble.
+    the ring. `written` is the share of each cell that is dark. `loose` holds the row and column
+    of each dark pixel that is neither print nor in a bubble.
     """
 
     field: Field
@@ -72,17 +74,60 @@ class Measured:
     shade: Floats
     ring: Floats
     written: list[float]
-    stray: float
+    loose: Whole
+
+    def is_circled(self, marked: list[int], area: float) -> bool:
+        """Whether this many square points of loose ink lie all round a bubble that has no mark."""
+        own = np.linalg.norm(self.loose[:, None] - self.centers[marked], axis=-1)
+        loose = self.loose[(own > _RING + _SPILL * SCALE).all(axis=1)]
+        if len(loose) < area * SCALE**2:
+            return False
+        away = loose - np.delete(self.centers, marked, axis=0)[:, None]
+        distances = np.linalg.norm(away, axis=-1, keepdims=True).clip(1)
+        near = distances < ALONG[-1] * SCALE
+        counts, pull = near.sum(axis=(1, 2)), (away / distances * near).sum(axis=1)
+        return bool(np.any((counts > area * SCALE**2) & (np.hypot(*pull.T) < 0.7 * counts)))
+
+    def letters(self) -> list[float]:
+        """The ink on each letter of a row."""
+        form, (x, y, *_) = self.field.form, self.box
+        boxes = (label.box for label in form.labels[: len(form.bubbles)])
+        return [
+            float(self.page[pixels(box._replace(x=x + box.x, y=y + box.y))].mean()) for box in boxes
+        ]
+
+    def girth(self, n: int) -> float:
+        """The radius of the widest disk within a bubble's mark, wherever it is centered."""
+        patch = cv2.GaussianBlur(self.patches[n], (0, 0), 0.8)
+        dark = (patch > 0.6 * np.percentile(patch[INSIDE], 80)) & (_FROM_CENTER < _HALF - 1)
+        return float(cv2.distanceTransform(dark.view(np.uint8), cv2.DIST_L2, 5).max())
 
     def reach(self, n: int, level: float, marked: list[int]) -> Floats:
         """How far past its ring a bubble's mark runs along each ray, unbroken and this dark."""
-        y, x = (self.centers[n] + _RAYS * SCALE).astype(np.float32).transpose(2, 0, 1)
-        inked = cv2.remap(self.page, x, y, cv2.INTER_LINEAR) > level * 255
-        seen = _unprinted_rays(self.field.form, n)
-        for other in (self.centers[one] for one in marked if one != n):
-            seen = seen & (np.hypot(y - other[0], x - other[1]) > _RING + 2 * _SPREAD * SCALE)
-        unbroken = np.logical_and.accumulate(inked | ~seen, axis=1)
-        return np.asarray(((ALONG - layout.RADIUS) * (unbroken & seen)).max(axis=1), np.float32)
+        ink, printed = self._along_rays([n])[0], self._printed
+        seen = _off_labels_along_rays(self.field.form, n)
+        others = self.centers[[one for one in marked if one != n]] - self.centers[n]
+        for other in others[np.abs(others).max(axis=1, initial=0) < 4 * _RING] / SCALE:
+            seen = seen & (np.linalg.norm(_RAYS - other, axis=-1) > layout.RADIUS + _SPILL)
+        unbroken = np.logical_and.accumulate((ink > level) | ~seen, axis=1)
+        added = ink - printed > level * np.maximum(1 - printed, 0.5)
+        reaches = (ALONG - layout.RADIUS) * (unbroken & seen & added)
+        return np.asarray(reaches.max(axis=1), np.float32)
+
+    @cached_property
+    def _printed(self) -> Floats:
+        """What the rays meet around a grid's empty bubbles: the rings beside them."""
+        if not self.field.form.cells:
+            return np.zeros(_RAYS.shape[:2], np.float32)
+        inner = _inner(self.field.form)
+        some = np.sort(self._along_rays(inner[:: len(inner) // 16]), axis=0)
+        return np.asarray(some[len(some) * 3 // 4])
+
+    def _along_rays(self, bubbles: Sequence[int]) -> Floats:
+        points = (self.centers[list(bubbles), None, None] + _RAYS * SCALE).astype(np.float32)
+        y, x = (points[..., axis].reshape(len(points), -1) for axis in (0, 1))
+        ink = cv2.remap(self.page, x, y, cv2.INTER_LINEAR)
+        return np.asarray(ink / np.float32(255), np.float32).reshape(points.shape[:3])
 
 
 def pale(ink: Gray) -> float:
@@ -113,8 +158,8 @@ def measure(ink: Gray, field: Field) -> Measured:
     written = [_dark_share(ink, box, cell) for cell in form.cells]
     paper = np.median(patches[:, _PAPER], axis=1) / 255
     shade = (paper - np.median(paper)).clip(0).astype(np.float32)
-    stray = _stray(ink, box, form)
-    return Measured(field, box, ink, centers, patches, inside, shade, ring, written, stray)
+    loose = _loose(ink, box, form)
+    return Measured(field, box, ink, centers, patches, inside, shade, ring, written, loose)
 
 
 @cache
@@ -135,19 +180,24 @@ def _form_shift(ink: Gray, centers: Whole) -> Whole:
 
 
 def _agreed(nudges: Whole, form: Form) -> Whole:
-    """The plane through the bubbles' own best places, less those that a mark has led astray."""
-    terms, solver = _plane(form)
-    fitted = terms @ (solver @ nudges)
+    """A smooth sheet through the bubbles' own best places, less those that a mark led astray."""
+    smoother = _smoother(form)
+    fitted = smoother @ nudges
     for _ in range(2):
-        fitted = terms @ (solver @ (fitted + (nudges - fitted).clip(-0.7, 0.7)))
+        fitted = smoother @ (fitted + (nudges - fitted).clip(-0.7, 0.7))
     return np.asarray(np.rint(fitted.clip(-_BUBBLE_REACH - 1, _BUBBLE_REACH + 1)), np.intp)
 
 
 @cache
-def _plane(form: Form) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _smoother(form: Form) -> NDArray[np.float64]:
+    """Fits a plane, and for crumpled paper adds what a grid's nearby bubbles have left over."""
     centers = _centers(form).astype(np.float64)
     terms = np.column_stack([np.ones(len(centers)), centers - centers.mean(axis=0)])
-    return terms, np.asarray(np.linalg.pinv(terms), np.float64)
+    plane, each = terms @ np.linalg.pinv(terms), np.eye(len(centers))
+    if form.cells:
+        near = np.exp(-np.square(centers[:, None] - centers).sum(axis=2) / _NEARBY**2) - each
+        plane += near / near.sum(axis=1, keepdims=True) @ (each - plane)
+    return np.asarray(plane, np.float64)
 
 
 def _dark_share(ink: Gray, box: Box, cell: Box) -> float:
@@ -155,36 +205,42 @@ def _dark_share(ink: Gray, box: Box, cell: Box) -> float:
     return np.count_nonzero(within > DARK * 255) / within.size
 
 
-def _stray(ink: Gray, box: Box, form: Form) -> float:
+def _loose(ink: Gray, box: Box, form: Form) -> Whole:
     bare = _bare(form)
     rows, columns = pixels(box)
     area = ink[rows.start : rows.start + len(bare), columns.start : columns.start + bare.shape[1]]
-    return np.count_nonzero((area > DARK * 255) & bare) / SCALE**2
+    return np.argwhere((area > DARK * 255) & bare) + np.array([rows.start, columns.start])
 
 
 @cache
 def _bare(form: Form) -> NDArray[np.bool_]:
-    """Where a form has no print, nor the ink of a bubble that was filled a little too widely."""
+    """Where a form has no print, however blurred."""
     y, x = (np.indices((int(form.height * SCALE), int(form.width * SCALE))) + 0.5) / SCALE
-    bare = _off_labels(form, x, y, 1.5)
+    bare = _off_labels(form, x, y, 1)
     for bubble in form.bubbles:
-        bare &= np.hypot(x - bubble.x, y - bubble.y) >= layout.RADIUS + 2
+        bare &= np.hypot(x - bubble.x, y - bubble.y) >= layout.RADIUS + 1.7
     return bare
 
 
 @cache
-def _unprinted_rays(form: Form, n: int) -> NDArray[np.bool_]:
+def _inner(form: Form) -> list[int]:
+    """The bubbles of a grid that have neighbors on every side."""
+    centers = _centers(form)
+    within = (centers > centers.min(axis=0)) & (centers < centers.max(axis=0))
+    return [n for n, inner in enumerate(within.all(axis=1)) if inner]
+
+
+@cache
+def _off_labels_along_rays(form: Form, n: int) -> NDArray[np.bool_]:
     points = _centers(form)[n] / SCALE + _RAYS
-    away = np.linalg.norm(points[:, :, None] - _centers(form) / SCALE, axis=-1)
-    off_rings = (np.abs(away - layout.RADIUS) > _SPREAD).all(axis=-1)
-    return np.asarray(off_rings & _off_labels(form, points[..., 1], points[..., 0], 0.3))
+    return _off_labels(form, points[..., 1], points[..., 0], 0.3)
 
 
 def _off_labels(
     form: Form, x: NDArray[np.float64], y: NDArray[np.float64], pad: float
 ) -> NDArray[np.bool_]:
     off = np.ones(x.shape, bool)
-    cells = (cell._replace(height=cell.height + _SPREAD) for cell in form.cells)
+    cells = (cell._replace(height=cell.height + 1) for cell in form.cells)
     for box in (form.title, *cells, *(label.box for label in form.labels)):
         beside = np.abs(x - box.x - box.width / 2) > box.width / 2 + pad
         off &= beside | (np.abs(y - box.y - box.height / 2) > box.height / 2 + pad)
