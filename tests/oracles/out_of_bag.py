@@ -68,7 +68,6 @@ def mistakes(givens):
         chances["no-replacement"] = (n - givens.get("draws", n)) / n
         draws = givens.get("draws", n)
         chances |= {"one-draw-short": chance_out(n, draws - 1), "one-in-n": 1 / n}
-        chances["one-fewer-row"] = chance_out(n - 1, draws)
         ways = {name: with_chance(givens, out) for name, out in chances.items()}
     else:
         out = voters(givens)

@@ -31,6 +31,7 @@ _ROWS = 50
 _LEAST_LEAF = 4
 # Trees that are grown beyond those printed, so that some set of them suits the case.
 _SPARES = 6
+_MOST_PURE = 2
 
 
 class Level(BaseLevel, frozen=True):
@@ -64,6 +65,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, ask = settings.level, draw_ask(settings)
     side = settings.steady("side").choice([1, -1])
     cutoff = settings.steady("cutoff").choice(level.cutoffs)
+    if settings.style == "choice" and ask in ("average", "payoff"):
+        # The page then names no cutoff, and one who counts votes takes a half.
+        cutoff = 50
     lead = {"agree": side * rng.integer(1, 2), "disagree": -side, "tied-vote": 0}[settings.case]
     votes = {1: level.trees // 2 + lead, -1: level.trees // 2 - lead}
     data = draw_hidden(rng, _ROWS, _ROWS * cutoff // 100, noise=8)
@@ -86,7 +90,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         sides = ([f for f in leaves if (percent[f] - cutoff) * vote > 0] for vote in votes)
         for ayes, noes in product(*map(_runs, sides, votes.values())):
             whole = sum(map(percent.__getitem__, ayes + noes))
-            if side * (whole - cutoff * level.trees) in gaps and 10 * whole % level.trees == 0:
+            pure = sum(percent[leaf] in (0, 100) for leaf in ayes + noes)
+            tidy = 10 * whole % level.trees == 0 and pure <= _MOST_PURE
+            if tidy and side * (whole - cutoff * level.trees) in gaps:
                 yield ayes + noes
 
     found = next(chain.from_iterable(map(suited, range(_ROWS))), [])

@@ -23,7 +23,6 @@ def left_out(n: int, draws: int, trees: int, ask: str, risk: Exact) -> Solution:
         "one-draw": once,
         "one-draw-short": q / once,
         "one-in-n": 1 / n,
-        "one-fewer-row": (1 - 1 / (n - 1)) ** draws,
     }
 
     def part(name: str, rule: Callable[[Exact], Exact], high: int, own: dict[str, float]) -> Number:
