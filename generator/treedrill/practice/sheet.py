@@ -20,7 +20,6 @@ from treedrill.pages import handout_page, practice_page, solutions_page
 from treedrill.practice.lessons import Lesson, lessons
 from treedrill.practice.page import Interactive, Spares, packed_spares
 from treedrill.practice.spares import Pile, Stock, draw_spares, marks, pool_size, spare_piles
-from treedrill.quizzes.practicing import for_practice
 from treedrill.quizzes.quiz import Quiz, sections, slots
 from treedrill.record import RECORD, Heading, Layout, Record, record_bytes
 from treedrill.wording.kept import keep
@@ -57,7 +56,10 @@ def make_practice(
     for name in formats:
         if name not in FORMATS:
             raise unknown("format", name, FORMATS)
-    quiz = for_practice(quiz, tell) if quiz.questions else quiz
+    if quiz.questions:
+        from treedrill.quizzes.practicing import for_practice
+
+        quiz = for_practice(quiz, tell)
     spares = pool_size(pool, len(slots(quiz)))
     if seed is None:
         seed = str(100_000 + secrets.randbelow(900_000))
