@@ -56,19 +56,22 @@ def wrong_lists(values, least):
     }
 
 
+def miscounts(values, least):
+    return {name: len(found) for name, found in wrong_lists(values, least).items()} | {
+        "one-for-each-gap-of-rows": len(values) - 1,
+        "one-for-each-value": len(set(values)),
+        "empty-children": len(allowed(values)) + 2,
+        "one-for-each-row": len(values),
+        "sides-counted": len([(t, side) for t in allowed(values, least) for side in "<>"]),
+    }
+
+
 def mistakes(givens):
     x, z, least = scales(givens)
     old, new = allowed(x, least), allowed(z, least)
     mapped = new_values(givens, old) if "transform" in givens else old
     found = {
-        "count": {name: len(found) for name, found in wrong_lists(x, least).items()}
-        | {
-            "one-for-each-gap-of-rows": len(x) - 1,
-            "one-for-each-value": len(set(x)),
-            "empty-children": len(allowed(x)) + 2,
-            "one-for-each-row": len(x),
-            "sides-counted": len([(t, side) for t in old for side in "<>"]),
-        },
+        "count": miscounts(x, least),
         "lowest": {name: min(found) for name, found in wrong_lists(x, least).items() if found}
         | {"observed-value": max(value for value in x if value < old[0])},
         "highest": {name: max(found) for name, found in wrong_lists(z, least).items() if found}
@@ -81,24 +84,18 @@ def mistakes(givens):
     columns = [cells(column) for column in givens["sample"]["predictors"]]
     counts = [len(allowed(column, least)) for column in columns]
     found["both"] = {
-        "cut-inside-tie": sum(len(wrong_lists(c, least)["cut-inside-tie"]) for c in columns),
-        "min-leaf-ignored": sum(len(allowed(column)) for column in columns),
+        **{name: sum(miscounts(c, least)[name] for c in columns) for name in found["count"]},
         "counts-multiplied": math.prod(counts),
-        "one-for-each-value": sum(len(set(column)) for column in columns),
         "one-predictor": counts,
         "first-doubled": counts[0] * len(columns),
-        "one-for-each-row": sum(map(len, columns)),
     }
     if "width" in givens:
         bins = binned(givens, x)
         found["binned"] = {
             "order-assumed-kept": len(old),
-            "min-leaf-ignored": len(allowed(bins)),
-            "one-for-each-value": len(set(bins)),
+            **miscounts(bins, least),
             "empty-bins-counted": len(range(min(bins), max(bins), givens["width"])),
             "lost-for-left": len(old) - len(allowed(bins, least)),
-            "cut-inside-tie": len(wrong_lists(bins, least)["cut-inside-tie"]),
-            "tied-rows-dropped": len(allowed([v for v in bins if bins.count(v) == 1], least)),
             "rounded-to-nearest": len(
                 allowed(binned(givens, [v + Fraction(givens["width"], 2) for v in x]), least)
             ),

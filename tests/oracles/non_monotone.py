@@ -82,6 +82,7 @@ def mistakes(givens):
             "shared-counted-twice": len(one) + len(other),
             "theorem-misapplied": len(divisions(x)),
             "sides-counted": len({*left_rows(x).values(), *left_rows(z).values()}),
+            "new-only": len(divisions(z) - divisions(x)),
             "shared-left-out": len(one ^ other),
             "kept-counted": len(one & other),
         },

@@ -28,7 +28,6 @@ from treedrill.problems.shared import scales
 from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.scales import Gap
 from treedrill.trees.exact import Exact, mean, ordered, sort_keys
-from treedrill.trees.splits import scan
 
 Ask = Literal["count", "thresholds", "both", "binned", "added-row"]
 
@@ -113,29 +112,49 @@ def _counted(name: str, answer: int, mistakes: Mistakes) -> Number:
     return Number(name, answer, mistakes, places=0, among=among, low=1, high=answer + 9, weight=2)
 
 
+def _wrong_gaps(x: Sequence[Exact], least: int) -> dict[str, list[tuple[Exact, Exact]]]:
+    """The pairs of sorted values between which each mistake cuts. Records depend on the order."""
+    rows, pairs = len(x), list(pairwise(x))
+    every = {left: pair for left, pair in enumerate(pairs, 1) if pair[0] != pair[1]}
+
+    def cuts(on_left: int, on_right: int) -> list[tuple[Exact, Exact]]:
+        return [pair for left, pair in every.items() if on_left <= left <= rows - on_right]
+
+    inside = {"cut-inside-tie": pairs[least - 1 : rows - least]}
+    if least == 1:
+        return inside | {
+            "tied-rows-dropped": list(pairwise(value for value in x if x.count(value) == 1)),
+            "single-rows-refused": cuts(2, 2),
+            "last-gap-missed": cuts(1, 1)[:-1],
+        }
+    return inside | {
+        "min-leaf-ignored": cuts(1, 1),
+        "left-child-only": cuts(least, 1),
+        "minimum-exceeded": cuts(least + 1, least + 1),
+        "values-for-rows": cuts(1, 1)[least - 1 : len(every) + 1 - least],
+    }
+
+
+def _miscounts(x: Sequence[Exact], least: int) -> dict[str, int]:
+    """How many splits each mistake finds in the sorted values."""
+    return {
+        "one-for-each-gap-of-rows": len(x) - 1,
+        "one-for-each-value": len(set(x)),
+        **{name: len(pairs) for name, pairs in _wrong_gaps(x, least).items()},
+        **({"empty-children": len(set(x)) + 1} if least == 1 else {}),
+        "one-for-each-row": len(x),
+        "sides-counted": 2 * _count(x, least),
+    }
+
+
 def solve(given: Given) -> Solution:
     x, least = ordered(given.sample.x), given.min_leaf
     g = scales.increasing(given.transform or "x", x)
     rows, distinct = len(x), len(set(x))
-    # The responses play no part, so any will do.
-    sizes = {Gap(s.below, s.above, g): s.sizes for s in scan(x, range(rows))}
-    every, gaps = list(sizes), [gap for gap, size in sizes.items() if min(size) >= least]
+    sizes = {Gap(a, b, g): (k, rows - k) for k, (a, b) in enumerate(pairwise(x), 1) if a != b}
+    gaps = [gap for gap, size in sizes.items() if min(size) >= least]
     require(gaps, "a threshold that is allowed")
-    wrong = {"cut-inside-tie": [Gap(a, b, g) for a, b in pairwise(x)][least - 1 : rows - least]}
-    if least > 1:
-        wrong |= {
-            "min-leaf-ignored": every,
-            "left-child-only": [gap for gap, size in sizes.items() if size[0] >= least],
-            "minimum-exceeded": [gap for gap, size in sizes.items() if min(size) > least],
-            "values-for-rows": every[least - 1 : distinct - least],
-        }
-    else:
-        alone = [value for value in x if x.count(value) == 1]
-        wrong |= {
-            "tied-rows-dropped": [Gap(a, b, g) for a, b in pairwise(alone)],
-            "single-rows-refused": [gap for gap, size in sizes.items() if min(size) > 1],
-            "last-gap-missed": every[:-1],
-        }
+    wrong = {k: [Gap(*pair, g) for pair in pairs] for k, pairs in _wrong_gaps(x, least).items()}
     wrong = {name: found for name, found in wrong.items() if found and found != gaps}
 
     def end(name: str, at: int, label: str) -> Number:
@@ -153,15 +172,7 @@ def solve(given: Given) -> Solution:
         part = replace(part, places=scales.places(g), working=gap.new_working) if new else part
         return replace(part, conventions=["midpoints"])
 
-    counts: Mistakes = {
-        "one-for-each-gap-of-rows": rows - 1,
-        **{name: len(found) for name, found in wrong.items()},
-        "one-for-each-value": distinct,
-        "empty-children": distinct + 1 if least == 1 else None,
-        "one-for-each-row": rows,
-        "sides-counted": 2 * len(gaps),
-    }
-    parts: list[Part] = [_counted("count", len(gaps), counts)]
+    parts: list[Part] = [_counted("count", len(gaps), _miscounts(x, least))]
     parts += [end("lowest", 0, "old"), end("highest", -1, "new"), Explain("why", weight=2)]
     values = {"transform": g, "places": scales.places(g), "gaps": gaps, "sizes": sizes}
     values |= {"distinct": distinct, "repeated": [v for v in dict.fromkeys(x) if x.count(v) > 1]}
@@ -205,34 +216,28 @@ def _both(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
     require(len(given.sample.predictors) == 2, "two predictors")
     other, least = ordered(given.sample.predictors[1].values), given.min_leaf
     first, second = _count(x, least), _count(other, least)
-    mistakes = {
-        "cut-inside-tie": 2 * (len(x) - 2 * least + 1),
-        "min-leaf-ignored": _count(x) + _count(other),
-        "counts-multiplied": first * second,
-        "one-for-each-value": len(set(x)) + len(set(other)),
+    each = _miscounts(x, least), _miscounts(other, least)
+    mistakes: Mistakes = {
+        **{name: each[0][name] + each[1][name] for name in each[0]},
         "one-predictor": [first, second],
         "first-doubled": 2 * first,
-        "one-for-each-row": 2 * len(x),
+        "counts-multiplied": first * second,
     }
     return _counted("both", first + second, mistakes), (other, second)
 
 
 def _binned(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
     require(given.width > 0, "a width to round to")
-    bins, least = [v - v % given.width for v in x], given.min_leaf
+    width, least = given.width, given.min_leaf
+    bins = [v - v % width for v in x]
     before, after = _count(x, least), _count(bins, least)
     require(1 < after < before, "rounding that closes some gaps, but not most")
     mistakes = {
         "order-assumed-kept": before,
-        "min-leaf-ignored": _count(bins),
-        "one-for-each-value": len(set(bins)),
-        "empty-bins-counted": (bins[-1] - bins[0]) / given.width,
+        "rounded-to-nearest": _count([(2 * v + width) // (2 * width) for v in x], least),
+        **_miscounts(bins, least),
+        "empty-bins-counted": (bins[-1] - bins[0]) / width,
         "lost-for-left": before - after,
-        "cut-inside-tie": len(x) - 2 * least + 1,
-        "rounded-to-nearest": _count(
-            [(2 * v + given.width) // (2 * given.width) for v in x], least
-        ),
-        "tied-rows-dropped": _count([v for v in bins if bins.count(v) == 1], least),
     }
     return _counted("binned", after, mistakes), bins
 

@@ -164,6 +164,7 @@ def _both(before: Sequence[Scored], after: Sequence[Scored], shared: int) -> Num
         "sides-counted": len(swapped),
         "shared-left-out": summed - 2 * shared,
         "kept-counted": shared,
+        "new-only": len(after) - shared,
     }
     return Number("both", summed - shared, mistakes, places=0, among=range(1, summed + 4), low=1)
 
