@@ -6,6 +6,8 @@ from math import isclose
 from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
+from sympy import sstr
+
 from treedrill import record
 from treedrill.authoring import Choice, Explain, Givens, Number, Part, Redraw
 from treedrill.authoring.givens import plain, typed
@@ -54,8 +56,10 @@ def stored_number(value: Exact) -> record.Number:
     value = exact(value)
     if value.is_Rational:
         return record.Number(f"{value.p}/{value.q}".removesuffix("/1"), approximate(value))
+    # Sorting the terms is most of the cost of printing them.
+    text = sstr(value, order="none")
     # The last digits of a float depend on the platform's logarithm.
-    return record.Number(str(value), float(f"{approximate(value):.13g}"))
+    return record.Number(text, float(f"{approximate(value):.13g}"))
 
 
 def _part(part: Part, id: str, points: float, drawn: Drawn, margin: float | None) -> record.Part:
