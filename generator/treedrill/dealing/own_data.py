@@ -30,6 +30,8 @@ _MOST_PLACES = 2
 # More rows than these would add no variety, only time.
 _MOST_ROWS = 3000
 _FEWEST_TRIES = 300
+# The share of a column's values, at each end, that its spread leaves out.
+_TAIL = 0.05
 # A response with no more whole values than this may be a code for classes, as 0 and 1 are.
 _MOST_CODES = 10
 
@@ -180,7 +182,7 @@ def _column(label: str, cells: Sequence[Exact], digits: int) -> Column:
 def _scale(values: Sequence[float], digits: int) -> tuple[int, int]:
     """The power of ten to count in, and the decimals to keep, so that sums can be done by hand."""
     rising = sorted(values)
-    tail = len(rising) // 20
+    tail = int(len(rising) * _TAIL)
     spread = (rising[-1 - tail] - rising[tail]) or (rising[-1] - rising[0]) or 1
     size = math.floor(math.log10(spread))
     power = 0 if -1 <= size <= max(2, digits - 1) else 3 * (size // 3)

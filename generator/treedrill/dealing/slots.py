@@ -21,6 +21,8 @@ from treedrill.quizzes.quiz import Slot, slots
 _STARTS = 24
 # An own question's values are the same on every try. Only its made-up choices differ.
 _OWN_TRIES = 200
+# A named case has no other to fall back on, and real rows seldom suit some cases.
+_REAL_TRIES = 5 * MAX_DRAWS
 
 
 class NoFairProblem(InputError):
@@ -135,8 +137,7 @@ def _draw(
             islr_only=deal.quiz.syllabus == "islr",
             asking=shared if deal.alike and start < _STARTS // 2 else None,
         )
-        # A named case has no other to fall back on, and real rows seldom suit some cases.
-        tries = MAX_DRAWS * (5 if real and (slot.entry.case or pattern) else 1)
+        tries = _REAL_TRIES if real and (slot.entry.case or pattern) else MAX_DRAWS
         try:
             return draw_problem(
                 kind, settings, deal.quiz.tolerance, _OWN_TRIES if type_id == OWN else tries

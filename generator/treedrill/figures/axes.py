@@ -24,6 +24,10 @@ from treedrill.maths.digits import plain_decimal
 
 Tick = tuple[float, str]
 
+_LEAST_TICK_ROOM = 24
+# How far a tick reaches from its axis, if straight and if bent to follow its label.
+_TICK, _BENT_TICK = 4, 10
+
 
 class Scale(Struct, frozen=True):
     """The linear map that takes `low` to `start` and `high` to `end`."""
@@ -59,7 +63,7 @@ def round_ticks(scale: Scale, *, whole: bool = False, across: bool = True) -> li
         for digit in (1, 2, 5):
             step = digit * 10.0**power
             room = length * step / span
-            if room < 24 or (whole and step < 1):
+            if room < _LEAST_TICK_ROOM or (whole and step < 1):
                 continue
             first, last = math.ceil(scale.low / step - 1e-9), math.floor(scale.high / step + 1e-9)
             ticks = _aligned(named(k * step for k in range(first, last + 1)))
@@ -117,9 +121,9 @@ def _ticks(
     placed = spread(wanted, sizes, low - room, high + room)
     bent = any(abs(a - b) > 0.5 for a, b in zip(wanted, placed, strict=True))
     return [
-        Line((point(a, 0), point(a, 4), *([point(b, 10)] if bent else [])), THIN)
+        Line((point(a, 0), point(a, _TICK), *([point(b, _BENT_TICK)] if bent else [])), THIN)
         for a, b in zip(wanted, placed, strict=True)
-    ], 10 if bent else 4
+    ], _BENT_TICK if bent else _TICK
 
 
 class Plot(Struct, frozen=True):

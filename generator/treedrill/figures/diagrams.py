@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from treedrill.figures.lettering import plain, text_width, wrap
+from treedrill.figures.lettering import plain, widest, wrap
 from treedrill.figures.placing import legend, paragraph
 from treedrill.figures.shapes import (
     BLACK,
@@ -36,6 +36,12 @@ Path = Sequence[int]
 
 _BRANCH, _NOT_TAKEN, _PRUNED = Pen(width=0.9), Pen(GREY, 0.8), Pen(GREY, 0.9, "3 2")
 _MARK_STEP, _MOST_MARKS = 9, 60
+# The room, across and down, for a tree on a phone, in a choice, and on a page.
+_PHONE, _CHOICE, _PAGE = (400, 560), (300, 560), (480, 800)
+# The widths that a node's text is wrapped to, in the order tried; top-down, each with its gap.
+_TOP_DOWN = ((170, 22), (170, 10), (110, 10), (80, 8), (56, 8), (30, 6))
+_SIDEWAYS, _OUTLINE = (170, 110, 70, 40), (220, 130)
+_LONGEST_WORD = 130
 
 
 class Node(Struct, frozen=True):
@@ -78,7 +84,7 @@ def tree(
     """
     size = SMALL_TEXT if small else TEXT
     cut = {tuple(each) for each in cuts}
-    cards = _best_layout(_layouts(root, cut, size, small), 300 if small else 400)
+    cards = _best_layout(_layouts(root, cut, size, small), _CHOICE if small else _PHONE)
     taken = None if path is None else tuple(path)
     return Figure(tuple(shape for card in cards for shape in _draw(card, taken, cut, size)), alt)
 
@@ -118,7 +124,7 @@ def children(
     return Figure(shapes, alt)
 
 
-def _best_layout(layouts: Iterator[tuple[list[_Card], bool]], room: float) -> list[_Card]:
+def _best_layout(layouts: Iterator[tuple[list[_Card], bool]], room: Size) -> list[_Card]:
     """The first layered layout that fits a phone, else the first that nearly does. Failing that,
     whichever shrinks least on a page, where an outline is allowed too."""
     shrunk = []
@@ -126,9 +132,9 @@ def _best_layout(layouts: Iterator[tuple[list[_Card], bool]], room: float) -> li
         boxes = [box for card in cards for box in (card.place.box, card.place.label_box)]
         width = max(box.right for box in boxes) - min(box.left for box in boxes)
         height = max(box.bottom for box in boxes) - min(box.top for box in boxes)
-        if width <= room and height <= 560 and not is_outline:
+        if width <= room[0] and height <= room[1] and not is_outline:
             return cards
-        shrunk.append((max(1, width / 480, height / 800), cards))
+        shrunk.append((max(1, width / _PAGE[0], height / _PAGE[1]), cards))
     return min(shrunk, key=lambda option: option[0])[1]
 
 
@@ -136,15 +142,15 @@ def _layouts(
     root: Node, cuts: set[tuple[int, ...]], size: float, small: bool
 ) -> Iterator[tuple[list[_Card], bool]]:
     """From the most to the least familiar, each with whether it is an outline."""
-    for width, gap in ((170, 22), (170, 10), (110, 10), (80, 8), (56, 8), (30, 6)):
+    for width, gap in _TOP_DOWN:
         cards = _cards(root, (), cuts, width, size)
         layered(cards[0].place, sideways=False, gap=min(gap, 8) if small else gap)
         yield cards, False
-    for width in (170, 110, 70, 40):
+    for width in _SIDEWAYS:
         cards = _cards(root, (), cuts, width, size)
         layered(cards[0].place, sideways=True, gap=4)
         yield cards, False
-    for width in (220, 130):
+    for width in _OUTLINE:
         cards = _cards(root, (), cuts, width, size)
         outline(cards[0].place)
         yield cards, True
@@ -156,10 +162,9 @@ def _lines(text: str, width: float, size: float) -> tuple[list[str], Size]:
     lines = [
         part
         for line in wrap(text, width, size, whole_words=True)
-        for part in wrap(line, max(width, 130), size)
+        for part in wrap(line, max(width, _LONGEST_WORD), size)
     ]
-    widest = max((text_width(line, size) for line in lines), default=0)
-    return lines, (widest, LEADING * len(lines))
+    return lines, (widest(lines, size), LEADING * len(lines))
 
 
 def _cards(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -45,6 +46,10 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
         widths.get(letter) or widths.get(unicodedata.normalize("NFKD", letter)[0], _UNKNOWN_WIDTH)
         for letter in lettered(text)
     )
+
+
+def widest(lines: Iterable[str], size: float) -> float:
+    return max((text_width(line, size) for line in lines), default=0)
 
 
 def one_line(text: object) -> str:

@@ -31,6 +31,8 @@ from treedrill.figures.shapes import (
 from treedrill.figures.svg import Figure
 
 _WIDTH = 380
+# How far apart tied observations are stacked, with tags and without.
+_TAG_STEP, _DOT_STEP = 19, 8
 _CUT, _BEST_CUT = Pen(DARK, 0.8, "3 3"), Pen(width=1.8, dash="6 3")
 
 
@@ -75,16 +77,16 @@ def two_scales(
     mapped: g(best_x), a triangle on the lower line, named `mapped_label`.
     stretched: follows the name of a line on which crowded values had to be moved apart.
     """
-    xs, zs = [_plain(value) for value in x], [_plain(value) for value in z]
+    xs, zs = [_tidied(value) for value in x], [_tidied(value) for value in z]
     texts = [one_line(tag) for tag in tags] if tags is not None else []
     cuts = [_cuts(xs, thresholds, best_x), _cuts(zs, thresholds, best_z)]
     marked: list[list[_Pointer]] = [[], []]
     for side, value in enumerate(new_point or ()):
-        marked[side].append(_Pointer(_plain(value), DOTTED, "diamond", new_label))
+        marked[side].append(_Pointer(_tidied(value), DOTTED, "diamond", new_label))
     if mapped is not None:
-        marked[1].append(_Pointer(_plain(mapped), DOTTED, "triangle", mapped_label))
+        marked[1].append(_Pointer(_tidied(mapped), DOTTED, "triangle", mapped_label))
     stacks = sum(max(map(values.count, values)) - 1 for values in (xs, zs))
-    height = 92 + 19 * stacks if texts else 72 + 8 * stacks
+    height = 92 + _TAG_STEP * stacks if texts else 72 + _DOT_STEP * stacks
     top = _number_line(xs, texts, cuts[0] + marked[0], x_label, stretched, 0, -1)
     bottom = _number_line(zs, texts, cuts[1] + marked[1], z_label, stretched, height, 1)
 
@@ -119,7 +121,7 @@ def two_scales(
     return Figure(tuple(shapes), alt)
 
 
-def _plain(value: Number) -> float:
+def _tidied(value: Number) -> float:
     """A float without the last digits, in which equal values may differ."""
     return float(f"{float(value):.13g}")
 
@@ -128,9 +130,9 @@ def _cuts(values: list[float], which: str, best: Number | None) -> list[_Pointer
     cuts = []
     for low, high in pairwise(sorted(set(values))):
         if best is not None and low < float(best) < high and which != "none":
-            cuts.append(_Pointer(_plain(best), _BEST_CUT))
+            cuts.append(_Pointer(_tidied(best), _BEST_CUT))
         elif which == "all":
-            cuts.append(_Pointer(_plain((low + high) / 2), _CUT))
+            cuts.append(_Pointer(_tidied((low + high) / 2), _CUT))
     return cuts
 
 
@@ -161,9 +163,10 @@ def _number_line(
     right = max(_WIDTH, sum(sizes) + 8)
     shapes: list[Shape] = [segment(0, y, right, y, THIN)]
     inner: dict[float, float] = {}
+    step = _TAG_STEP if tags else _DOT_STEP
     for index, value in enumerate(values):
         at = position[value]
-        level = inner[value] = inner[value] - out * (19 if tags else 8) if value in inner else y
+        level = inner[value] = inner[value] - out * step if value in inner else y
         if tags:
             box = Box(at - tag_width / 2, level - 9, at + tag_width / 2, level + 9)
             shapes += [Panel(box, PLAIN, WHITE, 9), Label(at, level, tags[index], size=SMALL_TEXT)]

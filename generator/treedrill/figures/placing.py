@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from treedrill.figures.lettering import text_width, wrap
+from treedrill.figures.lettering import widest, wrap
 from treedrill.figures.shapes import (
     LEADING,
     SMALL_TEXT,
@@ -20,6 +20,8 @@ from treedrill.figures.shapes import (
 
 # In a legend: a name, with its marker, its pen or both.
 Entry = tuple[str, str | None, Pen | None]
+# The room for an entry's sample, and that between entries.
+_PEN_SAMPLE, _MARKER_SAMPLE, _ENTRY_GAP = 30, 12, 14
 
 
 def spread(wanted: Sequence[float], sizes: Sequence[float], low: float, high: float) -> list[float]:
@@ -92,18 +94,18 @@ def legend(entries: Sequence[Entry], left: float, right: float, top: float) -> l
     """Centred rows of (name, marker, pen), from `top` down."""
     rows: list[list[tuple[list[str], str | None, Pen | None, float]]] = []
     for name, marker, pen in entries:
-        sample = 30 if pen else 12
+        sample = _PEN_SAMPLE if pen else _MARKER_SAMPLE
         lines = wrap(name, right - left - sample, SMALL_TEXT)
-        width = sample + max((text_width(line, SMALL_TEXT) for line in lines), default=0) + 14
-        if not rows or sum(entry[3] for entry in rows[-1]) + width > right - left + 14:
+        width = sample + widest(lines, SMALL_TEXT) + _ENTRY_GAP
+        if not rows or sum(entry[3] for entry in rows[-1]) + width > right - left + _ENTRY_GAP:
             rows.append([])
         rows[-1].append((lines, marker, pen, width))
     shapes: list[Shape] = []
     y = top + LEADING / 2
     for row in rows:
-        x = (left + right + 14 - sum(entry[3] for entry in row)) / 2
+        x = (left + right + _ENTRY_GAP - sum(entry[3] for entry in row)) / 2
         for lines, marker, pen, width in row:
-            sample = 30 if pen else 12
+            sample = _PEN_SAMPLE if pen else _MARKER_SAMPLE
             if pen:
                 shapes.append(segment(x, y, x + 25, y, pen))
             if marker:

@@ -22,7 +22,9 @@ from treedrill.figures.shapes import (
 )
 from treedrill.figures.svg import Figure
 
-_FEW, _MOST = 60, 1500
+# More than a few points are a cloud, of which no more than the most are drawn.
+FEW_POINTS, _MOST = 60, 1500
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
 _CLOUD = "#999"
 
 
@@ -41,12 +43,12 @@ def marks(
             pick(rows, key=values.__getitem__) for pick in (min, max) for values in (xs, ys)
         ]
         # Steps of the golden ratio cannot fall in with a period in the table's rows.
-        sample = (int(k * 0.6180339887498949 % 1 * len(xs)) for k in range(_MOST))
+        sample = (int(k * _GOLDEN_RATIO % 1 * len(xs)) for k in range(_MOST))
         rows = sorted({*sample, *outermost})
     marker = {name: marker_of(index) for index, name in enumerate(class_order(classes))}
     full = 3.2 if plot.box.width > 200 else 2.4
-    radius = full if len(xs) <= _FEW else 2 if len(xs) <= 500 else 1.5
-    colour = BLACK if len(xs) <= _FEW else _CLOUD
+    radius = full if len(xs) <= FEW_POINTS else 2 if len(xs) <= 500 else 1.5
+    colour = BLACK if len(xs) <= FEW_POINTS else _CLOUD
     return [
         Mark(
             plot.x(xs[row]),
@@ -61,7 +63,7 @@ def marks(
 
 def side_by_side(points: list[Mark], *, stacked: bool = False) -> list[Mark]:
     """A few marks, with those that would hide each other set side by side, or stacked."""
-    if len(points) > _FEW:
+    if len(points) > FEW_POINTS:
         return points
     total = Counter((mark.x, mark.y) for mark in points)
     seen: Counter[tuple[float, float]] = Counter()
@@ -135,7 +137,7 @@ def scatter(
     for (left, right), level in zip(spans, levels, strict=True):
         drawn.append(segment(left, plot.y(level), right, plot.y(level), HEAVY))
     # In a cloud of grey points a label is readable on top of them.
-    drawn += points if len(points) <= _FEW else []
+    drawn += points if len(points) <= FEW_POINTS else []
     texts = [number(level) for level in levels] if mean_labels is None else mean_labels
     for (left, right), level, text in zip(spans, levels, texts, strict=False):
         options = _along(left, right, plot.y(level), one_line(text))
@@ -143,7 +145,7 @@ def scatter(
     for a, b, tag in zip(xs, ys, tags, strict=False):
         if tag:
             drawn += first_clear(around(plot.x(a), plot.y(b), one_line(tag)), drawn, plot.box)
-    shapes += drawn if len(points) <= _FEW else [*drawn, *points]
+    shapes += drawn if len(points) <= FEW_POINTS else [*drawn, *points]
     if not by_class:
         shapes += class_legend(classes, plot, shapes)
     return Figure(tuple(shapes), alt)

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from treedrill.figures.axes import Plot, named
 from treedrill.figures.lettering import Number, one_line, wrap
 from treedrill.figures.placing import around, clashes, first_clear, paragraph, spread
-from treedrill.figures.points import class_legend, marks, side_by_side
+from treedrill.figures.points import FEW_POINTS, class_legend, marks, side_by_side
 from treedrill.figures.shapes import (
     LEADING,
     PALE,
-    PLAIN,
     SMALL_TEXT,
     TEXT,
     THIN,
@@ -62,19 +61,7 @@ def partition(
     shapes += [Panel(boxes[index], None, PALE) for index in highlight]
     xs, ys = [float(a) for a, _ in points], [float(b) for _, b in points]
     inside: list[Shape] = list(side_by_side(marks(plot, xs, ys, classes)))
-    edges = [
-        Line(
-            (
-                (b.left, b.top),
-                (b.right, b.top),
-                (b.right, b.bottom),
-                (b.left, b.bottom),
-                (b.left, b.top),
-            ),
-            PLAIN,
-        )
-        for b in boxes
-    ]
+    edges = [Line((*box.corners, box.corners[0])) for box in boxes]
     for a, b, tag in zip(xs, ys, tags, strict=False):
         options = around(plot.x(a), plot.y(b), one_line(tag), 6) if tag else []
         inside += first_clear(options, [*inside, *edges], plot.box)
@@ -101,7 +88,7 @@ def _label(text: str, box: Box, size: float, taken: list[Shape]) -> list[Label]:
             if not crowding:
                 return labels
             # Only a cloud of points may be written over.
-            if len(near) > 60 or not clashes(room, near):
+            if len(near) > FEW_POINTS or not clashes(room, near):
                 best = min(best, (crowding, labels), key=lambda option: option[0])
     return best[1]
 

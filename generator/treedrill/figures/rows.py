@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from treedrill.figures.axes import Plot, have_room, is_whole, named, padded, round_ticks
-from treedrill.figures.lettering import Number, number, one_line, text_width, wrap
+from treedrill.figures.lettering import Number, number, one_line, text_width, widest, wrap
 from treedrill.figures.placing import Entry, legend, paragraph, spread
 from treedrill.figures.shapes import (
     DARK,
@@ -32,6 +32,7 @@ Span = tuple[Number, Number]
 Feature = tuple[str, Number | Span, Number | None]
 
 _SPAN = Pen(GREY, 5)
+_MOST_GRID_LINES = 40
 
 
 def _rows(names: Sequence[str], width: float) -> tuple[list[Shape], list[float], float]:
@@ -119,7 +120,7 @@ def timeline(
     grid = [time for time, _ in ticks]
     if not have_room(plot.x, ticks):
         ticks = round_ticks(plot.x, whole=is_whole(times))
-        countable = is_whole(times) and max(times) - min(times) <= 40
+        countable = is_whole(times) and max(times) - min(times) <= _MOST_GRID_LINES
         grid = (
             [*range(int(min(times)), int(max(times)) + 1)] if countable else [t for t, _ in ticks]
         )
@@ -155,7 +156,7 @@ def timeline(
 
 def _heads(heads: list[tuple[float, str]], right: float) -> list[Shape]:
     texts = [wrap(text, 125, SMALL_TEXT) for _, text in heads]
-    sizes = [max((text_width(t, SMALL_TEXT) for t in lines), default=0) + 10 for lines in texts]
+    sizes = [widest(lines, SMALL_TEXT) + 10 for lines in texts]
     placed = spread([x for x, _ in heads], sizes, 0, right)
     shapes: list[Shape] = []
     for (x, _), lines, moved in zip(heads, texts, placed, strict=True):

@@ -6,7 +6,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from treedrill.figures.axes import Plot, Tick, have_room, is_whole, named, padded, round_ticks
-from treedrill.figures.lettering import Number, one_line, text_width
+from treedrill.figures.lettering import Number, one_line, text_width, widest
 from treedrill.figures.placing import Entry, around, first_clear, legend, spread
 from treedrill.figures.shapes import (
     DARK,
@@ -36,7 +36,9 @@ _PENS = (
     Pen(GREY, 2, "5 3"),
 )
 _RULE, _BAR = Pen(DARK, 0.9, "3 3"), Pen(DARK, 0.8)
-_MOST_MARKS = 25
+_MOST_MARKS, _MOST_TICKS, _MOST_POINTS = 25, 15, 700
+# Curves are named at their ends if there are no more of them, and no name is wider.
+_MOST_END_LABELS, _WIDEST_END_LABEL = 8, 70
 
 
 class Series(Struct, frozen=True):
@@ -89,14 +91,15 @@ def curves(
     low, high = padded([*ys, 0] if from_zero else ys, 0.09)
     low = 0 if from_zero and min(ys) >= 0 else low
     names = [one_line(each.label) for each in series]
-    widest = max(text_width(name, SMALL_TEXT) for name in names)
+    name_room = widest(names, SMALL_TEXT)
     given = [float(value) for value in x_ticks or ()]
     x_range = padded([*xs, *given, *(a for a, _ in rings)], 0.05)
     ends = {float(each.x[-1]) for each in series}
     # Names at the ends could not tell apart curves that all finish at one point.
     meet = len(series) > 1 and len({float(each.y[-1]) for each in series}) == 1
-    direct = not small and widest <= 70 and ends == {max(xs)} and len(series) <= 8 and not meet
-    width = 150 if small else 330 - (widest if direct else 0)
+    fit = name_room <= _WIDEST_END_LABEL and len(series) <= _MOST_END_LABELS
+    direct = fit and not small and ends == {max(xs)} and not meet
+    width = 150 if small else 330 - (name_room if direct else 0)
     plot = Plot.over(x_range, (low, high), width, 110 if small else 240 if tall else 180)
     y_ticks = round_ticks(plot.y, whole=is_whole(ys), across=False)
     shapes = plot.x_axis(named(given) or _ticks(plot, xs), x_label) + plot.y_axis(y_ticks, y_label)
@@ -139,7 +142,7 @@ def curves(
 
 def _ticks(plot: Plot, xs: list[float]) -> list[Tick]:
     values = sorted(set(xs))
-    if 2 < len(values) <= 15 and have_room(plot.x, ticks := named(values)):
+    if 2 < len(values) <= _MOST_TICKS and have_room(plot.x, ticks := named(values)):
         return ticks
     return round_ticks(plot.x, whole=is_whole(values))
 
@@ -165,7 +168,7 @@ def _curve(series: Series, index: int, plot: Plot) -> list[Shape]:
 
 def _thinned(points: list[Point]) -> tuple[Point, ...]:
     """Of a long curve, the ends, and the highest and lowest point in each unit of width."""
-    if len(points) <= 700:
+    if len(points) <= _MOST_POINTS:
         return tuple(points)
     columns: dict[int, list[int]] = {}
     for index, (x, _) in enumerate(points):

@@ -52,6 +52,12 @@ class Box(Struct, frozen=True, gc=False):
     def centre(self) -> Point:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
+    @property
+    def corners(self) -> tuple[Point, ...]:
+        """Clockwise from the top left."""
+        left, top, right, bottom = self.left, self.top, self.right, self.bottom
+        return (left, top), (right, top), (right, bottom), (left, bottom)
+
     def grown(self, margin: float) -> "Box":
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
@@ -76,11 +82,7 @@ class Box(Struct, frozen=True, gc=False):
         (x0, y0), (x1, y1) = start, end
         if not self.overlaps(Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))):
             return False
-        sides = [
-            (x1 - x0) * (y - y0) - (y1 - y0) * (x - x0)
-            for x in (self.left, self.right)
-            for y in (self.top, self.bottom)
-        ]
+        sides = [(x1 - x0) * (y - y0) - (y1 - y0) * (x - x0) for x, y in self.corners]
         return min(sides) < 0 < max(sides)
 
 

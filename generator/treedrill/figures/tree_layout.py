@@ -66,7 +66,7 @@ def layered(root: Place, *, sideways: bool, gap: float) -> None:
     level, start = [(root, 0.0)], 0.0
     while below := [(child, side + child.offset) for p, side in level for child in p.children]:
         end = start + max(place.size[along] for place, _ in level)
-        bar = end + _STEM + _CUT_ROOM * any(place.cut for place, _ in level)
+        bar = end + _STEM + (_CUT_ROOM if any(place.cut for place, _ in level) else 0)
         band = max(child.label_size[along] for child, _ in below)
         next_start = bar + band + 2 * _DROP
         for parent, side in level:
@@ -97,7 +97,7 @@ def outline(place: Place, left: float = 0, top: float = 0) -> float:
     hung = (place.label_box if label_width else place.box).bottom
     bottom += 4
     place.stem = trunk, bottom + _CUT_ROOM / 2 - 2
-    bottom += _CUT_ROOM * place.cut
+    bottom += _CUT_ROOM if place.cut else 0
     for child in place.children:
         bottom = outline(child, trunk + _INDENT, bottom)
         y = child.label_box.centre[1]

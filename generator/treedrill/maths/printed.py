@@ -33,6 +33,8 @@ from treedrill.maths.wrapping import PAGE_EMS, SENTENCE_EMS, pieces, width
 
 _Size = Literal["display", "text", "script"]
 _FIXED, _THIN = "\u00a0", "\u202f"
+# The style sheet has a class `under-N` for a fraction of up to so many digits.
+_MOST_DIGITS = 4
 # Beyond ASCII, what the text's font and the tall font have.
 _SIGNS = frozenset("ΓΔΘΛΞΠΣΥΦΨΩ∑∏−±×⋅÷≤≥≠≈→∈∉′…⋯∞⌊⌋\u2009\u2005\u2003").union(map(chr, ITALIC))
 
@@ -108,7 +110,7 @@ def _has_box(row: Row, block: bool) -> bool:
 
 def _row(row: Row, size: _Size = "text") -> str:
     return "".join(
-        _THIN * thin_space_between(before, node) + _node(node, size)
+        (_THIN if thin_space_between(before, node) else "") + _node(node, size)
         for before, node in zip((None, *row), row, strict=False)
     )
 
@@ -128,7 +130,7 @@ def _node(node: Term, size: _Size) -> str:
         case Fraction(top, bottom):
             above, below = _row(slashed(top)), _row(slashed(bottom))
             digits = max(len(above), len(below)) if (above + below).isdigit() else 0
-            if 0 < digits <= 4:
+            if 0 < digits <= _MOST_DIGITS:
                 above, below = _centred(above, digits), _centred(below, digits)
                 return (
                     f'<span class="over">{above}</span><span class="under-{digits}">{below}</span>'
@@ -140,7 +142,7 @@ def _node(node: Term, size: _Size) -> str:
                 return f'{_grown(sign)}<span class="tall-radicand">{inside}</span>'
             return f'{sign}<span class="radicand">{inside}</span>'
         case Accent(body, mark) if letter := lone_letter(body):
-            return f"<i>{letter}{MARKS[mark]}</i>" + _THIN * (letter == "f")
+            return f"<i>{letter}{MARKS[mark]}</i>" + (_THIN if letter == "f" else "")
         case Accent(body):
             return f'<span class="radicand">{_row(body, size)}</span>'
         case Fenced(left, body, right) if left and tall(body):

@@ -37,6 +37,7 @@ def width(row: Row) -> float:
 
 @lru_cache(maxsize=8192)
 def _width(node: Term) -> float:
+    """A digit is half an em. Rules, brackets and gaps add a little, and scripts are smaller."""
     match node:
         case Atom("number", text):
             return 0.5 * len(text)

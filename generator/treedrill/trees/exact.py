@@ -24,7 +24,7 @@ _CLOSE = 1e-9
 _TINY = 1e-300
 # Interval precisions in bits. The last is far beyond the digits that any input may have.
 _PRECISIONS = (128, 8192)
-_WIDEST_DENOMINATOR = 1024
+_MOST_DENOMINATOR_BITS = 1024
 
 
 class Power(sympy.Function):  # type: ignore[misc]
@@ -126,7 +126,7 @@ def over_common_denominator(values: Iterable[Exact | int]) -> tuple[list[int], i
         return None
     common = 1
     for denominator in {denominator for _, denominator in pairs}:
-        if (common := math.lcm(common, denominator)).bit_length() > _WIDEST_DENOMINATOR:
+        if (common := math.lcm(common, denominator)).bit_length() > _MOST_DENOMINATOR_BITS:
             return None
     return [numerator * (common // denominator) for numerator, denominator in pairs], common
 
@@ -144,7 +144,7 @@ def _approximate_irrational(value: Exact) -> float:
     parts = [approximate(argument) for argument in value.args]
     if value.is_Mul:
         return math.prod(parts)
-    # Each guard passes over the cases in which floats lose digits.
+    # Floats lose digits in a sum that nearly cancels, a huge power, and a logarithm near zero.
     if value.is_Add and abs(total := math.fsum(parts)) > 1e-3 * max(map(abs, parts)):
         return total
     if isinstance(value, sympy.Pow | Power) and parts[0] > 0 and abs(parts[1]) < 300:

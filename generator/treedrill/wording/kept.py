@@ -22,7 +22,7 @@ from treedrill.errors import InputError
 from treedrill.wording.worded import WordedPaper, WordedProblem
 
 MAX_BYTES = 50_000_000
-_LONG = 200
+_LONG_TEXT = 200
 # These come from the version, so that a problem reads the same wherever it stands.
 _PLACE = ("stored", "number")
 _TEXT = "p div span br em strong b i u s sub sup small code pre blockquote hr h1 h2 h3 h4 h5 h6"
@@ -95,7 +95,7 @@ def _plain(value: Any, keeper: _Keeper, shares: bool) -> Any:
     """With `shares`, a long text is set aside as a picture is, and stands as a list of its key."""
     if isinstance(value, Fragment):
         html = keeper.write(value)
-        long = shares and len(html) > _LONG
+        long = shares and len(html) > _LONG_TEXT
         return [keeper.set_aside(zlib.compress(html.encode()))] if long else html
     if isinstance(value, tuple):
         return [_plain(each, keeper, shares) for each in value]
