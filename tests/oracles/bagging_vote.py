@@ -71,6 +71,7 @@ def mistakes(givens):
             "listed-order": shares[n // 2],
             "every-tree-needed": last_cutoff(shares, n),
             "one-tree-enough": last_cutoff(shares, 1),
-            "vote-to-spare": last_cutoff(shares, n // 2 + 2),
+            "vote-to-spare": [last_cutoff(shares, k) for k in range(n // 2 + 2, n + 1)],
+            "votes-short": [last_cutoff(shares, k) for k in range(1, n // 2 + 1)],
         },
     }

@@ -171,7 +171,7 @@ def solve(given: Given) -> Solution:
         require(shares.count(falling[trees // 2]) == 1, "one tree whose vote decides")
         wrong = {"tie-for-majority": falling[(trees - 1) // 2], "average-for-limit": average}
         wrong |= {"every-tree-needed": falling[-1], "one-tree-enough": falling[0]}
-        wrong["vote-to-spare"] = falling[min(trees // 2 + 1, trees - 1)]
+        wrong |= {"vote-to-spare": falling[trees // 2 + 1 :], "votes-short": falling[: trees // 2]}
         wrong["listed-order"] = shares[trees // 2]
         parts.append(Number("majority-limit", falling[trees // 2], wrong, among=shares, high=1))
     values = {p.name.replace("-", "_"): p.answer for p in parts if isinstance(p, Number)}

@@ -78,24 +78,27 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     scenario = data.scenario
     task = Task(scenario.outcome.levels[:2], scenario.outcome.name, scenario.nouns, scenario.story)
     action = f"{scenario.actor} will {scenario.action(labelled=True)}"
+    asked = {ask, *(_USUAL[settings.case] if settings.style == "free" else ())}
+    running = running_totals(ranked := sorted(leaves, key=share, reverse=True))
+    if "auc" in asked:
+        area = auc_part(leaves, ranked).answer
+        require(rounded(area, 3) != area and area.q > 200, "an area to round, as most are")
 
     def with_a_cutoff() -> Given:
         alarm, cutoff = 10 * rng.integer(1, 5), ratio(rng.choice([2, 3, 4, 6, 7]), 10)
         miss, target = alarm * rng.integer(2, 6) + 10 * rng.integer(0, 2), rng.integer(10, 18)
+        flags = flagged(leaves, ratio(alarm, alarm + miss) if settings.case == "costs" else cutoff)
+        require(
+            flags in running[1:-1] and flags[1], "false alarms, and leaves that are not flagged"
+        )
+        enough = next(each for each in running if 20 * each[0] >= target * positives)
+        groups = [each for name, each in (("lift", flags), ("needed", enough)) if name in asked]
+        require(all(is_friendly(share(g) / share(running[-1])) for g in groups), "a friendly lift")
+        require(len(set(groups)) == len(groups), "two lifts that differ")
         terms = cutoff, alarm, miss, rng.choice(able), ratio(target, 20)
-        given = Given(leaves, *terms, task, action, ask, case=settings.case)
-        solution = solve(given)
-        asked = solution.parts if settings.style == "free" else [solution.single]
-        found = {part.name: part.answer for part in asked if isinstance(part, Number)}
-        lifts = [found[name] for name in _ASKS["lift"] if name in found]
-        require(all(map(is_friendly, lifts)), "a friendly fraction")
-        require(len(set(lifts)) == len(lifts), "two lifts that differ")
-        require(found.get("false-rate", 1), "some false alarms")
-        if area := found.get("auc"):
-            require(rounded(area, 3) != area and area.q > 200, "an area to round, as most are")
-        return given
+        return Given(leaves, *terms, task, action, ask)
 
-    return retried(with_a_cutoff, 3)
+    return retried(with_a_cutoff, 6)
 
 
 def solve(given: Given) -> Solution:

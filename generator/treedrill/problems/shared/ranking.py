@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from treedrill.authoring import Mistakes, Number, require
-from treedrill.trees.exact import Exact, ratio, total
+from treedrill.trees.exact import Exact, compare, ratio, total
 
 # A leaf's positives and negatives.
 Leaf = tuple[int, int]
@@ -21,7 +21,7 @@ def running_totals(leaves: Sequence[Leaf]) -> list[Leaf]:
 
 
 def flagged(leaves: Sequence[Leaf], cutoff: Exact) -> Leaf:
-    return running_totals([leaf for leaf in leaves if share(leaf) > cutoff])[-1]
+    return running_totals([leaf for leaf in leaves if compare(share(leaf), cutoff) > 0])[-1]
 
 
 def auc_part(leaves: Sequence[Leaf], ranked: Sequence[Leaf]) -> Number:
