@@ -1,4 +1,5 @@
 import math
+import operator
 from fractions import Fraction
 from itertools import pairwise
 from statistics import mean
@@ -105,18 +106,22 @@ def mistakes(givens):
     def over(totals):
         return {name: [value / per for value in values] for name, values in totals.items()}
 
-    poorer = [
-        error(sides(child, *split)) + error(halves(other))
-        for child, other in (children, children[::-1])
-        for split in ranked(child)[1:]
-    ]
+    def poorer(pair):
+        return [
+            error(sides(child, *split)) + error(halves(other))
+            for child, other in (pair, pair[::-1])
+            for split in ranked(child)[1:]
+        ]
+
+    lesser = [error([c]) - error(sides(c, *split)) for c in children for split in ranked(c)[1:]]
+    weakest = min((rows, *children), key=removed)
     found = {
         "root-score": score_mistakes(givens, list(map(responses, children))),
         "error": over(
             {
                 "stopped-at-depth-one": [error(children)],
                 "one-side-split": one_split(children),
-                "poorer-child-split": poorer,
+                "poorer-child-split": poorer(children),
                 "one-side-counted": below,
                 "error-removed": [error([rows]) - greedy],
             }
@@ -129,6 +134,8 @@ def mistakes(givens):
         "three-leaves": over(
             {
                 "wrong-child": [max(one_split(children))],
+                "poorer-child-split": [error(children) - fall for fall in lesser],
+                "split-child-missed": [error([min(children, key=removed)])],
                 "both-split": [greedy],
                 "unsplit-child-missed": [error(halves(max(children, key=removed)))],
                 "no-child-split": [error(children)],
@@ -140,6 +147,9 @@ def mistakes(givens):
         "stopping": {
             "stronger-split": sorted(map(removed, (rows, *children)))[1:],
             "remainder-for-reduction": below,
+            "poorer-child-split": lesser,
+            "node-for-reduction": error([weakest]),
+            "gap-squared": operator.sub(*(mean(responses(h)) for h in halves(weakest))) ** 2,
             "children-added": error(children) - greedy,
             "divided-by-rows": [removed(node) / len(node) for node in (rows, *children)],
         },
@@ -157,6 +167,10 @@ def mistakes(givens):
         found["gain"] = over(
             {
                 "roots-compared": [error(others) - error(children)],
+                "poorer-child-split": [
+                    *(value - grown(others) for value in poorer(children)),
+                    *(abs(greedy - value) for value in poorer(others)),
+                ],
                 "one-tree": [greedy, grown(others)],
                 "greedy-stump": [error(children) - grown(others)],
                 "forced-stump": [abs(error(others) - greedy)],

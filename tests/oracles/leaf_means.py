@@ -1,4 +1,5 @@
 import math
+from collections import Counter
 from fractions import Fraction
 from statistics import mean, median
 
@@ -57,22 +58,31 @@ def answers(givens):
     }
 
 
-def mean_mistakes(givens, way, misread_way):
+def misgrouped(givens, way, misread_way):
+    """The lists of responses that each mistake may put in the leaf."""
     tree, sample = givens["tree"], givens["sample"]
-    groups, y, last = grouped(givens, tree), cells(sample["response"]), tree
+    groups, last = grouped(givens, tree), tree
     for turn in way[:-1]:
         last = last["yes" if turn == "y" else "no"]
-    passing = grouped(givens, last | {"yes": {}, "no": {}})[way[-1]]
-    own = groups[way]
+    own, parent = groups[way], grouped(givens, tree, len(way) - 1)[way[:-1]]
     return {
-        "threshold-side": mean(grouped(givens, edges_misread(tree)).get(misread_way, own)),
-        "last-rule-only": mean(passing),
-        "stopped-early": mean(grouped(givens, tree, len(way) - 1)[way[:-1]]),
-        "overall-mean": mean(y),
-        "other-leaf": [mean(group) for group in groups.values()],
-        "median": median(own),
-        "row-missed": [(sum(own) - v) / max(len(own) - 1, 1) for v in own],
+        "threshold-side": [grouped(givens, edges_misread(tree)).get(misread_way, own)],
+        "last-rule-only": [grouped(givens, last | {"yes": {}, "no": {}})[way[-1]]],
+        "stopped-early": [parent],
+        "all-rows": [cells(sample["response"])],
+        "other-leaf": list(groups.values()),
+        "row-missed": [own[:i] + own[i + 1 :] or own for i in range(len(own))],
+        "row-added": [[*own, value] for value in Counter(parent) - Counter(own)],
     }
+
+
+def each_of(wrong, statistic):
+    return {name: list(map(statistic, groups)) for name, groups in wrong.items()}
+
+
+def mean_mistakes(givens, way, misread_way):
+    own = grouped(givens, givens["tree"])[way]
+    return each_of(misgrouped(givens, way, misread_way), mean) | {"median": median(own)}
 
 
 def missing_mistakes(givens, way):
@@ -84,15 +94,11 @@ def missing_mistakes(givens, way):
     def solved(group):
         return len(group) * predicted - (sum(group) - lost)
 
-    return {
-        "threshold-side": solved(
-            grouped(givens, misread)[reached(misread, rows_of(sample["predictors"])[k])[1]]
-        ),
+    landed = reached(misread, rows_of(sample["predictors"])[k])[1]
+    return each_of(misgrouped(givens, way, landed), solved) | {
         "mean-of-two": solved([others, lost]),
         "prediction-for-response": predicted,
         "others-mean": others,
-        "stopped-early": solved(grouped(givens, tree, len(way) - 1)[way[:-1]]),
-        "row-missed": [solved(own[:i] + own[i + 1 :]) for i in range(len(own))],
         "own-row-uncounted": (len(own) - 1) * (predicted - others),
     }
 
@@ -122,6 +128,7 @@ def sse_mistakes(givens, leaves, pair):
         },
         "pruned": {
             "merged-for-rise": sse(both) / n,
+            "leaves-for-rise": kept / n,
             "total-for-rise": (total - kept + sse(both)) / n,
             "means-averaged": (around(both, mean(means)) - kept) / n,
             "gap-squared": (means[0] - means[-1]) ** 2 / n,
@@ -148,14 +155,19 @@ def impurity_mistakes(givens, leaves, way, k):
 
     return {
         "leaf-impurity": node_mistakes(givens, measure, each[k])
-        | {"threshold-side": node(givens, measure, counts(givens, [misread.get(way, y)])[0])},
+        | each_of(
+            misgrouped(givens, way, way), lambda g: node(givens, measure, counts(givens, [g])[0])
+        ),
         "impurity": split_mistakes(givens, measure, each)[0]
-        | {"threshold-side": error(givens, misread.values())},
+        | {"threshold-side": error(givens, misread.values())}
+        | {"first-split-only": error(givens, grouped(givens, givens["tree"], 1).values())},
         "errors": {
             "right-for-wrong": sum(map(max, each)),
             "root-errors": len(y) - max(map(y.count, y)),
         },
         "pruned": {
+            "leaves-for-rise": rise([0, 0]) - rise(sizes),
+            "one-leaf-moved": [unit * n * (merged - v) for n, v in zip(sizes, mixes, strict=True)],
             "shares-of-pair": rise(sizes) / unit / sum(sizes),
             "merged-for-rise": rise([0, 0]),
             "total-for-rise": right["impurity"] + right["pruned"],
@@ -176,13 +188,21 @@ def mistakes(givens):
     groups = grouped(givens, tree)
     leaves, way = list(groups.values()), list(groups)[k]
     if measure in ("gini", "entropy"):
-        return impurity_mistakes(givens, leaves, way, k)
+        return with_misread_rise(givens, way, impurity_mistakes(givens, leaves, way, k))
     found = {"leaf-mean": mean_mistakes(givens, way, way)}
     for row in rows_of(givens.get("new", ())):
         ways = (reached(each, row)[1] for each in (tree, edges_misread(tree)))
         found["prediction"] = mean_mistakes(givens, *ways)
     if "hidden" in givens:
         found["missing"] = missing_mistakes(givens, way)
-    return found | (
-        sse_mistakes(givens, leaves, leaves[k : k + 2]) if measure != "prediction" else {}
-    )
+    if measure == "prediction":
+        return found
+    return with_misread_rise(givens, way, found | sse_mistakes(givens, leaves, leaves[k : k + 2]))
+
+
+def with_misread_rise(givens, way, found):
+    before, after = grouped(givens, edges_misread(givens["tree"])), {}
+    for own, group in before.items():
+        after.setdefault(way[:-1] if own[:-1] == way[:-1] else own, []).extend(group)
+    rise = error(givens, after.values()) - error(givens, before.values())
+    return found | {"pruned": found["pruned"] | {"threshold-side": rise}}

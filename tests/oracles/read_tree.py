@@ -11,9 +11,9 @@ def changed(givens):
     return [row | {column["name"]: cells(column)[0]} for column in givens.get("changes", ())]
 
 
-def possible(givens):
+def possible(givens, name=None):
     """The predictions, in rising order, with every level or a value near every threshold."""
-    name, row = givens["changes"][0]["name"], rows_of(givens["predictors"])[0]
+    name, row = name or givens["changes"][0]["name"], rows_of(givens["predictors"])[0]
     asking = [node for node in nodes(givens["tree"]) if node.get("predictor") == name]
     if isinstance(row[name], str):
         values = [level for node in asking for level in node["levels"]] + ["any other"]
@@ -68,6 +68,7 @@ def mistakes(givens):
         found["spread"] = {
             "every-leaf": max(leaves) - min(leaves),
             "from-present": [can[-1] - now, now - can[0]],
+            "other-predictor": [p[-1] - p[0] for name in rows[0] if (p := possible(givens, name))],
             "leaf-overlooked": [can[-2] - can[0], can[-1] - can[1]],
             "leaf-out-of-reach": [max(*can, v) - min(*can, v) for v in leaves if v not in can],
         }

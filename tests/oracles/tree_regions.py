@@ -89,6 +89,9 @@ def mistakes(givens):
             "whole-regions": len(set(truth) - beyond),
             "middles-tested": sum((a + b) / 2 + (c + d) / 2 < bound for a, b, c, d in boxes),
             "bounds-apart": len({v for k, v in enumerate(truth) if max(divmod(k, 10)) < bound}),
+            "one-predictor": [sum(box[k] < bound for box in boxes) for k in (0, 2)],
+            "half-each": len({v for k, v in enumerate(truth) if max(divmod(k, 10)) < bound / 2}),
+            "above-the-line": len(beyond),
             "crossed-only": len(below_line(truth, bound) & beyond),
         },
     }

@@ -1,6 +1,6 @@
 import math
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, groupby, product
 
 from tests.oracles.basics import x_and_y
 
@@ -88,6 +88,11 @@ def mistakes(givens):
         return {
             "fewest-leaves": {
                 "splits-for-leaves": leaves - 1,
+                "outer-cuts": leaves + 1,
+                "singles-ignored": len(
+                    list(groupby(k for k, run in groupby(labels) if [*run][1:]))
+                ),
+                "all-nodes": leaves + leaves - 1,
                 "full-tree": 2 ** right["least-depth"],
                 "leaf-per-row": len(labels),
                 "leaf-per-class": 2,
@@ -114,6 +119,8 @@ def mistakes(givens):
                 "rounded-up": min(2**depth, math.ceil(rows / leaf)),
                 "splits-for-leaves": leaves - 1,
                 "root-as-level": most(rows, leaf, depth - 1)[0],
+                "full-levels": 2 ** math.floor(math.log2(leaves)),
+                "leaf-exceeded": most(rows, leaf + 1, depth)[0],
                 "two-per-level": 2 * depth,
                 "all-nodes": leaves + leaves - 1,
             },
@@ -147,5 +154,6 @@ def mistakes(givens):
         },
         "levels": {
             "exponent-for-levels": math.log2(count + 1),
+            "one-subtracted": math.log2(count + 1) - 1,
         },
     }

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
+from typing import Any
 
 from treedrill.authoring import (
     BaseLevel,
@@ -20,14 +21,13 @@ from treedrill.authoring import (
 )
 from treedrill.authoring.samples import direction
 from treedrill.authoring.scenarios import Category
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.groups import Group, Line, errors
 from treedrill.problems.shared.impurities import Impurity, Measure, Task
 from treedrill.problems.shared.impurity_mistakes import decrease_part, split_lines
-from treedrill.problems.shared.posing import Builders, block, is_friendly, posed
+from treedrill.problems.shared.posing import Builders, block, draw_further, is_friendly, posed
 from treedrill.trees.exact import approximate
-from treedrill.trees.tree import Node
 
+_USUAL = ("root", "next-gain", "new-rows")
 _TRIES = 60
 _SOME_GAIN = 0.02
 
@@ -51,7 +51,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    ask = draw_ask(settings, ["second-splits"] if settings.style == "free" else [])
+    ask = draw_further(settings, _USUAL, ["second-splits"] if settings.style == "free" else [])
     counted = settings.case == "counts"
     by_entropy = settings.steady("ask").fork("criterion").chance(1 / 3) and not settings.islr_only
     criterion: Impurity = (
@@ -155,6 +155,8 @@ def solve(given: Given) -> Solution:
     split, forced = children[level].split(second), top.tree(given.forced, names, classes)
     new = [dict(zip(names, row, strict=True)) for row in given.new]
 
+    values: dict[str, Any] = {"top": top, "root": root, "level": level, "second": second}
+
     def next_gain() -> Number:
         other = next(k for k in children[level].spare if k != second)
         first = {
@@ -178,12 +180,21 @@ def solve(given: Given) -> Solution:
         require(given.forced != root and top.is_clear(given.forced), "another root, and no ties")
         key = errors(tree), errors(forced)
         options = [Option(f"{a}-{b}", (a, b), (a, b) == key) for a, b in product(*map(block, key))]
-        return Choice("forced-root", options)
+        return Choice("forced-root", options, weight=2)
 
     def new_rows() -> Choice:
         others = (k for k in top.spare if k != root and top.is_clear(k))
         after = {str(k): ",".join(map(top.tree(k, names, classes).predict, new)) for k in others}
-        return replace(_new_rows(tree, new, classes), follows={"root": after})
+        ways = _misclassified(top, root, given.new)
+        causes = {",".join(classes[k] for k in way): name for name, way in reversed(ways.items())}
+        right = ",".join(map(tree.predict, new))
+        values["causes"] = causes = {way: name for way, name in causes.items() if way != right}
+        options = [
+            Option(name, way, name == right, causes.get(name))
+            for way in product(classes, repeat=len(new))
+            for name in [",".join(way)]
+        ]
+        return Choice("new-rows", options, follows={"root": after})
 
     roots = [Option(str(k), name, k == root) for k, name in enumerate(names)]
     builders: Builders = {
@@ -194,26 +205,33 @@ def solve(given: Given) -> Solution:
         "forced-root": forced_root,
         "wrong-line": colleague,
     }
-    parts, single = posed(builders, ["root", "next-gain", "new-rows"], given.ask)
-    values = {"top": top, "root": root, "level": level, "second": second, "split": split}
-    values |= {"tree": tree, "forced": forced, "new": new, "errors": errors}
+    parts, single = posed(builders, _USUAL, given.ask)
+    values |= {"split": split, "tree": tree, "forced": forced, "new": new, "errors": errors}
     values["two_way"] = all(len(levels) == 2 for levels in seen)
     conventions = ["gini"] if given.criterion == "gini" else ["entropy", "gain"]
     return Solution(parts, single, values, conventions, {"predictors": len(names)})
 
 
-def _new_rows(tree: Node, new: list[dict[str, str]], classes: tuple[str, ...]) -> Choice:
-    right = tuple(map(tree.predict, new))
-    early = tuple(tree.children[tree.child_for(row)].prediction for row in new)
-    return Choice(
-        "new-rows",
-        [
-            Option(
-                ",".join(way), way, way == right, "stopped-early" if way == early != right else None
-            )
-            for way in product(classes, repeat=len(new))
-        ],
-    )
+def _misclassified(top: Group, root: int, new: Sequence[Sequence[str]]) -> dict[str, list[int]]:
+    """The place of each new row's class, under each mistake in growing the second level."""
+
+    def majority(row: Sequence[str], *predictors: int | None) -> int:
+        group = top
+        for k in (root, *predictors):
+            group = group if k is None else group.children(k).get(row[k], group)
+        return group.counts.index(max(group.counts))
+
+    spare = [k for k in top.spare if k != root]
+    best = [top.children(root)[row[root]].best for row in new]
+    worse = [k if k is None else sum(spare) - k for k in best]
+    second = max(spare, key=lambda k: approximate(top.split(k).decrease))
+    return {
+        "stopped-early": [majority(row) for row in new],
+        "ranked-once": [majority(row, second) for row in new],
+        "smaller-gain": list(map(majority, new, worse)),
+        "grown-deeper": list(map(majority, new, best, worse)),
+        "smaller-class": [1 - k for k in map(majority, new, best)],
+    }
 
 
 def _second_splits(top: Group, root: int) -> Choice:

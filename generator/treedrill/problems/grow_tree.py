@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from math import fsum, inf
 from typing import Literal
 
 from sympy import Rational
@@ -23,6 +24,7 @@ from treedrill.authoring import (
     require,
 )
 from treedrill.bank.conventions import Conventions
+from treedrill.problems.shared import hidden
 from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.grids import draw_grid
 from treedrill.problems.shared.scales import Gap, increasing
@@ -35,7 +37,7 @@ from treedrill.problems.shared.scans import (
     with_children,
 )
 from treedrill.problems.shared.working import sse_steps
-from treedrill.trees.exact import Exact, total
+from treedrill.trees.exact import Exact, approximate, mean, ranks, total
 from treedrill.trees.growing import grow, scan_table
 from treedrill.trees.table import Table
 
@@ -77,10 +79,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         sample = draw_grid(
             rng, settings.level.rows, settings.level.values, suits, gradual=case == "greedy"
         )
+    forced = _screened(sample, case)
     table = _table(sample)
     roots = with_children(scan_table(table), sample.y, settings.conventions)
     tree = _Tree.under(only_best(roots), table, settings.conventions)
-    require(tree.error > 0, "a tree that is not perfect")
     for candidates in (roots, *tree.searches):
         lowest, *rest = sorted(c.split.estimate for c in candidates)
         require(
@@ -91,13 +93,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         transform = _TRANSFORMS[suits] if min(sample.x) > 0 else "2x + 5"
         ask = draw_ask(settings)
         return Given(sample, ask if ask in _FURTHER else "threshold", transform=transform)
-    if case == "greedy":
-        for root in sorted(roots, key=lambda c: c.split.estimate)[1:]:
-            halves = [grow(table.take(rows), depth=1) for rows in root.split.children]
-            error = total(leaf.impurity for half in halves for leaf in half.leaves().values())
-            if min(root.split.sizes) > 1 and 0 < error < tree.error:
-                return Given(sample, "gain", forced=(int(root.split.predictor[1]), root.threshold))
-        require(False, "a root that does better than the greedy one")
+    if forced:
+        return Given(sample, "gain", forced=forced)
     ask = draw_ask(settings, ["threshold"])
     if ask != "prediction" and settings.style == "choice":
         return Given(sample, ask)
@@ -109,6 +106,32 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     cuts = {(int(c.split.predictor[1]), c.threshold) for c in (tree.root, *tree.children)}
     require(not cuts & set(enumerate(new, 1)), "a row off the thresholds")
     return Given(sample, ask, new)
+
+
+def _screened(sample: Sample, case: str) -> tuple[int, Rational] | None:
+    """Rejects a table quickly, in floats. For the case `greedy`, it finds a better root."""
+    columns = [predictor.values for predictor in sample.predictors]
+    data = hidden.Points([*map(ranks, columns)], [*map(approximate, sample.y)])
+
+    def error(rows: int, depth: int) -> float:
+        fit = hidden.grow(data, rows, depth=depth, min_leaf=1)
+        splits = [node for node in fit.walk() if node.children]
+        fair = len(splits) == 2**depth - 1 and not any(node.tied for node in splits)
+        once = case != "rescaled" or [node.predictor for node in splits].count(0) == 1
+        return hidden.sse(data, fit) - fsum(node.gain for node in splits) if fair and once else inf
+
+    greedy = error(data.everything, 2)
+    require(_LEAD < greedy < inf, "three single best splits that suit its case, and leave an error")
+    if case != "greedy":
+        return None
+    better = (
+        (k + 1, mean(sorted(set(column))[place : place + 2]))
+        for k, column in enumerate(columns)
+        for place, (_, left) in enumerate(data.up_to[k][:-1])
+        if _LEAD < error(left, 1) + error(data.everything ^ left, 1) < greedy - _LEAD
+    )
+    require(forced := next(better, None), "a root that does better than the greedy one")
+    return forced
 
 
 def _table(sample: Sample) -> Table:
@@ -136,6 +159,12 @@ class _Tree:
     @property
     def error(self) -> Exact:
         return total(child.total for child in self.children)
+
+    @property
+    def seconds(self) -> list[tuple[Scored, Scored]]:
+        """Each child's best split with its runner-up, if it has one."""
+        pairs = zip(self.children, map(runner_up, self.searches), strict=True)
+        return [(best, other) for best, other in pairs if other]
 
     @property
     def leaves(self) -> list[Group]:
@@ -219,13 +248,7 @@ def solve(given: Given) -> Solution:
         parts.append(part := further(tree))
         values["further"] = part.answer
     work = {"rows": len(table), "candidates": len(roots)}
-    return Solution(
-        parts,
-        named(parts, given.ask),
-        values,
-        ["score"],
-        work,
-    )
+    return Solution(parts, named(parts, given.ask), values, ["score"], work)
 
 
 def _over(per: int, totals: dict[str, list[Exact]]) -> Mistakes:
@@ -234,13 +257,10 @@ def _over(per: int, totals: dict[str, list[Exact]]) -> Mistakes:
 
 def _error(tree: _Tree) -> Number:
     error, per, node = tree.error, tree.root.divisor, tree.root.parent
-    seconds = zip(tree.children, map(runner_up, tree.searches), strict=True)
     totals = {
         "stopped-at-depth-one": [tree.root.total],
         "one-side-split": [error + child.reduction for child in tree.children],
-        "poorer-child-split": [
-            error - child.total + other.total for child, other in seconds if other
-        ],
+        "poorer-child-split": [error - best.total + other.total for best, other in tree.seconds],
         "one-side-counted": [child.total for child in tree.children if child.total],
         "error-removed": [node.sse - error],
     }
@@ -257,6 +277,10 @@ def _gain(greedy: _Tree, second: _Tree) -> Number:
     require(gain > 0, "a second tree that is better")
     totals = {
         "roots-compared": [second.root.total - greedy.root.total],
+        "poorer-child-split": [
+            *(gain + other.total - best.total for best, other in greedy.seconds),
+            *(abs(gain - other.total + best.total) for best, other in second.seconds),
+        ],
         "one-tree": [greedy.error, second.error],
         "greedy-stump": [greedy.root.total - second.error],
         "forced-stump": [abs(second.root.total - greedy.error)],
@@ -280,7 +304,9 @@ def _three_leaves(tree: _Tree) -> Number:
     error, per = tree.root.total - split.reduction, tree.root.divisor
     totals = {
         "wrong-child": [tree.root.total - whole.reduction],
+        "poorer-child-split": [tree.root.total - other.reduction for _, other in tree.seconds],
         "both-split": [tree.error],
+        "split-child-missed": [whole.parent.sse],
         "unsplit-child-missed": [split.total],
         "no-child-split": [tree.root.total],
         "error-removed": [tree.root.parent.sse - error, split.reduction],
@@ -301,6 +327,9 @@ def _stopping(tree: _Tree) -> Number:
     mistakes = {
         "stronger-split": [c.reduction for c in others],
         "remainder-for-reduction": [c.total for c in tree.children if c.total],
+        "poorer-child-split": [other.reduction for _, other in tree.seconds if other.reduction],
+        "node-for-reduction": weakest.parent.sse,
+        "gap-squared": (weakest.left.mean - weakest.right.mean) ** 2,
         "children-added": total(child.reduction for child in tree.children),
         "divided-by-rows": weakest.reduction / weakest.parent.n,
     }

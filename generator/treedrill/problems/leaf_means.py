@@ -1,7 +1,9 @@
 """Sort a table's rows into the leaves of a given tree: its predictions, error and impurity."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from dataclasses import replace as amended
+from functools import cached_property
 from itertools import pairwise
 from statistics import median
 from typing import Any, Literal, cast
@@ -13,16 +15,19 @@ from treedrill.authoring import (
     BaseLevel,
     Column,
     Givens,
+    Later,
+    Mistakes,
     Number,
     Sample,
     Settings,
     Solution,
     Stream,
     draw_sample,
-    named,
     require,
+    retried,
 )
 from treedrill.authoring.samples import scenario_of
+from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.given_trees import (
     Fork,
@@ -32,14 +37,15 @@ from treedrill.problems.shared.given_trees import (
     edges_misread,
     with_leaves,
 )
-from treedrill.problems.shared.impurities import CountedSplit, measure, require_steps
+from treedrill.problems.shared.impurities import CountedSplit, Impurity, measure, require_steps
 from treedrill.problems.shared.impurity_mistakes import node_part, node_steps, score_part
+from treedrill.problems.shared.posing import Builders, posed
 from treedrill.problems.shared.scans import Group, divisor
 from treedrill.problems.shared.story_trees import askable_categories
-from treedrill.problems.shared.whole_trees import pruned_impurity, pruned_sse, tree_sse
-from treedrill.trees.criteria import Criterion
+from treedrill.problems.shared.whole_trees import merging, pruned_impurity, pruned_sse, tree_sse
+from treedrill.trees.criteria import Criterion, impurity
 from treedrill.trees.exact import Exact, mean, total
-from treedrill.trees.rules import Relation, Rule
+from treedrill.trees.rules import Rule
 from treedrill.trees.table import Row, Table
 from treedrill.trees.tree import Node, Path, branch, fill, leaf
 
@@ -94,12 +100,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             sample, predictors=(*sample.predictors, Column(category.name, labels=labels))
         )
     sample = sample.take(rng.shuffled(range(rows)))
-    tree, groups = _divide(rng, sample, level, below(settings.conventions))
-    mixed = [k for k, group in enumerate(groups, 1) if len({sample.y[row] for row in group}) > 1]
-    require(len(mixed) >= (2 if labelled else level.leaves), "leaves whose responses differ")
-    if labelled:
-        kinds = [{sample.y[row] for row in group} for group in groups]
-        require(all(len(a | b) > 1 for a, b in pairwise(kinds)), "no needless split")
+    tree, groups, mixed = retried(lambda: _divide(rng, sample, level, settings.conventions), 4)
     given = Given(sample, as_fork(tree), cast(Measure, case), rng.choice(mixed), ask=ask)
     if ask == "pruned":
         twins = [k for k, (a, b) in enumerate(pairwise(tree.leaves()), 1) if a[:-1] == b[:-1]]
@@ -109,14 +110,14 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(len(group) > 2, "a leaf of three rows or more")
         return replace(given, leaf=groups.index(group) + 1, hidden=rng.choice(group) + 1)
     if labelled:
-        values = solve(replace(given, conventions=settings.conventions)).values
-        values["split"].require_steps()
-        own = values["split"].children[given.leaf - 1]
-        require_steps(own.carried, own.impurity)
+        held = ([sample.y[row] for row in group] for group in groups)
+        counts = [tuple(map(each.count, sample.response.classes)) for each in held]
+        split = measure(cast(Impurity, case), settings.conventions).split(counts)
+        split.require_steps()
+        require_steps((own := split.children[given.leaf - 1]).carried, own.impurity)
         if ask == "pruned":
-            require_steps(
-                values["carried_rise"], values["answers"]["pruned"], values["split"].measure.places
-            )
+            _, rise, carried = merging(split, given.leaf - 1)
+            require_steps(carried, rise, split.measure.places)
     if case != "prediction" or (ask, settings.style) == ("leaf-mean", "choice"):
         return given
     others = [group for k, group in enumerate(groups, 1) if k != given.leaf]
@@ -129,9 +130,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
 
 
 def _divide(
-    rng: Stream, sample: Sample, level: Level, relation: Relation
-) -> tuple[Node, list[list[int]]]:
-    """A tree that uses each predictor and leaves two rows or more in a leaf, and those rows."""
+    rng: Stream, sample: Sample, level: Level, conventions: Conventions
+) -> tuple[Node, list[list[int]], list[int]]:
+    """A tree that uses each predictor, its leaves' rows, and the leaves that are mixed, from 1."""
+    relation = below(conventions)
     tree, groups = leaf(), dict[Path, list[int]]({(): list(range(sample.rows))})
     for step in range(level.leaves - 1):
         column = sample.predictors[step % len(sample.predictors)]
@@ -151,118 +153,144 @@ def _divide(
         require(2 <= len(yes) <= len(rows) - 2, "two rows or more in each leaf")
         groups |= {(*path, 0): yes, (*path, 1): [row for row in rows if row not in yes]}
         tree = tree.with_node(path, branch(rule, leaf(), leaf()))
-    return tree, [groups[path] for path in sorted(groups)]
+    ordered = [groups[path] for path in sorted(groups)]
+    kinds = [{sample.y[row] for row in group} for group in ordered]
+    mixed = [k for k, kind in enumerate(kinds, 1) if len(kind) > 1]
+    require(len(mixed) >= (2 if sample.response.labels else level.leaves), "mixed leaves")
+    require(all(len(a | b) > 1 for a, b in pairwise(kinds)), "no needless split")
+    return tree, ordered, mixed
+
+
+@dataclass(frozen=True)
+class _Sorted:
+    """A table's rows in the leaves of a tree, and where mistakes would put them."""
+
+    table: Table
+    shape: Node
+    criterion: Criterion
+    log: str
+
+    @cached_property
+    def tree(self) -> Node:
+        return fill(self.shape, self.table, self.criterion, self.log)
+
+    @cached_property
+    def misread(self) -> Node:
+        """With values on a threshold sent the wrong way."""
+        return fill(edges_misread(self.shape), self.table, self.criterion, self.log)
+
+    def mistakes(
+        self, path: Path, of: Callable[[Sequence[int]], Exact], row: Row | None = None
+    ) -> dict[str, list[Exact]]:
+        """A statistic `of` each wrong set of rows for a leaf, which may be found from a `row`."""
+        tree, last = self.tree, self.tree.conditions(path)[-1]
+        own, parent = tree.at(path).rows, tree.at(path[:-1]).rows
+        cells = enumerate(self.table.predictors[last.predictor])
+        found: dict[str, list[Sequence[int]]] = {
+            "threshold-side": [self.misread.at(self.misread.route(row) if row else path).rows],
+            "last-rule-only": [[k for k, x in cells if last.holds({last.predictor: x})]],
+            "stopped-early": [parent] if path[:-1] else [],
+            "other-leaf": [node.rows for node in tree.leaves().values()],
+            "row-missed": [own[1:], own[:-1]],
+            "row-added": [(*own, other) for other in parent if other not in own][:2],
+            "all-rows": [tree.rows],
+        }
+        return {name: [of(rows) for rows in each if rows] for name, each in found.items()}
 
 
 def solve(given: Given) -> Solution:
-    sample = given.sample
+    sample, k = given.sample, given.leaf - 1
     table = Table({column.name: column.cells for column in sample.predictors}, sample.y)
-    shape = as_tree(given.tree)
     criterion: Criterion = given.measure if given.measure in ("gini", "entropy") else "sse"
-    tree, misread = (
-        fill(each, table, criterion, given.conventions.log)
-        for each in (shape, edges_misread(shape))
-    )
-    leaves, path = list(tree.leaves().values()), list(tree.leaves())[given.leaf - 1]
+    s = _Sorted(table, as_tree(given.tree), criterion, given.conventions.log)
+    leaves, path = list(s.tree.leaves().values()), list(s.tree.leaves())[k]
     require(all(node.n for node in leaves), "a row in every leaf")
     new = {column.name: column.cells[0] for column in given.new}
     ask, per = given.ask or _ASKS[given.measure][0], divisor(len(table), given.conventions)
-    values: dict[str, Any] = {
-        "shape": with_leaves(shape, "prediction", [f"Leaf {k + 1}" for k in range(len(leaves))]),
-        "tree": tree,
-        "leaves": leaves,
-        "new": new,
-    }
-    if ask == "pruned":
-        require(path[-1] == 0 and tree.at(path[:-1]).size == 2, "two leaves that share a parent")
+    require(new or ask != "prediction", "a new row to predict")
+    twins = path[-1] == 0 and s.tree.at(path[:-1]).size == 2
+    require(twins or ask != "pruned", "two leaves that share a parent")
+    word = "Node" if given.conventions.words == "islr" else "Leaf"
+    shape = with_leaves(s.shape, "prediction", [f"{word} {n + 1}" for n in range(len(leaves))])
+    values: dict[str, Any] = {"shape": shape, "tree": s.tree, "leaves": leaves, "new": new}
+    builders: Builders
     if criterion != "sse":
         split = measure(criterion, given.conventions).split(node.counts for node in leaves)
         values |= {"classes": table.classes, "split": split}
-        parts = _impurities(given, split, misread)
-        parts[2:] = (
-            [pruned_impurity(split, given.leaf - 1, values)] if ask == "pruned" else parts[2:]
-        )
+        values["overall"] = given.summed and total(node.impurity for node in split.children)
+        wrong = {"right-for-wrong": len(table) - split.errors, "root-errors": split.parent.errors}
+        own = Later(lambda: s.mistakes(path, lambda r: impurity(criterion, table.counts(r), s.log)))
+        builders = {
+            "leaf-impurity": lambda: node_part("leaf-impurity", split.children[k], own),
+            "impurity": lambda: amended(_impurity(given, split, s), weight=2),
+            "errors": lambda: Number("errors", Rational(split.errors), wrong, places=0, room=1),
+            "pruned": lambda: pruned_impurity(split, k, s.misread.at(path[:-1]).children, values),
+        }
+        usual = ["leaf-impurity", "impurity", "pruned" if ask == "pruned" else "errors"]
     else:
         groups = [Group(tuple(table.responses(node.rows))) for node in leaves]
         values |= {"classes": (), "groups": groups}
-        parts = [_mean("leaf-mean", table, tree, misread, path, {})]
-        if ask == "missing":
-            require(given.hidden - 1 in tree.at(path).rows, "a hidden row in the leaf")
-            parts = [_missing(table, tree, misread, path, given.hidden - 1, values)]
-        elif given.measure == "squared-error":
-            parts.append(tree_sse(groups, tree, misread, per))
-            parts += [pruned_sse(groups, given.leaf - 1, per, values)] if ask == "pruned" else []
-        elif new:
-            parts.append(_mean("prediction", table, tree, misread, tree.route(new), new))
-    require(ask in [part.name for part in parts], "a new row to predict")
-    values["answers"] = {part.name: part.answer for part in parts}
+        values["overall"] = total(group.sse for group in groups) / per
+        builders = {
+            "leaf-mean": lambda: _mean("leaf-mean", s, path, {}),
+            "prediction": lambda: _mean("prediction", s, s.tree.route(new), new),
+            "missing": lambda: _missing(s, path, given.hidden - 1, values),
+            "squared-error": lambda: tree_sse(groups, s.tree, s.misread, per),
+            "pruned": lambda: pruned_sse(groups, k, s.misread.at(path[:-1]).children, per, values),
+        }
+        second = [given.measure] if new or given.measure == "squared-error" else []
+        usual = [] if ask == "missing" else ["leaf-mean", *second]
+    parts, single = posed(builders, usual, ask)
+    values["single"] = single
     work = {"rows": sample.rows, "leaves": len(leaves)}
-    return Solution(
-        parts, named(parts, ask), values, [given.measure] if criterion != "sse" else [], work
-    )
+    return Solution(parts, single, values, [given.measure] if criterion != "sse" else [], work)
 
 
-def _mean(name: str, table: Table, tree: Node, misread: Node, path: Path, new: Row) -> Number:
-    y, last = table.responses(tree.at(path).rows), tree.conditions(path)[-1]
-    column = table.predictors[last.predictor]
-    loose = [row for row, cell in enumerate(column) if last.holds({last.predictor: cell})]
-    mistakes = {
-        "threshold-side": misread.predict(new) if new else misread.at(path).prediction,
-        "last-rule-only": mean(table.responses(loose)),
-        "stopped-early": tree.at(path[:-1]).prediction if path[:-1] else None,
-        "other-leaf": [node.prediction for node in tree.leaves().values()],
-        "overall-mean": tree.prediction,
-        "median": median(y),
-        "row-missed": [mean(y[1:]), mean(y[:-1])] if len(y) > 1 else None,
-    }
-    return Number(name, mean(y), mistakes, low=min(table.response), high=max(table.response))
+def _mean(name: str, s: _Sorted, path: Path, new: Row) -> Number:
+    y, every = s.table.responses(s.tree.at(path).rows), s.table.response
+
+    def mistakes() -> Mistakes:
+        wrong = s.mistakes(path, lambda rows: mean(s.table.responses(rows)), new)
+        return {**wrong, "median": median(y)}
+
+    return Number(name, mean(y), Later(mistakes), low=min(every), high=max(every))
 
 
-def _missing(
-    table: Table, tree: Node, misread: Node, path: Path, row: int, values: dict[str, Any]
-) -> Number:
+def _missing(s: _Sorted, path: Path, row: int, values: dict[str, Any]) -> Number:
     """A row's response, from its leaf's prediction and the other responses."""
-    predicted = tree.at(path).prediction
+    table, node = s.table, s.tree.at(path)
+    require(row in node.rows, "a hidden row in the leaf")
 
     def among(rows: Sequence[int]) -> Exact:
         known = table.responses([other for other in rows if other != row])
-        return (len(known) + 1) * predicted - total(known)
+        return (len(known) + 1) * node.prediction - total(known)
 
-    values["known"] = known = table.responses([r for r in tree.at(path).rows if r != row])
+    values["known"] = known = table.responses([other for other in node.rows if other != row])
     mistakes = {
-        "threshold-side": among(misread.at(misread.route(table.row(row))).rows),
-        "mean-of-two": 2 * predicted - mean(known),
-        "prediction-for-response": predicted,
+        "threshold-side": None,
+        "own-row-uncounted": table.response[row] - node.prediction,
+        "mean-of-two": 2 * node.prediction - mean(known),
+        **s.mistakes(path, among, table.row(row)),
+        "other-leaf": None,
+        "prediction-for-response": node.prediction,
         "others-mean": mean(known),
-        "stopped-early": among(tree.at(path[:-1]).rows),
-        "row-missed": [
-            among([r for r in tree.at(path).rows if r != out]) for out in tree.at(path).rows
-        ],
-        "own-row-uncounted": table.response[row] - predicted,
     }
     return Number("missing", table.response[row], mistakes, low=min(0, *table.response), room=5)
 
 
-def _impurities(given: Given, split: CountedSplit, misread: Node) -> list[Number]:
-    m, leaves = split.measure, split.children
-    misplaced = m.split(node.counts for node in misread.leaves().values() if node.n)
-    whole = score_part("impurity", split, {"threshold-side": misplaced.score}, room=5)
-    own, weight = leaves[given.leaf - 1].impurity, split.weights[given.leaf - 1]
-    whole = amended(whole, follows={"leaf-impurity": lambda v: split.score + weight * (v - own)})
+def _impurity(given: Given, split: CountedSplit, s: _Sorted) -> Number:
+    leaves = split.children
     if given.summed:
         plain = total(node.impurity for node in leaves)
         mistakes = {"weights-added": split.score / split.scale, "plain-mean": plain / len(leaves)}
-        whole = Number(
-            "impurity",
-            plain,
-            mistakes,
-            3,
-            working=lambda r: sum(node_steps(r, node) for node in leaves),
+        return Number(
+            "impurity", plain, mistakes, 3, working=lambda r: sum(node_steps(r, n) for n in leaves)
         )
-    wrong = list(misread.leaves().values())[given.leaf - 1]
-    errors = {"right-for-wrong": split.parent.n - split.errors, "root-errors": split.parent.errors}
-    return [
-        node_part("leaf-impurity", leaves[given.leaf - 1], {"threshold-side": wrong.impurity}),
-        amended(whole, weight=2),
-        Number("errors", Rational(split.errors), errors, places=0, room=1),
-    ]
+
+    def wrong() -> Mistakes:
+        ends = {"threshold-side": s.misread.leaves().values(), "first-split-only": s.tree.children}
+        return {k: split.measure.split(n.counts for n in at if n.n).score for k, at in ends.items()}
+
+    own, weight = leaves[given.leaf - 1].impurity, split.weights[given.leaf - 1]
+    whole, rest = score_part("impurity", split, Later(wrong), room=5), split.score - weight * own
+    return amended(whole, follows={"leaf-impurity": lambda value: rest + weight * value})

@@ -259,8 +259,13 @@ def _what_if(
     high, low = max(reached.values()), min(reached.values())
     spreads = {
         "every-leaf": [max(outcomes) - min(outcomes)],
-        "from-present": [high - now, now - low],
+        "from-present": [high - now, now - low] if low < now < high else [],
         "leaf-overlooked": [sorted(reached.values())[-2] - low, high - sorted(reached.values())[1]],
+        "other-predictor": [
+            max(other) - min(other)
+            for name in row
+            if len(other := reachable(tree, row, name).values()) > 1
+        ],
         "leaf-out-of-reach": [max(v, high) - min(v, low) for v in outcomes],
     }
     slips = [abs(a - b) for a, b in combinations(outcomes, 2)]

@@ -1,7 +1,8 @@
 """Match a tree with its partition of two predictors, and tell which partitions a tree can make."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any, Literal
 
 from treedrill.authoring import (
@@ -107,8 +108,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     ask: Literal["plot", "tree"] = "plot" if settings.case == "plot-for-tree" else "tree"
     question = draw_ask(settings, ["twins"] if ask == "plot" else ["area", "reach"])
     if question != "match":
-        bound = {"area": 10 * rng.integer(3, 7), "reach": rng.integer(5, 15)}.get(question, 0)
-        return Given(ask, as_fork(hub), question=question, bound=bound)
+        corners = sorted({box[0] + box[2] for box in regions_of(hub).values()})
+        # Any number of regions is as likely to be within reach.
+        gaps = [range(a + 1, b) for a, b in pairwise([*corners, corners[-1] + 3]) if b - a > 1]
+        bounds = {"area": range(30, 80, 10), "reach": rng.choice(gaps), "twins": [0]}[question]
+        return Given(ask, as_fork(hub), question=question, bound=rng.choice(bounds))
     family, seen = [(hub, "")], [regions_of(hub)]
     # Sorting puts one slip of each kind first.
     # The trees on offer share their root, or a glance at the plot's longest line could settle it.
@@ -200,6 +204,9 @@ def _reach(key: Candidate, bound: int, values: dict[str, Any]) -> Number:
         "whole-regions": sum(box[1] + box[3] <= bound for box in boxes),
         "middles-tested": sum(sum(box) < 2 * bound for box in boxes),
         "bounds-apart": sum(box[0] < bound and box[2] < bound for box in boxes),
+        "one-predictor": [sum(box[k] < bound for box in boxes) for k in (0, 2)],
+        "half-each": sum(2 * max(box[0], box[2]) < bound for box in boxes),
+        "above-the-line": sum(box[1] + box[3] > bound for box in boxes),
         "crossed-only": sum(box[0] + box[2] < bound < box[1] + box[3] for box in boxes),
     }
     answer = sum(box[0] + box[2] < bound for box in boxes)
@@ -209,10 +216,23 @@ def _reach(key: Candidate, bound: int, values: dict[str, Any]) -> Number:
 def _twins(key: Candidate) -> Choice:
     """Two leaves of one parent, among neighbors that no pruning can merge."""
     parent = next(node for node in key.tree.branches().values() if node.size == 2)
-    options = [Option("twins", sorted(leaf.prediction for leaf in parent.children), right=True)]
-    for (a, one), (b, other) in combinations(sorted(key.regions.items()), 2):
-        if shared_edge(one, other) and not make_a_rectangle(one, other):
-            options.append(Option(f"{a}-{b}", [a, b]))
+    boxes = key.regions
+    pairs = [
+        (a, b)
+        for a, b in combinations(sorted(boxes), 2)
+        if shared_edge(boxes[a], boxes[b]) and not make_a_rectangle(boxes[a], boxes[b])
+    ]
+    tempting: dict[str, Callable[[Any, Any], Any]] = {
+        "closest-predictions": lambda a, b: b - a,
+        "longest-border": lambda a, b: -shared_edge(boxes[a], boxes[b]),
+        "smallest-regions": lambda a, b: area(boxes[a]) + area(boxes[b]),
+    }
+    right = sorted(leaf.prediction for leaf in parent.children)
+    causes: dict[Any, str] = {}
+    for mistake, measure in tempting.items():
+        causes.setdefault(min([(*right,), *pairs], key=lambda pair: measure(*pair)), mistake)
+    options = [Option("twins", right, right=True)]
+    options += [Option(f"{a}-{b}", [a, b], mistake=causes.get((a, b))) for a, b in pairs]
     return Choice("twins", options)
 
 

@@ -29,7 +29,7 @@ from treedrill.problems.shared.given_trees import (
     random_tree,
     with_leaves,
 )
-from treedrill.problems.shared.posing import posed
+from treedrill.problems.shared.posing import draw_further, posed
 from treedrill.trees.rules import Rule, interval
 from treedrill.trees.tree import Node
 
@@ -63,7 +63,7 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if settings.case == "regions":
-        return _draw_regions(rng, settings, draw_ask(settings, _ON_FORMULAS))
+        return _draw_regions(rng, settings, draw_further(settings, ["leaf-rule"], _ON_FORMULAS))
     ask = draw_ask(settings, _ON_REGIONS)
     a, b, c = rng.shuffled(range(3))
     inner: Connective = "xor" if settings.case == "xor" else "and" if rng.chance(0.5) else "or"
@@ -184,11 +184,14 @@ def _leaf_rule(rules: Sequence[Rule]) -> Choice:
 def _range(tree: Node, x2: Rational) -> Choice:
     reds, edges = _reds(tree, x2), [None, *_thresholds(tree, "x1"), None]
     require(len(set(reds)) == 2, "a prediction that depends on the first predictor")
+    causes = {_reds(tree, other): "other-band" for other in _inside(_thresholds(tree, "x2"))}
+    causes[tuple(1 - red for red in reds)] = "classes-swapped"
     options = []
     for way in list(product((0, 1), repeat=len(reds)))[1:-1]:
         runs = [list(run) for red, run in groupby(range(len(way)), way.__getitem__) if red]
         spans = [(edges[run[0]], edges[run[-1] + 1]) for run in runs]
         wrong = [k for k, red in enumerate(reds) if way[k] != red]
-        mistake = "classes-swapped" if len(wrong) == len(way) else None
-        options.append(Option("".join(map(str, way)), (spans, wrong), not wrong, mistake))
+        mistake = causes.get(way) if wrong else None
+        value = spans, wrong, mistake == "other-band"
+        options.append(Option("".join(map(str, way)), value, not wrong, mistake))
     return Choice("range", options)

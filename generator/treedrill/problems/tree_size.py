@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import combinations, groupby
 from math import comb
+from typing import Any
 
 from treedrill.authoring import (
     BaseLevel,
@@ -65,7 +66,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if settings.case == "limits":
         depth, leaf = rng.integer(4, 6), rng.integer(4, 15)
         # A power of 2 stands out, so the depth binds little more often than a guess would win.
-        low, high = (110, 160) if settings.steady("binds").chance(0.25) else (55, 95)
+        low, high = (110, 160) if settings.steady("binds").chance(0.25) else (30, 95)
         rows = 10 * (leaf * 2**depth * rng.integer(low, high) // 1000)
         return Given(ask, limits=(rows, leaf, depth, rng.integer(3 * leaf, 5 * leaf)))
     scenario, (variable,) = pick_scenario(rng)
@@ -100,6 +101,12 @@ def _count(name: str, answer: int, mistakes: Mistakes, low: int = 1) -> Number:
     )
 
 
+def _depths(leaves: int) -> dict[str, Any]:
+    """The least depth for so many leaves, and the room at one less and at that depth."""
+    depth = (leaves - 1).bit_length()
+    return {"depth": depth, "rooms": (2**depth // 2, 2**depth)}
+
+
 def _least_depth(leaves: int, after: str, most: int) -> Number:
     depth = (leaves - 1).bit_length()
     mistakes = {
@@ -128,6 +135,9 @@ def _consistent(given: Given, sample: Sample) -> Solution:
     fewer = remaining(dropped)
     exact = {
         "splits-for-leaves": count - 1,
+        "outer-cuts": count + 1,
+        "singles-ignored": remaining(tuple(k for k, run in enumerate(runs) if len(run) == 1)),
+        "all-nodes": 2 * count - 1,
         "full-tree": 2 ** (count - 1).bit_length(),
         "leaf-per-row": sample.rows,
         "leaf-per-class": 2,
@@ -149,7 +159,7 @@ def _consistent(given: Given, sample: Sample) -> Solution:
     }
     parts, single = posed(builders, ["fewest-leaves", "least-depth"], given.ask)
     values = {"sample": sample, "runs": runs, "dropped": dropped, "fewer": fewer, "leaves": count}
-    return Solution(parts, single, values | {"depth": (count - 1).bit_length()})
+    return Solution(parts, single, values | _depths(count))
 
 
 def _limited(given: Given, rows: int, leaf: int, depth: int, split: int) -> Solution:
@@ -164,6 +174,8 @@ def _limited(given: Given, rows: int, leaf: int, depth: int, split: int) -> Solu
         "rounded-up": min(room + 1, full) if rows % leaf else None,
         "splits-for-leaves": most - 1,
         "root-as-level": min(room, full // 2),
+        "full-levels": min(full, 2 ** (room.bit_length() - 1)),
+        "leaf-exceeded": min(full, rows // (leaf + 1)),
         "two-per-level": 2 * depth,
         "all-nodes": 2 * most - 1,
     }
@@ -181,12 +193,9 @@ def _limited(given: Given, rows: int, leaf: int, depth: int, split: int) -> Solu
         "greatest-depth": lambda: _count("greatest-depth", peeled + 1, depths),
     }
     parts, single = posed(builders, ["most-leaves", "least-depth"], given.ask)
-    values = {"room": room, "full": full, "leaves": most, "depth": (most - 1).bit_length()}
-    return Solution(
-        parts,
-        single,
-        values | {"peeled": peeled, "last": rows - peeled * leaf, "deepest": peeled + 1},
-    )
+    values = {"room": room, "full": full, "leaves": most, **_depths(most)}
+    values |= {"peeled": peeled, "last": (last := rows - peeled * leaf), "rest": last - leaf}
+    return Solution(parts, single, values | {"deepest": peeled + 1})
 
 
 def _factors(given: Given, levels: int, grades: int, values: int) -> Solution:
@@ -205,7 +214,7 @@ def _factors(given: Given, levels: int, grades: int, values: int) -> Solution:
         "ordered-left-out": groupings + values - 1,
         "ordered-once": groupings + 1 + values - 1,
     }
-    backward = {"exponent-for-levels": levels - 1}
+    backward = {"exponent-for-levels": levels - 1, "one-subtracted": levels - 2}
     total = replace(
         _count("candidates", groupings + cuts, totals),
         follows={"groupings": lambda count: count + cuts},

@@ -63,7 +63,9 @@ def story_tree(
         y = scenario.response
         tenths = sorted(rng.sample(range(int(10 * y.low) + 5, int(10 * y.high)), leaves))
         values = [Rational(tenths[ranks[path]], 10) for path in cells]
-    return with_leaves(tree, "prediction", values), cells, whole
+    tree = with_leaves(tree, "prediction", values)
+    require(all(a != b for n in tree.branches().values() for a, b in [n.children]), "no idle split")
+    return tree, cells, whole
 
 
 def _ranks(

@@ -7,7 +7,7 @@ from treedrill.authoring import Number, Rounding, require
 from treedrill.problems.shared.impurities import CARRIED, CountedSplit
 from treedrill.problems.shared.scans import Group
 from treedrill.problems.shared.working import sse_steps, weighted_steps
-from treedrill.trees.exact import approximate, mean, ratio, rounded, total
+from treedrill.trees.exact import Exact, approximate, mean, ratio, rounded, total
 from treedrill.trees.tree import Node
 
 
@@ -39,8 +39,13 @@ def tree_sse(groups: Sequence[Group], tree: Node, misread: Node, per: int) -> Nu
     )
 
 
-def pruned_sse(groups: Sequence[Group], first: int, per: int, values: dict[str, Any]) -> Number:
-    """The rise when the leaf at `first` is merged with the next. It sets `merged` in `values`."""
+def pruned_sse(
+    groups: Sequence[Group], first: int, misread: Sequence[Node], per: int, values: dict[str, Any]
+) -> Number:
+    """The rise when the leaf at `first` is merged with the next. It sets `merged` in `values`.
+
+    The two leaves are `misread` if values on a threshold go the wrong way.
+    """
     left, right = groups[first : first + 2]
     values["merged"] = merged = Group(left.values + right.values)
     kept, before = left.sse + right.sse, total(group.sse for group in groups)
@@ -48,6 +53,8 @@ def pruned_sse(groups: Sequence[Group], first: int, per: int, values: dict[str, 
     require(rise > 0, "a split that lowers the error")
     totals = {
         "merged-for-rise": [merged.sse],
+        "threshold-side": [_between(*misread)],
+        "leaves-for-rise": [kept],
         "total-for-rise": [before + rise],
         "means-averaged": [merged.around(mean([left.mean, right.mean])) - kept],
         "gap-squared": [(left.mean - right.mean) ** 2],
@@ -66,17 +73,36 @@ def pruned_sse(groups: Sequence[Group], first: int, per: int, values: dict[str, 
     )
 
 
-def pruned_impurity(tree: CountedSplit, first: int, values: dict[str, Any]) -> Number:
-    """The same for the leaves' weighted impurity. It sets `pair` and `carried_rise` in `values`."""
-    m = tree.measure
-    values["pair"] = pair = m.split(tree.counts[first : first + 2])
-    merged, (left, right), unit = pair.parent, pair.children, ratio(tree.scale, tree.parent.n)
+def _between(left: Node, right: Node) -> Exact:
+    """The SSE that parting these two removes."""
+    if not left.n * right.n:
+        return ratio(0, 1)
+    return ratio(left.n * right.n, left.n + right.n) * (left.prediction - right.prediction) ** 2
+
+
+def merging(tree: CountedSplit, first: int) -> tuple[CountedSplit, Exact, Exact]:
+    """The leaf at `first` and the next, the rise on merging them, and that from rounded steps."""
+    pair = tree.measure.split(tree.counts[first : first + 2])
+    unit = ratio(tree.scale, tree.parent.n)
     require(approximate(pair.decrease) > 0.02 * pair.scale, "a split that lowers the impurity")
-    rise = pair.decrease * unit * ratio(merged.n, pair.scale)
-    carried = merged.n * merged.carried - left.n * left.carried - right.n * right.carried
-    values["carried_rise"] = rounded(carried * unit, CARRIED + 1)
+    carried = pair.parent.n * pair.parent.carried - total(c.n * c.carried for c in pair.children)
+    rise = pair.decrease * unit * ratio(pair.parent.n, pair.scale)
+    return pair, rise, rounded(carried * unit, CARRIED + 1)
+
+
+def pruned_impurity(
+    tree: CountedSplit, first: int, misread: Sequence[Node], values: dict[str, Any]
+) -> Number:
+    """The rise in the leaves' weighted impurity. It sets `pair` and `carried_rise` in `values`."""
+    m, (pair, rise, values["carried_rise"]) = tree.measure, merging(tree, first)
+    merged, (left, right), unit = pair.parent, pair.children, ratio(tree.scale, tree.parent.n)
+    values["pair"] = pair
+    others = m.split([node.counts for node in misread if node.n] or pair.counts)
     mistakes = {
         "shares-of-pair": pair.decrease / pair.scale,
+        "threshold-side": others.decrease * unit * ratio(others.parent.n, others.scale),
+        "leaves-for-rise": unit * merged.n * merged.impurity - rise,
+        "one-leaf-moved": [unit * n.n * (merged.impurity - n.impurity) for n in (left, right)],
         "merged-for-rise": unit * merged.n * merged.impurity,
         "total-for-rise": tree.score + rise,
         "unweighted-mean": unit
