@@ -58,4 +58,18 @@ def test_options_hold_the_likeliest_mistake_and_at_most_two_of_one():
 @given(st.sets(st.integers(1, 400), min_size=5, max_size=5), st.permutations(range(5)))
 def test_likeness_cannot_tell_one_choice_from_another(tops, order):
     looks = [look(Rational(top, 12), top / 12, 2) for top in tops]
-    assert unlike_numbers(looks, 0.01) == unlike_numbers([looks[i] for i in order], 0.01)
+    gaps = [0.1, 0.4, 0.2, 0.3]
+    shuffled = [looks[i] for i in order]
+    assert unlike_numbers(looks, gaps, 0.01) == unlike_numbers(shuffled, gaps, 0.01)
+
+
+def test_the_keys_multiple_is_often_matched_by_that_of_a_wrong_choice():
+    part = Number("importance", 47, {"not-averaged": 141, "one-tree": 29, "wrong-node": 38})
+    offers = [{choice.number for choice in numbers(part, seed)} for seed in range(100)]
+    assert sum(bool(offer & {87, 114}) for offer in offers if 141 in offer) >= 30
+
+
+def test_a_mistake_may_be_a_float():
+    part = Number("entropy", Rational(1, 2), {"wrong-base": 0.3465735903}, places=3)
+    offered = {choice.mistake: choice.text for choice in numbers(part, 1)}
+    assert offered["wrong-base"] == "0.347"

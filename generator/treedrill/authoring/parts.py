@@ -11,7 +11,7 @@ from treedrill.trees.criteria import Criterion
 from treedrill.trees.exact import Exact, approximate
 
 # A mistake's name, and the value or values that it leads to; None where it leads to none.
-Mistakes = Mapping[str, Exact | Sequence[Exact] | None]
+Mistakes = Mapping[str, Exact | float | Sequence[Exact | float] | None]
 
 
 class Rounding(Protocol):

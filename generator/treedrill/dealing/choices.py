@@ -10,7 +10,7 @@ from math import fsum
 from typing import NamedTuple, Protocol, TypeVar
 
 from treedrill.authoring import Choice, Number, Option, Redraw, Stream
-from treedrill.dealing.likeness import look, unlike_numbers
+from treedrill.dealing.likeness import draw_gaps, look, unlike_numbers
 from treedrill.dealing.wrong import Wrong, likelier_first, named_mistakes, slips
 from treedrill.trees.exact import Exact, approximate, exact
 from treedrill.wording import numbers
@@ -18,12 +18,12 @@ from treedrill.wording import numbers
 SIZE = 5
 MOST_OF_ONE_MISTAKE = 2
 # What a flaw adds to the cost of a set of choices. One choice that stands out adds about 1.
-_UNNAMED = 0.7
+_UNNAMED = 0.9
 _UNWANTED = 20
 _LIKELIEST_LEFT_OUT = 100
 _TOO_MANY_OF_ONE = 200
 # A set that costs more than this is worth another draw.
-POOR = 3.5
+POOR = 3.8
 
 
 class _Named(Protocol):
@@ -79,10 +79,11 @@ def offer_numbers(rng: Stream, aim: Aim, part: Number, margin: float, strict: bo
         raise Redraw("four wrong choices that leave the key's rank open")
     looks = {w.near: look(w.value, w.near, part.places) for w in (key, *below, *above)}
     blur = 10.0**-part.places if part.places else 1e-9
+    gaps = draw_gaps(aim.rng.fork("gaps"), SIZE - 1)
     chosen, cost = _pick(
         [(below, rank), (above, SIZE - 1 - rank)],
         [wrong.mistake for wrong in named[: part.likeliest]],
-        lambda wrong: unlike_numbers([looks[each.near] for each in (key, *wrong)], blur),
+        lambda wrong: unlike_numbers([looks[each.near] for each in (key, *wrong)], gaps, blur),
         _UNWANTED if part.prefer_named else _UNNAMED,
     )
     chosen = sorted([key, *chosen], key=lambda each: each.near)

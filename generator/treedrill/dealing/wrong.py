@@ -1,13 +1,22 @@
 """The wrong numbers of a part: its named mistakes, and slips where those run out."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, product
 from typing import NamedTuple, TypeVar
 
 from treedrill.authoring import Number, Stream
+from treedrill.dealing.likeness import factor
 from treedrill.trees.exact import Exact, approximate, exact, ratio
 
 T = TypeVar("T")
+# On each side of the key.
+_MOST_SLIPS = 6
+_MOST_TWICE_WRONG = 3
+# Each try at a made-up value, and how much finer than the other choices it may be.
+_FINER = [1] * 14 + [2] * 8 + [10] * 8
+# A mistake that is given as a float is kept to so many parts of a unit.
+_FLOAT_GRID = 10**7
 
 
 class Wrong(NamedTuple):
@@ -25,7 +34,11 @@ def named_mistakes(part: Number, margin: float, *, plausible: bool = False) -> l
     found = []
     for name, values in part.mistakes.items():
         for value in values if isinstance(values, list | tuple) else [values]:
-            if value is None or not _apart(near := approximate(value), taken, part, margin):
+            if value is None:
+                continue
+            if isinstance(value, float):
+                value = ratio(round(value * _FLOAT_GRID), _FLOAT_GRID)
+            if not _apart(near := approximate(value), taken, part, margin):
                 continue
             if not plausible or (within(near, part) and (part.places or near.is_integer())):
                 taken.append(near)
@@ -42,32 +55,53 @@ def likelier_first(rng: Stream, named: Sequence[T]) -> list[T]:
 def slips(
     rng: Stream, part: Number, margin: float, named: Sequence[Wrong], side: int
 ) -> list[Wrong]:
-    """Up to five unnamed values below (`side` -1) or above (1) the key, that look as it does."""
-    key = approximate(part.answer)
-    taken = [key, *map(approximate, part.ties), *(wrong.near for wrong in named)]
-    found: list[Wrong] = []
-    for value in rng.shuffled(part.among) if part.among else _made_up(rng, part, named, side):
-        near = approximate(value)
-        if (near - key) * side > 0 and within(near, part) and _apart(near, taken, part, margin):
-            taken.append(near)
-            found.append(Wrong(exact(value), near, None))
-            if len(found) == 5:
-                break
-    return found
+    """Unnamed values below (`side` -1) or above (1) the key, that look as the named ones do."""
+    key = Wrong(exact(part.answer), approximate(part.answer), None)
+    taken = [key.near, *map(approximate, part.ties), *(wrong.near for wrong in named)]
+
+    def fit(values: Iterable[Exact]) -> Iterator[Wrong]:
+        for value in values:
+            near = approximate(value)
+            beside = (near - key.near) * side > 0 and (part.places or near.is_integer())
+            if beside and within(near, part) and _apart(near, taken, part, margin):
+                taken.append(near)
+                yield Wrong(exact(value), near, None)
+
+    if part.among:
+        return list(islice(fit(rng.shuffled(part.among)), _MOST_SLIPS))
+    twice = islice(fit(_twice_wrong(rng, key, named, side)), _MOST_TWICE_WRONG)
+    return list(islice(chain(twice, fit(_made_up(rng, part, key, named, side))), _MOST_SLIPS))
 
 
-def _made_up(rng: Stream, part: Number, named: Sequence[Wrong], side: int) -> Iterator[Exact]:
-    key, answer = approximate(part.answer), exact(part.answer)
-    grid = answer.q if answer.is_Rational else 10 ** (part.places + 2)
-    # Starting from mistakes too keeps the key from being the centre of a cluster.
-    starts = [key, *(wrong.near for wrong in named if (wrong.near - key) * side > 0)]
+def _twice_wrong(rng: Stream, key: Wrong, named: Sequence[Wrong], side: int) -> Iterator[Exact]:
+    """What a likely mistake does to the key, done to another mistake.
+
+    If the key's double is offered, then so may a wrong value's double be, and no longer do all
+    the choices radiate from the key.
+    """
+    rational = [wrong for wrong in named if wrong.value.is_Rational and key.value.is_Rational]
+    for step, start in rng.shuffled(product(rational[:3], rational)):
+        if abs(step.near + key.near - 1) < 1e-9:
+            yield 1 - start.value
+        elif times := factor(step.near, key.near, 1e-9):
+            origin = key.value if start is step and rng.chance(0.5) else start.value
+            yield ratio(origin.p * times, origin.q)
+            yield ratio(origin.p, origin.q * times)
+        elif step is not start and (start.near + step.near - 2 * key.near) * side > 0:
+            yield start.value + step.value - key.value
+
+
+def _made_up(
+    rng: Stream, part: Number, key: Wrong, named: Sequence[Wrong], side: int
+) -> Iterator[Exact]:
+    # Starting from mistakes too keeps the key from being the center of a cluster.
+    starts = [key, *(wrong for wrong in named if (wrong.near - key.near) * side > 0)]
     bound = part.high if side > 0 else part.low
-    room = math.inf if bound is None else abs(approximate(bound) - key)
-    reach = min(0.6 * max(abs(key), *(abs(wrong.near) / 3 for wrong in named), 0) or 3, room)
-    for attempt in range(30):
-        if attempt in (14, 22) and part.places:
-            grid *= 2 if attempt == 14 else 5
-        start = rng.choice(starts) + side * (0.1 + 0.9 * rng.random()) * max(reach, 5 / grid)
+    room = math.inf if bound is None else abs(approximate(bound) - key.near)
+    reach = min(0.6 * max(abs(key.near), *(abs(wrong.near) / 3 for wrong in named), 0) or 3, room)
+    for finer in _FINER if part.places else [1] * len(_FINER):
+        grid = finer * (key.value.q if key.value.is_Rational else 10 ** (part.places + 2))
+        start = rng.choice(starts).near + side * (0.1 + 0.9 * rng.random()) * max(reach, 5 / grid)
         yield ratio(round(start * grid), grid)
 
 
