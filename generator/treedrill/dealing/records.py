@@ -49,14 +49,16 @@ def _check_unsealed(version: Version, place: str) -> None:
         raise InputError(f"{place}: its code, points, choices or givens were edited. {ALTERED}")
 
 
-def worded_version(version: Version, held: Mapping[str, bytes], source: str) -> "WordedPaper":
-    """A version in the words that were printed."""
+def worded_version(
+    version: Version, held: Mapping[str, bytes], source: str, solved: bool = True
+) -> "WordedPaper":
+    """A version in the words that were printed. Unless `solved`, it may lack the worked steps."""
     from treedrill.wording.kept import ActiveMarkup, keep, kept_paper
 
     place, active = f"{source}, version {version.version}", None
     if version.words:
         try:
-            return kept_paper(version, held, place)
+            return kept_paper(version, held, place, solved)
         except ActiveMarkup as markup:
             active = markup
     from treedrill.dealing.paper import restore_paper

@@ -13,7 +13,7 @@ from treedrill.wording.worded import WordedChoice, WordedPart, WordedProblem
 def questions(version: record.Version, held: Mapping[str, bytes]) -> tuple[WordedProblem, ...]:
     """An old record of a bank's types has no words without that bank, and gives only its key."""
     try:
-        return worded_version(version, held, "the record").problems
+        return worded_version(version, held, "the record", solved=False).problems
     except InputError:
         return tuple(_bare(number, problem) for number, problem in enumerate(version.problems, 1))
 

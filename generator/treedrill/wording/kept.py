@@ -7,7 +7,7 @@ The names of `WordedProblem`'s fields are thus part of the record's format.
 import dataclasses
 import re
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from treedrill import record
 from treedrill.document import Fragment, parse
 from treedrill.document.html import Html
-from treedrill.document.nodes import Content, Diagram, Element, Picture, descendants
+from treedrill.document.nodes import Content, Diagram, Element, Picture
 from treedrill.errors import InputError
 from treedrill.wording.worded import WordedPaper, WordedProblem
 
@@ -48,7 +48,10 @@ def keep(version: record.Version, paper: WordedPaper) -> tuple[record.Version, d
     return version, held | {record.held_key(each): zlib.compress(each) for each in words}
 
 
-def kept_paper(version: record.Version, held: Mapping[str, bytes], place: str) -> WordedPaper:
+def kept_paper(
+    version: record.Version, held: Mapping[str, bytes], place: str, solved: bool = True
+) -> WordedPaper:
+    """Unless it is to be `solved`, the worked steps, which are slow to read, are left out."""
     try:
         pictures = {key: _verified(held[key], key) for key in version.pictures}
         problems = []
@@ -57,6 +60,8 @@ def kept_paper(version: record.Version, held: Mapping[str, bytes], place: str) -
         ):
             content = _verified(zlib.decompressobj().decompress(held[key], MAX_BYTES), key)
             fields = msgspec.json.decode(content) | {"number": number, "stored": stored}
+            if not solved:
+                fields["steps"] = []
             pairs = zip(fields["parts"], stored.parts, strict=True)
             fields["parts"] = [words | {"stored": part} for words, part in pairs]
             problems.append(_rebuilt(fields, WordedProblem, pictures))
@@ -110,8 +115,8 @@ def _rebuilt(value: Any, shape: Any, pictures: Mapping[str, bytes]) -> Any:
         if isinstance(value, list):
             value = zlib.decompressobj().decompress(pictures[value[0]], MAX_BYTES).decode()
         fragment = parse(value)
-        _require_inert(fragment.children)
-        return Fragment(_with_pictures(fragment, pictures))
+        _vouch_for(fragment.children, pictures)
+        return fragment
     if get_origin(shape) is tuple:
         return tuple(_rebuilt(each, get_args(shape)[0], pictures) for each in value)
     if isinstance(shape, type) and dataclasses.is_dataclass(shape):
@@ -126,31 +131,23 @@ def _rebuilt(value: Any, shape: Any, pictures: Mapping[str, bytes]) -> Any:
     return msgspec.convert(value, int | float if shape is float else shape)
 
 
-def _with_pictures(nodes: Iterable[Content], pictures: Mapping[str, bytes]) -> list[Content]:
-    """A copy in which each picture has its data in place of its key."""
-    return [
-        dataclasses.replace(node, data=pictures[node.data.decode()])
-        if isinstance(node, Picture)
-        else type(node)(node.tag, _with_pictures(node.children, pictures), node.attributes)
-        if isinstance(node, Element)
-        else node
-        for node in nodes
-    ]
-
-
 @cache
 def _hints(shape: type) -> dict[str, Any]:
     return get_type_hints(shape)
 
 
-def _require_inert(nodes: list[Content]) -> None:
-    for node in descendants(nodes):
-        if isinstance(node, Diagram):
-            _require_inert([node.svg])
-        elif isinstance(node, Element):
+def _vouch_for(nodes: list[Content], pictures: Mapping[str, bytes]) -> None:
+    """Refuse active markup in a new tree, and put each picture's data in place of its key."""
+    for node in nodes:
+        if isinstance(node, Element):
             if node.tag not in _INERT_TAGS:
                 raise ActiveMarkup(f"<{node.tag}>")
             for name, value in node.attributes.items():
                 fetches = name != "aria-label" and _FETCHES.search(value)
                 if fetches or not _INERT_ATTRIBUTE.fullmatch(name):
                     raise ActiveMarkup(name)
+            _vouch_for(node.children, pictures)
+        elif isinstance(node, Diagram):
+            _vouch_for([node.svg], pictures)
+        elif isinstance(node, Picture):
+            node.data = pictures[node.data.decode()]
