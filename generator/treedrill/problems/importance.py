@@ -250,7 +250,7 @@ def _ranking(given: Given, steps: list[Step], scores: dict[str, Exact]) -> Choic
     key = _ranked(scores)
     require(all(scores[a] > 1.03 * scores[b] for a, b in pairwise(key)), "a clear ranking")
     each = {p: [step.decrease for step in steps if step.predictor == p] for p in key}
-    ways = {"splits-counted": len, "largest-split": max, "splits-averaged": mean}
+    ways: dict[str, Any] = {"splits-counted": len, "largest-split": max, "splits-averaged": mean}
     wrong = {name: {p: way(each[p]) for p in key} for name, way in ways.items()}
     wrong["highest-split"] = {p: max(s.costs[0] for s in steps if s.predictor == p) for p in key}
     wrong |= {name: _scores(given, found) for name, found in _misread(given, steps).items()}

@@ -170,7 +170,7 @@ def _numbers(given: Given, used: list[list[Exact]], others: Mapping[str, Table])
     wrong["divided-by-all"] = total(used[row]) / given.trees
     wrong["response-averaged"] = mean([*used[row], y[row]])
 
-    def misses(rows: Iterable[int]) -> Mistakes:
+    def misses(rows: Iterable[int]) -> dict[str, Exact]:
         """The sum of these rows' squared errors, under each mistake."""
         found: dict[str, Exact] = defaultdict(int)
         for k in rows:
@@ -244,9 +244,9 @@ def _classes(given: Given, used: list[list[Exact]], others: Mapping[str, Table])
         or (rows_listed - set(key) and set(key) - rows_listed and len(rows_listed) <= _LONGEST)
     ]
     listed = Choice(given.ask, options)
+    causes = {found: name for name, found in likeliest.items()}
     values = {"fitted": fitted, "missed": missed, "trained": trained, "listed": key}
-    values["causes"] = {rows: name for name, rows in likeliest.items()}
     single = parts[1] if given.ask == "error-rate" else listed
     # Listing the rows that are missed would give the error rate away.
     free = [*parts, listed] if given.ask == "flattered" else parts
-    return free, single, values | {"rate": ratio(len(missed), rows)}
+    return free, single, values | {"rate": ratio(len(missed), rows), "causes": causes}

@@ -86,7 +86,7 @@ def reachable(node: Node, predictor: str, value: Rational, path: Path = ()) -> d
     return found
 
 
-def _summaries(model: Probed, value: Rational) -> dict[str, Rational | None]:
+def _summaries(model: Probed, value: Rational) -> dict[str, Rational]:
     """The wrong ways to sum the tree up with the predictor at one value."""
     tree, setting, rules = model.tree, {model.predictor: value}, _rules(model)
     typical = {c.name: mean(c.values) for c in model.sample.predictors}
@@ -94,7 +94,7 @@ def _summaries(model: Probed, value: Rational) -> dict[str, Rational | None]:
         row for row in model.rows(model.x) if all(r.holds(row) == r.holds(setting) for r in rules)
     ]
     return {
-        "matching-rows": mean(map(tree.predict, alike)) if alike else None,
+        **({"matching-rows": mean(map(tree.predict, alike))} if alike else {}),
         "leaves-averaged": mean(reachable(tree, model.predictor, value).values()),
         "at-means": tree.predict(typical | setting),
     }
@@ -116,7 +116,7 @@ def solve(given: Given) -> Solution:
 
     def changes() -> Mistakes:
         a, b = (_summaries(model, value) for value in (given.first, given.second))
-        found = {name: b[name] - a[name] for name in a if None not in (a[name], b[name])}
+        found = {name: b[name] - a[name] for name in a if name in b}
         found |= {"moved-only": mean(moved), "from-unchanged": end - unchanged}
         found["move-missed"] = [change - move / n for move in moved]
         found["row-misrouted"] = [mean(each) - start for each in model.misrouted(second)]

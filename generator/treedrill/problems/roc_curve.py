@@ -12,7 +12,6 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
-    named,
     require,
     retried,
 )
@@ -182,5 +181,5 @@ def solve(given: Given) -> Solution:
     values["pairs"] = total(b * height for (_, b), height in zip(ranked, heights, strict=True))
     values["prices"] = {(a, b): (alarm * b, miss * a) for a, b in leaves}
     values |= {"rows": pos + neg, "misses": pos - hits, "both": alarm + miss}
-    values |= {"wanted": given.target * pos, "answer": lambda name: named(parts, name).answer}
+    values |= {"wanted": given.target * pos, "part": lambda name: builders[name]()}
     return Solution(parts, single, values, work={"leaves": len(leaves)})
