@@ -50,7 +50,8 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, ask = settings.level, draw_ask(settings)
+    # Free response always asks for the change, so a hard problem gains the share.
+    level, ask = settings.level, draw_ask(settings, ["change"] if settings.style == "free" else [])
 
     def pose(model: Probed, variable: Variable) -> Given:
         rules = _rules(model)
