@@ -6,7 +6,7 @@ and then the named mistakes that make the five numbers most alike.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import fsum
+from math import inf
 from typing import NamedTuple, Protocol, TypeVar
 
 from treedrill.authoring import Choice, Number, Option, Redraw, Stream
@@ -22,6 +22,8 @@ _UNNAMED = 0.9
 _UNWANTED = 20
 _LIKELIEST_LEFT_OUT = 100
 _TOO_MANY_OF_ONE = 200
+# A gain as small as this comes of rounding.
+_NO_BETTER = 1e-9
 # A set that costs more than this is worth another draw.
 POOR = 3.8
 
@@ -83,7 +85,9 @@ def offer_numbers(rng: Stream, aim: Aim, part: Number, margin: float, strict: bo
     chosen, cost = _pick(
         [(below, rank), (above, SIZE - 1 - rank)],
         [wrong.mistake for wrong in named[: part.likeliest]],
-        lambda wrong: unlike_numbers([looks[each.near] for each in (key, *wrong)], gaps, blur),
+        lambda wrong, enough: unlike_numbers(
+            [looks[each.near] for each in (key, *wrong)], gaps, blur, enough
+        ),
         _UNWANTED if part.prefer_named else _UNNAMED,
     )
     chosen = sorted([key, *chosen], key=lambda each: each.near)
@@ -133,7 +137,7 @@ def _whole(aim: Aim, part: Choice, text: Callable[[Option], str]) -> Offer:
 def _pick(
     pools: Sequence[tuple[list[T], int]],
     likeliest: Sequence[str | None],
-    unlike: Callable[[list[T]], float] = lambda chosen: 0,
+    unlike: Callable[[list[T], float], float] = lambda chosen, enough: 0,
     unnamed: float = _UNNAMED,
 ) -> tuple[list[T], float]:
     """So many from each pool, and their cost. It starts with the first, and tries each exchange."""
@@ -141,23 +145,27 @@ def _pick(
     def flaws(chosen: list[T]) -> float:
         names = [each.mistake for each in chosen if each.mistake]
         cost = unnamed * (len(chosen) - len(names))
-        cost += fsum(_LIKELIEST_LEFT_OUT / k for k, m in enumerate(likeliest, 1) if m not in names)
-        return cost + _TOO_MANY_OF_ONE * sum(
-            max(0, names.count(name) - MOST_OF_ONE_MISTAKE) for name in set(names)
-        )
+        for rank, name in enumerate(likeliest, 1):
+            if name not in names:
+                cost += _LIKELIEST_LEFT_OUT / rank
+        if len(names) - len(set(names)) >= MOST_OF_ONE_MISTAKE:
+            cost += _TOO_MANY_OF_ONE * max(0, max(map(names.count, names)) - MOST_OF_ONE_MISTAKE)
+        return cost
 
     chosen: list[T] = []
     sources: list[list[T]] = []
     for pool, count in pools:
         chosen += pool[:count]
         sources += [pool] * count
-    lowest = flaws(chosen) + unlike(chosen)
+    lowest = flaws(chosen) + unlike(chosen, inf)
     for place, pool in enumerate(sources) if lowest else ():
         for other in pool:
-            if any(other is each for each in chosen):
+            if id(other) in map(id, chosen):
                 continue
             trial = [*chosen[:place], other, *chosen[place + 1 :]]
-            if (cost := flaws(trial)) < lowest and (cost := cost + unlike(trial)) < lowest:
+            if (cost := flaws(trial)) < lowest:
+                cost += unlike(trial, lowest - cost)
+            if cost < lowest - _NO_BETTER:
                 chosen, lowest = trial, cost
     return chosen, lowest
 

@@ -68,9 +68,20 @@ def _are_kin(low: float, high: float, blur: float) -> bool:
     return min(abs(low + high - 1), abs(low + high - 100)) <= blur or bool(factor(low, high, blur))
 
 
-def unlike_numbers(looks: Sequence[Look], gaps: Sequence[float], blur: float) -> float:
-    """0 for numbers at these `gaps` that are equally tidy, and have equally much in common."""
+def unlike_numbers(
+    looks: Sequence[Look], gaps: Sequence[float], blur: float, enough: float = math.inf
+) -> float:
+    """0 for numbers at these `gaps` that are equally tidy, and have equally much in common.
+
+    It stops counting once it has reached `enough`.
+    """
     values, decimals, fineness, digits = zip(*sorted(looks), strict=True)
+    span, cost = values[-1] - values[0], 0.0
+    for place, gap in enumerate(gaps):
+        cost += _SPACING * abs((values[place + 1] - values[place]) / span - gap)
+    cost += _DECIMALS * _spread(decimals) + _FINENESS * _spread(fineness)
+    if cost >= enough:
+        return cost
     kin, shared = [0] * len(values), [0] * len(values)
     for one, other in combinations(range(len(values)), 2):
         common = len(digits[one] & digits[other])
@@ -79,20 +90,14 @@ def unlike_numbers(looks: Sequence[Look], gaps: Sequence[float], blur: float) ->
         if _are_kin(values[one], values[other], blur):
             kin[one] += 1
             kin[other] += 1
-    span = values[-1] - values[0]
-    off = [abs((values[k + 1] - values[k]) / span - gap) for k, gap in enumerate(gaps)]
     shared.sort()
-    return float(
-        _KIN * (max(kin) * len(kin) - sum(kin))
-        + _SUM * any(abs(a + b - c) <= blur for a, b, c in combinations(values, 3))
-        + _SPACING * math.fsum(off)
-        + _DECIMALS * _spread(decimals)
-        + _FINENESS * _spread(fineness)
-        + _DIGITS * (shared[-1] - shared[len(shared) // 2])
-    )
+    cost += _KIN * (max(kin) * len(kin) - sum(kin))
+    cost += _DIGITS * (shared[-1] - shared[len(shared) // 2])
+    summed = cost < enough and any(abs(a + b - c) <= blur for a, b, c in combinations(values, 3))
+    return cost + _SUM if summed else cost
 
 
 def _spread(values: Sequence[float]) -> float:
     """The range, and again the lead of the lowest: one tidy number stands out more than two."""
-    lowest, second, *_, highest = sorted(values)
-    return (highest - lowest) + (second - lowest)
+    rising = sorted(values)
+    return rising[-1] + rising[1] - 2 * rising[0]

@@ -106,8 +106,9 @@ def _made_up(
 
 
 def within(near: float, part: Number) -> bool:
-    if any(abs(near - approximate(value)) < 10.0**-part.places / 2 for value in part.ruled_out):
-        return False
+    for value in part.ruled_out:
+        if abs(near - approximate(value)) < 10.0**-part.places / 2:
+            return False
     return (part.low is None or near >= approximate(part.low)) and (
         part.high is None or near <= approximate(part.high)
     )
@@ -116,4 +117,4 @@ def within(near: float, part: Number) -> bool:
 def _apart(near: float, taken: Sequence[float], part: Number, margin: float) -> bool:
     """Whether the two marking intervals are apart, and so the two values as printed."""
     gap = 2 * max(margin, 10.0**-part.places) + 1e-9 if part.places else 1e-9
-    return all(abs(near - other) > gap for other in taken)
+    return min([abs(near - other) for other in taken]) > gap
