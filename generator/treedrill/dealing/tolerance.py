@@ -1,7 +1,7 @@
 """How far a typed number may be from its answer: as far as sound working goes, and no farther."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 
 from treedrill.authoring import Number
@@ -69,6 +69,7 @@ def _carry(
     return float(working(step)), next(counter)
 
 
+@lru_cache(maxsize=4096)
 def _round(value: float, places: int) -> float:
     units = math.floor(abs(value) * 10**places + 0.5 + _FLOAT_ERROR)
     return math.copysign(units / 10.0**places, value)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from markupsafe import Markup, escape
+from msgspec import Struct
 
 INLINE = frozenset({"em", "strong", "code", "span", "br"})
 # The fragments that the template now running has printed, each as `<piece n="PLACE"/>`.
@@ -14,13 +15,12 @@ PRINTED: ContextVar[list["Fragment"]] = ContextVar("printed")
 MediaType = Literal["image/png", "image/jpeg", "image/svg+xml"]
 
 
-@dataclass(slots=True)
-class Element:
+class Element(Struct):
     """A paragraph, list, heading or other element of the HTML subset in docs/printing.md."""
 
     tag: str
-    children: list["Content"] = field(default_factory=list)
-    attributes: dict[str, str] = field(default_factory=dict)
+    children: list["Content"] = []
+    attributes: dict[str, str] = {}
 
     @property
     def classes(self) -> list[str]:
@@ -41,8 +41,6 @@ class TableRow(NamedTuple):
 class Table(Element):
     """A `table`. Its rows may stand in it directly, or in a `thead` and a `tbody`."""
 
-    __slots__ = ()
-
     @property
     def rows(self) -> list[TableRow]:
         return [
@@ -53,8 +51,7 @@ class Table(Element):
         ]
 
 
-@dataclass(slots=True)
-class Formula:
+class Formula(Struct, gc=False):
     """LaTeX, in a sentence or displayed on a line of its own. `maths.parser.parse` reads it."""
 
     tex: str
@@ -98,14 +95,13 @@ PICTURE_SUFFIXES = {"image/png": "png", "image/jpeg": "jpg", "image/svg+xml": "s
 Content = str | Element | Formula | Diagram | Picture
 
 
-@dataclass(frozen=True, slots=True)
-class Fragment:
+class Fragment(Struct, frozen=True):
     """A worded piece, such as a stem or a choice, or a whole page's body: the root of a tree.
 
     A template prints it with `{{ }}`, and `str` gives it as neutral HTML.
     """
 
-    children: list[Content] = field(default_factory=list)
+    children: list[Content] = []
 
     def __iter__(self) -> Iterator[Content]:
         return iter(self.children)

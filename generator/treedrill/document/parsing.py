@@ -4,6 +4,7 @@ import re
 from base64 import b64decode
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from html.parser import HTMLParser
 from typing import cast
 from xml.parsers import expat
@@ -85,7 +86,7 @@ class _Builder:
             text = last + text
             siblings.pop()
         if ("\n" in text or "  " in text or "\t" in text) and not self._verbatim:
-            text = _SPACES.sub(" ", text)
+            text = _collapsed(text)
         if text:
             siblings.append(text)
 
@@ -106,6 +107,12 @@ class _Builder:
                     self.open[-1].children.append(node)
         else:
             self.open[-1].children.append(_NODES[tag](element) if tag in _NODES else element)
+
+
+@lru_cache(maxsize=4096)
+def _collapsed(text: str) -> str:
+    """Most of what needs this is a template's own, and comes again and again."""
+    return _SPACES.sub(" ", text)
 
 
 def _formula(tex: Element) -> Content:

@@ -229,6 +229,11 @@ def natural_log(value: Exact) -> Exact:
 
 def rounded(value: Exact | int, places: int) -> Exact:
     """The rational nearest the value with that many decimals; a half goes away from zero."""
+    return ratio(rounded_units(value, places) * 10 ** max(-places, 0), 10 ** max(places, 0))
+
+
+def rounded_units(value: Exact | int, places: int) -> int:
+    """The same, counted in units of its last place."""
     value = exact(value)
     up, down = 10 ** max(places, 0), 10 ** max(-places, 0)
     if value.is_Rational:
@@ -238,10 +243,10 @@ def rounded(value: Exact | int, places: int) -> Exact:
         scaled = abs(estimate) * 10**places
         if abs(scaled % 1 - 0.5) <= _CLOSE * scaled:
             units = _nearest_units(value, up, down)
-            return ratio((units if estimate > 0 else -units) * down, up)
+            return units if estimate > 0 else -units
         top, bottom = estimate.as_integer_ratio()
     units = (2 * abs(top) * up + bottom * down) // (2 * bottom * down)
-    return ratio((units if top > 0 else -units) * down, up)
+    return units if top > 0 else -units
 
 
 def _nearest_units(value: Exact, up: int, down: int) -> int:

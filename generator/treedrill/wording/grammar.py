@@ -1,6 +1,7 @@
 """Words that follow the numbers."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -16,11 +17,15 @@ _ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth t
 def inline(value: Any) -> Any:
     """What `{{ value }}` prints in a sentence: a decimal as text, other maths as a formula."""
     if isinstance(value, _MATHS):
-        formula = tex(value)
-        return formula.plain() or Markup(f"<tex>{escape(formula)}</tex>")
+        return _in_a_sentence(tex(value))
     if type(value) is int and value < 0:
         return f"−{-value}"
     return value
+
+
+@lru_cache(maxsize=4096)
+def _in_a_sentence(formula: Tex) -> str:
+    return formula.plain() or Markup(f"<tex>{escape(formula)}</tex>")
 
 
 def words(count: int) -> str:

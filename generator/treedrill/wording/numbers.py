@@ -11,7 +11,7 @@ import sympy
 
 from treedrill.maths.digits import spelled
 from treedrill.maths.symbols import TEXT_ESCAPES
-from treedrill.trees.exact import Exact, approximate, compare, ratio, rounded
+from treedrill.trees.exact import Exact, approximate, compare, ratio, rounded_units
 
 MOST_PLACES = 60
 _SHORT_DENOMINATOR = 1000
@@ -59,8 +59,7 @@ def fraction(value: Exact) -> Tex:
 
 def fixed(value: Exact, places: int = 2) -> Tex:
     """Rounded half away from zero, with exactly `places` decimals."""
-    near = rounded(value, places)
-    return _digits(near.p * 10**places // near.q, places)
+    return _digits(rounded_units(value, places), places)
 
 
 def decimal(value: Exact, places: int = 4) -> Tex:
