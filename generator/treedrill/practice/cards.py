@@ -3,19 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import chain
 from typing import Any
 
 import msgspec
+from markupsafe import Markup
 
 from treedrill import record
 from treedrill.bank.catalogue import describe, type_files
 from treedrill.dealing.paper import Paper
+from treedrill.document import Formula, Fragment
 from treedrill.marking import Interval, intervals
 from treedrill.marking.rule import in_percent
 from treedrill.pages.browser import Web
 from treedrill.practice.spares import bank_case
 from treedrill.practice.theorem import across, bar_top, plots, up
-from treedrill.wording.environment import render
+from treedrill.wording.environment import environment
 from treedrill.wording.script import ProblemScript
 from treedrill.wording.worded import WordedPaper, WordedProblem
 
@@ -60,18 +63,28 @@ def _card(problem: WordedProblem, script: ProblemScript, number: int, writer: We
         "parts": len(stored.parts),
         "minutes": minutes(stored.type, stored.difficulty),
     }
-    html = render(
-        "practice/card.html",
-        problem=problem,
-        rule=rule,
-        sweep=sweep,
-        plots=plots(sweep, conventions) if sweep else [],
-        conventions=conventions,
-        across=across,
-        up=up,
-        bar_top=bar_top,
+
+    def show(*pieces: Fragment | str) -> Markup:
+        nodes = ([piece] if isinstance(piece, str) else piece for piece in pieces)
+        return Markup(writer.write(chain.from_iterable(nodes)))
+
+    html = (
+        environment()
+        .get_template("practice/card.html")
+        .render(
+            problem=problem,
+            show=show,
+            formula=lambda tex: show(Fragment([Formula(tex)])),
+            rule=rule,
+            sweep=sweep,
+            plots=plots(sweep, conventions) if sweep else [],
+            conventions=conventions,
+            across=across,
+            up=up,
+            bar_top=bar_top,
+        )
     )
-    return Card(about, writer.write(html), script.givens.marks())
+    return Card(about, html, script.givens.marks())
 
 
 def minutes(type_id: str, difficulty: str) -> int:
