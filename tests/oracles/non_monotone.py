@@ -65,7 +65,6 @@ def mistakes(givens):
     x, y = x_and_y(givens["sample"])
     z = new_values(givens, x)
     one, other = map(divisions, (z, x) if givens.get("count") == "gained" else (x, z))
-    leaf, sibling = leaves(givens, z, y, mapped(givens, point(givens)))
     cut_anywhere = searches.cut_anywhere(searches.in_order(z, y)[1])
     return {
         "count": {
@@ -88,6 +87,6 @@ def mistakes(givens):
         },
         "prediction": {
             "theorem-misapplied": mean(leaves(givens, x, y, point(givens))[0]),
-            **searches.prediction_mistakes(leaf, sibling),
+            **searches.prediction_mistakes(z, y, mapped(givens, point(givens))),
         },
     }

@@ -57,6 +57,9 @@ def mistakes(givens):
             ],
             "new-threshold-kept": on_z[best],
             "wrong-gap": losers,
+            "wrong-gap-inverted": [
+                round(unmapped(givens, on_z[t], *ends(x, t)), k) for t in losers for k in (2, 4)
+            ],
             "observed-value": [low, high],
         },
     }

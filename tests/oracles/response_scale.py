@@ -67,11 +67,12 @@ def mistakes(givens):
         leaf, in_y = after[new][point > new], mean(before[new][point > new])
         others = {
             "old-split-kept": mean(after[old][point > old]),
-            **searches.prediction_mistakes(leaf, after[new][point < new]),
+            **searches.prediction_mistakes(x, w, point),
         }
         if givens["ask"] == "back-transformed":
-            others = {k: undone(givens, v) for k, v in others.items() if k != "one-row"}
-            others["one-row"] = before[new][point > new]
+            beside = [undone(givens, value) for value in others.pop("row-on-wrong-side")]
+            others = {name: undone(givens, value) for name, value in others.items()}
+            others["row-on-wrong-side"] = beside
         ratio = searches.error(after[new]) / searches.error(before[old])
         found[givens["ask"]] = others | {
             "mean-of-y": in_y,

@@ -41,12 +41,18 @@ def rivals(splits):
     return {name: min(splits, key=lambda t: rule(*splits[t])) for name, rule in rules.items()}
 
 
-def prediction_mistakes(leaf, other):
+def prediction_mistakes(values, y, at):
+    """For a new row with the value `at`, under the best split."""
+    splits = partitions(values, y)
+    (best,), thresholds = winners(splits), list(splits)
+    place = thresholds.index(best)
     return {
-        "wrong-leaf": mean(other),
-        "node-mean": mean([*leaf, *other]),
-        "leaf-median": median(leaf),
-        "one-row": leaf,
+        "wrong-leaf": mean(splits[best][at <= best]),
+        "node-mean": mean(y),
+        "leaf-median": median(splits[best][at > best]),
+        "row-on-wrong-side": [
+            mean(splits[t][at > best]) for t in thresholds[max(place - 1, 0) : place + 2]
+        ],
     }
 
 
@@ -78,7 +84,11 @@ def score_mistakes(givens, groups):
         "one-child": [sse(group) / per for group in groups],
         "rounded-means": around(lambda group: whole(mean(group))),
         "absolute-deviations": sum(abs(v - mean(group)) for group in groups for v in group) / per,
-        "sse-times-size": sum(len(group) * sse(group) for group in groups) / per,
+        "row-left-out": [
+            (error(groups) - sse(group) + sse(group[:k] + group[k + 1 :] or [0])) / per
+            for group in groups
+            for k in range(len(group))
+        ],
         "divided-by-rows": error(groups) / len(everyone),
         "children-weighted": sum(len(g) * sse(g) for g in groups) / len(everyone) / per,
     }
@@ -105,7 +115,6 @@ def removal_mistakes(groups):
         "children-weighted": node - sum(Fraction(len(g), rows) * sse(g) for g in groups),
         "one-child-subtracted": [node - sse(group) for group in groups],
         "node-for-reduction": node,
-        "divided-by-rows": removed(groups) / rows,
     }
 
 

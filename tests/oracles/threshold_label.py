@@ -38,7 +38,7 @@ def answers(givens):
 def mistakes(givens):
     x, y = x_and_y(givens["sample"])
     z, point = new_values(givens, x), mapped(givens, Fraction(givens["point"]))
-    (old_threshold, old, _), (threshold, new, other) = stumps(givens)
+    (old_threshold, old, _), (threshold, new, _) = stumps(givens)
     return {
         "new-threshold": {
             "midpoint-mapped": mapped(givens, old_threshold),
@@ -49,11 +49,10 @@ def mistakes(givens):
             "old-threshold-kept": old_threshold,
             "gap-end-for-mapped": ends(z, threshold),
             "wrong-gap": new_values(givens, partitions(x, y)),
-            "wrong-gap-midpoint": list(partitions(z, y)),
         },
         "new-prediction": {
             "label-for-split": mean(old),
-            **prediction_mistakes(new, other),
+            **prediction_mistakes(z, y, point),
             "prediction-transformed": mapped(givens, mean(new)),
             "nearest-row": min(zip(z, y, strict=True), key=lambda row: abs(row[0] - point))[1],
         },

@@ -30,6 +30,8 @@ from treedrill.problems.shared.scales import Gap
 from treedrill.trees.exact import Exact, mean, ordered, sort_keys
 
 Ask = Literal["count", "thresholds", "both", "binned", "added-row"]
+# The transforms that suit a dozen different values.
+_WIDE = ("affine", "sqrt", "square", "log")
 
 
 class Level(BaseLevel, frozen=True):
@@ -64,17 +66,23 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     # A file may have one predictor, or values that no whole width suits.
     ask = draw_ask(settings, unsuited.get(settings.case, []) + (["both", "binned"] if data else []))
     tied = level.tied + (not limited and rng.chance(0.5))
-    rows = level.values + rng.integer(0, 1) + limited + tied
+    # Counting is quick, and among a few small counts the key's size would tell its rank.
+    counting = settings.style == "choice" and ask in ("count", "both", "binned")
+    rows = level.values + (rng.integer(0, 4) if counting else limited) + tied
     labelled = bool(data and data.response.labels)
     transform = meaning = ""
     if settings.case == "transformed":
-        family = settings.steady("family").choice(scales.INCREASING)
+        family = settings.steady("family").choice(_WIDE if counting else scales.INCREASING)
+        whole = level.whole and not counting
         sample, transform, meaning = scales.draw_rescaled(
-            rng, settings, family, rows, whole=level.whole, tied=tied, labelled=labelled
+            rng, settings, family, rows, whole=whole, tied=tied, labelled=labelled
         )
         *_, below, above = ordered(set(sample.x))
         top = Gap(below, above, scales.increasing(transform, sample.x))
-        require(family == "affine" or top.labels_differ, "two labels that marking can tell apart")
+        require(
+            counting or family == "affine" or top.labels_differ,
+            "two labels that marking can tell apart",
+        )
     else:
         predictors = 2 if ask == "both" else 1
         sample = draw_sample(

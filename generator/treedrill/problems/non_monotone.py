@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from math import isclose
 from typing import Literal, get_args
 
@@ -133,7 +133,7 @@ def solve(given: Given) -> Solution:
         require(given.point is not None, "a new point")
         values["leaf"] = leaf = best.leaf(scales.transformed(given.transform, [given.point])[1][0])
         ignored = old.leaf(given.point).mean
-        slips = {"theorem-misapplied": ignored, **scans.prediction_mistakes(best, leaf)}
+        slips = {"theorem-misapplied": ignored, **scans.prediction_mistakes(after, best, leaf)}
         part = Number("prediction", leaf.mean, slips, low=min(y), high=max(y), room=2)
         parts.insert(-1, replace(part, conventions=["midpoints", "score"]))
     elif given.ask == "center":
@@ -173,15 +173,14 @@ def _center(x: Sequence[Rational]) -> Choice:
     """The centers c for which (x − c)² keeps or reverses the order of the sorted values x."""
     require(len(x) >= 4, "four or more rows")
     middles = [mean(pair) for pair in pairwise(x)]
+    lows = {"curve-for-values": x[0], "": middles[0], "second-gap": middles[1]}
+    highs = {"curve-for-values": x[-1], "": middles[-1], "second-gap": middles[-2]}
     wrong: list[tuple[str, object]] = [
-        ("curve-for-values", (x[0], x[-1])),
-        ("reversal-missed", (middles[0], None)),
-        ("neighbor-for-midpoint", (x[1], x[-2])),
-        ("curve-for-values", (x[0], None)),
-        ("neighbor-for-midpoint", (x[1], None)),
+        (first or second, (low, high))
+        for (first, low), (second, high) in product(lows.items(), highs.items())
+        if (first or second) and low < high
     ]
-    if len(x) > 4:
-        wrong += [("second-gap", (middles[1], middles[-2])), ("second-gap", (middles[1], None))]
+    wrong += [("reversal-missed", (middles[0], None))]
     return choice_of("center", (middles[0], middles[-1]), wrong)
 
 

@@ -91,7 +91,7 @@ def solve(given: Given) -> Solution:
             **{rule: gaps[pick].new for rule, pick in scans.wrong_winners(candidates).items()},
             "not-the-best": [gap.new for gap in losers],
             "wrong-split-mapped": [gap.mapped for gap in losers],
-            "observed-value": won.ends,
+            "observed-value": won.ends[0],
         }
 
     def best_score_mistakes() -> Mistakes:
@@ -159,7 +159,8 @@ def _old_from_new(won: Gap, others: Sequence[Gap], x: Sequence[Exact]) -> Number
             "threshold-inverted": won.unmapped,
             "new-threshold-kept": won.new,
             "wrong-gap": [gap.old for gap in others],
-            "observed-value": [won.below, won.above],
+            "wrong-gap-inverted": [gap.unmapped for gap in others],
+            "observed-value": won.below,
         }
 
     return Number(
@@ -182,4 +183,8 @@ def _winners(gaps: Sequence[Gap], winners: Sequence[Gap]) -> Choice:
         right = sum(gap in winners for gap in chosen)
         fault = "tie-broken" if right == len(chosen) else "loser-added" if right else "not-the-best"
         sets.setdefault(chosen, fault)
-    return scales.listing("winners", [(fault, chosen) for chosen, fault in sets.items()])
+    listed = scales.listing("winners", [(fault, chosen) for chosen, fault in sets.items()])
+    # The key is a pair, so a lone loser is offered only when nothing likelier is left.
+    lone = [o for o in listed.options if o.mistake == "not-the-best" and len(o.value[0]) == 1]
+    options = [replace(o, mistake=None) if o in lone else o for o in listed.options]
+    return replace(listed, options=options)

@@ -158,7 +158,7 @@ def solve(given: Given) -> Solution:
         leaf, in_y = best.leaf(given.point), before[after.index(best)].leaf(given.point)
         require(leaf.sse, "a leaf whose responses differ")
         slips: dict[str, Any] = {"old-split-kept": kept.leaf(given.point).mean}
-        slips |= scans.prediction_mistakes(best, leaf)
+        slips |= scans.prediction_mistakes(after, best, leaf)
         if given.ask == "back-transformed":
             part = _undone(given.transform, leaf.mean, in_y.mean, slips)
         else:
@@ -189,7 +189,7 @@ def _undone(curve: str, predicted: Exact, mean_of_y: Exact, slips: Mistakes) -> 
     undo = _INVERSES[curve]
     mistakes = {"mean-of-y": mean_of_y, "not-undone": predicted}
     for name, wrong in slips.items():
-        mistakes[name] = list(map(undo, wrong)) if isinstance(wrong, tuple) else undo(wrong)
+        mistakes[name] = list(map(undo, wrong)) if isinstance(wrong, list) else undo(wrong)
     return Number(
         "back-transformed", undo(predicted), mistakes, working=lambda r: float(undo(r(predicted)))
     )

@@ -115,9 +115,8 @@ def solve(given: Given) -> Solution:
         return {
             "midpoint-for-mapped": gap.new,
             "old-threshold-kept": gap.old,
-            "gap-end-for-mapped": gap.ends,
             "wrong-gap": [other.mapped for other in others],
-            "wrong-gap-midpoint": [other.new for other in others],
+            "gap-end-for-mapped": gap.ends[0],
         }
 
     parts: list[Part] = [
@@ -135,7 +134,7 @@ def solve(given: Given) -> Solution:
         Number(
             "new-prediction",
             new.mean,
-            Later(lambda: {**slips, **scans.prediction_mistakes(best, new)}),
+            Later(lambda: {**slips, **scans.prediction_mistakes(candidates, best, new)}),
             weight=2,
             room=2,
             follows=Later(follows),
@@ -171,6 +170,7 @@ def _disagree(gap: Gap, others: Sequence[Gap]) -> Choice:
     for other in (other for other in others if other.old != other.unmapped):
         wrong.append(("not-the-best", ordered((other.old, other.unmapped))))
     wrong += [("trees-agree", (gap.below, cuts[0])), ("trees-agree", (cuts[1], gap.above))]
+    wrong += [("wrong-whole-gap", (other.below, other.above)) for other in others]
     return choice_of("disagree", cuts, wrong)
 
 

@@ -1,7 +1,6 @@
 """A split's weighted impurity and its decrease, and what that number cannot show."""
 
 from dataclasses import replace
-from math import gcd
 from typing import Literal
 
 from treedrill.authoring import (
@@ -27,10 +26,10 @@ from treedrill.problems.shared.impurities import (
     added,
     draw_criterion,
     draw_task,
+    is_ordinary,
     measure,
     pooled,
     require_steps,
-    tidy,
     tidy_gini,
 )
 from treedrill.problems.shared.impurity_mistakes import (
@@ -53,8 +52,6 @@ Ask = Literal["weighted", "decrease", "moved", "other-child", "wrong-line"]
 Question = Literal["limits", "weights", "purity", "cause"]
 # What the calculation cannot show is the main lesson, so it is asked most often.
 _QUESTIONS: tuple[Question, ...] = ("limits", "limits", "limits", "weights", "purity", "cause")
-# Up to this many rows, a tidy answer would be the simplest of the five choices.
-_SMALL_NODE = 16
 
 
 class Level(BaseLevel, frozen=True):
@@ -92,7 +89,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         split, moved = measure(criterion, settings.conventions).split([left, right]), 0
         if ask == "moved":
             moves = {k: _move(split, k) for k, n in enumerate(left) if n}
-            fit = [k for k in moves if criterion != "gini" or tidy_gini(moves[k].counts)]
+            scores = {k: weighted_fraction("gini", after.counts) for k, after in moves.items()}
+            fit = [k for k in moves if criterion != "gini" or is_ordinary(*scores[k])]
             require(fit, "tidy counts after the move")
             moved = rng.choice(fit)
             moves[moved].require_steps()
@@ -119,21 +117,13 @@ def _children(rng: Stream, level: Level, pure: bool) -> list[tuple[int, ...]]:
     return [first, tuple(rng.composition(rows - size, classes))]
 
 
-def _ordinary(top: int, bottom: int) -> bool:
-    """Whether a fraction is about as simple as those that mistakes give in a small node."""
-    bottom //= gcd(top, bottom)
-    return 14 <= bottom <= 100 and 1000 % bottom > 0
-
-
 def _require_tidy(children: list[tuple[int, ...]], criterion: Impurity) -> None:
     """Unequal children of unlike impurity, so that the weights matter, and a clear decrease."""
-    small = sum(map(sum, children)) <= _SMALL_NODE
-    fits = _ordinary if small else tidy
     top, bottom = weighted_fraction("gini", children)
-    require(criterion != "gini" or fits(top, bottom), "tidy counts")
+    require(criterion != "gini" or is_ordinary(top, bottom), "tidy counts")
     before, under = weighted_fraction("gini", [pooled(children)])
     drop = before * bottom - top * under, under * bottom
-    require(criterion != "gini" or (fits(*drop) and (small or tidy(before, under))), "tidy counts")
+    require(criterion != "gini" or is_ordinary(*drop), "tidy counts")
     (a, b), (c, d) = (weighted_fraction("gini", [child]) for child in children)
     unequal = sum(children[0]) != sum(children[1]) and abs(a / b - c / d) > 0.03
     require(unequal and drop[0] > 0.03 * drop[1], "unlike children and a clear decrease")

@@ -239,5 +239,11 @@ def is_tidy(value: Exact) -> bool:
     return not value.is_Rational or tidy(value.p, value.q)
 
 
+def is_ordinary(top: int, bottom: int, most: int = 200) -> bool:
+    """Whether a fraction can be worked by hand, yet is no simpler than those that mistakes give."""
+    bottom //= gcd(top, bottom)
+    return most // 10 <= bottom <= most and 10**PLACES % bottom > 0
+
+
 def tidy_gini(children: Sequence[Counts]) -> bool:
     return tidy(*weighted_fraction("gini", children))

@@ -7,8 +7,8 @@ from itertools import product
 from operator import eq, sub
 
 from treedrill.authoring import Stream, require
-from treedrill.problems.shared.impurities import pooled, tidy_gini
-from treedrill.trees.criteria import Criterion
+from treedrill.problems.shared.impurities import is_ordinary, pooled
+from treedrill.trees.criteria import Criterion, weighted_fraction
 from treedrill.trees.scoring import ClassImpurity
 
 Children = tuple[tuple[int, ...], tuple[int, ...]]
@@ -49,7 +49,7 @@ def rivals(rng: Stream, parent: list[int], case: str) -> Iterator[tuple[Children
     # Entropy parts from Gini impurity mostly where a child all but lacks a class.
     for score, new in _splits(rng, parent, lopsided=case == "gini-entropy"):
         pairs = [(old, new) for lower, old in tidy if _CLEAR <= score - lower <= _CLOSE]
-        if tidy_gini(new):
+        if is_ordinary(*weighted_fraction("gini", new), most=600):
             pairs += [(new, old) for higher, old in seen if _CLEAR <= higher - score <= _CLOSE]
             tidy.append((score, new))
         seen.append((score, new))

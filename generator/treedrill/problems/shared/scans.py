@@ -162,7 +162,8 @@ def _rivals(candidates: Sequence[Scored]) -> dict[str, Scored]:
 
 def score_mistakes(candidate: Scored) -> Mistakes:
     """Wrong ways to score one split. `problems/shared/mistakes.html` words them."""
-    children, per = (candidate.left, candidate.right), candidate.divisor
+    children = left, right = candidate.left, candidate.right
+    per = candidate.divisor
     by_size = total(child.n * child.sse for child in children)
     rough = total(child.around(rounded(child.mean, 0)) for child in children)
     return {
@@ -175,7 +176,10 @@ def score_mistakes(candidate: Scored) -> Mistakes:
         # As a near twin of the key, this one would point to it.
         "rounded-means": rough / per if 20 * rough > 21 * candidate.total else None,
         "absolute-deviations": total(abs(y - c.mean) for c in children for y in c.values) / per,
-        "sse-times-size": by_size / per,
+        "row-left-out": [
+            (sse(left.values[:-1]) + right.sse) / per if left.n > 2 else None,
+            (left.sse + sse(right.values[1:])) / per if right.n > 2 else None,
+        ],
         "divided-by-rows": candidate.total / candidate.parent.n,
     }
 
@@ -248,7 +252,6 @@ def _removal_mistakes(split: Scored) -> Mistakes:
         "remainder-for-reduction": split.total,
         "children-weighted": node.sse - total(c.n * c.sse for c in children) / node.n,
         "one-child-subtracted": [node.sse - c.sse for c in children if c.sse],
-        "divided-by-rows": split.reduction / node.n,
     }
 
 
@@ -287,11 +290,13 @@ def split_lines(split: Scored) -> list[Number]:
     return [*lines, Number("removed", split.reduction, _removal_mistakes(split), follows=removed)]
 
 
-def prediction_mistakes(split: Scored, leaf: Group) -> Mistakes:
-    rising = ordered(leaf.values)
+def prediction_mistakes(candidates: Sequence[Scored], split: Scored, leaf: Group) -> Mistakes:
+    """Wrong predictions for one leaf of `split`, which is among the `candidates`."""
+    rising, at = ordered(leaf.values), candidates.index(split)
+    beside = [c for k, c in enumerate(candidates) if abs(k - at) == 1]
     return {
         "wrong-leaf": split.sibling(leaf).mean,
         "node-mean": split.parent.mean,
+        "row-on-wrong-side": [(c.left if leaf is split.left else c.right).mean for c in beside],
         "leaf-median": mean((rising[leaf.n // 2], rising[(leaf.n - 1) // 2])),
-        "one-row": leaf.values,
     }
