@@ -68,8 +68,8 @@ def test_the_quiz_page_has_every_key_ready_quiz_and_type_that_takes_data():
         assert f"| {kind.title()} | {', '.join(able)} |" in page
 
 
-def test_the_commands_page_has_every_stored_field():
-    page = text("commands.md")
+def test_the_formats_page_has_every_stored_field():
+    page = text("formats.md")
     shapes = [shape for shape in vars(record).values() if hasattr(shape, "__struct_fields__")]
     for name in {*COLUMNS, *DETAILS, *(key for shape in shapes for key in shape.__struct_fields__)}:
         assert re.search(f'[`"]{name}[`"]', page), name
