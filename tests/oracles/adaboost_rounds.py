@@ -80,6 +80,12 @@ def mistakes(givens):
         pairs = zip(history[t - 1], stumps[t], strict=True)
         return [w * math.exp(says[t]) if m < 0 else w for w, m in pairs]
 
+    flipped = [[*stumps[-1][:k], -m, *stumps[-1][k + 1 :]] for k, m in enumerate(stumps[-1])]
+    nearby = [missed_weight(history[-2], margin) for margin in flipped]
+    misjudged = {
+        "miss-overlooked": [e for e in nearby if 0 < e < last],
+        "miss-too-many": [e for e in nearby if e > last],
+    }
     by_say = [w * says[-1] ** (m < 0) for w, m in zip(history[-2], stumps[-1], strict=True)]
     odds, score = [math.exp(a) for a in says], vote(givens, says)
     return {
@@ -89,14 +95,13 @@ def mistakes(givens):
             "not-rescaled": missed_weight(raised(-2), stumps[-1]),
             "wrong-over-right": last / (1 - last),
             "accuracy": 1 - last,
-            "miss-overlooked": sum(
-                [w for w, m in zip(history[-2], stumps[-1], strict=True) if m < 0][:-1]
-            ),
+            **misjudged,
             "stale-weights": missed_weight(history[-3], stumps[-1]),
             **{name: found[0][-1] for name, found in variants.items()},
         },
         "say": {
             "rows-counted": logit(shares[-1]),
+            **{name: list(map(logit, each)) for name, each in misjudged.items()},
             "earlier-say": says[-2],
             "numerator-dropped": math.log(1 / last),
             "base-two": math.log2(odds[-1]),
@@ -108,6 +113,7 @@ def mistakes(givens):
             "not-rescaled": raised(-1)[row],
             "times-alpha": by_say[row] / sum(by_say),
             "other-group": history[-2][row] * odds[-1] ** (stumps[-1][row] > 0) / sum(raised(-1)),
+            "other-row": history[-1],
             "one-round-short": history[-2][row],
             "half-shared-equally": boost(stumps[-1:])[1][-1][row],
             **{name: found[1][-1][row] for name, found in variants.items()},

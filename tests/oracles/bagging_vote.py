@@ -35,7 +35,8 @@ def answers(givens):
 def mistakes(givens):
     shares, cutoff = read(givens)
     n, sizes = len(shares), givens.get("sizes", [1] * len(shares))
-    ayes, noes = [p for p in shares if p > cutoff], [p for p in shares if p < cutoff]
+    edge = 0.5 if givens.get("ask") in ("average", "payoff") else cutoff
+    ayes, noes = [p for p in shares if p > edge], [p for p in shares if p <= edge]
     averages = {
         "leaves-pooled": sum(p * size for p, size in zip(shares, sizes, strict=True)) / sum(sizes),
         "vote-share": len(ayes) / n,
@@ -43,15 +44,18 @@ def mistakes(givens):
         "winners-averaged": mean(ayes if len(ayes) > len(noes) else noes),
         "other-class": mean(1 - p for p in shares),
         "last-tree-missed": mean([*shares[:-1], 0]),
-        "ayes-only": mean(p if p > cutoff else 0 for p in shares),
-        "sides-averaged": mean([mean(ayes), mean(noes)]),
+        "ayes-only": mean(p if p > edge else 0 for p in shares),
+        "sides-averaged": mean([mean(ayes or [0]), mean(noes or [0])]),
         "larger-shares": mean(0.5 + abs(p - 0.5) for p in shares),
     }
     misread = [mean([*shares[:k], 1 - shares[k], *shares[k + 1 :]]) for k in range(n)]
     gain, loss = givens.get("payoffs", (0, 0))
     short = sum(cutoff - p for p in shares)
     return {
-        "votes": {"cutoff-ignored": sum(p > 0.5 for p in shares), "other-class": len(noes)},
+        "votes": {
+            "cutoff-ignored": sum(p > 0.5 for p in shares),
+            "other-class": sum(p < cutoff for p in shares),
+        },
         "average": averages | {"column-misread": misread},
         "payoff": {name: payoff(givens, p) for name, p in averages.items()}
         | {"loss-ignored": gain * mean(shares), "loss-in-full": gain * mean(shares) + loss}

@@ -113,7 +113,11 @@ def mistakes(givens):
         {name: regression(givens, **how) for name, how in changes.items()},
         answers(givens),
     )
+    rows = [
+        answers(givens | {"row": k, "other": k}) for k in range(len(x_and_y(givens["sample"])[0]))
+    ]
     return {
-        part: {name: way[part] for name, way in ways.items()} | {"sign-reversed": -right[part]}
+        part: {name: way[part] for name, way in ways.items()}
+        | {"sign-reversed": -right[part], "other-row": [each[part] for each in rows]}
         for part in right
     }

@@ -67,7 +67,7 @@ def mistakes(givens):
         chances |= {"full-sample": chance_out(n, n), "one-draw": chance_out(n, 1)}
         chances["no-replacement"] = (n - givens.get("draws", n)) / n
         draws = givens.get("draws", n)
-        chances |= {"one-draw-short": chance_out(n, draws - 1), "one-in-n": 1 / n}
+        chances |= {"one-draw-short": chance_out(n, draws - 1)}
         ways = {name: with_chance(givens, out) for name, out in chances.items()}
     else:
         out = voters(givens)

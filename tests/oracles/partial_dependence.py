@@ -65,6 +65,15 @@ def mistakes(givens):
     moves = [q - p for p, q in zip(before, after, strict=True) if p != q]
     dependence = {**start, "not-set": mean(own), "all-leaves": mean(leaves)}
     lost, later = (misrouted(model, [Fraction(givens[k])] * len(own)) for k in ("first", "second"))
+    cuts = [
+        Fraction(f.get("threshold", 0))
+        for f in forks(model["fork"])
+        if f.get("predictor") == model["predictor"]
+    ]
+    curve = [
+        mean(predictions(model, [value] * len(own))) for value in [-1e9, *(c + 1e-6 for c in cuts)]
+    ]
+    dependence["wrong-side"] = curve
     dependence["row-misrouted"] = list(map(mean, lost))
     found = {
         "dependence": dependence,
@@ -74,12 +83,11 @@ def mistakes(givens):
         "difference": {"backward": mean(before) - mean(after)},
         "change": {
             **{name: end[name] - start[name] for name in start if name in end},
+            "wrong-side": [v - mean(before) for v in curve] + [mean(after) - v for v in curve],
             "moved-only": mean(moves),
             "from-unchanged": mean(after) - mean(own),
             "row-misrouted": [mean(each) - mean(before) for each in later],
             "move-missed": [sum(moves[:k] + moves[k + 1 :]) / len(own) for k in range(len(moves))],
-            "largest-move": [move for move in moves if abs(move) == right["one-row"]],
-            "not-averaged": sum(moves),
         },
         "one-row": {
             "mean-change": abs(right["change"]),
@@ -98,7 +106,7 @@ def mistakes(givens):
             "wrong-leaf": [
                 (value - b) / (a - b)
                 for a, b in product(leaves, leaves)
-                if a != b and (a == yes or b == no)
+                if a != b and {a, b} & {yes, no}
             ],
             "over-leaf": abs(value - no) / max(yes, no),
             "other-leaf-ignored": value / yes if yes else None,

@@ -89,6 +89,8 @@ def mistakes(givens):
             "against-predictions": mean((own[row] - p) ** 2 for p in possible),
             "absolute": mean(abs(y[row] - p) for p in possible),
             "own-as-zero": mean(0 if kept else (y[row] - p) ** 2 for p, kept in every),
+            "other-response": [mean((other - p) ** 2 for p in possible) for other in y],
+            "value-missed": [right["expected"] - (y[row] - p) ** 2 / len(y) for p in set(possible)],
             "worst-case": max((y[row] - p) ** 2 for p in possible),
         },
     }

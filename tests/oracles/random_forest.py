@@ -103,13 +103,12 @@ def mistakes(givens):
     found = {
         part: {name: with_size(givens, k)[part] for name, k in sizes.items()} for part in right
     }
-    repeats = 1 - Fraction(p - 1, p) ** m
-    for name, c in {
-        "drawn-with-replacement": repeats,
-        "unrounded": (sqrt(p) if "classes" in givens else p / 3) / p,
-    }.items():
-        found["roots"][name] = givens.get("trees", 0) * (1 - c)
-        found["path"][name], found["repeated"][name] = (at_least(k, c, splits) for k in (1, 2))
+    c = (sqrt(p) if "classes" in givens else p / 3) / p
+    found["roots"]["unrounded"] = givens.get("trees", 0) * (1 - c)
+    found["path"]["unrounded"], found["repeated"]["unrounded"] = (
+        at_least(k, c, splits) for k in (1, 2)
+    )
+    found["repeated"]["more-than-two"] = at_least(3, one, splits)
     found["path"]["exactly-once"] = right["path"] - right["repeated"]
     found["repeated"]["exactly-two"] = right["repeated"] - at_least(3, one, splits)
     found["repeated"]["orders-forgotten"] = right["path"] - one * (1 - one) ** (splits - 1)
@@ -128,7 +127,8 @@ def mistakes(givens):
         "strong-independent": lambda k: at_least(1, hit(p, k, 1), strong),
         "one-strong": lambda k: hit(p, k, 1),
         "divisor-kept": lambda k: 1 - prod(Fraction(p - k - j, p) for j in range(strong)),
-        "numerator-kept": lambda k: 1 - prod(Fraction(p - k, p - j) for j in range(strong)),
+        "factor-too-few": lambda k: hit(p, k, strong - 1),
+        "factor-too-many": lambda k: hit(p, k, strong + 1),
         "exactly-one": lambda k: k * comb(p - k, strong - 1) / comb(p, strong),
         "one-draw": lambda k: hit(p, 1, strong),
     }.items():

@@ -74,7 +74,6 @@ def lift_mistakes(givens, ranked, count):
         "leaf-over": [lift(givens, *group) for group in groups[count + 1 : count + 2]],
         "top-leaf": lift(givens, *ranked[0]),
         "rates-divided": alarms and (hits / pos) / (alarms / neg),
-        "extra-only": lift(givens, hits, alarms) - 1,
     }
 
 
@@ -122,7 +121,6 @@ def mistakes(givens):
             "leaves-unsorted": pairs_won(*by_place),
             "one-point": pairs_won(*([p > HALF for p in each] for each in scores(givens))),
             "by-positives": pairs_won(*by_size),
-            "first-strip-missed": right["auc"] - ranked[0][0] / pos * ranked[0][1] / neg / 2,
             "accuracy": 1 - (pos - usual[0] + usual[1]) / n,
             "gini-coefficient": 2 * (right["auc"] - 0.5),
         },

@@ -1,7 +1,7 @@
 """AdaBoost past its first round: errors, coefficients and weights, and the weighted vote."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import compress, pairwise
 
@@ -27,7 +27,6 @@ from treedrill.authoring import (
     wrong_line,
 )
 from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.impurity_mistakes import as_mistakes
 from treedrill.problems.shared.posing import Builders, is_friendly, posed
 from treedrill.problems.shared.rounds import (
     Missed,
@@ -131,8 +130,16 @@ def _wrong_errors(rows: int, missed: Missed) -> Mistakes:
     found["not-rescaled"] = error_of(raised(stale, missed[-2], factor), wrong)
     found |= {name: error_of(v[-2], wrong) for name, v in wrong_histories(start, missed).items()}
     found |= {"wrong-over-right": 1 / odds(error), "stale-weights": error_of(stale, wrong)}
-    found |= {"miss-overlooked": error - before[max(wrong)], "accuracy": 1 - error}
-    return as_mistakes(found)
+    return {**found, "accuracy": 1 - error, **_miscounted(before, wrong)}
+
+
+def _miscounted(weights: Sequence[float], wrong: Collection[int]) -> dict[str, list[float]]:
+    """A stump's error, with one of the rows misjudged."""
+    error = error_of(weights, wrong)
+    return {
+        "miss-overlooked": [error - weights[row] for row in wrong if len(wrong) > 1],
+        "miss-too-many": [error + weight for row, weight in enumerate(weights) if row not in wrong],
+    }
 
 
 def _points(sample: Sample) -> list[tuple[Rational, ...]]:
@@ -155,14 +162,16 @@ def solve(given: Given) -> Solution:
     last, votes = done[-1], [stump.predict(given.new) for stump in given.stumps]
     held, hit, own = done[-2].weights[row], row in missed[-1], wrong_says(approximate(last.error))
     says = {"rows-counted": say(len(missed[-1]) / n), "earlier-say": approximate(done[-2].alpha)}
-    weights = Later(lambda: as_mistakes(wrong_weights([1 / n] * n, missed, row)))
+    near = _miscounted(list(map(approximate, done[-2].weights)), missed[-1])
+    slips = {name: list(map(say, each)) for name, each in near.items()}
+    weights = Later(lambda: {**wrong_weights([1 / n] * n, missed, row), "other-row": last.weights})
 
     def worked(r: Rounding) -> float:
         return rounded_steps(r, n, missed)[0][-1]
 
     errors, after = Later(lambda: _wrong_errors(n, missed)), {"error": lambda e: log((1 - e) / e)}
-    error = Number("error", last.error, errors, 3, high=1, working=worked)
-    alpha = Number("say", last.alpha, as_mistakes(says | own), room=2, follows=after)
+    error = Number("error", last.error, errors, 3, low=last.error / 4, high=1, working=worked)
+    alpha = Number("say", last.alpha, says | own | slips, room=2, follows=after)
     weight = Number(
         "weight",
         last.weights[row],
@@ -177,14 +186,14 @@ def solve(given: Given) -> Solution:
 
     def colleague() -> Choice:
         first = done[0].error
-        slips = {"accuracy": 1 - first, "wrong-over-right": first / (1 - first)}
+        wrong = {"accuracy": 1 - first, "wrong-over-right": first / (1 - first)}
         again, fresh = len({*missed[1]} & {*missed[0]}), len({*missed[1]} - {*missed[0]})
         carried = {"first-error": lambda e: (again / e + fresh / (1 - e)) / (2 * n)}
         unscaled = {name: weights[name] for name in ("not-rescaled", "one-round-short")}
         lines = [
-            Number("first-error", first, slips, 4, high=1),
+            Number("first-error", first, wrong, 4, high=1),
             replace(error, places=4, follows=carried),
-            replace(alpha, mistakes=as_mistakes(own)),
+            replace(alpha, mistakes=own),
             replace(weight, mistakes=unscaled),
         ]
         return wrong_line(given, lines)

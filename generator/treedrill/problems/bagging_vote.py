@@ -65,9 +65,6 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, ask = settings.level, draw_ask(settings)
     side = settings.steady("side").choice([1, -1])
     cutoff = settings.steady("cutoff").choice(level.cutoffs)
-    if settings.style == "choice" and ask in ("average", "payoff"):
-        # The page then names no cutoff, and one who counts votes takes a half.
-        cutoff = 50
     lead = {"agree": side * rng.integer(1, 2), "disagree": -side, "tied-vote": 0}[settings.case]
     votes = {1: level.trees // 2 + lead, -1: level.trees // 2 - lead}
     data = draw_hidden(rng, _ROWS, _ROWS * cutoff // 100, noise=8)
@@ -89,10 +86,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         leaves.sort(key=percent.__getitem__)
         sides = ([f for f in leaves if (percent[f] - cutoff) * vote > 0] for vote in votes)
         for ayes, noes in product(*map(_runs, sides, votes.values())):
-            whole = sum(map(percent.__getitem__, ayes + noes))
-            pure = sum(percent[leaf] in (0, 100) for leaf in ayes + noes)
-            tidy = 10 * whole % level.trees == 0 and pure <= _MOST_PURE
-            if tidy and side * (whole - cutoff * level.trees) in gaps:
+            shares = [percent[leaf] for leaf in ayes + noes]
+            gap = side * (sum(shares) - cutoff * level.trees)
+            varied = len(set(shares)) > 3 and shares.count(0) + shares.count(100) <= _MOST_PURE
+            if varied and gap in gaps and 10 * gap % level.trees == 0:
                 yield ayes + noes
 
     found = next(chain.from_iterable(map(suited, range(_ROWS))), [])
@@ -130,16 +127,18 @@ def solve(given: Given) -> Solution:
     counts = [share * size for share, size in zip(shares, given.sizes, strict=False)]
     require(all(count.is_Integer for count in counts), "whole counts in the leaves")
     key, falling = (compare(2 * votes, trees), compare(average, cutoff)), ordered(shares)[::-1]
-    ayes, noes = falling[:votes], falling[votes:]
+    # Five choices on the average name no cutoff, and one who counts votes then takes a half.
+    edge = ratio(1, 2) if given.ask in ("average", "payoff") else cutoff
+    ayes, noes = [p for p in shares if p > edge], [p for p in shares if p <= edge]
     gain, loss = given.payoffs
 
     def averaged(rule: Callable[[Exact], Exact]) -> Mistakes:
         """What the rule gives from each wrong average."""
         averages = {
             "leaves-pooled": [total(counts) / sum(given.sizes)] if counts else [],
-            "vote-share": [ratio(votes, trees)],
+            "vote-share": [ratio(len(ayes), trees)],
             "median": [mean(falling[(trees - 1) // 2 : trees // 2 + 1])],
-            "winners-averaged": [mean(ayes if key[0] > 0 else noes)] if key[0] else [],
+            "winners-averaged": [mean(max(ayes, noes, key=len))] if len(ayes) != len(noes) else [],
             "last-tree-missed": [(whole - shares[-1]) / trees],
             "ayes-only": [total(ayes) / trees],
             "sides-averaged": [(mean(ayes) + mean(noes)) / 2] if ayes and noes else [],
@@ -177,7 +176,7 @@ def solve(given: Given) -> Solution:
     values = {p.name.replace("-", "_"): p.answer for p in parts if isinstance(p, Number)}
     values |= {"sum": whole, "counts": counts, "falling": falling, "trees": trees}
     values |= {"by_vote": key[0], "by_average": key[1], "majority": trees // 2 + 1}
-    values |= {"lost": -loss, "enlarged": trees + 1, "needed": (trees + 1) * cutoff}
+    values |= {"edge": edge, "lost": -loss, "enlarged": trees + 1, "needed": (trees + 1) * cutoff}
     values["others"] = [size - count for size, count in zip(given.sizes, counts, strict=True)]
     return Solution(parts, named(parts, given.ask), values, work={"trees": trees})
 

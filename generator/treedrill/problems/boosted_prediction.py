@@ -70,7 +70,9 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, stumps, ask = settings.level, settings.case == "stumps", draw_ask(settings)
-    data, tenths = draw_hidden(rng, _ROWS + _HELD_OUT), rng.integer(2, 6)
+    # A shrinkage that is to be found is no rounder than its wrong choices.
+    percent = rng.integer(15, 65) if ask == "shrinkage" else 10 * rng.integer(2, 6)
+    data = draw_hidden(rng, _ROWS + _HELD_OUT)
     scenario, response = data.scenario, data.scenario.response
     low, unit = float(response.low), response_unit(scenario)
     x, y = [each[:_ROWS] for each in data.x], [low + unit * value for value in data.y[:_ROWS]]
@@ -78,7 +80,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     mean = ratio(round(10 * fsum(y) / _ROWS), 10)
     start = float(mean) if settings.conventions.boosting_start == "mean" else 0
     count, leaves = (level.stumps, 2) if stumps else (level.trees, level.leaves)
-    fits = [fit for fit, _ in islice(boost(x, y, start, tenths / 10, leaves, _LEAST_LEAF), count)]
+    fits = [fit for fit, _ in islice(boost(x, y, start, percent / 100, leaves, _LEAST_LEAF), count)]
     values = [{round(10 * leaf.mean) for leaf in leaves_of(fit)} for fit in fits]
     require(all(len(each - {0}) == leaves for each in values), "leaves that differ")
     cuts = [(node.predictor, node.threshold) for f in fits for node in f.walk() if node.children]
@@ -110,7 +112,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             after = [tree.route(row | {changed.name: changed.values[0]}) for tree in trees]
             require(sum(map(ne, paths, after)) > 1, "a change that moves several trees")
         observed = column(response, [round(data.y[held] * (response.size - 1) / TOP)])
-        rate, stage = ratio(tenths, 10), rng.integer(1 + (count > 2), count - 1)
+        rate, stage = ratio(percent, 100), rng.integer(1 + (count > 2), count - 1)
         model = mean, rate, forks, stage, ask, changed if ask == "change" else None
         return Given(scenario.story, scenario.noun, columns, observed, *model)
 

@@ -213,10 +213,12 @@ def _regression(given: Given) -> tuple[list[Number], list[Number], dict[str, obj
         room=7,
         conventions=["midpoints"],
     )
-    unmoved = {"old-residual": residuals[other], "sign-reversed": -after[other]}
+    unmoved = {"old-residual": residuals[other], "sign-reversed": -after[other], "other-row": after}
     parts = [
         threshold,
-        part("prediction", row, lambda fit: fit, {}, low=0 if min(y) >= 0 else None),
+        part(
+            "prediction", row, lambda fit: fit, {"other-row": new}, low=0 if min(y) >= 0 else None
+        ),
         part("residual", other, lambda fit: y[other] - fit, unmoved, low=None),
     ]
     squares, lines = total(value**2 for value in after), []

@@ -29,6 +29,7 @@ _ASKS = {
     "recall": ("recall-lost", "break-even"),
     "slices": ("worst-recall", "shortfall"),
 }
+_ROUND_COUNTS = ("precision", "recall-lost", "shortfall")
 
 
 class Level(BaseLevel, frozen=True):
@@ -68,6 +69,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     slices, old = [], []
     for name, size in zip(names, hundreds, strict=True):
         rare = 10 * rng.integer(max(2, size // 3), max(2, 4 * size // 3))
+        # A round count would make the key tidier than its mistakes.
+        rare += 0 if ask in _ROUND_COUNTS else 2 * rng.integer(0, 4)
         common = 100 * size - rare
         caught = rare * rng.integer(20, 85 if case == "slices" else 65) // 100
         alarms = rng.integer(2, rare * 2 // 3)
@@ -94,7 +97,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(recalls[1] < target < recalls[-1], "slices on both sides of the target")
     elif ask == "break-even":
         more, spared = _trade(pooled(old), whole)
-        require(more and ratio(spared, more).q <= 10, "a tidy ratio of costs")
+        require(more and 100 * spared % more, "a ratio of costs to round, as most are")
     elif ask == "precision":
         require(10 % whole.recall.q == 0, "a recall that is exact as printed")
     words = story.classes, story.slicer, story.story, story.noun, story.nouns
@@ -168,10 +171,11 @@ def _baseline(given: Given, whole: Counts) -> list[Part]:
         "alarms-ignored": whole.share(whole.caught),
         "sign-reversed": baseline - whole.accuracy,
         "predicted-share": whole.accuracy - unflagged,
-        "coin-toss": whole.accuracy - 50,
+        "misses-for-alarms": whole.share(whole.caught - whole.missed),
+        "misses-for-caught": whole.share(whole.missed - whole.false_alarms),
+        "one-slice": [whole.share(each.caught - each.false_alarms) for each in given.slices],
         "caught-ignored": cleared - baseline,
         "errors-only": whole.accuracy - 100,
-        "recall-for-accuracy": whole.recall - baseline,
         "common-recall": whole.specificity - baseline,
     }
     after = {"baseline": lambda found: whole.accuracy - found}

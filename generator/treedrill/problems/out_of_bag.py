@@ -36,7 +36,6 @@ from treedrill.trees.exact import Exact, mean, ratio, total
 Table = Sequence[Sequence[Exact]]
 _SPREAD = 10
 _TRIES = 100
-_LONGEST = 4
 
 
 class Level(BaseLevel, frozen=True):
@@ -234,14 +233,11 @@ def _classes(given: Given, used: list[list[Exact]], others: Mapping[str, Table])
         require(given.trees % 2, "no tied vote")
         key, wrong = tuple(row for row in missed if row not in trained), {"all-missed": missed}
         require(key and key != missed, "rows that the whole ensemble gets right, and others")
-    # Lists inside or around the key would point at it, so only the likeliest of them is offered.
+    # The other lists are any that could be a key, so that they do not point at this one.
     likeliest = dict([(name, found) for name, found in wrong.items() if found not in ((), key)][:1])
+    every = subset_options(key, doubtful, likeliest)
     options = [
-        option
-        for option in subset_options(key, doubtful, likeliest)
-        for rows_listed in [set(option.value)]
-        if option.value in (key, *likeliest.values())
-        or (rows_listed - set(key) and set(key) - rows_listed and len(rows_listed) <= _LONGEST)
+        o for o in every if 0 < 2 * len(o.value) <= rows or o.value in (key, *likeliest.values())
     ]
     listed = Choice(given.ask, options)
     causes = {found: name for name, found in likeliest.items()}

@@ -28,6 +28,7 @@ from treedrill.trees.rules import Rule
 from treedrill.trees.tree import Node, Path
 
 Ask = Literal["dependence", "change", "one-row", "share", "wrong-line"]
+_NEAR = Rational(1, 10**6)
 
 
 class Level(BaseLevel, frozen=True):
@@ -111,9 +112,18 @@ def solve(given: Given) -> Solution:
     require(moved, "a prediction that changes")
     leaves = [leaf.prediction for leaf in tree.leaves().values()]
 
+    def curve() -> list[Rational]:
+        """The partial dependence on each side of each threshold."""
+        values = (rule.value + step for rule in _rules(model) for step in (-_NEAR, _NEAR))
+        return [mean(model.predictions([value] * n)) for value in values]
+
     def starts() -> Mistakes:
         found = _summaries(model, given.first) | {"not-set": unchanged, "all-leaves": mean(leaves)}
-        return {**found, "row-misrouted": list(map(mean, model.misrouted(first)))}
+        return {
+            **found,
+            "wrong-side": curve(),
+            "row-misrouted": list(map(mean, model.misrouted(first))),
+        }
 
     def changes() -> Mistakes:
         a, b = (_summaries(model, value) for value in (given.first, given.second))
@@ -121,7 +131,7 @@ def solve(given: Given) -> Solution:
         found |= {"moved-only": mean(moved), "from-unchanged": end - unchanged}
         found["move-missed"] = [change - move / n for move in moved]
         found["row-misrouted"] = [mean(each) - start for each in model.misrouted(second)]
-        return found | {"largest-move": max(moved, key=abs), "not-averaged": total(moves)}
+        return found | {"wrong-side": [each for v in curve() for each in (v - start, end - v)]}
 
     def one_row() -> Number:
         mistakes = {
@@ -181,12 +191,14 @@ def _share(given: Given, reached: list[Rational], leaves: list[Rational]) -> Num
     yes, no = reached
     share = (given.reported - no) / (yes - no)
     require(0 < share < 1, "a reported value between the two leaves")
-    pairs = [pair for leaf in leaves for pair in ((leaf, no), (yes, leaf))]
+    pairs = [pair for leaf in leaves for own in reached for pair in ((leaf, own), (own, leaf))]
     mistakes = {
         "other-side": 1 - share,
         "over-sum": given.reported / (yes + no),
         "odds": share / (1 - share),
-        "wrong-leaf": [(given.reported - b) / (a - b) for a, b in pairs if a != b],
+        "wrong-leaf": [
+            (given.reported - b) / (a - b) for a, b in pairs if a != b and {a, b} != {yes, no}
+        ],
         "over-leaf": abs(given.reported - no) / max(yes, no),
         "other-leaf-ignored": given.reported / yes if yes else None,
     }

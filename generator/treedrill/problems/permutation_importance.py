@@ -90,8 +90,8 @@ def solve(given: Given) -> Solution:
     rises = {"no-baseline": after, "against-predictions": drift, "ratio": after / before}
     rises |= errors(rise, new_gap - old_gap) | {"changed-only": rise * n / len(changed)}
     percents = {
-        "ratio": 100 * after / before,
         "over-shuffled": 100 * rise / after,
+        "ratio": 100 * after / before,
         "absolute": 100 * (new_gap - old_gap) / old_gap,
         "against-predictions": 100 * drift / before,
     }
@@ -126,6 +126,8 @@ def solve(given: Given) -> Solution:
         "against-predictions": mean(_squares([own[given.row]] * n, possible)),
         "absolute": mean(abs(target - p) for p in possible),
         "own-as-zero": (total(losses) - old_squares[given.row]) / n,
+        "other-response": [mean(_squares([other] * n, possible)) for other in y],
+        "value-missed": [(total(losses) - loss) / n for loss in losses],
         "worst-case": max(losses),
     }
     builders: Builders = {

@@ -22,7 +22,6 @@ from treedrill.authoring import (
     require,
 )
 from treedrill.authoring.parts import Working
-from treedrill.problems.shared.impurity_mistakes import as_mistakes
 from treedrill.trees.ensembles import average_variance, offered_chance
 from treedrill.trees.exact import Exact, ratio, rounded
 
@@ -96,7 +95,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if settings.case == "subset-size":
         require(isqrt(p) != p // 3, "rules that differ")
         m = isqrt(p) if labelled else p // 3
-        require(ask == "roots" or ratio(m, p).q > 5, "even work")
+        require(ratio(m, p).q > 5 and p % m, "even work")
         subsets = Subsets(p, level.splits + rng.integer(0, 1))
         return replace(given, subsets=subsets, trees=50 * rng.integer(2, 20))
     subsets = Subsets(p, level.splits, rng.integer(2, p // 2), level.strong)
@@ -132,7 +131,8 @@ def _strong(given: Given, subsets: Subsets) -> Parts:
         "drawn-with-replacement": lambda size: 1 - (1 - strong / p) ** size,
         "strong-independent": lambda size: 1 - (1 - size / p) ** strong,
         "divisor-kept": lambda size: 1 - perm(p - size, strong) / p**strong,
-        "numerator-kept": lambda size: 1 - (p - size) ** strong / perm(p, strong),
+        "factor-too-few": lambda size: float(offered_chance(p, size, strong - 1)),
+        "factor-too-many": lambda size: float(offered_chance(p, size, strong + 1)),
         "one-strong": lambda size: size / p,
     }
     some, wrong = offered_chance(p, m, strong), {name: way(m) for name, way in ways.items()}
@@ -142,14 +142,14 @@ def _strong(given: Given, subsets: Subsets) -> Parts:
     def steps(r: Rounding) -> float:
         return 1 - r(prod(r(left / among) for left, among in factors[m]))
 
-    chances = as_mistakes(wrong) | {"complement": 1 - some}
+    chances = wrong | {"complement": 1 - some}
     parts = [
         Number("one", ratio(m, p), {"one-over-p": ratio(1, p)}, 3, high=1, room=1),
         Number("any", some, chances, 3, high=1, working=steps),
     ]
     values: dict[str, object] = {"m": m, "factors": factors}
     if given.ask == "every":
-        every = {"same-subset": some} | as_mistakes({k: c**splits for k, c in wrong.items()})
+        every = {"same-subset": some} | {k: c**splits for k, c in wrong.items()}
         every["some-for-every"] = 1 - (1 - some) ** splits
         work, after = (lambda r: steps(r) ** splits), {"any": lambda chance: chance**splits}
         parts.append(Number("every", some**splits, every, 3, high=1, working=work, follows=after))
@@ -173,7 +173,6 @@ def _customary(given: Given, subsets: Subsets) -> Parts:
     m, other = (isqrt(p), p // 3) if given.classes else (p // 3, isqrt(p))
     sizes, one = {"other-rule": other, "rounded-up": m + 1}, ratio(m, p)
     chances = {name: size / p for name, size in sizes.items()} | {"one-over-p": 1 / p}
-    chances["drawn-with-replacement"] = 1 - (1 - 1 / p) ** m
     chances["unrounded"] = 1 / sqrt(p) if given.classes else 1 / 3
 
     def exactly(times: int, chance: Exact) -> Exact:
@@ -181,7 +180,7 @@ def _customary(given: Given, subsets: Subsets) -> Parts:
         return comb(splits, times) * chance**times * (1 - chance) ** (splits - times)
 
     def part(name: str, rule: Rule, own: dict[str, float], work: Working) -> Number:
-        wrong = as_mistakes(own | {mistake: rule(chance) for mistake, chance in chances.items()})
+        wrong = own | {mistake: rule(chance) for mistake, chance in chances.items()}
         places, high = (1, trees) if name == "roots" else (3, 1)
         after = {"m": lambda size: rule(size / p)}
         return Number(name, rule(one), wrong, places, high=high, working=work, follows=after)
@@ -191,7 +190,7 @@ def _customary(given: Given, subsets: Subsets) -> Parts:
         return 1 - r(q**splits) - r(splits * (1 - q) * r(q ** (splits - 1)))
 
     never, once = exactly(0, m / p), exactly(1, m / p)
-    roots = {"complement": trees * m / p}
+    roots = {"other-rule": trees * (1 - other / p), "complement": trees * m / p}
     path = {"splits-added": splits * m / p, "same-subset": m / p}
     path |= {"exactly-once": once, "complement": never}
     two = {
@@ -199,6 +198,7 @@ def _customary(given: Given, subsets: Subsets) -> Parts:
         "exactly-two": exactly(2, m / p),
         "none-forgotten": 1 - once,
     }
+    two |= {"more-than-two": 1 - never - once - exactly(2, m / p)}
     two |= {"orders-forgotten": 1 - never - once / splits, "two-splits": (m / p) ** 2}
     parts = [
         Number("m", m, sizes, places=0, high=p, room=1),
@@ -241,7 +241,7 @@ def _variances(given: Given, forest: Ensemble) -> Parts:
             "sign-slip": (trees * whole - sigma) / ((trees + 1) * sigma),
             "share-removed": 1 - whole / sigma,
             "terms-swapped": 1 - rho,
-            **as_mistakes({"correlation-squared": sqrt(rho)}),
+            "correlation-squared": sqrt(rho),
         }
         return [Number("correlation", rho, wrong, high=1, weight=2, room=5), last], values
     # Each wrong formula, as the a and b of a + b / B.
@@ -258,10 +258,9 @@ def _variances(given: Given, forest: Ensemble) -> Parts:
     parts = [Number("variance", whole, wrong, working=lambda r: r(limit) + r(own / trees)), last]
     if (target := _target(given)) is not None:
         bound = _bound(forest, target)
-        needed = {
+        needed = {"factor-dropped": None, "rounded-down": floor(bound)} | {
             name: ceiling(b / (target - a)) for name, (a, b) in formulas.items() if b and a < target
         }
-        needed["rounded-down"] = floor(bound)
         if rival := given.bagged:
             gap = rival.correlation * rival.variance - limit
             needed |= {

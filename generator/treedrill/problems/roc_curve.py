@@ -31,8 +31,8 @@ from treedrill.problems.shared.ranking import (
 )
 from treedrill.trees.exact import ratio, rounded, total
 
-# Class totals that make every rate a short decimal.
-_TOTALS = ((25, 50), (40, 50), (40, 100), (50, 100), (50, 125), (40, 125))
+# Class totals that make every rate a short decimal, and no lift a multiple of its precision.
+_TOTALS = ((25, 80), (40, 50), (40, 100), (50, 80), (50, 125), (40, 125))
 _ASKS = {
     "curve": ("false-rate", "auc"),
     "lift": ("lift", "needed"),

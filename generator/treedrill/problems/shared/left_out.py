@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 
 from treedrill.authoring import Later, Mistakes, Number, Rounding, Solution, named, require
-from treedrill.problems.shared.impurity_mistakes import as_mistakes
 from treedrill.trees.ensembles import out_of_bag_chance
 from treedrill.trees.exact import Exact, approximate, ratio
 
@@ -22,13 +21,12 @@ def left_out(n: int, draws: int, trees: int, ask: str, risk: Exact) -> Solution:
         **({"no-replacement": 1 - draws / n} if draws < n else {}),
         "one-draw": once,
         "one-draw-short": q / once,
-        "one-in-n": 1 / n,
     }
 
     def part(name: str, rule: Callable[[Exact], Exact], high: int, own: dict[str, float]) -> Number:
         def wrong() -> Mistakes:
             found = {mistake: rule(value) for mistake, value in chances.items()}
-            return as_mistakes(own | found if name == "covered" else found | own)
+            return own | found if name == "covered" else found | own
 
         def working(r: Rounding) -> float:
             return float(rule(r(r(once, 4) ** draws, 4)))

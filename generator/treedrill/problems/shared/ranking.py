@@ -39,7 +39,6 @@ def auc_part(leaves: Sequence[Leaf], ranked: Sequence[Leaf]) -> Number:
         "ties-lost": total(strips(ranked, 0)),
         "one-point": total(strips([(hits, alarms), (pos - hits, neg - alarms)])),
         "by-positives": total(strips(sorted(leaves, key=lambda leaf: -leaf[0]))),
-        "first-strip-missed": total(areas[1:]),
         "accuracy": ratio(hits + neg - alarms, pos + neg),
         "gini-coefficient": 2 * total(areas) - 1,
     }
@@ -61,7 +60,6 @@ def lift_part(name: str, ranked: Sequence[Leaf], count: int, own: Mistakes) -> N
         "leaf-over": share(running[count + 1]) / base,
         "top-leaf": share(ranked[0]) / base,
         "rates-divided": ratio(hits * neg, alarms * pos) if alarms else None,
-        "extra-only": precision / base - 1,
         **own,
     }
     return Number(name, precision / base, mistakes, working=lambda r: r(precision) / r(base))

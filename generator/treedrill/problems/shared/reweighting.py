@@ -8,7 +8,6 @@ from itertools import pairwise
 from sympy import Rational, exp, log
 
 from treedrill.authoring import Number, Rounding, Sample, Stream, clear_of_rounding, require
-from treedrill.problems.shared.impurity_mistakes import as_mistakes
 from treedrill.problems.shared.rounds import error_of, history, say, wrong_says, wrong_weights
 from treedrill.trees.ensembles import adaboost_round
 from treedrill.trees.exact import Exact, approximate, lowest, mean, ordered, ratio, rounded, total
@@ -83,11 +82,11 @@ def reweighting(
     result, error, old = adaboost_round(weights, best.wrong), best.error, weights[row]
     odds, missed = (1 - error) / error, row in best.wrong
     near, floats = approximate(error), list(map(approximate, weights))
-    alphas = as_mistakes(wrong_says(near))
+    alphas = wrong_says(near)
     miscounts = {"weights-ignored": len(best.wrong) / sample.rows}
     miscounts["miss-overlooked"] = error_of(floats, best.wrong[:-1]) or near
-    says = as_mistakes({name: say(each) for name, each in miscounts.items()}) | alphas
-    new = as_mistakes(wrong_weights(floats, [best.wrong], row))
+    says = {name: say(each) for name, each in miscounts.items()} | alphas
+    new = wrong_weights(floats, [best.wrong], row)
 
     def new_weight(r: Rounding) -> float:
         factor = r(math.exp(r(math.log(r(odds)))))
@@ -100,7 +99,7 @@ def reweighting(
     def raised(alpha: Exact) -> Exact:
         return old * exp(alpha) if missed else old
 
-    errors = Number("error", error, as_mistakes(miscounts) | {"accuracy": 1 - error}, high=1)
+    errors = Number("error", error, miscounts | {"accuracy": 1 - error}, high=1)
     after = {"error": lambda found: log((1 - found) / found)}
     alpha = Number("alpha", result.alpha, says, 3, room=2, working=lambda r: math.log(r(odds)))
     weight = Number("weight", result.weights[row], new, 3, high=1, weight=2, room=5)
@@ -120,7 +119,7 @@ def reweighting(
     lines = [
         errors,
         Number("alpha", result.alpha, alphas, 3, low=None, follows=after),
-        Number("total", whole, as_mistakes(sums), follows={("error", "alpha"): total_after}),
+        Number("total", whole, sums, follows={("error", "alpha"): total_after}),
         Number("weight", weight.answer, last, 3, follows=dividing),
     ]
     values = {"candidates": candidates, "stump": best, "round": result, "whole": whole}

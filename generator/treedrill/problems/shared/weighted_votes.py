@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Sequence
 
 from treedrill.authoring import Later, Mistakes, Number, require
-from treedrill.problems.shared.impurity_mistakes import as_mistakes
 from treedrill.problems.shared.rounds import Missed, rounded_steps, say, wrong_says
 from treedrill.trees.ensembles import Reweighting
 from treedrill.trees.exact import approximate, ratio, total
@@ -29,8 +28,8 @@ def vote_part(rows: int, missed: Missed, done: Sequence[Reweighting], votes: lis
         }
         misread = [summed(says) - 2 * vote * a for vote, a in zip(votes, says, strict=True)]
         return {
-            **as_mistakes(found),
-            "stump-misread": [ratio(round(v * 10**7), 10**7) for v in misread],
+            **found,
+            "stump-misread": misread,
         }
 
     terms = [
