@@ -3,7 +3,7 @@
 from fontTools import subset
 
 from treedrill.bank.bundled import TEMPLATES
-from treedrill.pages.fonts import COMMON_MATHS, COMMON_TEXT, FACES, MATHS, SIGNS
+from treedrill.pages.fonts import COMMON_MATHS, COMMON_TEXT, FACES, MATHS, SIGNS, Face
 
 # The license asks that a font keep its copyright and license notices.
 OPTIONS = (
@@ -13,7 +13,9 @@ OPTIONS = (
 )
 
 
-def cut(face, name, characters, features="kern,mark,ccmp"):
+def cut(
+    face: Face, name: str, characters: frozenset[str], features: str = "kern,mark,ccmp"
+) -> None:
     whole = TEMPLATES / "fonts" / f"{face.name}.woff2"
     if whole.is_file():
         output = whole.with_suffix(f".{name}.woff2")
