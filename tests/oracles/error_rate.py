@@ -93,7 +93,6 @@ def held_out_mistakes(held, right):
         "test-majority": fewest / len(found),
         "first-split-only": rate(outcomes(held, depth=1)),
         "root-majority": rate(outcomes(held, depth=0)),
-        "correct-counted": mean(int(not wrong) for *_, wrong in found),
         "one-class-only": [
             mean(int(wrong and label == c) for _, label, wrong in found) for c in held["classes"]
         ],

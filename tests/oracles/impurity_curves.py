@@ -79,7 +79,11 @@ def mistakes(givens):
     last = {"relative": (parent - height) / parent, "from-peak": 0.5 - height}
     shares = {name: 1 - p if givens["share"] > 50 else p for name, p in smaller.items()}
     return {
-        "convert": gini_mistakes(givens, givens["error"]),
+        "convert": gini_mistakes(givens, givens["error"])
+        | {
+            "error-shared": gini(Fraction(givens["error"], 2)),
+            "measured-from-half": gini(50 + givens["error"]),
+        },
         "share": shares
         | {"other-root": 1 - right["share"], "distance-for-share": ((0.5 - stated) / 2) ** 0.5},
         "parent": gini_mistakes(givens, givens["parent"]),
@@ -91,6 +95,5 @@ def mistakes(givens):
             "chord-reported": height,
             **last,
             "one-child": [parent - gini(child) for child in split],
-            "halved": parent / 2 - height / 2,
         },
     }

@@ -62,7 +62,6 @@ def mistakes(givens):
         "over-larger": gained / baseline,
         "not-adjusted": count / n,
         "over-agreeing": gained / count,
-        "rest-for-gained": 1 - right["adjusted"],
         "against-half": measured_from(n / 2),
         "against-smaller": measured_from(n - baseline),
     }

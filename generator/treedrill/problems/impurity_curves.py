@@ -1,8 +1,8 @@
 """Gini impurity, entropy and error rate as curves in one class's share, and what a split gains."""
 
 from functools import cache
-from itertools import permutations
-from typing import Literal
+from itertools import permutations, product
+from typing import Any, Literal
 
 from sympy import Rational, sqrt
 
@@ -59,12 +59,13 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(error != share, "two different nodes")
     share = rng.choice([share, 100 - share])
     parent = rng.choice([25, 30, 35, 40, 60, 65, 70, 75])
-    pairs = [(a, b) for a in range(5, parent, 5) for b in range(parent + 5, 100, 5)]
-    # The flat split is as wide as the others allow, so that its width does not give it away.
-    flat = rng.choice([(a, b) for a, b in pairs if (b < 50 or a > 50) and b - a >= 25])
-    crossing = [(a, b) for a, b in pairs if a < 50 < b and b - a <= 50]
-    splits = rng.shuffled([flat, *rng.sample(crossing, 4)])
+    # Four children cross one half and the fifth does not. Their siblings are all drawn alike.
+    near = min(parent, 100 - parent)
+    outer = [rng.choice(range(near + 5, 50, 5)), *rng.sample(range(55, 85, 5), 4)]
+    splits = [(rng.choice(range(5, near, 5)), b) for b in rng.shuffled(outer)]
+    splits = splits if parent < 50 else [(100 - b, 100 - a) for a, b in splits]
     if ask in ("chord", "wrong-line"):
+        pairs = product(range(5, parent, 5), range(parent + 5, 100, 5))
         tidy = [(a, b) for a, b in pairs if 20 * (b - parent) % (b - a) == 0]
         splits = [rng.choice([(a, b) for a, b in tidy if a + b not in (100, 2 * parent)])]
     s, _ = pick_scenario(rng)
@@ -105,7 +106,6 @@ def solve(given: Given) -> Solution:
         "weights-swapped": gini(p) - wrong_chords["weights-swapped"],
         "share-as-weight": gini(p) - wrong_chords["share-as-weight"],
         "one-child": [gini(p) - gini(a), gini(p) - gini(b)],
-        "halved": (gini(p) - chord) / 2,
         "relative": 1 - chord / gini(p),
         "from-peak": _HALF - chord,
     }
@@ -128,9 +128,10 @@ def solve(given: Given) -> Solution:
             follows={("parent", "height"): lambda parent, height: parent - height},
         ),
     ]
+    misread = {"error-shared": gini(e / 2), "measured-from-half": gini(_HALF - e)}
     builders: Builders = {
         "identify": lambda: _identify(given),
-        "convert": lambda: Number("convert", gini(e), _gini_mistakes(e, log), 4, high=1),
+        "convert": lambda: Number("convert", gini(e), _gini_mistakes(e, log) | misread, 4, high=1),
         "share": lambda: Number("share", q, _share_mistakes(q), high=1),
         "chord": lambda: Number(
             "chord", gini(p) - chord, drops, 3, working=lambda r: r(gini(p)) - r(chord)
@@ -148,10 +149,10 @@ def solve(given: Given) -> Solution:
     return Solution(parts, single, values, conventions=["gini"])
 
 
-def _gini_mistakes(p: Rational, log: str) -> Mistakes:
+def _gini_mistakes(p: Rational, log: str) -> dict[str, Any]:
     return {
-        "one-term": p * (1 - p),
         "one-square": [1 - max(p, 1 - p) ** 2, 1 - min(p, 1 - p) ** 2],
+        "one-term": p * (1 - p),
         "entropy-for-gini": impurity("entropy", [p.p, p.q - p.p], log),
         "purity": 1 - gini(p),
         "doubled-error": 2 * min(p, 1 - p),

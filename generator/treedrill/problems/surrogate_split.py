@@ -96,6 +96,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     asked = rng.choice([k for k, each in enumerate(candidates) if each.agreeing > larger])
     adjusted = ratio(candidates[asked].agreeing - larger, rows - larger)
     require(adjusted.q > 5 and 100 % adjusted.q, "an adjusted agreement that has to be rounded")
+    require(1000 * candidates[asked].agreeing % rows, "an agreement that has to be rounded")
     # One new row can answer the best candidate, one only the other two, and one only the worst.
     ranked = sorted(candidates, key=lambda each: -each.agreeing)
     new = tuple(
@@ -153,7 +154,6 @@ def solve(given: Given) -> Solution:
         "over-larger": ratio(count - larger, larger),
         "not-adjusted": ratio(count, n),
         "over-agreeing": ratio(count - larger, count),
-        "rest-for-gained": ratio(n - count, n - larger),
         "against-half": ratio(2 * count - n, n),
         "against-smaller": ratio(count - n + larger, larger),
     }
@@ -182,8 +182,9 @@ def solve(given: Given) -> Solution:
             "adjusted",
             adjusted,
             scales,
+            3,
             high=1,
-            working=lambda r: (r(count / n, 3) - r(larger / n, 3)) / r(1 - larger / n, 3),
+            working=lambda r: (r(count / n) - r(larger / n)) / r(1 - larger / n),
             follows={"agreement": lambda share: (n * share - larger) / (n - larger)},
         ),
         "ranking": lambda: _ranking(kept, unreversed),

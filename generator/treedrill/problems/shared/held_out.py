@@ -93,7 +93,6 @@ def error_on_rows(name: str, held: HeldOut) -> tuple[Number, list[Node]]:
             "root-majority": rate([majority(tree).prediction] * n),
             "one-class-only": [ratio(wrong.count(label), n) for label in held.classes],
             "leaves-averaged": mean([ratio(sum(e), len(e)) for e in inside.values()]),
-            "correct-counted": ratio(n - len(wrong), n),
             "branches-swapped": rate([sides_swapped(tree, row) for row in rows]),
         }
 

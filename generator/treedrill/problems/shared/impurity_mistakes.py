@@ -16,11 +16,9 @@ from treedrill.problems.shared.working import impurity_steps, weighted_steps
 from treedrill.trees.exact import Exact, approximate, ratio
 
 Worked = Fraction | float
-# The wrong formulas that a student is likely to carry through a whole split.
-CARRIED_ON = (
-    *("half-gini", "sum-of-squares", "error-for-gini"),
-    *("wrong-base", "base-ten", "gini-for-entropy"),
-)
+# The wrong formulas that a student is likely to carry through a whole split. Half of Gini impurity
+# is not among them, as the key would be plainly its double.
+CARRIED_ON = ("sum-of-squares", "error-for-gini", "wrong-base", "base-ten", "gini-for-entropy")
 _NONE: Mistakes = {}
 # The mistakes that are made in the last step of a decrease.
 IN_THE_SUBTRACTION = ("remainder-for-decrease", "purest-child-subtracted", "relative-decrease")
