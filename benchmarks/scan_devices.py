@@ -280,6 +280,58 @@ def enhanced_photo(picture: Picture, rng: Generator) -> Picture:
     return jpeg(raised[60:-60, 40:-40], 88)
 
 
+def line_screen_copier(picture: Picture, rng: Generator) -> Picture:
+    """Black and white at 300 dpi, with gray as slanting lines of varying width."""
+    fed = noisy(turned(picture, rng.uniform(-3, 3), rng.uniform(0.88, 1), 300), rng, 0.7, 4)
+    levels = np.linspace(rng.uniform(60, 90), rng.uniform(190, 225), 4).astype(np.uint8)
+    tile = levels[np.indices((4, 4)).sum(axis=0) % 4]
+    screen = np.tile(tile, [n // 4 + 1 for n in fed.shape])[: len(fed), : fed.shape[1]]
+    return cv2.compare(fed, screen, cv2.CMP_GT)
+
+
+def draft_scanner(picture: Picture, rng: Generator) -> Picture:
+    """It skips pixels to reach 150 dpi, and sets its own black point and gamma."""
+    fed = noisy(turned(picture, rng.uniform(-3, 3), rng.uniform(0.9, 1), DPI), rng, 0.5, 2)
+    skipped = cv2.resize(fed, None, fx=0.75, fy=0.75, interpolation=cv2.INTER_NEAREST)
+    levels = np.interp(np.arange(256), (rng.uniform(10, 50), 255), (0, 1))
+    return cv2.LUT(skipped, (245 * levels ** rng.uniform(0.7, 1.8)).astype(np.uint8))
+
+
+def stained_page(picture: Picture, rng: Generator) -> Picture:
+    """Punched for a binder, with thumbprints and a cup's ring."""
+    height, width = picture.shape
+    dirt = np.full(picture.shape, 255, np.uint8)
+    for x, y in rng.integers(0, (width, height), (6, 2)).tolist():
+        cv2.ellipse(
+            dirt, (x, y), (45, 65), rng.uniform(0, 180), 0, 360, (rng.uniform(235, 250),), -1
+        )
+    cup = tuple(rng.integers(0, (width, height)).tolist())
+    cv2.circle(dirt, cup, 280, (rng.uniform(225, 245),), 14)
+    soiled = cv2.multiply(picture, cv2.blur(dirt, (15, 15)), scale=1 / 255)
+    for share in (0.14, 0.5, 0.86):
+        cv2.circle(soiled, (60, round(share * height)), 26, (40,), -1)
+    return scanner(soiled, rng)
+
+
+def rolled_page(picture: Picture, rng: Generator) -> Picture:
+    """It was carried in a roll, so its sides rise, look narrower, and turn from the light."""
+    height, width = picture.shape
+    side = np.linspace(-1, 1, width, dtype="f4")
+    across, down = np.meshgrid(np.arange(width, dtype="f4"), np.arange(height, dtype="f4"))
+    across += (side**3 - side) * np.float32(rng.uniform(4, 12))
+    down -= (down / height - 0.5) * side**2 * np.float32(rng.uniform(4, 14))
+    bowed = cv2.remap(picture, across, down, cv2.INTER_LINEAR, borderValue=(255,))
+    lit = bowed * (1 - rng.uniform(0.1, 0.3) * ((side + 0.4) / 1.4) ** 2).astype("f4")
+    return phone(lit.astype(np.uint8), rng, tilt=0.04, curl=0.5)
+
+
+def uploaded_photo(picture: Picture, rng: Generator) -> Picture:
+    """Brightened, and recompressed by a website as WebP, which smooths fine detail away."""
+    seen = cv2.convertScaleAbs(phone(picture, rng, tilt=0.05), alpha=rng.uniform(1.05, 1.3))
+    _, encoded = cv2.imencode(".webp", seen, [cv2.IMWRITE_WEBP_QUALITY, int(rng.integers(35, 70))])
+    return cv2.imdecode(encoded, cv2.IMREAD_GRAYSCALE)
+
+
 Device = Callable[[Picture, Generator], Picture]
 DEVICES: dict[str, Device] = {
     "scanner": scanner,
@@ -298,14 +350,19 @@ DEVICES: dict[str, Device] = {
     "open flatbed": open_flatbed,
     "messaged photo": messaged_photo,
     "scanned photocopy": scanned_photocopy,
-}
-# The reader was not tuned on these. Once it has been, they belong above.
-HELD_OUT: dict[str, Device] = {
     "despeckling copier": despeckling_copier,
     "jittery feeder": jittery_feeder,
     "sixteen grays": sixteen_grays,
     "flickering lamp": flickering_lamp,
     "enhanced photo": enhanced_photo,
+}
+# The reader was not tuned on these. Once it has been, they belong above.
+HELD_OUT: dict[str, Device] = {
+    "line-screen copier": line_screen_copier,
+    "draft scanner": draft_scanner,
+    "stained page": stained_page,
+    "rolled page": rolled_page,
+    "uploaded photo": uploaded_photo,
 }
 
 

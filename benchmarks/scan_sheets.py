@@ -17,17 +17,21 @@ from numpy.random import Generator
 
 Picture = Any
 Bubble = dict[str, Any]
-STYLES = ("fill", "scribble", "tick", "cross", "spiral", "blot", "swoosh")
+# Each style, and how many hands in a hundred have it.
+STYLES = {"fill": 20, "scribble": 16, "tick": 10, "cross": 14, "spiral": 8, "blot": 8, "swoosh": 6}
+STYLES |= {"hatch": 6, "star": 6, "loops": 6}
 FLAWS = (
     *("faint", "faint-stroke", "doubled", "half-erased", "crossed-out", "only-written", "circled"),
-    *("struck", "scrawled", "dotted", "beside", "overruled"),
+    *("struck", "scrawled", "dotted", "beside", "overruled", "slashed", "moved", "whited-out"),
+    *("smeared", "underlined"),
 )
 # The reader was not tuned on these. Once it has been, they belong above.
-HELD_OUT_STYLES = ("hatch", "star", "loops")
-HELD_OUT_FLAWS = ("slashed", "moved", "whited-out", "smeared", "underlined")
+HELD_OUT_STYLES = ("outlined", "retraced", "petals")
+HELD_OUT_FLAWS = ("rubbed-out", "boxed", "canceled", "dragged")
 # Nobody can say what these mean, so any reading without a doubt is a misread.
 MEANINGLESS = (
     *("doubled", "half-erased", "crossed-out", "struck", "scrawled", "overruled", "slashed"),
+    *("rubbed-out", "canceled"),
 )
 DPI = 200
 _SHIFT = 4
@@ -49,7 +53,7 @@ class Hand:
 
 
 def any_hand(rng: Generator, held_out: bool = False) -> Hand:
-    style = STYLES[rng.choice(len(STYLES), p=[0.25, 0.2, 0.12, 0.15, 0.1, 0.1, 0.08])]
+    style = str(rng.choice(list(STYLES), p=np.array(list(STYLES.values())) / 100))
     if held_out and rng.random() < 0.4:
         style = str(rng.choice(HELD_OUT_STYLES))
     wobble = rng.uniform(0.3, 0.8)
@@ -174,6 +178,20 @@ class Page:
             self.mark(bubble, hand)
         elif flaw == "underlined":
             self.press(bubble, self._lines([np.array([(-2.2, 1.3), (1, 1.3)]) * r], hand), hand)
+        elif flaw == "rubbed-out":
+            patches = cv2.resize(rng.uniform(0.05, 0.45, (9, 9)), shape.shape)
+            self.press(bubble, cv2.blur(shape, (5, 5)) * patches, filled)
+        elif flaw == "boxed":
+            square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) * 1.35 * r
+            self.press(bubble, self._lines([square], hand), hand)
+        elif flaw == "canceled":
+            along = np.linspace(-2.1, 2.1, 20)
+            wave = np.column_stack([along, 0.5 * np.sin(along * 4)]) * r @ _any_turn(rng)
+            self.press(bubble, np.maximum(shape, self._lines([wave], hand)), hand)
+        elif flaw == "dragged":
+            self.mark(bubble, hand)
+            trail = np.array([(0, 0), (2.2 * r, 0)]) @ _any_turn(rng)
+            self.press(bubble, self._lines([trail], hand) * rng.uniform(0.3, 0.8), hand)
 
     def press(self, at: Bubble, shape: Picture, hand: Hand) -> None:
         half = len(shape) // 2
@@ -193,6 +211,18 @@ class Page:
         if hand.style == "tick":
             tick = np.array([(-0.65, -0.05), (-0.15, 0.55), (0.85, -0.95)])
             return self._lines([tick * r * rng.uniform(0.9, 1.15)], hand)
+        if hand.style == "outlined":
+            turns = np.linspace(0, 6.5, 24)
+            edge = self._lines([0.9 * r * np.column_stack([np.cos(turns), np.sin(turns)])], hand)
+            return np.maximum(edge, 0.8 * self._shape(r, replace(hand, style="scribble")))
+        if hand.style == "retraced":
+            return np.maximum(*(self._shape(r, replace(hand, style="cross")) for _ in "ab"))
+        if hand.style == "petals":
+            turns = np.arange(22) * (np.pi - 0.16) + rng.uniform(0, 7)
+            ends = (
+                r * rng.uniform(0.8, 1, (22, 1)) * np.column_stack([np.cos(turns), np.sin(turns)])
+            )
+            return self._lines([ends], hand)
         if hand.style == "hatch":
             return np.maximum(*(self._shape(r, replace(hand, style="scribble")) for _ in "ab"))
         if hand.style == "star":
