@@ -3,6 +3,7 @@
 import dataclasses
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import count
@@ -205,11 +206,13 @@ def _write_pages(
         if script.sat
     ]
     # A paper is worded once, however many students had it.
+    by_version: dict[int, list[_Sheet]] = defaultdict(list)
+    for sheet in sheets:
+        by_version[sheet.script.version].append(sheet)
     papers = [
-        (version, own[at : at + _SHEETS_IN_A_TASK])
+        (version, by_version[version.version][at : at + _SHEETS_IN_A_TASK])
         for version in grades.record.versions
-        for own in [[sheet for sheet in sheets if sheet.script.version == version.version]]
-        for at in range(0, len(own), _SHEETS_IN_A_TASK)
+        for at in range(0, len(by_version[version.version]), _SHEETS_IN_A_TASK)
     ]
     bare = msgspec.structs.replace(grades.record, versions=[], students=[])
     write = partial(_write_sheets, bare, suffixes, engine)

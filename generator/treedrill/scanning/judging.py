@@ -39,17 +39,18 @@ _LINE = 0.3
 # It runs this many points past the ring: on one side, on two, or as a spur beyond the ink next to
 # it. It also runs this many farther than the same hand's usual mark.
 _TAILS, _FARTHER = (4.5, 2.5, 3), 1.5
+# A shorter spur is only where the pen left the paper.
+_SPUR = 4
 _WRITTEN = 0.04
 # Square points of loose ink that are more than dust, and that may be a ring round a bubble.
 _DUST, _CIRCLE = 2.5, 7
 # A letter with this multiple of the ink of its row's usual one has been written on.
 _WRITTEN_OVER = 1.55
-# A fill's lightest side has the first share of its mean ink. It may have the second if it is only
-# off center, and so has the third share of the girth of the same hand's other fills.
-_EVEN, _LOPSIDED, _AS_WIDE = 0.62, 0.5, 0.86
-# Where pale grays are lost, what an eraser left may be black: so a fill must have this share of
-# the evenness of the others.
-_EVEN_IN_BLACK = 0.8
+# A fill's lightest side has the first share of its mean ink, and the second if it fades that way or
+# the same hand's others are even. It may have only the third if it is whole, but off center.
+_EVEN, _VERY_EVEN, _LOPSIDED = 0.62, 0.8, 0.5
+# A whole fill has these shares of its ring's radius, and of the girth of the same hand's others.
+_WIDE, _AS_WIDE = 0.7, 0.8
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)(/(?=[0.]*[1-9])(\d+\.?\d*|\.\d+))?")
 
 # Each pixel's place in a bubble, the means of the bubble's eight sides, and a slight blur that
@@ -88,6 +89,7 @@ class _Inked:
     field: Measured
     n: int
     mark: _Mark
+    inside: Floats
     ink: float
     solid: bool
     evenness: float
@@ -119,7 +121,7 @@ def judge(fields: Sequence[Measured], pale: float) -> list[Reading]:
         every = (one for marks in inked for one in marks)
         hand = [one for one in every if (one.field.field.form.kind == "points") == by_grader]
         _trust_the_alike(hand, empty)
-        _doubt_the_unusual(hand, keeps_gray=pale > 0.7 * layout.PALE)
+        _doubt_the_unusual(hand)
         _find_crossings(hand)
     readings = []
     for one, inside, marks in zip(fields, insides, inked, strict=True):
@@ -148,7 +150,7 @@ def _inked(measured: Measured, inside: Floats) -> Iterator[_Inked]:
             mark = _Mark.FILL
         else:
             mark = _Mark.STROKE if is_stroke else _Mark.UNCLEAR
-        yield _Inked(measured, n, mark, float(means[n]), not is_stroke, evenness)
+        yield _Inked(measured, n, mark, smooth, float(means[n]), not is_stroke, evenness)
 
 
 def _overlooked(measured: Measured, inside: Floats, marks: list[_Inked], faintest: float) -> str:
@@ -233,17 +235,19 @@ def _find_crossings(marks: list[_Inked]) -> None:
     tails = np.zeros((len(clear) + 2, len(_TAILS)))
     for at, one in enumerate(clear):
         marked = [other.n for other in clear if other.field is one.field]
-        reach = one.field.reach(one.n, _LINE * one.ink, marked)
+        reach = one.field.reach(
+            one.n, _LINE * float(np.sort(one.inside)[-len(one.inside) // 4]), marked
+        )
         both = np.minimum(reach, (reach * _OPPOSED).max(axis=1))
         spur = reach - np.maximum(*(np.roll(reach, way * len(reach) // 16) for way in (-1, 1)))
-        tails[at] = reach.max(), both.max(), spur.max()
+        tails[at] = reach.max(), both.max(), spur[reach >= _SPUR].max(initial=0)
     # The two rows of zeros keep a page's only marks from being their own measure.
     limits = np.maximum(_TAILS, np.median(tails, axis=0) + _FARTHER)
     for one, long in zip(clear, (tails >= limits).any(axis=1), strict=False):
         one.crossed = one.solid and long
 
 
-def _doubt_the_unusual(marks: list[_Inked], keeps_gray: bool) -> None:
+def _doubt_the_unusual(marks: list[_Inked]) -> None:
     """A stroke among fills may be a slip of the pen, and a pale mark among dark ones an erasure."""
     fills = [one for one in marks if one.mark is _Mark.FILL]
     strokes = [one for one in marks if one.mark is _Mark.STROKE]
@@ -251,30 +255,34 @@ def _doubt_the_unusual(marks: list[_Inked], keeps_gray: bool) -> None:
     if fills:
         usual = float(np.quantile([one.ink for one in fills], 0.6))
         unusual += [one for one in fills if one.ink < _WEAKER * usual]
-        unusual += _lopsided(fills, keeps_gray)
+        unusual += _lopsided(fills)
         # A heavy cross covers as much as a fill, but is not solid.
         if 3 * sum(not one.solid for one in fills + strokes) <= sum(one.solid for one in fills):
             unusual += (one for one in strokes if one.ink < _AS_HEAVY * usual)
     if strokes and len(fills) * 3 <= len(strokes):
-        # Those who answer with crosses take one back by filling it in.
+        # Those who answer with crosses take one back by filling it in, or by rubbing it gray.
         usual = float(np.median([one.ink for one in strokes]))
-        unusual += (one for one in fills if one.ink * _WEAKER > usual)
+        unusual += (one for one in fills if one.solid or one.ink * _WEAKER > usual)
         for one in fills:
             one.mark = _Mark.STROKE
     for one in unusual:
         one.mark = _Mark.UNCLEAR
 
 
-def _lopsided(fills: list[_Inked], keeps_gray: bool) -> list[_Inked]:
+def _lopsided(fills: list[_Inked]) -> list[_Inked]:
     """Those that lack a side, and are not merely off center."""
-    best = 0 if keeps_gray else float(np.quantile([one.evenness for one in fills], 0.6))
-    limit = max(_EVEN, _EVEN_IN_BLACK * best)
-    even = [one for one in fills if one.evenness > limit]
-    uneven = [one for one in fills if one.solid and one.evenness <= limit]
-    if not uneven or len(even) <= len(uneven):
-        return uneven
-    usual = median(one.field.girth(one.n) for one in even)
-    return [one for one in uneven if one.field.girth(one.n) < _AS_WIDE * usual]
+    limit = max(_EVEN, _VERY_EVEN * float(np.quantile([one.evenness for one in fills], 0.6)))
+    uneven = [
+        one
+        for one in fills
+        if one.solid
+        and (one.evenness <= limit or (one.evenness < _VERY_EVEN and _fades(one.inside)))
+    ]
+    if not uneven:
+        return []
+    usual = median(one.field.girth(one.n) for one in fills)
+    whole = max(_WIDE * layout.RADIUS * SCALE, _AS_WIDE * usual)
+    return [one for one in uneven if one.field.girth(one.n) < whole]
 
 
 def _reading(measured: Measured, marks: list[_Inked]) -> Reading:
@@ -308,7 +316,7 @@ def _marked_beside(measured: Measured, marked: list[int]) -> bool:
         return measured.is_circled(marked, _CIRCLE)
     if measured.field.form.kind in ("choice", "several"):
         letters = measured.letters()
-        if max(letters) > _WRITTEN_OVER * median_low(letters):
+        if max(letters) > _WRITTEN_OVER * median_low(letters) or measured.on_rings() > _DUST:
             return True
     return len(measured.loose) > _DUST * SCALE**2
 

@@ -34,11 +34,14 @@ ALONG = layout.RADIUS + np.arange(1, 5.6, 0.5)
 _RAYS = np.stack([np.outer(np.sin(TURNS), ALONG), np.outer(np.cos(TURNS), ALONG)], axis=-1)
 # How far, in points, a careless fill spills over its ring.
 _SPILL = 2.8
+# A ray that is dark all the way through a letter may be the letter's own, so it counts for less.
+_OVER_LABEL = 3
 
 _DOWN, _ACROSS = np.mgrid[-_HALF : _HALF + 1, -_HALF : _HALF + 1]
 _FROM_CENTER = np.hypot(_DOWN, _ACROSS)
 INSIDE = _FROM_CENTER <= _INSIDE_RADIUS
 _ON_RING = np.abs(_FROM_CENTER - _RING) <= 1
+_CLEAR_OF_LETTER = (_ACROSS >= -_RING) | (np.abs(_DOWN) >= _RING - 1)
 # Between the rings of a grid.
 _PAPER = np.minimum(np.abs(_DOWN), np.abs(_ACROSS)) >= layout.RADIUS * SCALE + 1
 _OCTANT = (np.arctan2(_DOWN, _ACROSS) / np.pi * 4 + 8).astype(int) % 8
@@ -96,6 +99,15 @@ class Measured:
             float(self.page[pixels(box._replace(x=x + box.x, y=y + box.y))].mean()) for box in boxes
         ]
 
+    def on_rings(self) -> float:
+        """The most square points of ink that one ring of a row has beyond what the others have."""
+        # The blur turns a copier's scattered dots back into gray.
+        patches = np.array([cv2.GaussianBlur(patch, (0, 0), 1) for patch in self.patches])
+        usual = np.sort(patches, axis=0)[(len(patches) - 1) // 2]
+        slack = cv2.dilate(usual, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+        added = (patches > slack + DARK / 2 * 255) & _CLEAR_OF_LETTER
+        return float(added.sum(axis=(1, 2)).max() / SCALE**2)
+
     def girth(self, n: int) -> float:
         """The radius of the widest disk within a bubble's mark, wherever it is centered."""
         patch = cv2.GaussianBlur(self.patches[n], (0, 0), 0.8)
@@ -105,14 +117,15 @@ class Measured:
     def reach(self, n: int, level: float, marked: list[int]) -> Floats:
         """How far past its ring a bubble's mark runs along each ray, unbroken and this dark."""
         ink, printed = self._along_rays([n])[0], self._printed
-        seen = _off_labels_along_rays(self.field.form, n)
+        seen = off_labels = _off_labels_along_rays(self.field.form, n)
         others = self.centers[[one for one in marked if one != n]] - self.centers[n]
         for other in others[np.abs(others).max(axis=1, initial=0) < 4 * _RING] / SCALE:
             seen = seen & (np.linalg.norm(_RAYS - other, axis=-1) > layout.RADIUS + _SPILL)
         unbroken = np.logical_and.accumulate((ink > level) | ~seen, axis=1)
         added = ink - printed > level * np.maximum(1 - printed, 0.5)
         reaches = (ALONG - layout.RADIUS) * (unbroken & seen & added)
-        return np.asarray(reaches.max(axis=1), np.float32)
+        through = (ink > level).all(axis=1) & ~off_labels.all(axis=1)
+        return np.asarray(np.maximum(reaches.max(axis=1), through * _OVER_LABEL), np.float32)
 
     @cached_property
     def _printed(self) -> Floats:

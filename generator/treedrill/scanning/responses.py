@@ -17,6 +17,7 @@ from msgspec import Struct
 from treedrill.errors import InputError
 from treedrill.files.saving import csv_bytes
 from treedrill.grading.blank import part_ids
+from treedrill.grading.responses import DOUBT
 from treedrill.quizzes.students import Roll, id_key, name_key
 from treedrill.reading import Reading, read_sheet
 from treedrill.record import Record, Student
@@ -26,7 +27,6 @@ from treedrill.scanning.pages import Scanned
 from treedrill.scanning.sheets import Sheet, Sheets
 
 RESPONSES, LOG = "responses.csv", "scanned.json"
-DOUBT = "??"
 # The column that ties a row to its entries in the log.
 KEY = "scan"
 # The doubts that a better scan settles.
