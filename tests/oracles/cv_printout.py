@@ -50,12 +50,10 @@ def mistakes(givens):
             "over-fold": lowest / (rows / FOLDS),
             "over-training": lowest / (rows - rows / FOLDS),
             "over-freedom": lowest / (rows - size),
-            "per-fold": lowest / rows / FOLDS,
             "next-entry": [dev[s] / rows for at, s in enumerate(sizes) if abs(at - place) == 1],
             "penalty-removed": (lowest - k.get(size, 0) * size) / rows,
             "penalty-added": (lowest + k.get(size, 0) * size) / rows,
             "errors-saved": dev[1] / rows - right["rate"],
-            "over-all-dev": lowest / sum(dev.values()),
         },
         "at-k": {
             "next-price": max((s for s in k if k[s] > price), default=None),

@@ -109,7 +109,6 @@ def rule_mistakes(givens):
         "two-errors": min(within(2 * se)),
         "bars-overlap": min(s for s in sizes if errors[s] - own.get(s, 0) <= least + se),
         "own-error": min(s for s in sizes if errors[s] - own.get(s, 0) <= least),
-        "wrong-way": [size for size in sizes if size > best][:1],
         "training-minimum": max(sizes),
         "smallest-tree": min(sizes),
     }

@@ -160,6 +160,7 @@ def mistakes(givens):
             "midpoint-mapped": g(threshold),
             "old-threshold-kept": threshold,
             "other-gap": [(g(a) + g(b)) / 2 for a, b in pairwise(sorted({r[0] for r in rows}))],
+            "other-gap-mapped": [g((a + b) / 2) for a, b in pairwise(sorted({r[0] for r in rows}))],
             "observed-value": list(map(g, ends([row[0] for row in node], threshold))),
         }
     elif "forced" in givens:

@@ -166,7 +166,6 @@ def impurity_mistakes(givens, leaves, way, k):
             "root-errors": len(y) - max(map(y.count, y)),
         },
         "pruned": {
-            "leaves-for-rise": rise([0, 0]) - rise(sizes),
             "one-leaf-moved": [unit * n * (merged - v) for n, v in zip(sizes, mixes, strict=True)],
             "shares-of-pair": rise(sizes) / unit / sum(sizes),
             "merged-for-rise": rise([0, 0]),

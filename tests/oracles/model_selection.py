@@ -56,7 +56,7 @@ def trial_mistakes(t):
             "test-gap": test[flexible] - fit[flexible],
             "chosen-gap": held[best] - fit[best],
             "one-divisor": [100 * more / rows for rows in t["rows"][:2]],
-            "rates-added": held[flexible] + fit[flexible],
+            "next-tree": [held[v] - fit[v] for v in (sorted(rates)[1], sorted(rates)[-2])],
             "validation-alone": held[flexible],
         },
         "setting": chosen,

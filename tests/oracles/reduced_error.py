@@ -73,6 +73,8 @@ def mistakes(givens):
     }
     return {
         **found,
+        "collapsed": found["collapsed"]
+        | {"other-node": list(map(errors, several["one-collapse"]))},
         "after": {"branch-kept": whole + alone, "backward": whole + branch - alone},
         "leaves": {
             **{name: len(pruning) for name, pruning in others.items()},
@@ -86,6 +88,5 @@ def mistakes(givens):
             **{name: list(map(errors, each)) for name, each in several.items()},
             **{name: errors(pruning) for name, pruning in others.items()},
             "relabeled": relabelled_errors(others["relabeled"]),
-            "errors-saved": whole - right["pruned-errors"],
         },
     }

@@ -49,5 +49,4 @@ def miscounts(nodes):
         "wrong-class": [errors(nodes) - errors([n]) + held(n)[label(n)] for n in nodes],
         "one-class": [sum(held(n)[k] for n in nodes if label(n) != k) for k in (0, 1)],
         "leaf-left-out": [errors([n for n in nodes if n is not out]) for out in nodes],
-        "one-table-row": [sum(held(n)[k] for n in nodes) for k in (0, 1)],
     }

@@ -92,10 +92,8 @@ def mistakes(givens):
                 "singles-ignored": len(
                     list(groupby(k for k, run in groupby(labels) if [*run][1:]))
                 ),
-                "all-nodes": leaves + leaves - 1,
                 "full-tree": 2 ** right["least-depth"],
                 "leaf-per-row": len(labels),
-                "leaf-per-class": 2,
                 "rarer-isolated": 2 * min(map(labels.count, labels)) + 1,
                 "one-class-only": [starts.count(label) for label in set(labels)],
             },
@@ -105,7 +103,6 @@ def mistakes(givens):
                 "two-leaves-per-error": leaves - 2 * errors,
                 "no-errors": leaves,
                 "splits-for-leaves": fewer - 1,
-                "all-nodes": fewer + fewer - 1,
                 "leaves-saved": leaves - fewer,
             },
         }
@@ -121,8 +118,6 @@ def mistakes(givens):
                 "root-as-level": most(rows, leaf, depth - 1)[0],
                 "full-levels": 2 ** math.floor(math.log2(leaves)),
                 "leaf-exceeded": most(rows, leaf + 1, depth)[0],
-                "two-per-level": 2 * depth,
-                "all-nodes": leaves + leaves - 1,
             },
             "least-depth": depth_mistakes(leaves),
             "greatest-depth": {

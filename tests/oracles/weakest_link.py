@@ -49,6 +49,7 @@ def mistakes(givens):
         weakest = [n for n in tree.splits(leaves) if tree.link(n, leaves) == links(leaves)[0]]
         each = [misworked(n, leaves) | {"old-branch": tree.link(n, whole)} for n in weakest]
         rivals = {"wrong-link": links(leaves)[1:], "strongest-link": links(leaves)[-1]}
+        rivals["leaves-ranked"] = [tree.risk[leaf] for leaf in whole]
         return {name: [v for one in each for v in listed(one[name])] for name in each[0]} | rivals
 
     later = step(trees[k - 1]) | {

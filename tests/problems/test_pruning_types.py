@@ -49,7 +49,9 @@ def test_the_exam_tree_is_pruned_at_x():
     script = solved("cost-complexity", model=MAS, alpha=9)
     assert answers(script) == {"whole-cost": 297, "best-cost": 296, "subtree": "4,5,6,7"}
     costs = {option.id: option.value.cost for option in script.parts[1].options}
-    assert (costs["2,6,8,9"], costs["3,4,5"], costs["2,6,7"]) == (376, 399, 375)
+    assert costs["2,6,7"] == 375
+    cut = solved("cost-complexity", model=MAS, alpha=9, ask="cut-cost", node=3)
+    assert cut.solution.single.answer == 399
 
 
 @pytest.mark.parametrize(("penalty", "per"), [("total", 1), ("per-row", 50), ("cp", 486)])

@@ -221,6 +221,7 @@ def _alpha(tree: Node, step: Step) -> Number:
         "errors-left": [link.branch_risk for link in weakest],
         "node-errors": [link.leaf_risk for link in weakest],
         "smallest-leaf": min(leaf.errors for leaf in tree.leaves().values()),
-        "not-divided": list(saved.values()),
+        "not-divided": [saved[link] for link in weakest],
     }
-    return Number("alpha", step.alpha, mistakes, 1)
+    # No tree with splits to spare is first pruned at a large α.
+    return Number("alpha", step.alpha, mistakes, 1, low=ratio(1, 2), high=max(9, 2 * step.alpha))

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, pairwise, takewhile
-from math import ceil, fsum
+from itertools import pairwise
+from math import ceil
 from typing import Any
 
 from sympy import Rational
@@ -28,10 +28,11 @@ from treedrill.problems.shared.fitted import Costed, Model, costed, draw_model, 
 from treedrill.problems.shared.given_trees import split_at
 from treedrill.problems.shared.posing import Builders, draw_further, posed
 from treedrill.trees.exact import approximate, compare, ordered, ratio, total
-from treedrill.trees.pruning import links, prune, subtrees, weakest_link_sequence
+from treedrill.trees.pruning import links, prune, risk, subtrees, weakest_link_sequence
 from treedrill.trees.tree import Node
 
-_RIVALS = 5
+# How far a penalty keeps from a tie, in steps of its grid.
+_CLEAR = 0.1
 _USUAL = ("whole-cost", "subtree", "best-cost")
 
 
@@ -76,32 +77,29 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     model = draw_model(rng, settings.level.leaves, labelled, settings.conventions, weak)
     costs = costed(model, settings.conventions)
     branches = costs.tree.branches()
-    gains = {path: approximate(gain(node)) for path, node in branches.items()}
-    if weak:
-        spans = [(gains[path[:-1]], high) for path, high in gains.items() if path]
-    elif ask == "next-alpha":
-        # Early in a long range, to leave room for choices between this α and the next.
-        alphas = [approximate(step.alpha) for step in weakest_link_sequence(costs.tree)[1:]]
-        spans = [(low, min(end / 2, 1.5 * low + 2)) for low, end in pairwise(alphas)]
-    else:
-        spans = list(pairwise(sorted(gains.values())))
-    per = approximate(costs.per)
-
-    def suits(alpha: Rational) -> bool:
-        verdicts: list[Verdict] = []
-        kept = len(_judge(costs.tree, alpha * costs.per, verdicts)[1])
-        margins = [approximate(v.alone) - approximate(v.split) for v in verdicts]
-        if min(map(abs, margins)) < per / 1000:
-            return False
-        if kept in (1, costs.tree.size):
-            return (ask, settings.style) == ("subtree", "choice") and rng.chance(0.7)
-        # A small tree offers nearly all its subtrees, and a middling one is the easiest to guess.
-        listed = ask == "subtree" or settings.style == "free"
-        return not listed or abs(2 * kept - costs.tree.size - 1) > 1 or rng.chance(0.2)
-
-    offered = (each for span in rng.shuffled(spans) for each in _round_penalty(rng, *span, per))
-    alpha = next(filter(suits, offered), None)
-    require(alpha, "a round penalty that prunes some splits, with no close call")
+    steps, per = weakest_link_sequence(costs.tree), approximate(costs.per)
+    ends = [approximate(step.alpha) for step in steps]
+    ranges = zip(steps, pairwise([*ends, 1.5 * ends[-1]]), strict=True)
+    spans = {step.tree.size: span for step, span in ranges}
+    sizes = list(range(2, costs.tree.size))
+    if (ask, settings.style) == ("subtree", "choice"):
+        # The choices differ in size, so every size must be as often the best.
+        sizes = [settings.steady("size").integer(1, costs.tree.size)]
+    elif settings.style == "free":
+        # Here the extremes are never best, which would leave a middling size too easy to guess.
+        sizes = [k for k in sizes if abs(2 * k - costs.tree.size - 1) > 1 or rng.chance(0.3)]
+    fitting = [spans[size] for size in sizes if size in spans]
+    if ask == "next-alpha":
+        # There must be room for choices between this α and the next.
+        fitting = [(max(low, end / 2), 0.7 * end) for low, end in fitting]
+    if weak and sizes != [1]:
+        # A split does not pay for itself, though the one below it does.
+        gains = {path: approximate(gain(node)) for path, node in branches.items()}
+        pairs = [(gains[path[:-1]], high) for path, high in gains.items() if path]
+        fitting = [(max(a, c), min(b, d)) for a, b in fitting for c, d in pairs]
+    offered = [alpha for span in fitting for alpha in _round_penalty(rng, *span, per)]
+    require(offered, "a round penalty that suits its question")
+    alpha = rng.choice(offered)
     if ask not in ("cut-cost", "wrong-line"):
         return Given(model, alpha, ask)
     several = [int(node.name) for path, node in branches.items() if path and node.size > 2]
@@ -112,7 +110,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
 def _round_penalty(rng: Stream, low: float, high: float, per: float) -> list[Rational]:
     """An α whose penalty, in units of loss, lies between the two, if there is one."""
     grid = 1 if per == 1 else 100 if (high - low) / per > 0.02 else 200
-    first, last = int(low / per * grid + 1e-9) + 1, ceil(high / per * grid - 1e-9) - 1
+    first, last = int(low / per * grid + _CLEAR) + 1, ceil(high / per * grid - _CLEAR) - 1
     return [ratio(rng.integer(first, last), grid)] if first <= last else []
 
 
@@ -128,8 +126,8 @@ def solve(given: Given) -> Solution:
 
     def priced(nodes: Iterable[Node]) -> Subtree:
         leaves = tuple(sorted(nodes, key=lambda leaf: int(leaf.name)))
-        risk, charge = total(leaf.impurity for leaf in leaves) / per, alpha * len(leaves)
-        return Subtree(",".join(leaf.name for leaf in leaves), leaves, risk, charge, risk + charge)
+        fit, charge = total(leaf.impurity for leaf in leaves) / per, alpha * len(leaves)
+        return Subtree(",".join(leaf.name for leaf in leaves), leaves, fit, charge, fit + charge)
 
     whole, best = priced(tree.leaves().values()), priced(best_leaves)
     early, late = priced(_stopped_early(tree, penalty)), priced(_last_splits_cut(tree, penalty))
@@ -152,18 +150,16 @@ def solve(given: Given) -> Solution:
 
     @cache
     def options() -> list[Option]:
-        others = [list(each.leaves().values()) for each in subtrees(tree)]
-        others.sort(key=lambda own: fsum(approximate(k.impurity) + float(penalty) for k in own))
-        # Wrong choices gather around the runner-up, so that the key is not their center.
-        rival = {leaf.name for leaf in others[1]}
-        others.sort(key=lambda own: len(rival ^ {leaf.name for leaf in own}))
-        found = {best.id: Option(best.id, best, right=True)}
-        rivals = chain((early, late), map(priced, others))
-        for each in takewhile(lambda _: len(found) <= _RIVALS, rivals):
-            mistake = causes.get(each.id) or _fault(each, best)
-            if sum(option.mistake == mistake for option in found.values()) < 2:
-                found.setdefault(each.id, Option(each.id, each, mistake=mistake))
-        return list(found.values())
+        """Of each size, the subtree that a mistake finds, or else the one that fits best."""
+        by_fit = sorted(subtrees(tree), key=lambda each: -approximate(risk(each)))
+        fittest = {each.size: each.leaves().values() for each in by_fit}
+        sized = {size: priced(leaves) for size, leaves in fittest.items()}
+        sized |= {len(each.leaves): each for each in (late, early, best)}
+        return [Option(best.id, best, right=True)] + [
+            Option(each.id, each, mistake=causes.get(each.id) or _fault(each, best))
+            for each in sorted(sized.values(), key=lambda each: each not in (early, late))
+            if each is not best
+        ]
 
     def best_cost() -> Number:
         own = {
@@ -195,9 +191,9 @@ def solve(given: Given) -> Solution:
         }
         lines = [
             Number("whole-risk", whole.risk, summed, places),
-            cost("whole-cost", whole, {}, {"whole-risk": lambda risk: risk + whole.charge}),
+            cost("whole-cost", whole, {}, {"whole-risk": lambda fit: fit + whole.charge}),
             Number("cut-risk", cut.risk, risks, places),
-            cost("cut-cost", cut, {}, {"cut-risk": lambda risk: risk + cut.charge}),
+            cost("cut-cost", cut, {}, {"cut-risk": lambda fit: fit + cut.charge}),
         ]
         carried = {"leaves-not-updated": None} | {k: r + cut.charge for k, r in risks.items()}
         builders = {
@@ -212,7 +208,7 @@ def solve(given: Given) -> Solution:
 def _fault(subtree: Subtree, best: Subtree) -> str:
     """How a wrong subtree differs from the best, told by its number of leaves."""
     more = len(subtree.leaves) - len(best.leaves)
-    near = {-1: "leaf-too-few", 0: "wrong-branch", 1: "leaf-too-many"}
+    near = {-1: "leaf-too-few", 1: "leaf-too-many"}
     return near.get(more, "leaves-too-many" if more > 0 else "leaves-too-few")
 
 

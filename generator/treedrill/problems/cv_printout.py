@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import accumulate, pairwise
+from math import ceil
 from typing import Any, Literal
 
 from sympy import Rational
@@ -75,9 +76,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     # Else the unpruned tree would give the right rate.
     clear = min(dev) < dev[0] or (settings.style == "choice" and ask != "rate")
     require(clear and min(dev) in dev[1:], "a best subtree that is pruned")
-    low, high = rng.choice([(a, b) for a, b in pairwise([*k, k[-1]]) if b - a > 1] or [(0, 0)])
-    require(high, "room for a price between two of the printed ones")
-    price = ratio(rng.integer(int(2 * low) + 1, int(2 * high) - 1), 2)
+    low, high = rng.choice(list(pairwise(k)))
+    # The roundest price between the two.
+    grid = next(q for q in (2, 4, 10, 100, 1000) if int(q * low) + 1 < q * high)
+    price = ratio(rng.integer(int(grid * low) + 1, ceil(grid * high) - 1), grid)
     s, counts = data.scenario, (events, rows - events)
     story = s.outcome.levels[:2], s.story, s.nouns
     return Given(tuple(sizes), tuple(dev), tuple(k), counts, price, *story, ask)
@@ -133,7 +135,9 @@ def solve(given: Given) -> Solution:
             "read-backward": sizes[-1 - at],
             "position": at + 1,
         }
-        return Number(name, sizes[at], own | misread, 0, among=sizes, low=1)
+        unprinted = [n for n in range(sizes[0]) if n not in sizes]
+        part = Number(name, sizes[at], own | misread, 0, among=sizes, low=1, high=sizes[0])
+        return replace(part, ruled_out=unprinted)
 
     def rate() -> Number:
         counted = {
@@ -149,10 +153,9 @@ def solve(given: Given) -> Solution:
             "over-training": ratio(lowest * FOLDS, rows * (FOLDS - 1)),
             "over-fold": ratio(lowest * FOLDS, rows),
             "over-freedom": ratio(lowest, rows - size),
-            "over-all-dev": ratio(lowest, sum(dev)),
-            "per-fold": ratio(lowest, rows * FOLDS),
         }
-        return Number("rate", ratio(lowest, rows), mistakes, 3, low=ratio(1, rows), high=1)
+        among = [ratio(errors, rows) for errors in range(lowest // 3, 3 * lowest)]
+        return Number("rate", ratio(lowest, rows), mistakes, 3, among=among, low=among[0], high=1)
 
     def fitted() -> Number:
         mistakes = {

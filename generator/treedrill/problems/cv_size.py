@@ -97,10 +97,8 @@ def solve(given: Given) -> Solution:
     if given.rival:
         require(given.rival in sizes, "a rival among the sizes")
         values["rival"] = rival = sizes.index(given.rival)
-        parts.append(
-            _needed_fold(given, best, rival) if given.folds else _needed_se(given, best, rival)
-        )
-        values["needed"] = parts[-1].answer  # type: ignore[union-attr]
+        further = (_needed_fold if given.folds else _needed_se)(given, best, rival)
+        values["needed"], parts[-1:-1] = further.answer, [further]
     require(given.ask in [part.name for part in parts + extra], "a part that its givens can answer")
     return Solution(parts, named(parts + extra, given.ask), values, work={"sizes": len(sizes)})
 
@@ -159,7 +157,6 @@ def _rule_parts(
         "bars-overlap": sizes[[e - s <= least + spread for e, s in bars].index(True)],
         "own-error": sizes[[e - s <= least for e, s in bars].index(True)],
         "two-errors": within(2 * spread)[0],
-        "wrong-way": sizes[best + 1 : best + 2],
         "training-minimum": sizes[-1] if given.training else None,
         "smallest-tree": sizes[0],
     }

@@ -193,6 +193,7 @@ def solve(given: Given) -> Solution:
             "midpoint-mapped": gap.mapped,
             "old-threshold-kept": gap.old,
             "other-gap": [other.new for other in gaps],
+            "other-gap-mapped": [other.mapped for other in gaps if other.old != gap.old],
             "observed-value": gap.ends,
         }
         parts.append(

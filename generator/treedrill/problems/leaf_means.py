@@ -88,7 +88,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, case = settings.level, settings.case
     ask = draw_ask(settings, [ask for ask in level.asks if ask not in _ASKS[case]])
     labelled = case in ("gini", "entropy")
-    rows = level.rows + (2 if labelled else settings.steady("ask").fork("rows").integer(0, 1))
+    more = 2 + level.rows % 2 if labelled else settings.steady("ask").fork("rows").integer(0, 1)
+    rows = level.rows + more
     sample = draw_sample(rng, settings, rows, labelled=labelled, predictors=2)
     if level.categorical and not settings.data:
         scenario = scenario_of(sample)
@@ -102,8 +103,15 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     sample = sample.take(rng.shuffled(range(rows)))
     tree, groups, mixed = retried(lambda: _divide(rng, sample, level, settings.conventions), 4)
     given = Given(sample, as_fork(tree), cast(Measure, case), rng.choice(mixed), ask=ask)
-    if ask == "pruned":
+    if ask == "leaf-impurity":
+        # A small leaf has only two or three possible impurities.
+        given = replace(given, leaf=max(mixed, key=lambda k: len(groups[k - 1])))
+        require(len(groups[given.leaf - 1]) > 3, "a mixed leaf of four rows or more")
+    elif ask == "pruned":
         twins = [k for k, (a, b) in enumerate(pairwise(tree.leaves()), 1) if a[:-1] == b[:-1]]
+        # In free response, the first twin is asked about by itself too.
+        twins = [k for k in twins if k in mixed or settings.style == "choice"]
+        require(twins, "a mixed leaf with a twin")
         given = replace(given, leaf=rng.choice(twins))
     elif ask == "missing":
         group = max(groups, key=len)
@@ -275,7 +283,9 @@ def _missing(s: _Sorted, path: Path, row: int, values: dict[str, Any]) -> Number
         "prediction-for-response": node.prediction,
         "others-mean": mean(known),
     }
-    return Number("missing", table.response[row], mistakes, low=min(0, *table.response), room=5)
+    # Among whole responses, a fraction could be ruled out at a glance.
+    places, low = 0 if all(y.q == 1 for y in table.response) else 2, min(0, *table.response)
+    return Number("missing", table.response[row], mistakes, places, low=low, room=5)
 
 
 def _impurity(given: Given, split: CountedSplit, s: _Sorted) -> Number:

@@ -137,7 +137,7 @@ def _solve_trials(trials: Trials, ask: str) -> tuple[list[Part], dict[str, objec
                     ratio(100 * (trials.validation[flexible] - trials.training[flexible]), rows)
                     for rows in trials.rows[:2]
                 ],
-                "rates-added": validation[flexible] + training[flexible],
+                "next-tree": gaps[flexible - 1 if flexible else 1],
                 "validation-alone": validation[flexible],
             },
             places=1,

@@ -1,7 +1,7 @@
 """Follow observations down a tree diagram to their predictions."""
 
 from collections.abc import Callable, Sequence
-from itertools import combinations, permutations
+from itertools import combinations, combinations_with_replacement, permutations
 from typing import Any, Literal
 
 from sympy import Rational
@@ -83,6 +83,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         rng, scenario, variables, level.categorical, case == "classes", *shape
     )
     paths = rng.sample(cells, level.rows if question == "rows" else 1)
+    if case == "classes" and question == "rows":
+        # Any set of the rows is as likely to be the one in the first class.
+        wanted = [settings.steady(place).choice(scenario.outcome.levels[:2]) for place in PLACES]
+        ends = [[path for path in cells if tree.at(path).prediction == k] for k in wanted]
+        paths = list(map(rng.choice, ends[: level.rows]))
     rows = [{name: rng.choice(left) for name, left in cells[path].items()} for path in paths]
     if case == "on-threshold":
         place = rng.integer(0, len(rows) - 1)
@@ -127,8 +132,11 @@ def _changes(
         telling = [move for move in telling if len(reachable(tree, row, move[0])) > 2]
     # Two values of a predictor that take one path would rule each other out.
     ways = {(m[0], tree.route({**row, m[0]: m[1]})): m for m in moves if m not in telling}
-    idle = list(ways.values())[:4] if question == "lever" else []
-    require(telling and (question != "lever" or len(idle) == 4), "changes that tell, and others")
+    require(telling and (question != "lever" or len(ways) > 3), "changes that tell, and others")
+    # The predictors take turns, or the one that tells would be named the most.
+    names = [telling[0][0], *(name for name, _ in ways)]
+    turns = {move: names[: k + 1].count(move[0]) for k, move in enumerate(ways.values())}
+    idle = rng.shuffled(sorted(turns, key=turns.__getitem__)[:4]) if question == "lever" else []
     idle.insert(settings.steady("key").integer(0, len(idle)), telling[0])
     return tuple(_column(name, [value]) for name, value in idle)
 
@@ -175,7 +183,8 @@ def solve(given: Given) -> Solution:
         parts[2:] = [single]
     else:
         mistakes = {name: list(map(mean, lists)) for name, lists in _misread(tree, rows).items()}
-        slips = [mean([*right[:i], v, *right[i + 1 :]]) for i in range(n) for v in outcomes]
+        # Slips are not made from the answer, which would leave it in their middle.
+        slips = [mean(each) for each in combinations_with_replacement(outcomes, n)]
         single = Number("mean", mean(right), mistakes, n - 1, among=slips, low=None)
     work = {"leaves": tree.size}
     return Solution(parts, single, values | {"single": single}, work=work)

@@ -22,8 +22,6 @@ from treedrill.trees.tree import Path
 Ask = Literal["errors", "collapsed", "leaves", "pruned-errors", "wrong-line"]
 _USUAL = ("errors", "collapsed")
 _TRAINING, _VALIDATION = 80, 60
-# Error counts that such trees make, from which a wrong choice is as believable as the key.
-_LIKELY = range(6, 25)
 
 
 class Level(BaseLevel, frozen=True):
@@ -54,14 +52,17 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     leaves = settings.level.leaves
     study, _ = draw_study(rng, _TRAINING, _VALIDATION, leaves, settings.conventions, idle=1)
     v = validated(study)
-    require(1 < len(_pruned(v, [])) < leaves, "some splits that are kept and some that are not")
+    kept, ask = _pruned(v, []), draw_further(settings, _USUAL)
+    require(1 < len(kept) < leaves, "some splits that are kept and some that are not")
+    fewer = v.errors(kept) < v.errors(v.tree.leaves())
+    require(fewer or ask != "pruned-errors", "pruning that lowers the errors")
     telling = [
         node.name
         for path, node in v.tree.branches().items()
         if path and v.errors([path]) != v.errors(v.under(path))
     ]
     require(telling, "a node whose collapse changes the errors")
-    return Given(study, int(rng.choice(telling)), draw_further(settings, _USUAL))
+    return Given(study, int(rng.choice(telling)), ask)
 
 
 def _pruned(v: Validated, visits: list[Visit], mistake: str = "", path: Path = ()) -> list[Path]:
@@ -89,15 +90,18 @@ def solve(given: Given) -> Solution:
 
     def errors(name: str, at: list[Path], own: dict[str, Any]) -> Number:
         usual = {"relabeled": v.errors(at, relabeled=True)} | v.miscounts(at)
-        usual["right-counted"] = sum(sum(v.counts[each]) for each in at) - v.errors(at)
+        if name in ("branch", "alone"):
+            usual["right-counted"] = sum(sum(v.counts[each]) for each in at) - v.errors(at)
         mistakes = own | {key: value for key, value in usual.items() if key not in own}
-        return Number(name, v.errors(at), mistakes, 0, among=_LIKELY, low=1, high=rows)
+        return Number(name, v.errors(at), mistakes, 0, low=1, high=rows)
 
     def mispruned() -> dict[str, list[list[Path]]]:
         slips = ("ties-kept", "one-pass", "unpruned-branch", "relabeled")
         return {mistake: [_pruned(v, [], mistake)] for mistake in slips} | {
             "one-collapse": [cut(visit.path, leaves) for visit in visits if visit.collapsed],
-            "overpruned": [cut(at[:-1], kept) for at in kept if at[:-1]],
+            "overpruned": [cut(visit.path, kept) for visit in visits if (*visit.path, 0) in kept][
+                :2
+            ],
             "not-pruned": [leaves],
         }
 
@@ -109,13 +113,14 @@ def solve(given: Given) -> Solution:
 
     def pruned_errors() -> Number:
         own = {k: [v.errors(at, k == "relabeled") for at in way] for k, way in mispruned().items()}
-        part = errors("pruned-errors", kept, own | {"errors-saved": whole - v.errors(kept)})
+        part = errors("pruned-errors", kept, own)
         return replace(part, follows={"errors": lambda start: start - whole + part.answer})
 
     def collapsed() -> Number:
         at = cut(path, leaves)
-        own = {"relabeled": v.errors(at, True), "branch-kept": whole + alone, "not-pruned": whole}
-        own |= {"node-only": alone, "backward": whole + below - alone}
+        own: dict[str, Any] = {"relabeled": v.errors(at, True), "not-pruned": whole}
+        own |= {"branch-kept": whole + alone, "node-only": alone, "backward": whole + below - alone}
+        own["other-node"] = [v.errors(cut(other, leaves)) for other in tree.branches() if other]
         part = errors("collapsed", at, own)
         return replace(part, follows={"errors": lambda start: start - below + alone})
 

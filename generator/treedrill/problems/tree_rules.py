@@ -86,10 +86,13 @@ def _draw_regions(rng: Stream, settings: Settings[Level], ask: str) -> Given:
     whole = dict.fromkeys(_PREDICTORS, range(21))
     tree, cells = random_tree(rng, whole, settings.level.leaves, 4, [below(settings.conventions)])
     require(len(_thresholds(tree, "x1")) == 2, "two thresholds on the first predictor")
+    # Two of a path's six boxes are bounded on both sides, so the answer is no more often than that.
+    between = settings.steady("between").chance(1 / 3)
     deep = [
         k
         for k, path in enumerate(cells)
         if len({r.predictor for r in tree.conditions(path)}) == 2 < len(path)
+        and (len(tree.region(path)) > 2) == between
     ]
     require(deep, "a leaf below three tests, on both predictors")
     x2 = Rational(rng.choice([v for v in range(1, 20) if v not in _thresholds(tree, "x2")]))

@@ -66,14 +66,16 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if settings.case == "limits":
         depth, leaf = rng.integer(4, 6), rng.integer(4, 15)
         # A power of 2 stands out, so the depth binds little more often than a guess would win.
-        low, high = (110, 160) if settings.steady("binds").chance(0.25) else (30, 95)
+        low, high = (110, 160) if settings.steady("binds").chance(0.25) else (55, 95)
+        # In free response, the least depth must not always be the limit.
+        low = 30 if settings.style == "free" and low < 100 else low
         rows = 10 * (leaf * 2**depth * rng.integer(low, high) // 1000)
         return Given(ask, limits=(rows, leaf, depth, rng.integer(3 * leaf, 5 * leaf)))
     scenario, (variable,) = pick_scenario(rng)
     rows = settings.level.rows
     require(variable.size >= rows, "enough values of a predictor")
     places = sorted(rng.sample(range(variable.size), rows))
-    lengths, first = rng.composition(rows, rng.integer(5, rows - 4)), rng.integer(0, 1)
+    lengths, first = rng.composition(rows, rng.integer(rows // 2, rows - 2)), rng.integer(0, 1)
     events = [(first + run) % 2 for run, length in enumerate(lengths) for _ in range(length)]
     require(variable.trend * direction(places, events) > 0, "a trend that suits the story")
     labels = tuple(scenario.outcome.levels[1 - event] for event in events)
@@ -137,10 +139,8 @@ def _consistent(given: Given, sample: Sample) -> Solution:
         "splits-for-leaves": count - 1,
         "outer-cuts": count + 1,
         "singles-ignored": remaining(tuple(k for k, run in enumerate(runs) if len(run) == 1)),
-        "all-nodes": 2 * count - 1,
         "full-tree": 2 ** (count - 1).bit_length(),
         "leaf-per-row": sample.rows,
-        "leaf-per-class": 2,
         "rarer-isolated": 2 * rarer + 1,
         "one-class-only": [count // 2, (count + 1) // 2],
     }
@@ -149,7 +149,6 @@ def _consistent(given: Given, sample: Sample) -> Solution:
         "two-leaves-per-error": count - 2 * given.errors,
         "no-errors": count,
         "splits-for-leaves": fewer - 1,
-        "all-nodes": 2 * fewer - 1,
         "leaves-saved": count - fewer,
     }
     builders: Builders = {
@@ -176,8 +175,6 @@ def _limited(given: Given, rows: int, leaf: int, depth: int, split: int) -> Solu
         "root-as-level": min(room, full // 2),
         "full-levels": min(full, 2 ** (room.bit_length() - 1)),
         "leaf-exceeded": min(full, rows // (leaf + 1)),
-        "two-per-level": 2 * depth,
-        "all-nodes": 2 * most - 1,
     }
     depths = {
         "split-limit-ignored": room - 1,

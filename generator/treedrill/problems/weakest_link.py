@@ -101,7 +101,6 @@ def solve(given: Given) -> Solution:
             "leaf-left-out": [(saved + loss) / link.removed for loss in leaves],
             "inner-nodes-added": (saved - inner) / link.removed,
             "leaves-compared": (max(leaves) - min(leaves)) / link.removed,
-            "divided-by-nodes": saved / (2 * link.leaves - 1),
         }
         listed = {key: v if isinstance(v, list) else [v] for key, v in mistakes.items()}
         scaled = {key: [v / per for v in each if v > 0] for key, each in listed.items()}
@@ -114,11 +113,14 @@ def solve(given: Given) -> Solution:
 
     def rivals(step: Step) -> dict[str, Any]:
         strengths = ordered({link.strength for link in step.links})
-        return {"wrong-link": strengths[1:-1][:2], "strongest-link": strengths[-1]}
+        losses = ordered(leaf.impurity for leaf in tree.leaves().values())
+        wrong = {"wrong-link": strengths[1:-1][:2], "strongest-link": strengths[-1]}
+        return wrong | {"leaves-ranked": losses[:3]}
 
     def link() -> Number:
         own = gain(tree.at(chosen.path)) / chosen.removed
         mistakes = {"divided-by-leaves": [], "children-divided": own, "first-step": first.alpha}
+        mistakes["divided-by-nodes"] = chosen.strength * chosen.removed / (2 * chosen.leaves - 1)
         return alpha("link", chosen, tree, mistakes)
 
     def later(name: str) -> Number:

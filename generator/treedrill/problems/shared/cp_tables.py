@@ -40,7 +40,7 @@ class CpTable(Data, frozen=True):
 def draw_cp_table(rng: Stream, lines: int, asked: Collection[str]) -> tuple[CpTable, Scenario]:
     """The table for hidden data, under rpart's defaults but for a `cp` that gives so many lines."""
     # These totals make every error rate end within three decimals.
-    root, rows = rng.choice([(200, 500), (200, 500), (125, 500), (400, 1000)])
+    root, rows = rng.choice([(200, 500), (200, 500), (400, 1000)])
     data = draw_hidden(rng, rows, root, effects=12, noise=2.6)
     data.strict, fit = True, data.node(data.everything)
     ends = [row[0] / root for row in rpart.table(data, fit, root * _LOWEST)[lines - 2 : lines]]
@@ -120,7 +120,6 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
                 "row-number": crossed[asked - 1] * rate if asked else None,
                 "other-row": [x * rate for x in crossed[asked + 1 : asked + 2]],
                 "lowest-row": crossed[least] * rate,
-                "root-rate-read": rate,
                 "xstd-added": (crossed[asked] + spread[asked]) * rate,
                 "complement": (1 - crossed[asked]) * rate,
             },

@@ -67,7 +67,6 @@ class Validated:
             "wrong-class": [whole + sum(self.counts[p]) - 2 * each[p] for p in doubtful[:2]],
             "one-class": [sum(each[p] for p in each if nodes(p).prediction == k) for k in (0, 1)],
             "leaf-left-out": [whole - errors for errors in each.values()],
-            "one-table-row": [sum(self.counts[path][k] for path in leaves) for k in (0, 1)],
         }
 
     def under(self, path: Path) -> list[Path]:

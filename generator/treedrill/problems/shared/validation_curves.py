@@ -96,7 +96,8 @@ def draw_curves(rng: Stream, case: str, count: int, folds: int, rule: bool = Tru
     require(ways, "errors that fall and rise clearly")
     best, (early, *others) = max(ways, key=lambda way: min(len(way[1][0]), _EARLY))
     scales = (unit * (0.7 + 0.3 * rng.random()) for _ in range(_UNITS))
-    scale = next((s for s in scales if _has_plain_mean(rows[best], s)), 0)
+    plain = case == "standard-error"
+    scale = next((s for s in scales if not plain or _has_plain_mean(rows[best], s)), 0)
     require(scale, "folds whose mean is as printed")
     # The early sizes set the answer's place in the table, which must be free to be late.
     early = rng.shuffled(early)

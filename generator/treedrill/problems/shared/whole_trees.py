@@ -93,15 +93,17 @@ def merging(tree: CountedSplit, first: int) -> tuple[CountedSplit, Exact, Exact]
 def pruned_impurity(
     tree: CountedSplit, first: int, misread: Sequence[Node], values: dict[str, Any]
 ) -> Number:
-    """The rise in the leaves' weighted impurity. It sets `pair` and `carried_rise` in `values`."""
-    m, (pair, rise, values["carried_rise"]) = tree.measure, merging(tree, first)
+    """The rise in the leaves' weighted impurity. It sets `pair` and `is_exact` in `values`."""
+    m, (pair, rise, _) = tree.measure, merging(tree, first)
     merged, (left, right), unit = pair.parent, pair.children, ratio(tree.scale, tree.parent.n)
-    values["pair"] = pair
+    values |= {
+        "pair": pair,
+        "is_exact": all(n.carried == n.impurity for n in (merged, left, right)),
+    }
     others = m.split([node.counts for node in misread if node.n] or pair.counts)
     mistakes = {
         "shares-of-pair": pair.decrease / pair.scale,
         "threshold-side": others.decrease * unit * ratio(others.parent.n, others.scale),
-        "leaves-for-rise": unit * merged.n * merged.impurity - rise,
         "one-leaf-moved": [unit * n.n * (merged.impurity - n.impurity) for n in (left, right)],
         "merged-for-rise": unit * merged.n * merged.impurity,
         "total-for-rise": tree.score + rise,
