@@ -28,8 +28,17 @@ def node_mistakes(givens, criterion, counts):
     def entropy(shares, base):
         return -sum(p * math.log(p, base) for p in shares)
 
+    def formula(weights):
+        whole = sum(weights)
+        shares = [weight / whole for weight in weights if weight]
+        return entropy(shares, base) if criterion == "entropy" else 1 - sum(p**2 for p in shares)
+
+    odds = shares[0] / most
+    recounted = {"odds-for-share": formula([odds, 1 - odds])}
+    recounted["smallest-rows-dropped"] = formula(shares[1:] or shares)
     if criterion == "gini":
         return {
+            **recounted,
             "half-gini": most * (1 - most),
             "classes-lumped": 2 * most * (1 - most),
             "sum-of-squares": sum(p**2 for p in shares),
@@ -41,6 +50,7 @@ def node_mistakes(givens, criterion, counts):
         }
     if criterion == "entropy":
         return {
+            **recounted,
             "wrong-base": entropy(shares, other),
             "base-ten": entropy(shares, 10),
             "smallest-left-out": entropy(shares[1:], base),

@@ -68,7 +68,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     tied = level.tied + (not limited and rng.chance(0.5))
     # Counting is quick, and among a few small counts the key's size would tell its rank.
     counting = settings.style == "choice" and ask in ("count", "both", "binned")
-    rows = level.values + (rng.integer(0, 4) if counting else limited) + tied
+    rows = level.values + (rng.integer(1 + limited, 4) if counting else limited) + tied
     labelled = bool(data and data.response.labels)
     transform = meaning = ""
     if settings.case == "transformed":
@@ -106,7 +106,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
     # Were there always longer and shorter lists, the key would be the one of middling length.
-    lean = settings.steady("lean").choice([-1, 0, 0, 0, 1]) if ask == "thresholds" else 0
+    lean = settings.steady("lean").choice([-1, 0, 0, 1]) if ask == "thresholds" else 0
     return Given(sample, min_leaf, transform, meaning, ask, width, new_threshold, lean)
 
 

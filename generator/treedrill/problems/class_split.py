@@ -109,18 +109,22 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(abs(old - new) > 0.01, "a transform that changes the best score")
     splits = scan(z, y, criterion)
     best, others = next(s for s in splits if s.best), [s for s in splits if not s.best]
-    fit = [s for s in others if min(s.sizes) > 1 and (criterion != "gini" or tidy_gini(s.tallies))]
-    shown = best if transform else rng.choice(fit or others)
     m, decrease = measure(criterion, settings.conventions), ask in ("best-decrease", "wrong-line")
-    counted = [m.split(split.tallies) for split in (best, shown)]
-    for split in counted:
-        split.require_steps(decrease=decrease)
-    if (ask, criterion) == ("best-decrease", "gini") and not settings.data:
-        require(impurities.is_tidy(counted[0].decrease), "tidier numbers")
+    fit = [split for split in others if _instructive(m.split(split.tallies))]
+    shown = best if transform else rng.choice(fit or others)
+    for split in (best, shown):
+        m.split(split.tallies).require_steps(decrease=decrease)
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
     joins = (rng.integer(0, rows - 1), rng.choice(classes)) if ask == "added-row" else None
     return Given(sample, criterion, transform, None if transform else shown.threshold, ask, joins)
+
+
+def _instructive(split: CountedSplit) -> bool:
+    """Whether it is tidy, and has unlike children of several rows, so that the weights matter."""
+    left, right = split.children
+    unlike = 1 < left.n != right.n > 1 and abs(left.estimate - right.estimate) > 0.1
+    return unlike and (split.measure.criterion != "gini" or tidy_gini(split.counts))
 
 
 def solve(given: Given) -> Solution:

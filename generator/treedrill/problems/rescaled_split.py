@@ -60,7 +60,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     rows = level.rows + bool(tied)
     gaps = rows - tied - 1
     place = draw_place(rng, settings, gaps)
-    screen = None if ties else best_at(place)
+    screen = None if ties else best_at(place, settings)
     sample, transform, meaning = scales.draw_rescaled(
         rng, settings, family, rows, whole=level.whole, tied=tied, cut=place + 1, screen=screen
     )
@@ -183,8 +183,10 @@ def _winners(gaps: Sequence[Gap], winners: Sequence[Gap]) -> Choice:
         right = sum(gap in winners for gap in chosen)
         fault = "tie-broken" if right == len(chosen) else "loser-added" if right else "not-the-best"
         sets.setdefault(chosen, fault)
-    listed = scales.listing("winners", [(fault, chosen) for chosen, fault in sets.items()])
-    # The key is a pair, so a lone loser is offered only when nothing likelier is left.
-    lone = [o for o in listed.options if o.mistake == "not-the-best" and len(o.value[0]) == 1]
-    options = [replace(o, mistake=None) if o in lone else o for o in listed.options]
+    # Three sets under three labels are alike enough. The rest are there for older records.
+    mixed = [k for k, s in enumerate(sets) if sets[s] == "loser-added" and winners[0] in s]
+    crossed = [0, 1, *mixed[:1]]
+    listed = scales.listing("winners", [(sets[s], s) for s in sets], crossed=crossed)
+    ids = {f"{label}-{k}" for label in scales.LABELS.values() for k in crossed}
+    options = [o if o.id in ids else replace(o, mistake=None) for o in listed.options]
     return replace(listed, options=options)

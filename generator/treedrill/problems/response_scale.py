@@ -28,7 +28,7 @@ from treedrill.authoring.samples import direction, scenario_of, variable_of
 from treedrill.expressions.transforms import Transform
 from treedrill.problems.shared import scales, scans
 from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.screening import clear_winner
+from treedrill.problems.shared.screening import best_at, clear_winner
 from treedrill.trees.exact import Exact, exact, rounded
 
 # Responses on which each curve gives whole numbers, with those numbers, and how each is undone.
@@ -66,7 +66,8 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, affine = settings.level, settings.case == "affine"
-    sample = draw_sample(rng, settings, level.rows, screen=clear_winner if affine else None)
+    screen = best_at(None, settings) if affine else None
+    sample = draw_sample(rng, settings, level.rows, screen=screen)
     if affine:
         factor, shift = rng.choice(level.factors), rng.integer(1, 12)
         # A falling scale starts high, as a rating out of some total does.

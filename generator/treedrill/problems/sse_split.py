@@ -75,16 +75,19 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         "tied-best": ["score", "no-gain", "wrong-line", "best-threshold", "added-row"],
     }
     ask = draw_ask(settings, unsuited.get(case, ["best-threshold"] if gaps < 5 else []))
+    if (ask, rows, settings.style) == ("score", 4, "choice"):
+        # In halves, or beside a single row, most mistakes are plain fractions of the score.
+        rows, gaps = rows + 1, gaps + 1
     place = draw_place(rng, settings, gaps)
     cut = rng.choice([1, rows - 1]) if min_leaf > 1 else place + 1
-    screen = None if case == "tied-best" else best_at(place, min_leaf)
+    screen = None if case == "tied-best" else best_at(place, settings, min_leaf)
     sample = draw_sample(rng, settings, rows, tied=tied, cut=cut, screen=screen)
     if case == "tied-best":
         sample = tied_best(rng, settings, sample)
     x, y = sample.x, sample.response.values
     others = [split for split in scan(x, y, min_leaf=min_leaf) if not split.best]
     if ask in ("score", "no-gain", "wrong-line") or settings.style == "free":
-        others = [split for split in others if min(split.sizes) > 1] or others
+        others = [s for s in others if 1 < min(s.sizes) < max(s.sizes)] or others
     row = None
     if ask in ("added-row", "no-gain"):
         k = rng.integer(0, rows - 1)

@@ -30,7 +30,6 @@ from treedrill.problems.shared.impurities import (
     measure,
     pooled,
     require_steps,
-    tidy_gini,
 )
 from treedrill.problems.shared.impurity_mistakes import (
     CARRIED_ON,
@@ -95,9 +94,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             moved = rng.choice(fit)
             moves[moved].require_steps()
         elif ask == "other-child":
-            require(criterion != "gini" or tidy_gini([right]), "a right child with tidy counts")
+            fits = criterion != "gini" or is_ordinary(*weighted_fraction("gini", [right]), most=450)
+            require(fits, "a right child with tidy counts")
             (a, b), (known, sought) = split.weights, split.children
             require_steps((split.carried - a * known.carried) / b, sought.estimate)
+        require(criterion == "gini" or not split.is_exact, "an entropy that needs a calculator")
         split.require_steps(decrease=True)
         return split, moved
 

@@ -234,11 +234,6 @@ def tidy(top: int, bottom: int) -> bool:
     return bottom <= 30 or 10**PLACES % bottom == 0
 
 
-def is_tidy(value: Exact) -> bool:
-    """Whether it is a short fraction or decimal. An entropy is calculator work in any case."""
-    return not value.is_Rational or tidy(value.p, value.q)
-
-
 def is_ordinary(top: int, bottom: int, most: int = 200) -> bool:
     """Whether a fraction can be worked by hand, yet is no simpler than those that mistakes give."""
     bottom //= gcd(top, bottom)

@@ -55,12 +55,18 @@ def wrong_impurities(node: CountedNode) -> dict[str, Worked]:
     base, other = (2, math.e) if node.measure.log == "2" else (math.e, 2)
     nats = [-count / n * math.log(count / n) for count in present]
     entropy = math.fsum(nats) / math.log(base)
+    # The right formula on the wrong counts.
+    name, misread = "odds-for-share", [least, most - least]
+    if len(present) > 2:
+        name, misread = "smallest-rows-dropped", present[1:]
+    recounted = {name: value_of(node.measure.node(misread))} if len(present) > 1 else {}
     if node.measure.criterion == "gini":
         lumped = error * (1 - error)
         return {
             **({"half-gini": lumped} if len(counts) == 2 else {"classes-lumped": 2 * lumped}),
             "sum-of-squares": 1 - gini,
             "error-for-gini": error,
+            **recounted,
             "smallest-left-out": gini + Fraction(least**2, n * n),
             "largest-only": Fraction(n * n - most**2, n * n),
             "entropy-for-gini": entropy,
@@ -72,6 +78,7 @@ def wrong_impurities(node: CountedNode) -> dict[str, Worked]:
             "wrong-base": math.fsum(nats) / math.log(other),
             "base-ten": math.fsum(nats) / math.log(10),
             "smallest-left-out": math.fsum(nats[1:]) / math.log(base),
+            **recounted,
             "logs-unweighted": surprises,
             "gini-for-entropy": gini,
             "logs-averaged": surprises / len(present),

@@ -1,7 +1,7 @@
 """A predictor on two scales: drawing a transform that suits it, and labelling a gap on both."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -207,16 +207,19 @@ def plus(value: Exact | int) -> str:
 
 
 def listing(
-    name: str, sets: Iterable[tuple[str, Sequence[Gap]]], labels: Mapping[str, str] = LABELS
+    name: str,
+    sets: Iterable[tuple[str, Sequence[Gap]]],
+    labels: Mapping[str, str] = LABELS,
+    crossed: Container[int] = (0, 1),
 ) -> Choice:
     """Lists of thresholds: sets of gaps, each named by its mistakes joined by "+".
 
-    The right one comes first, named by "". The first two sets also come under each wrong label,
+    The right one comes first, named by "". The `crossed` sets also come under each wrong label,
     so that the key is not the center. Records hold ids made from a set's place: add new ones last.
     """
     options = []
     for index, (fault, gaps) in enumerate(sets):
-        for slip, label in labels.items() if index < 2 else [("", labels[""])]:
+        for slip, label in labels.items() if index in crossed else [("", labels[""])]:
             faults = [mistake for mistake in (*fault.split("+"), slip) if mistake]
             value = list(dict.fromkeys(getattr(gap, label) for gap in gaps)), faults
             options.append(Option(f"{label}-{index}", value, not faults, next(iter(faults), None)))

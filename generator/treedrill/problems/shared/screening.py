@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from math import isclose
 from typing import Any, TypeVar
 
-from treedrill.authoring import require
+from treedrill.authoring import Settings, require
 from treedrill.authoring.samples import Screen
-from treedrill.trees.criteria import Criterion
-from treedrill.trees.exact import Exact, sort_keys
+from treedrill.trees.criteria import Criterion, sse
+from treedrill.trees.exact import Exact, approximate, sort_keys
 from treedrill.trees.scoring import scorer_for
 from treedrill.trees.splits import gaps
 
@@ -16,6 +16,8 @@ T = TypeVar("T")
 _TIED = 1e-9
 # A rival within 2% of the best is too close to call by hand.
 CLEAR = 1.02
+# Of a node's SSE. A split that leaves less is seen at a glance, and one that leaves more is idle.
+_LEAST_LEFT, _MOST_LEFT = 0.1, 0.7
 
 
 def rough_scores(
@@ -41,15 +43,18 @@ def clear_winner(x: Sequence[Exact | int], y: Sequence[Any]) -> int:
     return clear_best(rough_scores(x, y))
 
 
-def best_at(place: int, min_leaf: int = 1) -> Screen:
+def best_at(place: int | None, settings: Settings[Any], min_leaf: int = 1) -> Screen:
     """Passes a regression table whose best split is at `place`, and on which `min_leaf` matters."""
 
     def screen(x: Sequence[Exact], y: Sequence[Exact]) -> None:
         scores = rough_scores(x, y, min_leaf=min_leaf)
-        require(clear_best(scores) == place, "its best split in a random place")
+        best = clear_best(scores)
+        require(place in (None, best), "its best split in a random place")
+        share = scores[best] / approximate(sse(y))
+        require(settings.data or _LEAST_LEFT < share < _MOST_LEFT, "a contest among the splits")
         if min_leaf > 1:
             free = min(rough_scores(x, y))
-            require(CLEAR * free < scores[place], "a minimum leaf size that matters")
+            require(CLEAR * free < scores[best], "a minimum leaf size that matters")
 
     return screen
 
