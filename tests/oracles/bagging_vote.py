@@ -64,7 +64,8 @@ def mistakes(givens):
         "tipping": {
             "new-tree-as-half": cutoff + short / n,
             "gap-only": abs(short),
-            "one-tree-too-many": cutoff + short / n * (n + 1),
+            "tree-missed": [(n + 1) * cutoff - sum(shares[:k] + shares[k + 1 :]) for k in range(n)],
+            "tree-twice": [(n + 1) * cutoff - sum([*shares, p]) for p in shares],
             "cutoff-itself": cutoff,
             "gap-reversed": cutoff - short,
             "cutoff-ignored": 0.5 + sum(0.5 - p for p in shares),

@@ -35,7 +35,6 @@ def adaboost_mistakes(givens):
         "alpha-halved": adaboost(givens, say=lambda odds: math.log(odds) / 2),
         "logarithm-dropped": adaboost(givens, say=float),
         "common-logarithm": adaboost(givens, say=math.log10),
-        "base-two": adaboost(givens, say=math.log2),
         "miss-overlooked": adaboost(givens, sum([*compress(weights, wrong)][:-1])),
         "numerator-dropped": adaboost(givens, say=lambda _: -math.log(right["error"])),
         "right-rows-raised": adaboost(givens, factors=lambda alpha: (math.exp(alpha), 1)),

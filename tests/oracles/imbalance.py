@@ -108,7 +108,6 @@ def mistakes(givens):
             "misses-for-alarms": 100 * (hits - misses) / n,
             "misses-for-caught": 100 * (misses + cleared) / n - base,
             "one-slice": [100 * (s.count(HIT) - s.count(ALARM)) / n for s in slices],
-            "caught-ignored": 100 * cleared / n - base,
             "errors-only": accuracy(new) - 100,
             "common-recall": specificity(new) - base,
         },
@@ -167,8 +166,9 @@ def mistakes(givens):
         }
         found["break-even"] = {
             "ratio-inverted": fewer / spared,
-            "net-errors": (accuracy(new) - accuracy(old)) * n / 100 / fewer,
             "one-tree-balanced": [t.count(ALARM) / t.count(MISS) for t in (old, new)],
+            "new-alarms-only": alarms / fewer,
+            "all-misses": spared / misses,
             "old-alarms-only": old.count(ALARM) / fewer,
             "class-ratio": (n - rare) / rare,
             "rates-for-counts": (spared / (n - rare)) / (fewer / rare),

@@ -126,7 +126,6 @@ def mistakes(givens):
         "drawn-with-replacement": lambda k: 1 - Fraction((p - strong) ** k, p**k),
         "strong-independent": lambda k: at_least(1, hit(p, k, 1), strong),
         "one-strong": lambda k: hit(p, k, 1),
-        "divisor-kept": lambda k: 1 - prod(Fraction(p - k - j, p) for j in range(strong)),
         "factor-too-few": lambda k: hit(p, k, strong - 1),
         "factor-too-many": lambda k: hit(p, k, strong + 1),
         "exactly-one": lambda k: k * comb(p - k, strong - 1) / comb(p, strong),

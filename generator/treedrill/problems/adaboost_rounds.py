@@ -78,7 +78,7 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     ask = draw_ask(settings, _ON_TWO_ROUNDS if settings.style == "free" else ())
-    rows = settings.steady("ask").fork("rows").integer(8, 10)
+    rows = settings.steady("ask").fork("rows").integer(9, 11)
     sample = draw_sample(rng, settings, rows, labelled=True, predictors=2)
     positive = rng.choice(sample.response.classes)
     is_positive = [label == positive for label in sample.y]

@@ -1,6 +1,6 @@
 """Combine bagged classification trees by majority vote and by average probability."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, product
 
 from sympy import Rational
@@ -78,7 +78,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     )
     percent = {node: round(100 * node.mean) for node in nodes}
     # One more tree can turn only an average that is near the cutoff.
-    gaps = range(2 * level.trees, level.trees * (4 if ask == "tipping" else 12) + 1)
+    least, most = (1, 3) if ask == "tipping" else (2, 12)
 
     def suited(row: int) -> Iterator[list[Fit]]:
         """Sets of the row's leaves that give the vote and the average that are wanted."""
@@ -89,14 +89,14 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             shares = [percent[leaf] for leaf in ayes + noes]
             gap = side * (sum(shares) - cutoff * level.trees)
             varied = len(set(shares)) > 3 and shares.count(0) + shares.count(100) <= _MOST_PURE
-            if varied and gap in gaps and 10 * gap % level.trees == 0:
+            if varied and least <= gap / level.trees <= most and 10 * gap % level.trees == 0:
                 yield ayes + noes
 
     found = next(chain.from_iterable(map(suited, range(_ROWS))), [])
     require(found, "trees whose vote and average suit the case")
     reached, scenario = rng.shuffled(found), data.scenario
     # In these stories, acting in time gains more than acting needlessly loses.
-    loss, gain = sorted(rng.sample(range(20, 100, 10), 2))
+    loss, gain = sorted(rng.sample(range(20, 200, 10), 2))
     return Given(
         scenario.story,
         scenario.noun,
@@ -165,7 +165,7 @@ def solve(given: Given) -> Solution:
         after = {"average": payoff}
         parts.append(Number("payoff", expected, wrong, low=loss, high=gain, follows=after))
     elif given.ask == "tipping":
-        parts.append(_tipping(average, cutoff, trees))
+        parts.append(_tipping(shares, cutoff))
     elif given.ask == "majority-limit":
         require(shares.count(falling[trees // 2]) == 1, "one tree whose vote decides")
         wrong = {"tie-for-majority": falling[(trees - 1) // 2], "average-for-limit": average}
@@ -192,8 +192,9 @@ def _verdicts(pair: tuple[int, int], key: tuple[int, int]) -> Option:
     return Option(f"{_VERDICTS[vote]}-{_VERDICTS[side]}", pair, pair == key, mistake)
 
 
-def _tipping(average: Exact, cutoff: Exact, trees: int) -> Number:
+def _tipping(shares: Sequence[Exact], cutoff: Exact) -> Number:
     """The probability with which one more tree brings the average to the cutoff."""
+    average, trees = mean(shares), len(shares)
 
     def needed(old: Exact) -> Exact:
         return (trees + 1) * cutoff - trees * old
@@ -202,7 +203,8 @@ def _tipping(average: Exact, cutoff: Exact, trees: int) -> Number:
     wrong = {
         "new-tree-as-half": 2 * cutoff - average,
         "gap-only": trees * abs(cutoff - average),
-        "one-tree-too-many": cutoff + (trees + 1) * (cutoff - average),
+        "tree-missed": [needed(average) + p for p in shares],
+        "tree-twice": [needed(average) - p for p in shares],
         "cutoff-itself": cutoff,
         "gap-reversed": cutoff - trees * (cutoff - average),
         "cutoff-ignored": ratio(trees + 1, 2) - trees * average,

@@ -174,7 +174,6 @@ def _baseline(given: Given, whole: Counts) -> list[Part]:
         "misses-for-alarms": whole.share(whole.caught - whole.missed),
         "misses-for-caught": whole.share(whole.missed - whole.false_alarms),
         "one-slice": [whole.share(each.caught - each.false_alarms) for each in given.slices],
-        "caught-ignored": cleared - baseline,
         "errors-only": whole.accuracy - 100,
         "common-recall": whole.specificity - baseline,
     }
@@ -266,7 +265,8 @@ def _break_even(given: Given, new: Counts) -> Number:
     more, spared = _trade(old, new)
     mistakes = {
         "ratio-inverted": ratio(more, spared),
-        "net-errors": ratio(spared - more, more),
+        "new-alarms-only": ratio(new.false_alarms, more),
+        "all-misses": ratio(spared, new.missed),
         "one-tree-balanced": [ratio(c.false_alarms, c.missed) for c in (old, new)],
         "old-alarms-only": ratio(old.false_alarms, more),
         "class-ratio": ratio(new.common, new.rare),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from math import fsum
 from typing import Any
 
@@ -109,14 +110,16 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     votes = [[table[row][tree] for tree in out] for row, out in enumerate(unseen)]
     if labelled:
         missed = [k for k, each in enumerate(votes) if 2 * each.count(y[k]) < len(each)]
-        require(1 <= len(missed) <= rows / 2, "a few wrong predictions")
+        require(
+            (3 if ask == "flattered" else 1) <= len(missed) <= rows / 2, "a few wrong predictions"
+        )
         require(sum(set(table[k]) != {y[k]} for k in range(rows)) > 3, "several rows in doubt")
     else:
         require(all(sum(each) % 3 == 0 for each in votes if len(each) == 3), "means that end")
     asked = [k for k, each in enumerate(votes) if len(each if labelled else set(each)) > 1]
     require(asked, "trees that differ")
     value = Rational if labelled else variable.value
-    return Given(
+    given = Given(
         *words,
         rows,
         trees,
@@ -129,6 +132,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         predictions=tuple(tuple(map(value, row)) for row in table),
         row=rng.choice(asked),
     )
+    if labelled and isinstance(listed := solve(given).single, Choice):
+        require(sum(bool(each.mistake) for each in listed.options) >= 4, "four rival lists")
+    return given
 
 
 def solve(given: Given) -> Solution:
@@ -233,12 +239,16 @@ def _classes(given: Given, used: list[list[Exact]], others: Mapping[str, Table])
         require(given.trees % 2, "no tied vote")
         key, wrong = tuple(row for row in missed if row not in trained), {"all-missed": missed}
         require(key and key != missed, "rows that the whole ensemble gets right, and others")
-    # The other lists are any that could be a key, so that they do not point at this one.
     likeliest = dict([(name, found) for name, found in wrong.items() if found not in ((), key)][:1])
+    hub = set(*likeliest.values())
+
+    def is_rival(listed: tuple[int, ...]) -> bool:
+        """Whether it stands to the likeliest mistake as the key does, and so hides the key."""
+        alike = (hub < {*listed}, hub > {*listed}) == (hub < {*key}, hub > {*key})
+        return {*listed} == hub or (alike and 0 < 2 * len(listed) <= rows)
+
     every = subset_options(key, doubtful, likeliest)
-    options = [
-        o for o in every if 0 < 2 * len(o.value) <= rows or o.value in (key, *likeliest.values())
-    ]
+    options = [each if is_rival(each.value) else replace(each, mistake=None) for each in every]
     listed = Choice(given.ask, options)
     causes = {found: name for name, found in likeliest.items()}
     values = {"fitted": fitted, "missed": missed, "trained": trained, "listed": key}

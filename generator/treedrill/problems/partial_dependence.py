@@ -65,11 +65,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         before, after = (model.predictions([v] * level.rows) for v in (first, second))
         require(len(set(before)) > 1, "rows that reach different leaves")
         require(len({b - a for a, b in zip(before, after, strict=True)}) > 1, "an interaction")
-        require(total(before) != total(after), "a partial dependence that changes")
+        require(abs(total(before) - total(after)) > 2, "a partial dependence that changes")
         reported = share * reached[0] + (1 - share) * reached[1] if ask == "share" else Rational(0)
         return Given(model, first, second, reported, ask)
 
-    return draw_probed(rng, level.leaves, level.rows, settings.conventions, pose)
+    return draw_probed(rng, level.leaves, level.rows, settings.conventions, pose, grid=10)
 
 
 def _rules(model: Probed) -> list[Rule]:
@@ -151,8 +151,8 @@ def solve(given: Given) -> Solution:
         dividing = {"total": lambda summed: summed / n}
         less = {("start", "end"): lambda start, end: end - start}
         lines = [
-            replace(dependence, name="start"),
-            Number("total", total(after), sums, 0),
+            replace(dependence, name="start", places=2),
+            Number("total", total(after), sums, 1),
             Number("end", end, {"one-fewer": total(after) / (n - 1)}, follows=dividing),
             Number("difference", change, {"backward": -change}, low=None, follows=less),
         ]
@@ -164,11 +164,10 @@ def solve(given: Given) -> Solution:
         {"dependence": lambda found: end - found},
     )
     low, high = (0, None) if change > 0 else (None, 0)
+    difference = Number("change", change, Later(changes), 1, low=low, high=high, follows=rule)
     builders: Builders = {
         "dependence": lambda: dependence,
-        "change": lambda: Number(
-            "change", change, Later(changes), 1, low=low, high=high, follows=rule
-        ),
+        "change": lambda: replace(difference, working=lambda r: r(end) - r(start)),
         "one-row": one_row,
         "share": lambda: _share(given, list(reached.values()), leaves),
         "wrong-line": colleague,

@@ -1,6 +1,7 @@
 """Permutation importance: how far the held-out error rises once one predictor is shuffled."""
 
 from collections.abc import Callable, Sequence
+from math import sqrt
 from typing import Any, Literal
 
 from sympy import Rational
@@ -91,6 +92,7 @@ def solve(given: Given) -> Solution:
     rises |= errors(rise, new_gap - old_gap) | {"changed-only": rise * n / len(changed)}
     percents = {
         "over-shuffled": 100 * rise / after,
+        "root-errors": 100 * (sqrt(after / before) - 1),
         "ratio": 100 * after / before,
         "absolute": 100 * (new_gap - old_gap) / old_gap,
         "against-predictions": 100 * drift / before,

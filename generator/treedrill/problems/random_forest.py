@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import count
-from math import comb, isqrt, perm, prod, sqrt
+from math import comb, isqrt, prod, sqrt
 
 from msgspec.structs import replace
 from sympy import Rational, ceiling, floor
@@ -77,6 +77,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         own = 5 * variance * (20 - twentieths)
         trees = rng.choice([size for size in (4, 5, 8, 10, 20, 25) if own % size == 0])
         forest = Ensemble(Rational(variance), ratio(twentieths, 20), trees)
+        if ask == "correlation":
+            # One that is to be found is no rounder than its wrong choices.
+            forest = Ensemble(
+                forest.variance, ratio(rng.integer(11, 49), 100), rng.choice([4, 5, 10])
+            )
         if ask != "needed":
             return replace(given, forest=forest)
         if level.rival:
@@ -93,10 +98,12 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if labelled:
         given = replace(given, response="", classes=scenario.outcome.levels[:2])
     if settings.case == "subset-size":
+        # More predictors make no more work here, and the rule leaves little else to vary.
+        p += rng.integer(0, level.predictors[1])
         require(isqrt(p) != p // 3, "rules that differ")
         m = isqrt(p) if labelled else p // 3
         require(ratio(m, p).q > 5 and p % m, "even work")
-        subsets = Subsets(p, level.splits + rng.integer(0, 1))
+        subsets = Subsets(p, level.splits + rng.integer(*((2, 5) if ask == "repeated" else (0, 1))))
         return replace(given, subsets=subsets, trees=50 * rng.integer(2, 20))
     subsets = Subsets(p, level.splits, rng.integer(2, p // 2), level.strong)
     chance = offered_chance(p, subsets.m, level.strong)
@@ -130,7 +137,6 @@ def _strong(given: Given, subsets: Subsets) -> Parts:
         "strong-added": lambda size: strong * size / p,
         "drawn-with-replacement": lambda size: 1 - (1 - strong / p) ** size,
         "strong-independent": lambda size: 1 - (1 - size / p) ** strong,
-        "divisor-kept": lambda size: 1 - perm(p - size, strong) / p**strong,
         "factor-too-few": lambda size: float(offered_chance(p, size, strong - 1)),
         "factor-too-many": lambda size: float(offered_chance(p, size, strong + 1)),
         "one-strong": lambda size: size / p,

@@ -13,7 +13,7 @@ from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.given_trees import Fork, as_tree, below, wrong_turns
 from treedrill.problems.shared.hidden import TOP, draw_hidden, grow, leaves_of
 from treedrill.problems.shared.hidden_ensembles import printed
-from treedrill.trees.exact import Exact
+from treedrill.trees.exact import Exact, ratio
 from treedrill.trees.table import Row
 from treedrill.trees.tree import Node
 
@@ -58,18 +58,21 @@ def draw_probed(
     rows: int,
     conventions: Conventions,
     pose: Callable[[Probed, Variable], T],
+    grid: int = 1,
 ) -> T:
-    """What `pose` makes of a greedy tree with rounded leaves, rows held out, and a predictor."""
+    """What `pose` makes of a greedy tree with rounded leaves, rows held out, and a predictor.
+
+    The leaves are rounded to the response's step over `grid`.
+    """
     data = draw_hidden(rng, TRAINING_ROWS + _HELD_OUT, noise=0.8)
     root = grow(data, data.block(0, TRAINING_ROWS), leaves=leaves, depth=_DEPTH)
     s, scale = data.scenario, (data.scenario.response.size - 1) / TOP
-    places = {round(scale * fit.mean) for fit in leaves_of(root)}
-    require(len(places) == leaves, "leaves whose predictions differ")
+    places = {fit: ratio(round(grid * scale * fit.mean), grid) for fit in leaves_of(root)}
+    require(len({*places.values()}) == leaves, "leaves whose predictions differ")
     used = sorted({fit.predictor for fit in root.walk() if fit.children})
     require(len(used) > 1, "a tree on several predictors")
-    fork = printed(
-        data, root, below(conventions), lambda f: s.response.value(round(scale * f.mean))
-    )
+    low, step = s.response.low, s.response.step
+    fork = printed(data, root, below(conventions), lambda fit: low + step * places[fit])
 
     def attempt() -> T:
         held = rng.sample(range(TRAINING_ROWS, len(data.y)), rows)

@@ -60,7 +60,6 @@ def wrong_says(error: float) -> dict[str, float]:
         "common-logarithm": math.log10(odds(error)),
         "logarithm-dropped": odds(error),
         "numerator-dropped": -math.log(error),
-        "base-two": math.log2(odds(error)),
     }
 
 
