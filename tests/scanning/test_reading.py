@@ -11,10 +11,9 @@ import pytest
 from PIL import Image
 
 from benchmarks import scan_devices
-from benchmarks import scan_sheets as simulated
 from benchmarks.scan_accuracy import trial
 from benchmarks.scan_sheets import Hand
-from tests.scanning.pile import PEN, choice, number, printed, rows, saved, sheet, written
+from tests.scanning.pile import PEN, STUDENTS, choice, number, printed, rows, saved, sheet, written
 from treedrill.pdf.engines import ENGINES
 
 ANSWERS = {"1": "C", "2": "B", "3": "H", "4": "ACD", "5": "1.33", "6": "20+3+0.5", "7": "-32/3"}
@@ -42,7 +41,8 @@ def test_each_hand_on_each_device(read, named, style, device):
 
 
 @pytest.mark.parametrize(
-    "flaw", [flaw for flaw in simulated.FLAWS if flaw not in ("moved", "whited-out", "smeared")]
+    "flaw",
+    ["faint", "doubled", "half-erased", "crossed-out", "only-written", "circled", "overruled"],
 )
 def test_a_flawed_answer_is_a_doubt_and_spoils_no_other(read, named, flaw):
     page = sheet(named, 0, {part: ANSWERS[part] for part in "234567"})
@@ -163,6 +163,17 @@ def test_a_line_through_a_fill_is_seen_among_a_grids_rings(read, named):
     ends = (np.array([(x - 10.3, y - 3.8), (x + 10.3, y + 3.8)]) * page.scale).astype(np.int32)
     cv2.polylines(page.picture, [ends], False, 40, 2)
     assert read(page) == READ | {"8": "??"}
+
+
+def test_a_half_erased_fill_is_a_doubt_where_a_scan_darkens_the_grays(read, named):
+    page = sheet(named, 0, {part: ANSWERS[part] for part in "234567"})
+    page.spoil("1", "C", "half-erased", PEN)
+    assert read((255 * (page.picture / 255) ** 2.5).astype(np.uint8)) == READ | {"1": "??"}
+
+
+def test_a_sheet_whose_every_bubble_is_filled(read, tmp_path):
+    folder = printed(tmp_path / "one", parts=[choice("1", "AB", True)], students=STUDENTS[:1])
+    assert read(sheet(folder, 0, {"1": "AB"}), folder=folder) == {"1": "AB"}
 
 
 def test_a_cross_on_a_letter_is_not_a_blank(read, named):

@@ -88,7 +88,7 @@ def _note_gaps(scripts: Sequence[Script], record: Record, remarks: Remarks) -> N
         unmarked = ", ".join(answer.item.part.id for answer in script.answers if answer.unmarked)
         if script.sat and unmarked:
             who = f"{script.student} ({unmarked})"
-            remarks.note("No points entered for a written answer, so it scores 0", who)
+            remarks.note("No points entered for a written answer, so it counts 0 for now", who)
         elif not (script.scored or script.excused):
             remarks.note("No answers, so counted as absent and given no score", script.student)
     names = {script.student for script in scripts}
