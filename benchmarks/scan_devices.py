@@ -332,6 +332,51 @@ def uploaded_photo(picture: Picture, rng: Generator) -> Picture:
     return cv2.imdecode(encoded, cv2.IMREAD_GRAYSCALE)
 
 
+def uneven_copier(picture: Picture, rng: Generator) -> Picture:
+    """Black and white under an aging lamp, so that lines are fat at one side and thin at the other."""
+    fed = turned(picture, rng.uniform(-4, 4), rng.uniform(0.85, 1), int(rng.choice([200, 300])))
+    levels = np.linspace(rng.uniform(150, 170), rng.uniform(185, 210), fed.shape[1])
+    return (noisy(fed, rng, 0.6, 5) > levels[:: rng.choice([1, -1])]).astype(np.uint8) * 255
+
+
+def seamed_scanner(picture: Picture, rng: Generator) -> Picture:
+    """Its sensor is in five pieces, each a little out of line and with a gain of its own."""
+    fed = turned(picture, rng.uniform(-3, 3), rng.uniform(0.88, 1), int(rng.choice([200, 300])))
+    pieces = [
+        cv2.convertScaleAbs(np.roll(piece, rng.integers(-1, 2), 0), alpha=rng.uniform(0.86, 0.94))
+        for piece in np.array_split(fed, 5, axis=1)
+    ]
+    return jpeg(noisy(np.hstack(pieces), rng, 0.7, 3), 80)
+
+
+def screenshot(picture: Picture, rng: Generator) -> Picture:
+    """A scan that a viewer has resampled on its dark background, saved with a small palette."""
+    fed = scanner(picture, rng)
+    zoom = rng.uniform(1700, 1900) / len(fed)
+    shown = cv2.resize(fed, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
+    framed = Image.fromarray(np.pad(shown, ((30, 30), (150, 150)), constant_values=60))
+    return np.asarray(framed.quantize(32).convert("L"))
+
+
+def ghosted_photo(picture: Picture, rng: Generator) -> Picture:
+    """The phone moves: its shutter shears the page, and merged frames leave a second image."""
+    seen = phone(picture, rng, tilt=0.05, curl=1.5)
+    shear, (x, y) = rng.uniform(-0.03, 0.03), rng.uniform(-2, 2, 2)
+    first, second = (
+        cv2.warpAffine(seen, np.array([[1, shear, dx], [0, 1, dy]]), seen.shape[::-1])
+        for dx, dy in ((0, 0), (x, y))
+    )
+    return jpeg(cv2.addWeighted(first, 0.75, second, 0.25, 0), 85)
+
+
+def sleeved_page(picture: Picture, rng: Generator) -> Picture:
+    """In a plastic sleeve, which veils the page, and mirrors a window along one band."""
+    height, width = picture.shape
+    along = np.add.outer(np.arange(height) * rng.uniform(-0.5, 0.5), np.arange(width)) / width
+    veil = 0.08 + rng.uniform(0.1, 0.3) * np.exp(-(((along - rng.random()) / 0.12) ** 2))
+    return phone((picture * 0.9 * (1 - veil) + 255 * veil).astype(np.uint8), rng, 0.04, 1)
+
+
 Device = Callable[[Picture, Generator], Picture]
 DEVICES: dict[str, Device] = {
     "scanner": scanner,
@@ -355,14 +400,19 @@ DEVICES: dict[str, Device] = {
     "sixteen grays": sixteen_grays,
     "flickering lamp": flickering_lamp,
     "enhanced photo": enhanced_photo,
-}
-# The reader was not tuned on these. Once it has been, they belong above.
-HELD_OUT: dict[str, Device] = {
     "line-screen copier": line_screen_copier,
     "draft scanner": draft_scanner,
     "stained page": stained_page,
     "rolled page": rolled_page,
     "uploaded photo": uploaded_photo,
+}
+# The reader was not tuned on these. Once it has been, they belong above.
+HELD_OUT: dict[str, Device] = {
+    "uneven copier": uneven_copier,
+    "seamed scanner": seamed_scanner,
+    "screenshot": screenshot,
+    "ghosted photo": ghosted_photo,
+    "sleeved page": sleeved_page,
 }
 
 

@@ -18,20 +18,20 @@ from numpy.random import Generator
 Picture = Any
 Bubble = dict[str, Any]
 # Each style, and how many hands in a hundred have it.
-STYLES = {"fill": 20, "scribble": 16, "tick": 10, "cross": 14, "spiral": 8, "blot": 8, "swoosh": 6}
-STYLES |= {"hatch": 6, "star": 6, "loops": 6}
+STYLES = {"fill": 18, "scribble": 14, "tick": 10, "cross": 12, "spiral": 6, "blot": 6, "swoosh": 5}
+STYLES |= {"hatch": 5, "star": 5, "loops": 5, "outlined": 4, "retraced": 6, "petals": 4}
 FLAWS = (
     *("faint", "faint-stroke", "doubled", "half-erased", "crossed-out", "only-written", "circled"),
     *("struck", "scrawled", "dotted", "beside", "overruled", "slashed", "moved", "whited-out"),
-    *("smeared", "underlined"),
+    *("smeared", "underlined", "rubbed-out", "boxed", "canceled", "dragged"),
 )
 # The reader was not tuned on these. Once it has been, they belong above.
-HELD_OUT_STYLES = ("outlined", "retraced", "petals")
-HELD_OUT_FLAWS = ("rubbed-out", "boxed", "canceled", "dragged")
+HELD_OUT_STYLES = ("oval", "left-handed", "bowed")
+HELD_OUT_FLAWS = ("halved", "begun", "queried", "starred")
 # Nobody can say what these mean, so any reading without a doubt is a misread.
 MEANINGLESS = (
     *("doubled", "half-erased", "crossed-out", "struck", "scrawled", "overruled", "slashed"),
-    *("rubbed-out", "canceled"),
+    *("rubbed-out", "canceled", "halved", "starred"),
 )
 DPI = 200
 _SHIFT = 4
@@ -192,6 +192,20 @@ class Page:
             self.mark(bubble, hand)
             trail = np.array([(0, 0), (2.2 * r, 0)]) @ _any_turn(rng)
             self.press(bubble, self._lines([trail], hand) * rng.uniform(0.3, 0.8), hand)
+        elif flaw in ("halved", "begun"):
+            half = np.arange(len(shape)) < len(shape) / 2 + rng.uniform(-1, 0) * self.scale
+            self.press(rival, np.rot90(self._shape(r, filled) * half, rng.integers(4)), hand)
+            if flaw == "halved":
+                self.press(bubble, np.rot90(shape * half, rng.integers(4)), hand)
+            else:
+                self.mark(bubble, hand)
+        elif flaw == "queried":
+            hook = np.array([(-0.5, -0.6), (0, -1), (0.5, -0.6), (0, 0), (0, 0.5)])
+            dot = np.array([(0, 0.9), (0.05, 0.95)])
+            self.press(bubble, self._lines([hook * r, dot * r], hand), hand)
+        elif flaw == "starred":
+            arms = [np.array([(-1.9 * r, 0), (1.9 * r, 0)]) @ _any_turn(rng) for _ in range(3)]
+            self.press(bubble, np.maximum(shape, self._lines(arms, hand)), hand)
 
     def press(self, at: Bubble, shape: Picture, hand: Hand) -> None:
         half = len(shape) // 2
@@ -211,6 +225,18 @@ class Page:
         if hand.style == "tick":
             tick = np.array([(-0.65, -0.05), (-0.15, 0.55), (0.85, -0.95)])
             return self._lines([tick * r * rng.uniform(0.9, 1.15)], hand)
+        if hand.style == "oval":
+            down = np.arange(-0.95, 1, hand.width * 0.4 / r)
+            across = np.sqrt(1 - down**2) * (-1) ** np.arange(len(down))
+            oval = np.column_stack([across * rng.uniform(1, 1.15), down * rng.uniform(0.75, 0.9)])
+            return self._lines([oval * r @ _any_turn(rng)], hand)
+        if hand.style == "left-handed":
+            tick = np.array([(0.6, 0), (0.2, 0.6), (-0.8, -0.9)])
+            return self._lines([tick * r * rng.uniform(0.9, 1.2)], hand)
+        if hand.style == "bowed":
+            along = np.linspace(-1, 1, 9) * rng.uniform(0.7, 0.95)
+            bow = np.column_stack([along, along + 0.25 * along**2 - 0.1]) * r
+            return self._lines([bow, bow * (-1, 1)], replace(hand, wobble=hand.wobble * 0.7))
         if hand.style == "outlined":
             turns = np.linspace(0, 6.5, 24)
             edge = self._lines([0.9 * r * np.column_stack([np.cos(turns), np.sin(turns)])], hand)
