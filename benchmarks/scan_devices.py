@@ -238,7 +238,7 @@ def despeckling_copier(picture: Picture, rng: Generator) -> Picture:
     """Black and white at a level of its own choosing, with edges smoothed and specks removed."""
     fed = noisy(turned(picture, rng.uniform(-3, 3), rng.uniform(0.9, 1), 300), rng, 0.7, 6)
     level, _ = cv2.threshold(fed, 0, 255, cv2.THRESH_OTSU)
-    return cv2.medianBlur(cv2.compare(fed, level + rng.uniform(10, 35), cv2.CMP_GT), 3)
+    return cv2.medianBlur((fed > level + rng.uniform(10, 35)).astype(np.uint8) * 255, 3)
 
 
 def jittery_feeder(picture: Picture, rng: Generator) -> Picture:
@@ -333,7 +333,7 @@ def uploaded_photo(picture: Picture, rng: Generator) -> Picture:
 
 
 def uneven_copier(picture: Picture, rng: Generator) -> Picture:
-    """Black and white under an aging lamp, so that lines are fat at one side and thin at the other."""
+    """Black and white under an aging lamp, so that lines are fatter at one side."""
     fed = turned(picture, rng.uniform(-4, 4), rng.uniform(0.85, 1), int(rng.choice([200, 300])))
     levels = np.linspace(rng.uniform(150, 170), rng.uniform(185, 210), fed.shape[1])
     return (noisy(fed, rng, 0.6, 5) > levels[:: rng.choice([1, -1])]).astype(np.uint8) * 255

@@ -194,9 +194,9 @@ class Page:
             self.press(bubble, self._lines([trail], hand) * rng.uniform(0.3, 0.8), hand)
         elif flaw in ("halved", "begun"):
             half = np.arange(len(shape)) < len(shape) / 2 + rng.uniform(-1, 0) * self.scale
-            self.press(rival, np.rot90(self._shape(r, filled) * half, rng.integers(4)), hand)
+            self.press(rival, np.rot90(self._shape(r, filled) * half, int(rng.integers(4))), hand)
             if flaw == "halved":
-                self.press(bubble, np.rot90(shape * half, rng.integers(4)), hand)
+                self.press(bubble, np.rot90(shape * half, int(rng.integers(4))), hand)
             else:
                 self.mark(bubble, hand)
         elif flaw == "queried":

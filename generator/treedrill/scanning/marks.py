@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from statistics import median
 
 import cv2
@@ -26,6 +27,8 @@ _AS_HEAVY = 0.75
 _BY_SLOPE, _BY_BAND = 0.46, 0.74
 # A stroke that matches two of the same hand's plain ones this well is as good as they are.
 _ALIKE = 0.85
+# One that matches their usual stroke by less than this share of the usual match is not.
+_UNLIKE = 0.75
 # The line that crosses out a fill has this share of its ink.
 _LINE = 0.3
 # It runs this many points past the ring: on one side, on two, or as a spur beyond the ink next to
@@ -33,11 +36,15 @@ _LINE = 0.3
 _TAILS, _FARTHER = (4.5, 2.5, 3), 1.5
 # A shorter spur is only where the pen left the paper.
 _SPUR = 4
-# A fill's lightest side has the first share of its mean ink, and the second if it fades that way or
-# the same hand's others are even. It may have only the third if it is whole, but off center.
+# A fill's lightest side has the first share of its mean ink, and the second if it fades that way.
+# It may have only the third if it is whole, but off center.
 _EVEN, _VERY_EVEN, _LOPSIDED = 0.62, 0.8, 0.5
 # A whole fill has these shares of its ring's radius, and of the girth of the same hand's others.
 _WIDE, _AS_WIDE = 0.7, 0.8
+# A hand draws lines if its usual mark has at most this girth, and this share of its pen's ink.
+_NARROW, _GAPPED = 0.55, 0.8
+# Fewer marks than this show no habit.
+_FEW = 4
 # A light mark is looked for in the darkest so many pixels of a bubble.
 _PATCH = 20
 
@@ -76,6 +83,15 @@ class Inked:
     def bubble(self) -> Bubble:
         return self.measured.field.form.bubbles[self.n]
 
+    @cached_property
+    def pen(self) -> float:
+        """The ink where the pen went, whatever gaps it left."""
+        return float(np.sort(self.inside)[-len(self.inside) // 10])
+
+    @cached_property
+    def girth(self) -> float:
+        return self.measured.girth(self.n) / SCALE / layout.RADIUS
+
     @property
     def clear(self) -> bool:
         return self.mark in (Mark.FILL, Mark.STROKE)
@@ -110,7 +126,9 @@ def find_marks(fields: Sequence[Measured]) -> list[Marked]:
         own = (one for one in found if (one.measured.field.form.kind == "points") == by_grader)
         hand = [mark for one in own for mark in one.marks]
         _trust_the_alike(hand, empty)
+        _trust_the_heavy(hand)
         _doubt_the_unusual(hand)
+        _doubt_the_unlike(hand, empty)
         _find_crossings(hand)
     return found
 
@@ -175,18 +193,56 @@ def _trust_the_alike(marks: list[Inked], empty: Floats) -> None:
     """A tick that is off center shows little inside its ring, but is still this hand's tick."""
     strokes = [one for one in marks if one.mark is Mark.STROKE]
 
-    def drawn(one: Inked) -> Floats:
-        added = one.measured.patches[one.n] / np.float32(255) - empty
-        return np.asarray(cv2.GaussianBlur(added.clip(0), (0, 0), 1), np.float32)
-
     def alike(mark: Floats, model: Floats) -> bool:
-        match = cv2.matchTemplate(mark, model[4:-4, 4:-4], cv2.TM_CCOEFF_NORMED).max()
-        return bool(match > _ALIKE and _AS_HEAVY < mark.sum() / model.sum() < 1 / _AS_HEAVY)
+        as_heavy = _AS_HEAVY < mark.sum() / model.sum() < 1 / _AS_HEAVY
+        return bool(as_heavy and _match(mark, model) > _ALIKE)
 
     if 2 * len(strokes) > len(marks):
+        models = [_drawn(one, empty) for one in strokes]
         for one in (one for one in marks if one.solid and one.mark is not Mark.SMUDGE):
-            if sum(alike(drawn(one), drawn(model)) for model in strokes) >= 2:
+            drawn = _drawn(one, empty)
+            if sum(alike(drawn, model) for model in models) >= 2:
                 one.mark, one.solid = Mark.STROKE, False
+
+
+def _doubt_the_unlike(marks: list[Inked], empty: Floats) -> None:
+    """In black and white, an eraser's crumbs can look like a stroke, but not like this hand's."""
+    strokes = [one for one in marks if one.mark is Mark.STROKE]
+    if len(strokes) >= _FEW:
+        drawn = [_drawn(one, empty) for one in strokes]
+        model = np.median(drawn, axis=0)
+        matches = [_match(one, model) for one in drawn]
+        least = _UNLIKE * median(matches)
+        for one in (one for one, match in zip(strokes, matches, strict=True) if match < least):
+            one.mark = Mark.UNCLEAR
+
+
+def _drawn(one: Inked, empty: Floats) -> Floats:
+    """The whole of a mark, inside its ring or not."""
+    added = one.measured.patches[one.n] / np.float32(255) - empty
+    return np.asarray(cv2.GaussianBlur(added.clip(0), (0, 0), 1), np.float32)
+
+
+def _match(mark: Floats, model: Floats) -> float:
+    """Their correlation, where they fit best within two points."""
+    return float(cv2.matchTemplate(mark, model[4:-4, 4:-4], cv2.TM_CCOEFF_NORMED).max())
+
+
+def _trust_the_heavy(marks: list[Inked]) -> None:
+    """A cross that is thick, or drawn twice, covers as much as a fill, but holds no wide disk."""
+    marks = [one for one in marks if one.mark is not Mark.SMUDGE]
+    if not any(one.solid for one in marks) or len(marks) < _FEW:
+        return
+    ink, pen = (median(getattr(one, name) for one in marks) for name in ("ink", "pen"))
+    if ink > _GAPPED * pen or median(one.girth for one in marks) > _NARROW:
+        return
+    for one in marks:
+        like_the_rest = one.pen > _AS_HEAVY * pen and _WEAKER < one.ink / ink < 1 / _WEAKER
+        down, across = np.cov(_PLACES, aweights=one.inside.clip(1e-3)).diagonal()
+        # Dirt on a feeder's glass marks a whole column alike.
+        streak = min(down, across) < max(down, across) / 2
+        if one.solid and like_the_rest and one.girth < _WIDE and not (streak or _fades(one.inside)):
+            one.mark, one.solid = Mark.STROKE, False
 
 
 def _find_crossings(marks: list[Inked]) -> None:
@@ -196,22 +252,22 @@ def _find_crossings(marks: list[Inked]) -> None:
     tails = np.zeros((len(clear) + 2, len(_TAILS)))
     for at, one in enumerate(clear):
         marked = [other.n for other in clear if other.measured is one.measured]
-        pen = float(np.sort(one.inside)[-len(one.inside) // 4])
-        reach = one.measured.reach(one.n, _LINE * pen, marked)
+        reach = one.measured.reach(one.n, _LINE * one.pen, marked)
         both = np.minimum(reach, (reach * _OPPOSED).max(axis=1))
         spur = reach - np.maximum(*(np.roll(reach, way * len(reach) // 16) for way in (-1, 1)))
         tails[at] = reach.max(), both.max(), spur[reach >= _SPUR].max(initial=0)
     # The two rows of zeros keep a page's only marks from being their own measure.
     limits = np.maximum(_TAILS, np.median(tails, axis=0) + _FARTHER)
-    for one, long in zip(clear, (tails >= limits).any(axis=1), strict=False):
-        one.crossed = one.solid and long
+    for one, own in zip(clear, tails, strict=False):
+        one.crossed = one.solid and bool(np.any(own >= limits))
 
 
 def _doubt_the_unusual(marks: list[Inked]) -> None:
     """A stroke among fills may be a slip of the pen, and a pale mark among dark ones an erasure."""
     fills = [one for one in marks if one.mark is Mark.FILL]
     strokes = [one for one in marks if one.mark is Mark.STROKE]
-    unusual = []
+    pen = median(one.pen for one in fills + strokes) if fills or strokes else 0
+    unusual = [one for one in fills + strokes if one.pen < _WEAKER * pen]
     if fills:
         usual = float(np.quantile([one.ink for one in fills], 0.6))
         unusual += [one for one in fills if one.ink < _WEAKER * usual]
@@ -231,15 +287,13 @@ def _doubt_the_unusual(marks: list[Inked]) -> None:
 
 def _lopsided(fills: list[Inked]) -> list[Inked]:
     """Those that lack a side, and are not merely off center."""
-    limit = max(_EVEN, _VERY_EVEN * float(np.quantile([one.evenness for one in fills], 0.6)))
     uneven = [
         one
         for one in fills
-        if one.solid
-        and (one.evenness <= limit or (one.evenness < _VERY_EVEN and _fades(one.inside)))
+        if one.solid and one.evenness < _VERY_EVEN and (one.evenness < _EVEN or _fades(one.inside))
     ]
     if not uneven:
         return []
-    usual = median(one.measured.girth(one.n) for one in fills)
-    whole = max(_WIDE * layout.RADIUS * SCALE, _AS_WIDE * usual)
-    return [one for one in uneven if one.measured.girth(one.n) < whole]
+    usual = median(one.girth for one in fills)
+    whole = max(_WIDE, _AS_WIDE * usual)
+    return [one for one in uneven if one.girth < whole]

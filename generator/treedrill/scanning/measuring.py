@@ -32,6 +32,7 @@ DARK = 0.25
 TURNS = np.arange(96) * np.pi / 48
 ALONG = layout.RADIUS + np.arange(1, 5.6, 0.5)
 _RAYS = np.stack([np.outer(np.sin(TURNS), ALONG), np.outer(np.cos(TURNS), ALONG)], axis=-1)
+_NEXT_RAYS = (np.arange(len(TURNS))[:, None] + np.arange(-2, 3)) % len(TURNS)
 # How far, in points, a careless fill spills over its ring.
 _SPILL = 2.8
 # A ray that is dark all the way through a letter may be the letter's own, so it counts for less.
@@ -121,7 +122,12 @@ class Measured:
         others = self.centers[[one for one in marked if one != n]] - self.centers[n]
         for other in others[np.abs(others).max(axis=1, initial=0) < 4 * _RING] / SCALE:
             seen = seen & (np.linalg.norm(_RAYS - other, axis=-1) > layout.RADIUS + _SPILL)
-        unbroken = np.logical_and.accumulate((ink > level) | ~seen, axis=1)
+        unbroken = (ink > level) | ~seen
+        for step in range(1, len(ALONG)):
+            # A line may bend from one ray to the next, but only on bare paper: so does a ring.
+            before = unbroken[:, step - 1]
+            bent = before[_NEXT_RAYS].any(axis=1) & (printed[:, step - 1 : step + 1] < 0.1).all(1)
+            unbroken[:, step] &= before | bent
         added = ink - printed > level * np.maximum(1 - printed, 0.5)
         reaches = (ALONG - layout.RADIUS) * (unbroken & seen & added)
         through = (ink > level).all(axis=1) & ~off_labels.all(axis=1)
@@ -222,7 +228,9 @@ def _loose(ink: Gray, box: Box, form: Form) -> Whole:
     bare = _bare(form)
     rows, columns = pixels(box)
     area = ink[rows.start : rows.start + len(bare), columns.start : columns.start + bare.shape[1]]
-    return np.argwhere((area > DARK * 255) & bare) + np.array([rows.start, columns.start])
+    return np.asarray(
+        np.argwhere((area > DARK * 255) & bare) + np.array([rows.start, columns.start])
+    )
 
 
 @cache
