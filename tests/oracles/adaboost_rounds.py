@@ -83,7 +83,7 @@ def mistakes(givens):
     flipped = [[*stumps[-1][:k], -m, *stumps[-1][k + 1 :]] for k, m in enumerate(stumps[-1])]
     nearby = [missed_weight(history[-2], margin) for margin in flipped]
     misjudged = {
-        "miss-overlooked": [e for e in nearby if 0 < e < last],
+        "miss-overlooked": [e for e in nearby if e < last],
         "miss-too-many": [e for e in nearby if e > last],
     }
     by_say = [w * says[-1] ** (m < 0) for w, m in zip(history[-2], stumps[-1], strict=True)]
@@ -96,12 +96,13 @@ def mistakes(givens):
             "wrong-over-right": last / (1 - last),
             "accuracy": 1 - last,
             **misjudged,
+            "earlier-error": errors[-2],
             "stale-weights": missed_weight(history[-3], stumps[-1]),
             **{name: found[0][-1] for name, found in variants.items()},
         },
         "say": {
             "rows-counted": logit(shares[-1]),
-            **{name: list(map(logit, each)) for name, each in misjudged.items()},
+            **{name: list(map(logit, filter(None, each))) for name, each in misjudged.items()},
             "earlier-say": says[-2],
             "numerator-dropped": math.log(1 / last),
             "common-logarithm": math.log10(odds[-1]),
@@ -124,7 +125,6 @@ def mistakes(givens):
                 vote(givens, [*says[:k], -says[k], *says[k + 1 :]]) for k in range(len(says))
             ],
             "last-left-out": vote(givens, says[:-1]),
-            "logarithm-dropped": vote(givens, odds),
             "accuracy-as-say": vote(givens, [1 - e for e in errors]),
             "alpha-halved": score / 2,
             "common-logarithm": vote(givens, map(math.log10, odds)),

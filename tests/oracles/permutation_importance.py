@@ -77,7 +77,6 @@ def mistakes(givens):
             **{name: [100 * (each / before - 1) for each in v] for name, v in slips.items()},
             "over-shuffled": 100 * (1 - before / after),
             "root-errors": 100 * (after**0.5 - before**0.5) / before**0.5,
-            "ratio": 100 * after / before,
             "absolute": 100 * (new_errors["absolute"] / old_errors["absolute"] - 1),
             "against-predictions": 100 * drift / before,
         },

@@ -152,7 +152,7 @@ def test_the_trees_of_a_boosted_model(drawn, case, start):
         y = y - float(given.mean) if start == "mean" else y
         assert any(
             all(
-                is_printed(tree.tree_, fork, data, 0.05)
+                is_printed(tree.tree_, fork, data, 0.005)
                 for (tree,), fork in zip(fit, given.trees, strict=True)
             )
             for fit in fits(GradientBoostingRegressor, x, y, init="zero", **settings)

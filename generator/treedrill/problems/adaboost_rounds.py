@@ -36,7 +36,6 @@ from treedrill.problems.shared.rounds import (
     raised,
     rounded_steps,
     say,
-    wrong_histories,
     wrong_says,
     wrong_weights,
 )
@@ -128,7 +127,9 @@ def _wrong_errors(rows: int, missed: Missed) -> Mistakes:
     error, factor = error_of(before, wrong), odds(error_of(stale, missed[-2]))
     found = {"rows-counted": len(wrong) / rows}
     found["not-rescaled"] = error_of(raised(stale, missed[-2], factor), wrong)
-    found |= {name: error_of(v[-2], wrong) for name, v in wrong_histories(start, missed).items()}
+    for name in ("weights-ignored", "right-rows-raised"):
+        found[name] = error_of(history(start, missed, name)[-2], wrong)
+    found["earlier-error"] = error_of(stale, missed[-2])
     found |= {"wrong-over-right": 1 / odds(error), "stale-weights": error_of(stale, wrong)}
     return {**found, "accuracy": 1 - error, **_miscounted(before, wrong)}
 

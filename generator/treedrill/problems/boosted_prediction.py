@@ -1,6 +1,6 @@
 """A boosted model's prediction: a starting value, plus the shrunken sum of its trees."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 from math import fsum
@@ -15,6 +15,7 @@ from treedrill.authoring import (
     Later,
     Mistakes,
     Number,
+    Rounding,
     Settings,
     Solution,
     Stream,
@@ -33,8 +34,8 @@ from treedrill.problems.shared.given_trees import (
     sides_swapped,
     wrong_turns,
 )
-from treedrill.problems.shared.hidden import TOP, draw_hidden, leaves_of, response_unit
-from treedrill.problems.shared.hidden_ensembles import boost, printed
+from treedrill.problems.shared.hidden import TOP, Fit, draw_hidden, leaves_of, response_unit
+from treedrill.problems.shared.hidden_ensembles import TENTHS, boost, printed
 from treedrill.trees.exact import Exact, exact, ratio, total
 
 _ROWS = 50
@@ -71,7 +72,7 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, stumps, ask = settings.level, settings.case == "stumps", draw_ask(settings)
     # A shrinkage that is to be found is no rounder than its wrong choices.
-    percent = rng.integer(15, 65) if ask == "shrinkage" else 10 * rng.integer(2, 6)
+    percent = rng.integer(15, 65) if ask == "shrinkage" else 10 * rng.choice(TENTHS)
     data = draw_hidden(rng, _ROWS + _HELD_OUT)
     scenario, response = data.scenario, data.scenario.response
     low, unit = float(response.low), response_unit(scenario)
@@ -81,7 +82,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     start = float(mean) if settings.conventions.boosting_start == "mean" else 0
     count, leaves = (level.stumps, 2) if stumps else (level.trees, level.leaves)
     fits = [fit for fit, _ in islice(boost(x, y, start, percent / 100, leaves, _LEAST_LEAF), count)]
-    values = [{round(10 * leaf.mean) for leaf in leaves_of(fit)} for fit in fits]
+    values = [{round(100 * leaf.mean) for leaf in leaves_of(fit)} for fit in fits]
     require(all(len(each - {0}) == leaves for each in values), "leaves that differ")
     cuts = [(node.predictor, node.threshold) for f in fits for node in f.walk() if node.children]
     used = sorted({predictor for predictor, _ in cuts})
@@ -89,7 +90,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     edges = [(j, int(threshold)) for j, threshold in cuts if threshold.is_integer()]
     require(edges or settings.case != "on-threshold", "a threshold that a predictor can equal")
     relation = below(settings.conventions)
-    forks = tuple(printed(data, f, relation, lambda n: ratio(round(10 * n.mean), 10)) for f in fits)
+    forks = tuple(printed(data, f, relation, _hundredths) for f in fits)
     trees = list(map(as_tree, forks))
 
     def with_a_row() -> Given:
@@ -117,6 +118,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         return Given(scenario.story, scenario.noun, columns, observed, *model)
 
     return retried(with_a_row, 10)
+
+
+def _hundredths(leaf: Fit) -> Rational:
+    """With fewer decimals, a sum that is not shrunk would look rounder than the key."""
+    return ratio(round(100 * leaf.mean), 100)
 
 
 def _miscombined(start: Exact, rate: Exact, leaves: list[Exact]) -> dict[str, Exact]:
@@ -158,13 +164,20 @@ def solve(given: Given) -> Solution:
         combined = _miscombined(start, rate, reached[:count]).items()
         return {"edge-misread": None, **{name: then(value) for name, value in combined}, **turned}
 
+    def worked(r: Rounding, leaves: Sequence[Exact] = reached) -> float:
+        return float(start) + fsum(r(rate * leaf) for leaf in leaves)
+
     onward = {"staged": lambda found: found + rate * (added - early)}
     less, backward = {"prediction": lambda found: y - found}, {"sign-reversed": fit - y}
     residuals = Later(lambda: {**mistakes(len(trees), lambda found: y - found), **backward})
+    residual = Number("residual", y - fit, residuals, low=None, room=2, follows=less)
+    partial = Number("staged", staged, Later(lambda: mistakes(given.stage)))
     parts = [
-        Number("staged", staged, Later(lambda: mistakes(given.stage))),
-        Number("prediction", fit, Later(lambda: mistakes(len(trees))), follows=onward),
-        Number("residual", y - fit, residuals, low=None, room=2, follows=less),
+        replace(partial, working=lambda r: worked(r, reached[: given.stage])),
+        Number(
+            "prediction", fit, Later(lambda: mistakes(len(trees))), working=worked, follows=onward
+        ),
+        replace(residual, working=lambda r: float(y) - r(worked(r))),
     ]
     values = {"row": row, "reached": reached, "start": start, "y": y, "fit": fit, "staged": staged}
     values |= {"added": added, "later": added - reached[0], "residual": y - fit}
@@ -183,13 +196,14 @@ def solve(given: Given) -> Solution:
         changes = {m: value - before[m] for m, value in _miscombined(start, rate, after).items()}
         changes |= {"one-tree-moved": [rate * move for move in moves], "change-reversed": -change}
         changes["one-move-reversed"] = [change - 2 * rate * move for move in moves]
-        parts.append(Number("change", change, changes, low=None, room=5))
+        part = Number("change", change, changes, low=None, room=5)
+        parts.append(replace(part, working=lambda r: worked(r, after) - worked(r)))
         values |= {"moves": moves, "change": change}
     if given.ask == "wrong-line":
         adding = {("first", "later"): lambda first, later: start + rate * (first + later)}
         lines = [
-            Number("first", reached[0], misread(lambda leaves: leaves[0]), 1, low=None),
-            Number("later", values["later"], misread(lambda v: total(v[1:])), 1, low=None),
+            Number("first", reached[0], misread(lambda leaves: leaves[0]), low=None),
+            Number("later", values["later"], misread(lambda v: total(v[1:])), low=None),
             Number("prediction", fit, _miscombined(start, rate, reached), low=None, follows=adding),
             Number("residual", y - fit, backward, low=None, follows=less),
         ]

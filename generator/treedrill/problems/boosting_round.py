@@ -30,7 +30,7 @@ from treedrill.authoring.samples import direction
 from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.hidden import Points, grow
-from treedrill.problems.shared.hidden_ensembles import boost
+from treedrill.problems.shared.hidden_ensembles import TENTHS, boost
 from treedrill.problems.shared.reweighting import draw_weights, reweighting
 from treedrill.problems.shared.scans import Scored, score_splits
 from treedrill.trees.exact import Exact, mean, ratio, sort_keys, total
@@ -38,8 +38,6 @@ from treedrill.trees.splits import scan
 
 Rule = Callable[[Exact], Exact]
 _MOST_ROUNDS = 12
-# Shrinkages at which forgetting to shrink gives neither a wild value nor a multiple of the key.
-_TENTHS = (4, 6, 7, 8)
 
 
 class Level(BaseLevel, frozen=True):
@@ -70,7 +68,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if settings.case == "adaboost":
         return _weighted(rng, settings)
     rows, later = settings.level.rows, settings.case == "later-round"
-    place, rate = settings.steady("place").integer(0, rows - 2), ratio(rng.choice(_TENTHS), 10)
+    place, rate = settings.steady("place").integer(0, rows - 2), ratio(rng.choice(TENTHS), 10)
     step = rng.choice([k for k in range(rows - 1) if k != place]) if later else place
     sample = draw_sample(rng, settings, rows, cut=step + 1)
     y = sample.response.values
@@ -99,7 +97,7 @@ def _earlier_fit(
     x, y = [list(map(float, sample.x))], [int(grid * value) for value in sample.response.values]
     start = sum(y) / len(y) if conventions.boosting_start == "mean" else 0
     seen = set()
-    for tenths in rng.shuffled(_TENTHS):
+    for tenths in rng.shuffled(TENTHS):
         for _, fitted in islice(boost(x, y, start, tenths / 10, 2), 1, _MOST_ROUNDS):
             residuals = tuple(value - round(fit) for value, fit in zip(y, fitted, strict=True))
             if max(residuals) - min(residuals) < 3:

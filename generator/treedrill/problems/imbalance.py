@@ -80,7 +80,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             caught, alarms = rare // 50 * rng.integer(15, 40), size * rng.integer(2, 9)
         slices.append(Counts(caught, rare - caught, alarms, common - alarms, name))
         more = rng.integer(rare * least // 100, rare * most // 100)
-        alarms += more + rng.integer(3, 3 + (8 * more if ask == "break-even" else rare // 2))
+        alarms += more + rng.integer(3, 3 + (3 * more if ask == "break-even" else rare // 2))
         old.append(Counts(caught + more, rare - caught - more, alarms, common - alarms, name))
     if case == "slices":
         recalls = sorted(each.recall for each in slices)

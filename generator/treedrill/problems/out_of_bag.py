@@ -134,6 +134,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     )
     if labelled and isinstance(listed := solve(given).single, Choice):
         require(sum(bool(each.mistake) for each in listed.options) >= 4, "four rival lists")
+        length = settings.steady("length").choice((1, 2) if ask == "flattered" else (2, 3, 3))
+        require(len(listed.options[0].value) == length, "a list of no particular length")
     return given
 
 

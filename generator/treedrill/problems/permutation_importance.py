@@ -52,7 +52,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         changed = [k for k in range(level.rows) if own[k] != new[k]]
         require(2 <= len(changed) < level.rows, "a shuffle that changes some of the predictions")
         before, after = total(_squares(y, own)), total(_squares(y, new))
-        require(level.rows < before < after < 6 * before, "a moderate rise")
+        require(level.rows < before < after < 4 * before, "a moderate rise")
         require(ask != "percent" or 10 % (100 * after / before).q, "a percentage to round")
         return Given(model, shuffled, rng.choice(changed), ask)
 
@@ -93,7 +93,6 @@ def solve(given: Given) -> Solution:
     percents = {
         "over-shuffled": 100 * rise / after,
         "root-errors": 100 * (sqrt(after / before) - 1),
-        "ratio": 100 * after / before,
         "absolute": 100 * (new_gap - old_gap) / old_gap,
         "against-predictions": 100 * drift / before,
     }

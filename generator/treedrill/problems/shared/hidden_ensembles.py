@@ -10,6 +10,8 @@ from treedrill.problems.shared.hidden import Fit, Hidden, Points, grow
 from treedrill.trees.rules import Relation
 
 Columns = Sequence[Sequence[float]]
+# Shrinkages at which forgetting to shrink gives neither a wild value nor a multiple of the key.
+TENTHS = (4, 6, 7, 8)
 
 
 def bootstrap(rng: Stream, data: Points) -> Points:

@@ -50,10 +50,6 @@ def history(start: Weights, missed: Missed, mistake: str = "") -> list[Weights]:
     return found
 
 
-def wrong_histories(start: Weights, missed: Missed) -> dict[str, list[Weights]]:
-    return {mistake: history(start, missed, mistake) for mistake in _FACTORS}
-
-
 def wrong_says(error: float) -> dict[str, float]:
     return {
         "alpha-halved": say(error) / 2,
@@ -70,7 +66,7 @@ def wrong_weights(start: Weights, missed: Missed, row: int) -> dict[str, float]:
     return {
         "not-rescaled": raised(before, wrong, odds(error))[row],
         "times-alpha": rescaled(raised(before, wrong, say(error)))[row],
-        **{mistake: found[-1][row] for mistake, found in wrong_histories(start, missed).items()},
+        **{mistake: history(start, missed, mistake)[-1][row] for mistake in _FACTORS},
         "other-group": before[row] / (2 * (1 - error if row in wrong else error)),
         "half-shared-equally": 1 / (2 * group),
         "one-round-short": before[row],

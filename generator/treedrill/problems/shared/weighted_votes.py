@@ -22,7 +22,11 @@ def vote_part(rows: int, missed: Missed, done: Sequence[Reweighting], votes: lis
             "rows-counted": summed(say(len(each) / rows) for each in missed),
             "signs-dropped": math.fsum(says),
             "last-left-out": summed(says[:-1]),
-            **{name: summed(each[name] for each in wrong) for name in wrong[0]},
+            **{
+                name: summed(each[name] for each in wrong)
+                for name in wrong[0]
+                if name != "logarithm-dropped"
+            },
             "accuracy-as-say": summed(1 - error for error in errors),
             "signs-reversed": -summed(says),
         }
