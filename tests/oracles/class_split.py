@@ -73,7 +73,11 @@ def mistakes(givens):
         "score": slips(s.named),
         "weighted": slips(s.named),
         "decrease": split_mistakes(givens, s.criterion, s.named)[1],
-        "best-decrease": split_mistakes(givens, s.criterion, best)[1],
+        "best-decrease": split_mistakes(givens, s.criterion, best)[1]
+        | {
+            "runner-up": s.score([s.parent]) - s.score(s.splits[second]),
+            "parent-for-decrease": s.score([s.parent]),
+        },
         "best-threshold": {
             "old-threshold-kept": s.winner(s.score, counted(s.x, s.y)),
             "unweighted-mean": s.winner(lambda children: slips(children)["unweighted-mean"]),

@@ -49,9 +49,11 @@ def mistakes(givens):
         in_y = measure(before[old])
         return {
             "factor-not-squared": abs(slope) * in_y,
+            "factor-doubled": 2 * abs(slope) * in_y,
+            "factor-divided": [in_y / abs(slope), in_y / slope**2],
             "old-split-kept": measure(after[old]),
             "nothing-changes": in_y,
-            "shift-counted": [measure(after[new]) + extra for extra in (shift, shift**2)],
+            "shift-counted": measure(after[new]) + shift**2,
             "score-transformed": mapped(givens, in_y),
         }
 

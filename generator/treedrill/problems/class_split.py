@@ -30,7 +30,14 @@ from treedrill.expressions.transforms import order_effect
 from treedrill.problems.shared import impurities
 from treedrill.problems.shared.asking import draw_ask, draw_place
 from treedrill.problems.shared.folds import draw_folded_classes
-from treedrill.problems.shared.impurities import CountedSplit, Impurity, measure, tally, tidy_gini
+from treedrill.problems.shared.impurities import (
+    CountedSplit,
+    Impurity,
+    Measure,
+    measure,
+    tally,
+    tidy_gini,
+)
 from treedrill.problems.shared.impurity_mistakes import decrease_part, score_part, split_lines
 from treedrill.problems.shared.scales import draw_rescaled, transformed
 from treedrill.problems.shared.screening import clear_best, picked_by, rough_scores
@@ -40,6 +47,8 @@ from treedrill.trees.splits import scan
 Ask = Literal[
     "score", "best-threshold", "best-score", "best-decrease", "limited", "added-row", "wrong-line"
 ]
+# Of a node's impurity.
+_MOST_LEFT = 0.8
 
 
 class Level(BaseLevel, frozen=True):
@@ -71,6 +80,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     criterion = impurities.draw_criterion(settings.steady("ask").fork("criterion"))
     tied = level.tied if case == "tied-x" else 0
     rows = (level.rows if criterion == "gini" else level.entropy_rows) + (tied > 0)
+    # Few tables of one size have a tie for best.
+    rows += rng.integer(-(rows > 8), 1) if case == "tied-best" else 0
     gaps = rows - tied - 1
     unsuited = [] if case == "plain" else ["score", "wrong-line"]
     unsuited += ["limited", "added-row", "best-threshold"] if case == "tied-best" else []
@@ -86,6 +97,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         scores = rough_scores(z, y, criterion)
         require(len(scores) >= gaps - 1, "few values that the transform merges")
         best = clear_best(scores, 1 + (case == "tied-best"))
+        if ask == "best-decrease" and not settings.data:
+            whole = Measure(criterion).node([y.count(label) for label in set(y)]).estimate
+            require(scores[best] < _MOST_LEFT * whole, "a split that is worth making")
         planned = case == "tied-best" or best == min(place, len(scores) - 1)
         require(planned, "its best split in a random place")
 
@@ -192,7 +206,12 @@ def solve(given: Given) -> Solution:
     values |= {"tried": {t: scored[t] for t in tried}, "skipped": len(scored) - len(tried)}
     values |= {"winners": winners, "best": best}
     if given.ask == "best-decrease":
-        parts.append(decrease_part("best-decrease", best))
+        part, second = decrease_part("best-decrease", best), scored[misled["runner-up"]]
+        more = {
+            "runner-up": second.decrease,
+            "parent-for-decrease": best.scale * best.parent.impurity,
+        }
+        parts.append(replace(part, mistakes={**part.mistakes, **more}))
     elif given.ask == "limited":
         least = min(first.sizes) + 1
         allowed = scan(z, y, m.criterion, min_leaf=least)

@@ -117,8 +117,10 @@ def solve(given: Given) -> Solution:
     elif ask in ("gini", "error"):
         parts = [lower("gini"), lower("error")]
     else:
-        # Every verdict that a draw can have is offered alike, so that none stands out as the key.
-        verdicts = [v for usual in VERDICTS.values() for v in (usual, usual.translate(_OTHER))]
+        # Verdicts are offered alike, so that none stands out. The error rate may also join entropy.
+        verdicts = [
+            v for usual in [*VERDICTS.values(), "ABB"] for v in (usual, usual.translate(_OTHER))
+        ]
         said = {v: dict(zip(CRITERIA, v, strict=True)) for v in [*verdicts, verdict]}
         options = [(v, picks, _mistake(v, verdict)) for v, picks in said.items()]
         choice = judged("verdict", options, conventions=[*CRITERIA, "weights"])

@@ -71,6 +71,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     def first() -> tuple[int, ...]:
         counts = tuple(rng.composition(rng.choice(level.rows), level.classes))
         require(counts.count(max(counts)) == 1, "one largest class")
+        require(ask != "purer" or _top_share(counts) < 0.75, "room for a purer node")
         return counted(counts)
 
     counts = retried(first)
@@ -97,8 +98,9 @@ def _top_share(counts: tuple[int, ...]) -> Fraction:
 
 def _others(rng: Stream, counts: tuple[int, ...], place: int) -> tuple[tuple[int, ...], ...]:
     """Five nodes of about the same mix, of which only the one at `place` is purer."""
-    sizes = (rng.integer(8, 50) for _ in range(60))
-    nodes = [(first, size - first) for size in sizes for first in [rng.integer(1, size - 1)]]
+    # Every count has two digits, or the purer node would be the shortest choice.
+    sizes = (rng.integer(30, 80) for _ in range(60))
+    nodes = [(first, size - first) for size in sizes for first in [rng.integer(10, size - 10)]]
     share = max(counts) / sum(counts)
     gaps = {node: max(node) / sum(node) - share for node in nodes if node != counts}
     purer = [node for node, gap in gaps.items() if 0.02 < gap < 0.1]

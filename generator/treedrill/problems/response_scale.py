@@ -35,7 +35,7 @@ from treedrill.trees.exact import Exact, exact, rounded
 _TIDY = {
     "sqrt(y)": {k**2: k for k in range(1, 9)},
     "log2(y)": {2**k: k for k in range(7)},
-    "y^2": {k: k**2 for k in range(1, 11)},
+    "y^2": {k: k**2 for k in range(1, 8)},
 }
 _INVERSES: dict[str, Callable[[Exact], Exact]] = {
     "sqrt(y)": lambda w: w**2,
@@ -84,6 +84,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     unsuited = ["unknown-factor"] if not affine else []
     ask = draw_ask(settings, unsuited + (["back-transformed"] if affine or settings.data else []))
     point = None if ask in ("new-score", "reduction") else rng.choice(sample.x)
+    if point is not None and not affine and not settings.data:
+        y = solve(Given(sample, transform, ask, point)).values["in_y"].values
+        require(max(y) >= 3 * min(y), "a leaf in which the curve tells the two means apart")
     return Given(sample, transform, ask, point)
 
 
@@ -129,7 +132,9 @@ def solve(given: Given) -> Solution:
             "factor-not-squared": abs(a) * error if affine else None,
             "old-split-kept": at_old_split,
             "nothing-changes": error,
-            "shift-counted": [a**2 * error + b, a**2 * error + b**2] if affine else None,
+            "factor-doubled": 2 * abs(a) * error if affine else None,
+            "factor-divided": [error / abs(a), error / a**2] if affine else None,
+            "shift-counted": a**2 * error + b**2 if affine else None,
             "score-transformed": scales.believable(lambda: g(error), at_old_split),
         }
 

@@ -16,6 +16,7 @@ from treedrill.authoring import (
     Later,
     Mistakes,
     Number,
+    Option,
     Part,
     Sample,
     Settings,
@@ -27,7 +28,7 @@ from treedrill.authoring import (
 )
 from treedrill.authoring.samples import variable_of
 from treedrill.problems.shared import scales, scans
-from treedrill.problems.shared.asking import choice_of, draw_ask, judged
+from treedrill.problems.shared.asking import choice_of, draw_ask
 from treedrill.problems.shared.scales import Gap
 from treedrill.problems.shared.screening import clear_winner
 from treedrill.trees.exact import Exact, approximate, compare, ordered, ratio
@@ -185,12 +186,14 @@ def _pairs(
         if plausible and all(abs(approximate(value - v)) > _APART for v in seconds.values()):
             seconds[slip] = value
     # Few enough pairs that the one with the other leaf is nearly always offered.
-    seconds = dict(islice(seconds.items(), 6 // len(firsts)))
+    mean, seconds = seconds.get("node-mean"), dict(islice(seconds.items(), 6 // len(firsts)))
+    if name == "predictions" and mean is not None:
+        # Were a leaf's mean in every pair, the pair with both would have most in common.
+        firsts, seconds = firsts | {"node-mean-on-x": mean}, seconds | {"node-mean": mean}
     options = []
     for (first, a), (second, b) in product(firsts.items(), seconds.items()):
         faults = [fault for fault in (first, second) if fault]
-        options.append(("+".join(faults) or "right", (a, b, faults), first or second))
-    if name == "predictions" and (mean := seconds.get("node-mean")) is not None:
-        # Were a leaf's mean in every pair, the pair with both would have most in common.
-        options.append(("node-mean-twice", (mean, mean, ["node-mean"]), "node-mean"))
-    return judged(name, options)
+        # The other leaf twice would leave the two leaves' pair with most in common with the rest.
+        mistake = None if first == "wrong-leaf-on-x" and a == b else first or second or None
+        options.append(Option("+".join(faults) or "right", (a, b, faults), not faults, mistake))
+    return Choice(name, options)

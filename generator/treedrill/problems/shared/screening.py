@@ -55,6 +55,7 @@ def best_at(place: int | None, settings: Settings[Any], min_leaf: int = 1) -> Sc
         if min_leaf > 1:
             free = min(rough_scores(x, y))
             require(CLEAR * free < scores[best], "a minimum leaf size that matters")
+            require(settings.data or 3 * free > scores[best], "a contest among the splits")
 
     return screen
 
