@@ -138,7 +138,7 @@ def solve(given: Given) -> Solution:
             "leaves-pooled": [total(counts) / sum(given.sizes)] if counts else [],
             "vote-share": [ratio(len(ayes), trees)],
             "median": [mean(falling[(trees - 1) // 2 : trees // 2 + 1])],
-            "winners-averaged": [mean(max(ayes, noes, key=len))] if len(ayes) != len(noes) else [],
+            "winners-averaged": [mean(side) for side in (ayes, noes) if 2 * len(side) > trees],
             "last-tree-missed": [(whole - shares[-1]) / trees],
             "ayes-only": [total(ayes) / trees],
             "sides-averaged": [(mean(ayes) + mean(noes)) / 2] if ayes and noes else [],
@@ -170,7 +170,8 @@ def solve(given: Given) -> Solution:
         require(shares.count(falling[trees // 2]) == 1, "one tree whose vote decides")
         wrong = {"tie-for-majority": falling[(trees - 1) // 2], "average-for-limit": average}
         wrong |= {"every-tree-needed": falling[-1], "one-tree-enough": falling[0]}
-        wrong |= {"vote-to-spare": falling[trees // 2 + 1 :], "votes-short": falling[: trees // 2]}
+        wrong["vote-to-spare"] = falling[trees // 2 + 1 :][:2]
+        wrong["votes-short"] = falling[: (trees - 1) // 2][-2:]
         wrong["listed-order"] = shares[trees // 2]
         parts.append(Number("majority-limit", falling[trees // 2], wrong, among=shares, high=1))
     values = {p.name.replace("-", "_"): p.answer for p in parts if isinstance(p, Number)}

@@ -100,20 +100,22 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(not {*places.items(), (moved, other)} & {*edges}, "no value on a threshold")
         places |= [rng.choice(edges)] if settings.case == "on-threshold" else []
         columns = tuple(column(data.variables[j], [places[j]]) for j in used)
-        row, changed = (
-            {c.name: c.values[0] for c in columns},
-            column(data.variables[moved], [other]),
-        )
+        row = {each.name: each.values[0] for each in columns}
+        changed = column(data.variables[moved], [other])
         paths = [tree.route(row) for tree in trees]
         deep = sum(len(path) > 1 for path in paths)
         require(stumps or 2 * deep >= count, "paths that go past the first split")
         if settings.case == "on-threshold":
             require([edges_misread(t).route(row) for t in trees] != paths, "a threshold on its way")
-        if ask == "change":
-            after = [tree.route(row | {changed.name: changed.values[0]}) for tree in trees]
-            require(sum(map(ne, paths, after)) > 1, "a change that moves several trees")
-        observed = column(response, [round(data.y[held] * (response.size - 1) / TOP)])
         rate, stage = ratio(percent, 100), rng.integer(1 + (count > 2), count - 1)
+        reached = [tree.predict(row) for tree in trees]
+        sums = [total(reached), total(reached[:stage])]
+        if ask == "change":
+            after = [tree.predict(row | {changed.name: changed.values[0]}) for tree in trees]
+            require(sum(map(ne, reached, after)) > 1, "a change that moves several trees")
+            sums.append(total(after) - total(reached))
+        require(all((percent * each).q > 1 for each in sums), "answers to round, as most are")
+        observed = column(response, [round(data.y[held] * (response.size - 1) / TOP)])
         model = mean, rate, forks, stage, ask, changed if ask == "change" else None
         return Given(scenario.story, scenario.noun, columns, observed, *model)
 

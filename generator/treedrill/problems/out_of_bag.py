@@ -242,7 +242,7 @@ def _classes(given: Given, used: list[list[Exact]], others: Mapping[str, Table])
         key, wrong = tuple(row for row in missed if row not in trained), {"all-missed": missed}
         require(key and key != missed, "rows that the whole ensemble gets right, and others")
     likeliest = dict([(name, found) for name, found in wrong.items() if found not in ((), key)][:1])
-    hub = set(*likeliest.values())
+    hub = set[int](*likeliest.values())
 
     def is_rival(listed: tuple[int, ...]) -> bool:
         """Whether it stands to the likeliest mistake as the key does, and so hides the key."""

@@ -23,7 +23,7 @@ from treedrill.authoring.scenarios import Variable
 from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.posing import Builders, posed
 from treedrill.problems.shared.probed import Probed, draw_probed
-from treedrill.trees.exact import mean, ratio, total
+from treedrill.trees.exact import mean, ratio, rounded, total
 from treedrill.trees.rules import Rule
 from treedrill.trees.tree import Node, Path
 
@@ -66,6 +66,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(len(set(before)) > 1, "rows that reach different leaves")
         require(len({b - a for a, b in zip(before, after, strict=True)}) > 1, "an interaction")
         require(abs(total(before) - total(after)) > 2, "a partial dependence that changes")
+        means = mean(before), mean(after) - mean(before)
+        require(all(rounded(each, 1) != each for each in means), "means to round, as most are")
         reported = share * reached[0] + (1 - share) * reached[1] if ask == "share" else Rational(0)
         return Given(model, first, second, reported, ask)
 
