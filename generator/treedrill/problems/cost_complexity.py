@@ -82,12 +82,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     ranges = zip(steps, pairwise([*ends, 1.5 * ends[-1]]), strict=True)
     spans = {step.tree.size: span for step, span in ranges}
     sizes = list(range(2, costs.tree.size))
-    if (ask, settings.style) == ("subtree", "choice"):
-        # The choices differ in size, so every size must be as often the best.
-        sizes = [settings.steady("size").integer(1, costs.tree.size)]
-    elif settings.style == "free":
-        # Here the extremes are never best, which would leave a middling size too easy to guess.
-        sizes = [k for k in sizes if abs(2 * k - costs.tree.size - 1) > 1 or rng.chance(0.3)]
+    if ask == "subtree" or (settings.style == "free" and ask != "next-alpha"):
+        # The choices differ in size, so every size must be as often the best. In free response,
+        # the unpruned tree would make two parts the same.
+        sizes = [settings.steady("size").integer(1, costs.tree.size - (settings.style == "free"))]
     fitting = [spans[size] for size in sizes if size in spans]
     if ask == "next-alpha":
         # There must be room for choices between this α and the next.
@@ -150,16 +148,19 @@ def solve(given: Given) -> Solution:
 
     @cache
     def options() -> list[Option]:
-        """Of each size, the subtree that a mistake finds, or else the one that fits best."""
+        """Subtrees of different sizes: those that mistakes find, and others that fit best."""
         by_fit = sorted(subtrees(tree), key=lambda each: -approximate(risk(each)))
         fittest = {each.size: each.leaves().values() for each in by_fit}
-        sized = {size: priced(leaves) for size, leaves in fittest.items()}
-        sized |= {len(each.leaves): each for each in (late, early, best)}
-        return [Option(best.id, best, right=True)] + [
-            Option(each.id, each, mistake=causes.get(each.id) or _fault(each, best))
-            for each in sorted(sized.values(), key=lambda each: each not in (early, late))
-            if each is not best
-        ]
+        # Left to offer at most two of a mistake, the choice stage would put the key in the middle.
+        sizes = Stream(best.id, str(whole.cost)).shuffled(fittest)
+        likely = {len(each.leaves): each for each in (late, early, best)}
+        others = [priced(fittest[size]) for size in sizes if size not in likely]
+        found = [Option(best.id, best, right=True)]
+        for each in [*(k for k in likely.values() if k is not best), *others][:4]:
+            mistake = causes.get(each.id) or _fault(each, best)
+            repeated = [option.mistake for option in found].count(mistake) == 2
+            found.append(Option(each.id, each, mistake=None if repeated else mistake))
+        return found
 
     def best_cost() -> Number:
         own = {

@@ -28,7 +28,6 @@ from treedrill.authoring import (
 )
 from treedrill.authoring.samples import scenario_of
 from treedrill.bank.conventions import Conventions
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.given_trees import (
     Fork,
     as_fork,
@@ -39,7 +38,7 @@ from treedrill.problems.shared.given_trees import (
 )
 from treedrill.problems.shared.impurities import CountedSplit, Impurity, measure, require_steps
 from treedrill.problems.shared.impurity_mistakes import node_part, node_steps, score_part
-from treedrill.problems.shared.posing import Builders, posed
+from treedrill.problems.shared.posing import Builders, draw_further, posed
 from treedrill.problems.shared.scans import Group, divisor
 from treedrill.problems.shared.story_trees import askable_categories
 from treedrill.problems.shared.whole_trees import merging, pruned_impurity, pruned_sse, tree_sse
@@ -86,7 +85,10 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, case = settings.level, settings.case
-    ask = draw_ask(settings, [ask for ask in level.asks if ask not in _ASKS[case]])
+    unsuited = [ask for ask in level.asks if ask not in _ASKS[case]]
+    # Gini impurity rises by one of so few short fractions that a choice of five would show which.
+    unsuited += ["pruned"] if (case, settings.style) == ("gini", "choice") else []
+    ask = draw_further(settings, ["impurity"], unsuited)
     labelled = case in ("gini", "entropy")
     more = 2 + level.rows % 2 if labelled else settings.steady("ask").fork("rows").integer(0, 1)
     rows = level.rows + more
@@ -106,7 +108,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if ask == "leaf-impurity":
         # A small leaf has only two or three possible impurities.
         given = replace(given, leaf=max(mixed, key=lambda k: len(groups[k - 1])))
-        require(len(groups[given.leaf - 1]) > 3, "a mixed leaf of four rows or more")
+        y = [sample.y[row] for row in groups[given.leaf - 1]]
+        require(len(y) > 3 and 2 * y.count(y[0]) != len(y), "a leaf that takes some working")
     elif ask == "pruned":
         twins = [k for k, (a, b) in enumerate(pairwise(tree.leaves()), 1) if a[:-1] == b[:-1]]
         # In free response, the first twin is asked about by itself too.

@@ -137,6 +137,8 @@ def _changes(
     names = [telling[0][0], *(name for name, _ in ways)]
     turns = {move: names[: k + 1].count(move[0]) for k, move in enumerate(ways.values())}
     idle = rng.shuffled(sorted(turns, key=turns.__getitem__)[:4]) if question == "lever" else []
+    twins = [name for name, _ in idle].count(names[0])
+    require(rng.chance(0.3**twins), "changes to several predictors")
     idle.insert(settings.steady("key").integer(0, len(idle)), telling[0])
     return tuple(_column(name, [value]) for name, value in idle)
 
@@ -215,11 +217,14 @@ def _choice(
 ) -> Choice:
     """Every list of rows is offered, or the key would be the one nearest to all the others."""
     right, misread = of([tree.predict(row) for row in rows]), _misread(tree, rows)
-    causes = {right[::-1]: "order-reversed"} if name == "ranking" else {}
+    others = tuple(row for row in range(len(rows)) if row not in right)
+    causes = {right[::-1]: "order-reversed"} if name == "ranking" else {others: "other-class"}
+    # Sets of rows are so few that more than one slip beside the key would surround it.
+    most = 5 if name == "ranking" else 2
     for cause, lists in misread.items():
         # Two of one mistake are all that five choices may hold.
         fresh = [each for each in dict.fromkeys(map(of, lists)) if each not in (right, *causes)]
-        causes |= dict.fromkeys(fresh[:2], cause)
+        causes |= dict.fromkeys(fresh[: min(2, most - len(causes))], cause)
     offered = sorted(offered, key=lambda value: causes.get(value) != "threshold-side")
     options = [
         Option(

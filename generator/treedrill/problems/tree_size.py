@@ -140,6 +140,7 @@ def _consistent(given: Given, sample: Sample) -> Solution:
         "outer-cuts": count + 1,
         "singles-ignored": remaining(tuple(k for k, run in enumerate(runs) if len(run) == 1)),
         "full-tree": 2 ** (count - 1).bit_length(),
+        "leaf-per-class": 2,
         "leaf-per-row": sample.rows,
         "rarer-isolated": 2 * rarer + 1,
         "one-class-only": [count // 2, (count + 1) // 2],
@@ -174,6 +175,7 @@ def _limited(given: Given, rows: int, leaf: int, depth: int, split: int) -> Solu
         "splits-for-leaves": most - 1,
         "root-as-level": min(room, full // 2),
         "full-levels": min(full, 2 ** (room.bit_length() - 1)),
+        "two-per-level": 2 * depth,
         "leaf-exceeded": min(full, rows // (leaf + 1)),
     }
     depths = {
@@ -182,6 +184,8 @@ def _limited(given: Given, rows: int, leaf: int, depth: int, split: int) -> Solu
         "levels-counted": peeled + 2,
         "leaves-for-depth": room,
         "balanced": (room - 1).bit_length(),
+        "halved": (rows // split).bit_length(),
+        "rows-over-limit": rows // split,
         "split-limit-as-leaf": rows // split - 1,
     }
     builders: Builders = {

@@ -52,8 +52,8 @@ def pruned_sse(
     rise = merged.sse - kept
     require(rise > 0, "a split that lowers the error")
     totals = {
-        "merged-for-rise": [merged.sse],
         "threshold-side": [_between(*misread)],
+        "merged-for-rise": [merged.sse],
         "leaves-for-rise": [kept],
         "total-for-rise": [before + rise],
         "means-averaged": [merged.around(mean([left.mean, right.mean])) - kept],
@@ -102,8 +102,8 @@ def pruned_impurity(
     }
     others = m.split([node.counts for node in misread if node.n] or pair.counts)
     mistakes = {
-        "shares-of-pair": pair.decrease / pair.scale,
         "threshold-side": others.decrease * unit * ratio(others.parent.n, others.scale),
+        "shares-of-pair": pair.decrease / pair.scale,
         "one-leaf-moved": [unit * n.n * (merged.impurity - n.impurity) for n in (left, right)],
         "merged-for-rise": unit * merged.n * merged.impurity,
         "total-for-rise": tree.score + rise,
