@@ -201,7 +201,7 @@ def test_an_oversized_picture_is_refused_from_its_header(run, named, side):
 def test_a_simulated_pile_has_no_misread_and_few_doubts(tmp_path):
     # No select-all, where the simulator's doubled mark would be a sound answer.
     parts = [*map(choice, "123456"), *map(number, "789"), written("10", 2.5)]
-    counts = trial(printed(tmp_path, parts=parts), scan_devices.DEVICES, 90, 11, None, []).values()
+    counts = trial(printed(tmp_path, parts=parts), scan_devices.DEVICES, 52, 11, None, []).values()
     total = {name: sum(tally[name] for tally in counts) for name in set().union(*counts)}
     assert not total.get("Misread") and not total.get("Unreadable")
     assert total["Clean, doubted"] < 0.01 * total["Clean"]

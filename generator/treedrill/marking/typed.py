@@ -121,5 +121,7 @@ def read_expression(text: str) -> Fraction:
         value = parse_number(text)
     except ExpressionError as error:
         cause = str(error).partition("; use ")[0]
-        raise Unreadable(f"is not a number: {cause}") from error
+        # The message quotes the whole cell already.
+        detail = "" if cause == f"'{text}' is not understood" else f": {cause}"
+        raise Unreadable(f"is not a number{detail}") from error
     return Fraction(value.p, value.q) if value.is_Rational else Fraction(approximate(value))
