@@ -76,7 +76,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     # Else the unpruned tree would give the right rate.
     clear = min(dev) < dev[0] or (settings.style == "choice" and ask != "rate")
     require(clear and min(dev) in dev[1:], "a best subtree that is pruned")
-    low, high = rng.choice(list(pairwise([*k, 2 * k[-1]])))
+    low, high = rng.choice(list(pairwise(k)))
     # The roundest price between the two.
     grid = next(q for q in (2, 4, 10, 100, 1000) if int(q * low) + 1 < q * high)
     price = ratio(rng.integer(int(grid * low) + 1, ceil(grid * high) - 1), grid)
@@ -154,7 +154,7 @@ def solve(given: Given) -> Solution:
             "over-fold": ratio(lowest * FOLDS, rows),
             "over-freedom": ratio(lowest, rows - size),
         }
-        among = [ratio(errors, rows) for errors in range(lowest // 3, 3 * lowest)]
+        among = [ratio(errors, rows) for errors in range(2 * lowest // 3, 3 * lowest // 2)]
         return Number("rate", ratio(lowest, rows), mistakes, 3, among=among, low=among[0], high=1)
 
     def fitted() -> Number:

@@ -100,9 +100,10 @@ def draw_curves(rng: Stream, case: str, count: int, folds: int, rule: bool = Tru
     scale = next((s for s in scales if not plain or _has_plain_mean(rows[best], s)), 0)
     require(scale, "folds whose mean is as printed")
     # The early sizes set the answer's place in the table, which must be free to be late.
-    early = rng.shuffled(early)
+    early.reverse()
     some = early[: rng.choice([1, 2, 3, _EARLY, _EARLY])]
-    wanted = [best, *map(rng.choice, others), *some, *rng.shuffled(chain(*others)), *early]
+    nearest = [sorted(group, key=lambda size: abs(size - best)) for group in others]
+    wanted = [best, *(group[0] for group in nearest), *some, *chain(*nearest), *early]
     sizes = sorted(list(dict.fromkeys(wanted))[:count])
     table = [[scale * error for error in rows[size]] for size in sizes]
     # A plot is drawn from finer figures than a table prints.
