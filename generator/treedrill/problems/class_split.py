@@ -41,14 +41,15 @@ from treedrill.problems.shared.impurities import (
 from treedrill.problems.shared.impurity_mistakes import decrease_part, score_part, split_lines
 from treedrill.problems.shared.scales import draw_rescaled, transformed
 from treedrill.problems.shared.screening import clear_best, picked_by, rough_scores
+from treedrill.trees.criteria import Criterion
 from treedrill.trees.exact import Exact, approximate, ranks
-from treedrill.trees.splits import scan
+from treedrill.trees.splits import Split, scan
 
 Ask = Literal[
     "score", "best-threshold", "best-score", "best-decrease", "limited", "added-row", "wrong-line"
 ]
 # Of a node's impurity.
-_MOST_LEFT = 0.8
+_MOST_LEFT = 0.7
 
 
 class Level(BaseLevel, frozen=True):
@@ -128,10 +129,30 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     shown = best if transform else rng.choice(fit or others)
     for split in (best, shown):
         m.split(split.tallies).require_steps(decrease=decrease)
-    if not level.in_order:
-        sample = sample.take(rng.shuffled(range(rows)))
-    joins = (rng.integer(0, rows - 1), rng.choice(classes)) if ask == "added-row" else None
-    return Given(sample, criterion, transform, None if transform else shown.threshold, ask, joins)
+    row, label = rng.integer(0, rows - 1), rng.choice(classes)
+    if criterion == "gini" and not settings.data:
+        split = m.split(tally(y, best.children, classes))
+        scored = [split] if settings.style == "free" else []
+        if ask == "best-decrease":
+            require(impurities.needs_rounding_alike(split.decrease, 180), "tidier numbers")
+        elif ask == "limited":
+            scored.append(m.split(_limited(z, y, criterion, best)[0].tallies))
+        elif ask == "added-row":
+            scored.append(_joined(split, int(row in best.children[1]), classes.index(label)))
+        require(all(tidy_gini(each.counts) for each in scored), "tidier numbers")
+    order = list(range(rows)) if level.in_order else rng.shuffled(range(rows))
+    joins = (order.index(row), label) if ask == "added-row" else None
+    threshold = None if transform else shown.threshold
+    return Given(sample.take(order), criterion, transform, threshold, ask, joins)
+
+
+def _limited(
+    z: Sequence[Exact], y: Sequence[str], criterion: Criterion, best: Split
+) -> tuple[Split, list[Split]]:
+    """The best of the splits with larger children than `best` has, and all of those."""
+    allowed = scan(z, y, criterion, min_leaf=min(best.sizes) + 1)
+    require(len(allowed) > 2, "three candidates that the minimum leaf size allows")
+    return allowed[clear_best([split.estimate for split in allowed])], allowed
 
 
 def _instructive(split: CountedSplit) -> bool:
@@ -213,10 +234,8 @@ def solve(given: Given) -> Solution:
         }
         parts.append(replace(part, mistakes={**part.mistakes, **more}))
     elif given.ask == "limited":
-        least = min(first.sizes) + 1
-        allowed = scan(z, y, m.criterion, min_leaf=least)
-        require(len(allowed) > 2, "three candidates that the minimum leaf size allows")
-        t = allowed[clear_best([split.estimate for split in allowed])].threshold
+        winner, allowed = _limited(z, y, m.criterion, first)
+        t, least = winner.threshold, min(first.sizes) + 1
         scored[t].require_steps()
         rivals = [scored[split.threshold].score for split in allowed]
         slips = {"min-leaf-ignored": best.score, "not-the-best": rivals}

@@ -119,6 +119,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             tidy = criterion != "gini" or settings.data or impurities.tidy_gini(root.counts)
             require(tidy, "tidier numbers")
             root.require_steps()
+        if (ask, criterion) == ("lead", "gini") and not settings.data:
+            lead = scored[_ranked(scored)[1]].score - root.score
+            require(impurities.needs_rounding_alike(lead, 420), "tidier numbers")
         return given
 
     return retried(attempt, 2 if ask == "which-row" else rows)

@@ -29,7 +29,7 @@ from treedrill.problems.shared.impurities import (
     added,
     draw_task,
     require_steps,
-    tidy_gini,
+    tidy,
 )
 from treedrill.problems.shared.impurity_mistakes import node_part
 from treedrill.trees.criteria import Criterion
@@ -63,8 +63,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     grows = ask in ("after", "ceiling") or (ask, settings.style) == ("impurity", "free")
 
     def counted(counts: tuple[int, ...]) -> tuple[int, ...]:
-        require(m.criterion != "gini" or tidy_gini([counts]), "tidy counts")
         node = m.node(counts)
+        require(m.criterion == "entropy" or tidy(node.impurity.p, node.impurity.q), "tidy counts")
         require_steps(node.carried, node.estimate)
         return counts
 

@@ -187,7 +187,7 @@ def solve(given: Given) -> Solution:
             working=lambda r: (r(count / n) - r(larger / n)) / r(1 - larger / n),
             follows={"agreement": lambda share: (n * share - larger) / (n - larger)},
         ),
-        "ranking": lambda: _ranking(kept, unreversed),
+        "ranking": lambda: _ranking(kept, ranked, unreversed),
         "route": lambda: one_of(
             "route",
             routes(kept),
@@ -211,15 +211,17 @@ def solve(given: Given) -> Solution:
     return Solution(parts, single, values, work={"candidates": len(each)})
 
 
-def _ranking(kept: Sequence[int], unreversed: Sequence[int]) -> Choice:
+def _ranking(kept: Sequence[int], ranked: Sequence[int], unreversed: Sequence[int]) -> Choice:
     def fault(order: list[int]) -> str | None:
         if order == kept:
             return None
         if order == unreversed:
             return "never-reversed"
-        if not set(order) <= set(kept):
-            return "all-kept"
-        return "order-wrong" if len(order) == len(kept) else "one-dropped"
+        if kept[0] not in order:
+            return "best-missed"
+        if order != [k for k in ranked if k in order]:
+            return "order-wrong"
+        return "one-dropped" if set(order) < set(kept) else "all-kept"
 
     orders = [list(order) for size in (1, 2, 3) for order in permutations(range(3), size)]
     orders.sort(key=lambda order: order != unreversed)

@@ -195,5 +195,6 @@ def _pairs(
         faults = [fault for fault in (first, second) if fault]
         # The other leaf twice would leave the two leaves' pair with most in common with the rest.
         mistake = None if first == "wrong-leaf-on-x" and a == b else first or second or None
-        options.append(Option("+".join(faults) or "right", (a, b, faults), not faults, mistake))
+        key = ("+".join(faults) or "right").replace("node-mean-on-x+node-mean", "node-mean-twice")
+        options.append(Option(key, (a, b, faults), not faults, mistake))
     return Choice(name, options)

@@ -240,5 +240,10 @@ def is_ordinary(top: int, bottom: int, most: int = 200) -> bool:
     return most // 10 <= bottom <= most and 10**PLACES % bottom > 0
 
 
+def needs_rounding_alike(value: Exact, most: int) -> bool:
+    """Whether it has to be rounded, and has a denominator from a thirtieth of `most` to `most`."""
+    return bool(most <= 30 * value.q <= 30 * most and 10**PLACES % value.q)
+
+
 def tidy_gini(children: Sequence[Counts]) -> bool:
     return tidy(*weighted_fraction("gini", children))
