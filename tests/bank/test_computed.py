@@ -1,6 +1,7 @@
 """Statements that are computed from drawn numbers."""
 
 from collections import Counter
+from fractions import Fraction
 
 import pytest
 
@@ -9,6 +10,7 @@ from treedrill.authoring import Stream
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper
 from treedrill.problems.shared.computed import FORMS
+from treedrill.problems.shared.computed.forms import decimal
 from treedrill.quizzes.quiz import Entry, Quiz
 
 each_form = pytest.mark.parametrize("form", FORMS, ids=lambda form: form.name)
@@ -45,3 +47,9 @@ def test_one_statement_of_three_is_computed_in_any_place_and_as_often_true_as_fa
             (kind,) = [(place, s.true) for place, s in numbered if s.id.startswith("computed-")]
             found[kind] += 1
     assert len(found) == 6 and min(found.values()) > 60
+
+
+def test_no_statement_turns_on_how_a_half_is_rounded():
+    assert decimal(Fraction(1, 16), 3) == ""
+    assert decimal(Fraction(1, 16), 4) == "0.0625"
+    assert decimal(Fraction(1, 15), 3) == "0.067"

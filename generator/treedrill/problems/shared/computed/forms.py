@@ -74,8 +74,13 @@ class Form:
 
 
 def decimal(value: Value, places: int | None = None) -> str:
-    """Rounded to `places`. Without them it is exact, or empty if that takes too many places."""
+    """Rounded to `places`. Without them it is exact, or empty if that takes too many places.
+
+    It is also empty halfway between two roundings, where a statement's truth would turn on a rule.
+    """
     exact = Fraction(value)
+    if places is not None and (exact * 10**places).denominator == 2:
+        return ""
     number = Decimal(exact.numerator) / exact.denominator
     if places is not None:
         number = number.quantize(Decimal(10) ** -places, ROUND_HALF_UP)
