@@ -83,9 +83,9 @@ def draw_curves(rng: Stream, case: str, count: int, folds: int, rule: bool = Tru
             return [smaller, [s for s in worse if min(rows[s]) < min(rows[best]) - lead], larger]
         if not rule:
             return [smaller, larger]
-        inside = [s for s in smaller if worse[s] < least + spread - clear][-2:]
-        outside = [s for s in smaller if worse[s] > least + spread + clear and [s] < inside]
-        return [outside, inside, larger]
+        inside = [s for s in smaller if worse[s] < least + spread - clear]
+        outside = [s for s in smaller if worse[s] > least + spread + clear and [s] < inside[-1:]]
+        return [outside, [s for s in inside if [s] > outside[-1:]], larger]
 
     ways = [
         (best, groups)
@@ -103,7 +103,7 @@ def draw_curves(rng: Stream, case: str, count: int, folds: int, rule: bool = Tru
     early.reverse()
     some = early[: rng.choice([1, 2, 3, _EARLY, _EARLY])]
     nearest = [sorted(group, key=lambda size: abs(size - best)) for group in others]
-    wanted = [best, *(group[0] for group in nearest), *some, *chain(*nearest), *early]
+    wanted = [best, *(rng.choice(group[:3]) for group in nearest), *some, *chain(*nearest), *early]
     sizes = sorted(list(dict.fromkeys(wanted))[:count])
     table = [[scale * error for error in rows[size]] for size in sizes]
     # A plot is drawn from finer figures than a table prints.
