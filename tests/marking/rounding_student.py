@@ -90,8 +90,8 @@ class Student:
                 break
 
     def answer(self, key, places):
-        """What they get on the first line that ends in this answer, and that line."""
-        for worked, printed, own, latex in self.lines:
+        """What they get on the last line that ends in this answer; an earlier one may by chance."""
+        for worked, printed, own, latex in reversed(self.lines):
             ends = math.isclose(to_places(printed, places), to_places(key, places))
             if ends and abs(worked - key) < 10**-places / 2:
                 return to_places(own, places), latex
