@@ -101,3 +101,12 @@ def test_a_drafts_students_keep_their_file_names(run):
     previewed = sorted(Path("d/papers").iterdir())
     run("quiz", "--format", "html", "--out", "d")
     assert sorted(Path("d/papers").iterdir()) == previewed
+
+
+def test_a_roster_longer_than_the_draft_must_say_whether_it_shares(quiz):
+    quiz("--draft", "--versions", 2)
+    before, students = problems(), roster("Ann Lee,1", "Bo Li,2", "Cy Fox,3")
+    assert "Add --versions 2" in quiz(*students, code=2)
+    assert problems() == before
+    quiz(*students, "--versions", 3)
+    assert [each["student"] for each in record("q")["versions"]] == ["Ann Lee", "Bo Li", "Cy Fox"]

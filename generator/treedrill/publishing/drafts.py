@@ -49,6 +49,17 @@ def with_redraws(
     return replace(record, redrawn=redrawn)
 
 
+def require_versions_named(draft: Record, students: int) -> None:
+    """A class may be meant to share a draft's few versions, or not, and printing is for good."""
+    previewed = len(draft.versions)
+    if 1 < previewed < students and not any(version.student for version in draft.versions):
+        raise InputError(
+            f"The draft has {previewed} versions, and the roster {students} students. Nothing was "
+            f"printed. Add --versions {previewed} to have them share those, or "
+            f"--versions {students} to give each student their own."
+        )
+
+
 def require_as_previewed(record: Record, draft: Record, source: str) -> None:
     seen = {version.version: _shown(version) for version in draft.versions}
     for version in record.versions:

@@ -12,7 +12,7 @@ from treedrill.errors import InputError, known_formats
 from treedrill.files.folder import writing
 from treedrill.publishing import joining, notes
 from treedrill.publishing.class_set import class_set, makeup_set, marks, select, student_called
-from treedrill.publishing.drafts import restarted, with_redraws
+from treedrill.publishing.drafts import require_versions_named, restarted, with_redraws
 from treedrill.publishing.enrolling import enrol
 from treedrill.publishing.folder import Order, publish
 from treedrill.publishing.seats import seats
@@ -58,6 +58,8 @@ def make_quiz(
         if shelf.draft and not roster:
             roster = [replace(student, number=0, versions=()) for student in shelf.draft.students]
             versions = versions or shelf.draft.shared or shelf.draft.versions[-1].version
+        elif shelf.draft and not draft and not versions:
+            require_versions_named(shelf.draft, len(roster))
         record = _avoiding(record, avoid)
         before = {seat.stem for seat in seats(record)}
         known, held = len(record.students), {version.version for version in record.versions}

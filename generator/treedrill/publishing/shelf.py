@@ -66,7 +66,8 @@ class Shelf:
         if _problems(self.record, old) != _problems(record, old):
             raise InputError(
                 f"{refusal} other problems or settings. {ELSEWHERE} To add papers to it, name no "
-                "quiz. To try out changes, start a folder with --draft."
+                "quiz. To try out changes, start a folder with --draft; with this record's "
+                "seed as --seed, it keeps the problems that you did not change."
             )
 
     def require_keys(self, record: Record) -> None:
