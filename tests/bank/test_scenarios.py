@@ -84,7 +84,6 @@ def test_a_large_data_set_gets_a_story_that_can_bear_it():
 def test_a_scenario_needs_none_of_the_optional_keys(own):
     rooms = own(PLAIN)
     assert rooms.action(labelled=True) == "flag the room for review"
-    assert "full" in rooms.event_phrase
     assert rooms.response.is_whole and not rooms.predictors[0].is_whole
 
 

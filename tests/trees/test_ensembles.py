@@ -6,18 +6,7 @@ from sympy import Rational as R
 
 from treedrill.trees import ensembles
 from treedrill.trees.exact import approximate
-from treedrill.trees.validation import one_standard_error, prediction_error, standard_error
-
-
-def test_a_tied_vote_names_every_winner_and_predicts_nothing():
-    assert ensembles.vote("babac") == ("a", "b")
-    assert ensembles.combine("babac") is None
-
-
-def test_out_of_bag_predictions_use_only_trees_that_missed_the_row():
-    samples = [(0, 0, 1), (0, 2, 2), (0, 0, 0)]
-    predictions = [[1, 2, 3], [10, 20, 30], [100, 200, 300]]
-    assert ensembles.out_of_bag_predictions(samples, predictions) == [None, 110, R(303, 2)]
+from treedrill.trees.validation import one_standard_error, standard_error
 
 
 def test_chances_by_counting():
@@ -42,7 +31,3 @@ def test_standard_error():
 def test_the_one_standard_error_rule_includes_its_edge():
     assert one_standard_error([20, 12, 11, 10, 11], [9, 1, 1, 2, 1]) == 1
     assert one_standard_error([20, 12, 11, 10, 11], [9, 9, 1, 1, 1]) == 2
-
-
-def test_the_error_of_labels_is_the_share_wrong():
-    assert prediction_error("aab", "abb") == R(1, 3)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from tests.trees.test_splits import columns, quick
 from treedrill.trees.exact import compare, lowest
 from treedrill.trees.growing import grow
-from treedrill.trees.pruning import best_subtree, cost_complexity, subtrees, weakest_link_sequence
+from treedrill.trees.pruning import risk, subtrees, weakest_link_sequence
 from treedrill.trees.table import Table
 from treedrill.trees.tree import branch, leaf
 
@@ -27,8 +27,8 @@ def test_the_sequence_holds_the_smallest_best_subtree_at_every_alpha(data, measu
     assert all(compare(a.alpha, b.alpha) < 0 for a, b in pairwise(steps))
     between = [((a.alpha + b.alpha) / 2, a.tree) for a, b in pairwise(steps)]
     for alpha, expected in [(step.alpha, step.tree) for step in steps] + between:
-        tied = [every[k] for k in lowest(cost_complexity(t, alpha, cost) for t in every)]
-        assert min(tied, key=lambda t: t.size) == expected == best_subtree(tree, alpha, cost)
+        tied = [every[k] for k in lowest(risk(t, cost) + alpha * t.size for t in every)]
+        assert min(tied, key=lambda t: t.size) == expected
 
 
 def test_a_full_tree_of_depth_three_has_26_subtrees():

@@ -6,14 +6,13 @@ from sympy import Rational as R
 from treedrill.expressions.transforms import parse_transform
 from treedrill.trees.categories import gain_ratio, information_gain, scan_categories
 from treedrill.trees.criteria import deviance, entropy, gini, impurity, weighted
-from treedrill.trees.ensembles import boosted_prediction, combine, votes_above
+from treedrill.trees.ensembles import votes_above
 from treedrill.trees.exact import approximate, mean, rounded, total
 from treedrill.trees.growing import grow, scan_table
 from treedrill.trees.pruning import (
-    best_subtree,
-    cost_complexity,
     links,
     prune,
+    risk,
     weakest_link_sequence,
 )
 from treedrill.trees.rules import Rule
@@ -76,8 +75,10 @@ def test_mas_ii_2018_38():
     x = branch(None, leaf(impurity=20), leaf(impurity=58), impurity=86)
     tree = branch(None, s, branch(None, leaf(impurity=11), x, impurity=209), impurity=486)
     cuts = [[], [(0,)], [(1,)], [(1, 1)], [(0,), (1, 1)]]
-    assert [cost_complexity(prune(tree, cut), 9) for cut in cuts] == [297, 376, 399, 296, 375]
-    assert best_subtree(tree, 9) == prune(tree, [(1, 1)])
+    pruned = [prune(tree, cut) for cut in cuts]
+    assert [risk(each) + 9 * each.size for each in pruned] == [297, 376, 399, 296, 375]
+    best = [step.tree for step in weakest_link_sequence(tree) if step.alpha <= 9][-1]
+    assert best == prune(tree, [(1, 1)])
     path = [(step.alpha, step.tree.size) for step in weakest_link_sequence(tree)]
     assert path == [(0, 5), (8, 4), (R(226, 3), 1)]
 
@@ -107,15 +108,15 @@ def test_mas_ii_2019_39():
         ask("X6 < 1", "0.34", "5.89"),
     ]
     row = {"X1": "N", "X2": 6, "X3": "Y", "X4": 4, "X5": R("0.5"), "X6": R("0.25"), "X7": 6}
-    assert boosted_prediction(trees, row, R("0.2")) == R(979, 500)
-    assert combine([tree.predict(row) for tree in trees]) == R("2.4475")
+    predictions = [tree.predict(row) for tree in trees]
+    assert R("0.2") * sum(predictions) == R(979, 500)
+    assert mean(predictions) == R("2.4475")
 
 
 def test_islr_8_5():
     """James, Witten, Hastie and Tibshirani, ISLR, chapter 8, exercise 5."""
     red = numbers("0.1 0.15 0.2 0.2 0.55 0.6 0.6 0.65 0.7 0.75")
     assert votes_above(red, R(1, 2)) == 6
-    assert combine(["red" if p > R(1, 2) else "green" for p in red]) == "red"
     assert mean(red) == R(9, 20)
 
 

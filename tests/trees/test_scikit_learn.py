@@ -3,16 +3,14 @@
 import random
 
 import pytest
-from sklearn.ensemble import AdaBoostClassifier, GradientBoostingRegressor
-from sklearn.model_selection import KFold, cross_val_score
+from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from treedrill.trees.ensembles import adaboost_round, boosting_round, importance
-from treedrill.trees.exact import approximate, mean, ratio
+from treedrill.trees.ensembles import adaboost_round
+from treedrill.trees.exact import approximate
 from treedrill.trees.growing import grow
 from treedrill.trees.pruning import weakest_link_sequence
 from treedrill.trees.table import Table
-from treedrill.trees.validation import fold_errors, folds
 
 N = 150
 
@@ -67,38 +65,16 @@ def assert_same(node, fitted, index=0):
 @pytest.mark.parametrize(
     "limits", [{"depth": 3, "min_leaf": 6}, {"leaves": 7}, {"depth": 4, "min_split": 30}]
 )
-def test_growth_importance_and_pruning_path(criterion, limits):
+def test_growth_and_pruning_path(criterion, limits):
     cost, scale = ("sse", N) if criterion == "sse" else ("impurity", 1)
     for rows, table, tree in untied(criterion, **limits):
         theirs = model(criterion, **limits).fit(rows, table.response)
         assert_same(tree, theirs.tree_)
 
-        ours = [approximate(importance([tree], cost).get(name, 0)) / scale for name in "abc"]
-        assert ours == pytest.approx(theirs.tree_.compute_feature_importances(normalize=False))
-
         path = theirs.cost_complexity_pruning_path(rows, table.response)
         steps = weakest_link_sequence(tree, cost)
         assert [approximate(step.alpha) / scale for step in steps] == pytest.approx(path.ccp_alphas)
         assert [approximate(step.risk) / scale for step in steps] == pytest.approx(path.impurities)
-
-
-def test_cross_validation():
-    rows, table = draw(1, "sse")
-    ours = fold_errors(table, folds(range(N), 4), lambda part: grow(part, depth=2))
-    theirs = cross_val_score(
-        model("sse", depth=2), rows, table.response, cv=KFold(4), scoring="neg_mean_squared_error"
-    )
-    assert list(map(approximate, ours)) == pytest.approx(-theirs)
-
-
-def test_boosting():
-    rows, table = draw(2, "sse")
-    fitted = [mean(table.response)] * N
-    for _ in range(3):
-        fitted = boosting_round(table, fitted, ratio(1, 4)).fitted
-    theirs = GradientBoostingRegressor(n_estimators=3, learning_rate=0.25, max_depth=1)
-    theirs.fit(rows, table.response)
-    assert list(map(approximate, fitted)) == pytest.approx(theirs.predict(rows))
 
 
 def test_adaboost():

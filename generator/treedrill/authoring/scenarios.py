@@ -98,11 +98,6 @@ class Scenario(Data, frozen=True):
         if not 1 <= self.rows[0] <= self.rows[1]:
             raise ValueError("rows must be two positive numbers, the smaller first")
 
-    @property
-    def event_phrase(self) -> str:
-        """Completes "the loan is likely to …"."""
-        return self.event or f"be in the class “{self.outcome.levels[0]}”"
-
     def action(self, labelled: bool) -> str:
         """Completes "the lender will …", on predicting the event or else a high response."""
         action = self.action_on_event if labelled else self.action_on_high

@@ -9,14 +9,14 @@ from treedrill.trees import tree as trees
 from treedrill.trees.exact import Exact
 from treedrill.trees.rules import Rule, interval
 
-Texts = Mapping[trees.Path, str] | Callable[[trees.Node], str]
+Texts = Mapping[trees.Path, str] | Callable[[trees.Tree], str]
 
 _SIGNS = {"<=": "≤", ">=": "≥", "<": "<", ">": ">"}
 _MOST_LEVELS = 8
 
 
 def nodes(
-    tree: trees.Node,
+    tree: trees.Tree,
     *,
     names: Mapping[str, str] | None = None,
     answers: Sequence[str] = (),
@@ -30,7 +30,7 @@ def nodes(
     texts: what nodes hold instead of the default: a mapping by path, or a macro of the node.
     """
 
-    def converted(node: trees.Node, path: trees.Path, branch: str) -> Node:
+    def converted(node: trees.Tree, path: trees.Path, branch: str) -> Node:
         lines = [_text(node, path, texts)]
         branches = [rule_text(rule, names) for rule in node.rules] or [""] * len(node.children)
         if answers and len(node.rules) == 2:
@@ -42,7 +42,7 @@ def nodes(
     return converted(tree, (), "")
 
 
-def rectangles(tree: trees.Node, x: str, y: str, *, texts: Texts | None = None) -> list[Region]:
+def rectangles(tree: trees.Tree, x: str, y: str, *, texts: Texts | None = None) -> list[Region]:
     """What `figures.partition` draws: the leaves from left to right, on the predictors x and y."""
     regions: list[Region] = []
     for path, leaf in tree.leaves().items():
@@ -67,7 +67,7 @@ def _threshold(value: Exact) -> str:
     return number(value, 12 if value.is_Rational and 10**12 % value.q == 0 else 4)
 
 
-def _text(node: trees.Node, path: trees.Path, texts: Texts | None) -> str:
+def _text(node: trees.Tree, path: trees.Path, texts: Texts | None) -> str:
     if callable(texts):
         return plain(texts(node))
     if texts and path in texts:

@@ -28,7 +28,7 @@ from treedrill.problems.shared.working import impurity_steps, weighted_steps
 from treedrill.trees.criteria import decrease, entropy, weighted
 from treedrill.trees.exact import ratio
 from treedrill.trees.pruning import Step, weakest_link_sequence
-from treedrill.trees.tree import Node, Path
+from treedrill.trees.tree import Path, Tree
 
 Ask = Literal["gain", "alpha", "validation", "recommend", "cost"]
 _VALIDATED = ("validation", "recommend", "cost")
@@ -94,7 +94,7 @@ def solve(given: Given) -> Solution:
     def spelled(paths: Iterable[Path]) -> str:
         return "-".join(map(str, sorted(int(tree.at(path).name) for path in paths)))
 
-    def plan(subtree: Node, acts: Callable[[Path], bool]) -> list[Path]:
+    def plan(subtree: Tree, acts: Callable[[Path], bool]) -> list[Path]:
         """The whole tree's leaves whose rows are acted on."""
         return [leaf for path in subtree.leaves() if acts(path) for leaf in v.under(path)]
 
@@ -181,7 +181,7 @@ def solve(given: Given) -> Solution:
     return Solution(*posed(builders, list(builders), given.ask), values, work={"leaves": tree.size})
 
 
-def _gain(tree: Node, log: str, values: dict[str, Any]) -> Number:
+def _gain(tree: Tree, log: str, values: dict[str, Any]) -> Number:
     children, rows = [child.counts for child in tree.children], sum(tree.counts)
     parent, left, right = (entropy(counts, log) for counts in (tree.counts, *children))
     values |= {"entropies": (parent, left, right), "gain": decrease("entropy", children, log)}
@@ -210,7 +210,7 @@ def _gain(tree: Node, log: str, values: dict[str, Any]) -> Number:
     )
 
 
-def _alpha(tree: Node, step: Step) -> Number:
+def _alpha(tree: Tree, step: Step) -> Number:
     saved = {link: link.leaf_risk - link.branch_risk for link in step.links}
     weakest = [link for link in step.links if link.strength == step.alpha]
     nodes = tree.branches().values()

@@ -29,7 +29,7 @@ from treedrill.problems.shared.given_trees import split_at
 from treedrill.problems.shared.posing import Builders, draw_further, posed
 from treedrill.trees.exact import approximate, compare, ordered, ratio, total
 from treedrill.trees.pruning import links, prune, risk, subtrees, weakest_link_sequence
-from treedrill.trees.tree import Node
+from treedrill.trees.tree import Tree
 
 # How far a penalty keeps from a tie, in steps of its grid.
 _CLEAR = 0.1
@@ -55,7 +55,7 @@ class Subtree:
     """`leaves` are in the order of their numbers. The `cost` is `risk`, or R(T), plus `charge`."""
 
     id: str
-    leaves: tuple[Node, ...]
+    leaves: tuple[Tree, ...]
     risk: Rational
     charge: Rational
     cost: Rational
@@ -65,7 +65,7 @@ class Subtree:
 class Verdict:
     """A node's loss plus one penalty, against the least that each of its children can cost."""
 
-    node: Node
+    node: Tree
     alone: Rational
     children: tuple[Rational, ...]
     split: Rational
@@ -122,7 +122,7 @@ def solve(given: Given) -> Solution:
     best_leaves = _judge(tree, penalty, verdicts)[1]
     require(all(v.alone != v.split for v in verdicts), "no tie between cutting and keeping")
 
-    def priced(nodes: Iterable[Node]) -> Subtree:
+    def priced(nodes: Iterable[Tree]) -> Subtree:
         leaves = tuple(sorted(nodes, key=lambda leaf: int(leaf.name)))
         fit, charge = total(leaf.impurity for leaf in leaves) / per, alpha * len(leaves)
         return Subtree(",".join(leaf.name for leaf in leaves), leaves, fit, charge, fit + charge)
@@ -233,7 +233,7 @@ def _next_alpha(costs: Costed, best: Subtree, alpha: Rational, values: dict[str,
     return Number("next-alpha", strengths[0], mistakes, 2 if per == 1 else 4, low=alpha)
 
 
-def _judge(node: Node, penalty: Rational, verdicts: list[Verdict]) -> tuple[Rational, list[Node]]:
+def _judge(node: Tree, penalty: Rational, verdicts: list[Verdict]) -> tuple[Rational, list[Tree]]:
     """The branch's least cost, and its leaves then. Verdicts are added from the bottom up."""
     alone = total((node.impurity, penalty))
     if node.is_leaf:
@@ -243,14 +243,14 @@ def _judge(node: Node, penalty: Rational, verdicts: list[Verdict]) -> tuple[Rati
     return (split, left + right) if compare(split, alone) < 0 else (alone, [node])
 
 
-def _stopped_early(node: Node, penalty: Rational) -> list[Node]:
+def _stopped_early(node: Tree, penalty: Rational) -> list[Tree]:
     """The leaves left by stopping at the first split that does not pay for itself."""
     if node.is_leaf or gain(node) < penalty:
         return [node]
     return [leaf for child in node.children for leaf in _stopped_early(child, penalty)]
 
 
-def _last_splits_cut(node: Node, penalty: Rational) -> list[Node]:
+def _last_splits_cut(node: Tree, penalty: Rational) -> list[Tree]:
     """The leaves left by only ever undoing a split whose children are both leaves."""
     leaves = [leaf for child in node.children for leaf in _last_splits_cut(child, penalty)]
     return [node] if not leaves or (len(leaves) == 2 and gain(node) < penalty) else leaves

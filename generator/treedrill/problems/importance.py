@@ -30,7 +30,7 @@ from treedrill.problems.shared.hidden_ensembles import bootstrap, printed
 from treedrill.problems.shared.tidy_classes import draw_tidy_classes
 from treedrill.trees.criteria import impurity
 from treedrill.trees.exact import Exact, exact, mean, ratio, rounded, total
-from treedrill.trees.tree import Node
+from treedrill.trees.tree import Tree
 
 # A node's SSE alone, or its two class counts.
 Contents = tuple[int, ...]
@@ -65,7 +65,7 @@ class Step:
     """One split of tree number `tree`, with the cost of its node and then of each child."""
 
     tree: int
-    node: Node
+    node: Tree
     predictor: str
     costs: tuple[Exact, ...]
     decrease: Exact
@@ -110,12 +110,12 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     return given
 
 
-def _filled(node: Node, contents: Iterator[Contents]) -> Node:
+def _filled(node: Tree, contents: Iterator[Contents]) -> Tree:
     held = next(contents)
     children = tuple(_filled(child, contents) for child in node.children)
     if len(held) == 1:
-        return Node(node.rules, children, impurity=exact(held[0]))
-    return Node(node.rules, children, n=sum(held), counts=held, impurity=impurity("gini", held))
+        return Tree(node.rules, children, impurity=exact(held[0]))
+    return Tree(node.rules, children, n=sum(held), counts=held, impurity=impurity("gini", held))
 
 
 def _steps(given: Given) -> list[Step]:

@@ -46,7 +46,7 @@ from treedrill.trees.criteria import Criterion, impurity
 from treedrill.trees.exact import Exact, mean, total
 from treedrill.trees.rules import Rule
 from treedrill.trees.table import Row, Table
-from treedrill.trees.tree import Node, Path, branch, fill, leaf
+from treedrill.trees.tree import Path, Tree, branch, fill, leaf
 
 Measure = Literal["prediction", "squared-error", "gini", "entropy"]
 # The questions that suit each measure. The first is for givens that name none.
@@ -142,7 +142,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
 
 def _divide(
     rng: Stream, sample: Sample, level: Level, conventions: Conventions
-) -> tuple[Node, list[list[int]], list[int]]:
+) -> tuple[Tree, list[list[int]], list[int]]:
     """A tree that uses each predictor, its leaves' rows, and the leaves that are mixed, from 1."""
     relation = below(conventions)
     tree, groups = leaf(), dict[Path, list[int]]({(): list(range(sample.rows))})
@@ -177,16 +177,16 @@ class _Sorted:
     """A table's rows in the leaves of a tree, and where mistakes would put them."""
 
     table: Table
-    shape: Node
+    shape: Tree
     criterion: Criterion
     log: str
 
     @cached_property
-    def tree(self) -> Node:
+    def tree(self) -> Tree:
         return fill(self.shape, self.table, self.criterion, self.log)
 
     @cached_property
-    def misread(self) -> Node:
+    def misread(self) -> Tree:
         """With values on a threshold sent the wrong way."""
         return fill(edges_misread(self.shape), self.table, self.criterion, self.log)
 

@@ -25,7 +25,7 @@ from treedrill.problems.shared.posing import Builders, posed
 from treedrill.problems.shared.probed import Probed, draw_probed
 from treedrill.trees.exact import mean, ratio, rounded, total
 from treedrill.trees.rules import Rule
-from treedrill.trees.tree import Node, Path
+from treedrill.trees.tree import Path, Tree
 
 Ask = Literal["dependence", "change", "one-row", "share", "wrong-line"]
 _NEAR = Rational(1, 10**6)
@@ -79,7 +79,7 @@ def _rules(model: Probed) -> list[Rule]:
     return [rule for rule in rules if rule.predictor == model.predictor]
 
 
-def reachable(node: Node, predictor: str, value: Rational, path: Path = ()) -> dict[Path, Rational]:
+def reachable(node: Tree, predictor: str, value: Rational, path: Path = ()) -> dict[Path, Rational]:
     """The leaves, with their predictions, that a row with this value can reach."""
     if node.is_leaf:
         return {path: node.prediction}

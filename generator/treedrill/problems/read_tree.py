@@ -35,7 +35,7 @@ from treedrill.problems.shared.story_trees import story_tree
 from treedrill.trees.exact import mean
 from treedrill.trees.rules import Relation
 from treedrill.trees.table import Row
-from treedrill.trees.tree import Node
+from treedrill.trees.tree import Tree
 
 PLACES = ("first", "second", "third", "fourth")
 # All but the first are about one row, and what another value of a predictor would do to it.
@@ -116,7 +116,7 @@ def _column(name: str, cells: Sequence[Any], unit: str = "") -> Column:
 
 
 def _changes(
-    rng: Stream, settings: Settings[Level], question: Question, tree: Node, row: Row, whole: Cell
+    rng: Stream, settings: Settings[Level], question: Question, tree: Tree, row: Row, whole: Cell
 ) -> tuple[Column, ...]:
     """New values, each of which changes the answer to some question in the tree."""
     rules = [node.rules[0] for node in tree.branches().values()]
@@ -192,7 +192,7 @@ def solve(given: Given) -> Solution:
     return Solution(parts, single, values | {"single": single}, work=work)
 
 
-def _misread(tree: Node, rows: Sequence[Row]) -> dict[str, list[list[Any]]]:
+def _misread(tree: Tree, rows: Sequence[Row]) -> dict[str, list[list[Any]]]:
     """Each way of misreading the tree, with the predictions that it gives for all the rows."""
     right, each = [tree.predict(row) for row in rows], [misreadings(tree, row) for row in rows]
     found = {}
@@ -210,7 +210,7 @@ def _misread(tree: Node, rows: Sequence[Row]) -> dict[str, list[list[Any]]]:
 
 def _choice(
     name: str,
-    tree: Node,
+    tree: Tree,
     rows: Sequence[Row],
     offered: Sequence[tuple[int, ...]],
     of: Callable[[list[Any]], tuple[int, ...]],
@@ -239,7 +239,7 @@ def _choice(
 
 
 def _what_if(
-    given: Given, tree: Node, row: Row, changed: Sequence[Row], values: dict[str, Any]
+    given: Given, tree: Tree, row: Row, changed: Sequence[Row], values: dict[str, Any]
 ) -> Number | Choice:
     now, outcomes = tree.predict(row), [node.prediction for node in tree.leaves().values()]
     if given.question == "lever":

@@ -48,7 +48,7 @@ from treedrill.problems.shared.tilings import (
 from treedrill.trees.exact import ratio
 from treedrill.trees.rules import Interval, Rule, interval, simplified
 from treedrill.trees.table import Row
-from treedrill.trees.tree import Node, Path
+from treedrill.trees.tree import Path, Tree
 
 _DEEPEST = 3
 # "match" pairs a tree with its plot. "area" and "reach" start from a tree, "twins" from a plot.
@@ -86,7 +86,7 @@ class Given(Givens, frozen=True):
 class Candidate:
     """A tree on offer. At `point`, if it is a wrong one, it differs from the right tree."""
 
-    tree: Node
+    tree: Tree
     regions: dict[Any, Rectangle]
     mistake: str = ""
     point: Row | None = None
@@ -236,7 +236,7 @@ def _twins(key: Candidate) -> Choice:
     return Choice("twins", options)
 
 
-def _region(tree: Node, path: Path) -> Choice:
+def _region(tree: Tree, path: Path) -> Choice:
     """The conditions of one leaf, among those with a turn reversed or a bound forgotten."""
     rules = list(tree.conditions(path))
     found: dict[tuple[Interval, ...], Option] = {}
@@ -257,7 +257,7 @@ def _region(tree: Node, path: Path) -> Choice:
     return Choice("region", list(found.values()))
 
 
-def _root(tree: Node, key: Candidate) -> Choice:
+def _root(tree: Tree, key: Candidate) -> Choice:
     """The root's split, among the lines that cannot come first."""
     full = {(PREDICTORS[axis], at) for axis, at in full_cuts(list(key.regions.values()), SQUARE)}
     rules = dict.fromkeys(node.rules[0] for node in tree.branches().values())

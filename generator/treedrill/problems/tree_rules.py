@@ -31,7 +31,7 @@ from treedrill.problems.shared.given_trees import (
 )
 from treedrill.problems.shared.posing import draw_further, posed
 from treedrill.trees.rules import Rule, interval
-from treedrill.trees.tree import Node
+from treedrill.trees.tree import Tree
 
 _ON_FORMULAS = ("tree-for-formula", "formula-for-tree", "counterexample")
 _ON_REGIONS = ("leaf-rule", "range")
@@ -152,7 +152,7 @@ def _on_formula(given: Given, formula: Formula) -> Choice:
     )
 
 
-def _thresholds(tree: Node, predictor: str) -> list[Rational]:
+def _thresholds(tree: Tree, predictor: str) -> list[Rational]:
     rules = (node.rules[0] for node in tree.branches().values())
     return sorted({rule.value for rule in rules if rule.predictor == predictor})
 
@@ -166,7 +166,7 @@ def _inside(cuts: Sequence[Rational]) -> list[Rational]:
     )
 
 
-def _reds(tree: Node, x2: Rational) -> tuple[int, ...]:
+def _reds(tree: Tree, x2: Rational) -> tuple[int, ...]:
     points = ({"x1": x1, "x2": x2} for x1 in _inside(_thresholds(tree, "x1")))
     return tuple(int(tree.predict(point) == _CLASSES[0]) for point in points)
 
@@ -184,7 +184,7 @@ def _leaf_rule(rules: Sequence[Rule]) -> Choice:
     return Choice("leaf-rule", options)
 
 
-def _range(tree: Node, x2: Rational) -> Choice:
+def _range(tree: Tree, x2: Rational) -> Choice:
     reds, edges = _reds(tree, x2), [None, *_thresholds(tree, "x1"), None]
     require(len(set(reds)) == 2, "a prediction that depends on the first predictor")
     causes = {_reds(tree, other): "other-band" for other in _inside(_thresholds(tree, "x2"))}

@@ -17,7 +17,7 @@ from treedrill.problems.shared.given_trees import split_at
 from treedrill.problems.shared.posing import Builders, draw_further, posed
 from treedrill.trees.exact import Exact, approximate, ordered, total
 from treedrill.trees.pruning import Link, Step, weakest_link_sequence
-from treedrill.trees.tree import Node
+from treedrill.trees.tree import Tree
 
 _USUAL = ("link", "first-alpha", "later-alpha", "leaves")
 
@@ -89,7 +89,7 @@ def solve(given: Given) -> Solution:
     original = {link.path: link for link in first.links}
     chosen, places = original[split_at(tree, given.node)], 2 if per == 1 else 4
 
-    def alpha(name: str, link: Link, at: Node, own: dict[str, Any], weight: int = 1) -> Number:
+    def alpha(name: str, link: Link, at: Tree, own: dict[str, Any], weight: int = 1) -> Number:
         saved, node = link.leaf_risk - link.branch_risk, at.at(link.path)
         inner = total(each.impurity for path, each in node.branches().items() if path)
         leaves = [leaf.impurity for leaf in node.leaves().values()]
@@ -164,13 +164,13 @@ def solve(given: Given) -> Solution:
     return Solution(parts, single, values, costs.conventions, work)
 
 
-def _loss_to_tie(tree: Node, link: Link, penalty: Exact) -> Exact | None:
+def _loss_to_tie(tree: Tree, link: Link, penalty: Exact) -> Exact | None:
     """The loss at which the link would be as weak as the penalty, if its node could have it."""
     needed, node = link.branch_risk + penalty * link.removed, tree.at(link.path)
     return needed if node.impurity - gain(node) < needed < node.impurity else None
 
 
-def _needed_loss(tree: Node, link: Link, penalty: Exact) -> Number:
+def _needed_loss(tree: Tree, link: Link, penalty: Exact) -> Number:
     needed, node = _loss_to_tie(tree, link, penalty), tree.at(link.path)
     require(needed, "a branch that is not the weakest, and a loss that its node could have")
     children = node.impurity - gain(node)

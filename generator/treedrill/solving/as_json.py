@@ -15,7 +15,7 @@ from treedrill.trees.categories import gain_ratio
 from treedrill.trees.exact import Exact, Scaled, approximate, picked
 from treedrill.trees.scoring import fraction_text
 from treedrill.trees.splits import Gaps, Scan, Split
-from treedrill.trees.tree import Node, Path
+from treedrill.trees.tree import Path, Tree
 
 # Marks the place of a node's candidates. JSON holds this byte nowhere else.
 _GAP = b"\0"
@@ -140,11 +140,11 @@ def _number(value: Exact) -> Number:
     return Number(str(value), approximate(value))
 
 
-def _prediction(node: Node) -> Number | str:
+def _prediction(node: Tree) -> Number | str:
     return node.prediction if node.counts else _number(node.prediction)
 
 
-def _node(node: Node, classes: Sequence[str], settings: Settings) -> NodeEntry:
+def _node(node: Tree, classes: Sequence[str], settings: Settings) -> NodeEntry:
     scale = settings.score_scale(node.n or 1)
     return NodeEntry(
         n=node.n,

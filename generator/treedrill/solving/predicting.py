@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from treedrill.datasets.new_rows import NewRow
-from treedrill.trees.tree import Node, Path
+from treedrill.trees.tree import Path, Tree
 
 
 @dataclass(frozen=True)
@@ -13,10 +13,10 @@ class Prediction:
 
     row: NewRow
     path: Path
-    node: Node
+    node: Tree
 
 
-def predict(tree: Node, row: NewRow) -> Prediction:
+def predict(tree: Tree, row: NewRow) -> Prediction:
     path: Path = ()
     node = tree
     while node.rules and (value := row.values[name := node.rules[0].predictor]) is not None:
@@ -27,7 +27,7 @@ def predict(tree: Node, row: NewRow) -> Prediction:
     return Prediction(row, path, node)
 
 
-def confusion(tree: Node, classes: tuple[str, ...]) -> dict[str, dict[str, int]]:
+def confusion(tree: Tree, classes: tuple[str, ...]) -> dict[str, dict[str, int]]:
     """How many training rows of each class (the outer key) are predicted as each class."""
     found: Counter[tuple[str, str]] = Counter()
     for leaf in tree.leaves().values():
@@ -36,7 +36,7 @@ def confusion(tree: Node, classes: tuple[str, ...]) -> dict[str, dict[str, int]]
     return {actual: {said: found[actual, said] for said in classes} for actual in classes}
 
 
-def telling_steps(tree: Node, path: Path) -> list[Path]:
+def telling_steps(tree: Tree, path: Path) -> list[Path]:
     """The branches on the way to a node, less those whose rule a later one implies."""
     needed = tree.region(path)
     rules = tree.conditions(path)

@@ -17,7 +17,7 @@ from treedrill.trees.exact import Exact, exact, ratio
 from treedrill.trees.growing import grow
 from treedrill.trees.pruning import Step, weakest_link_sequence
 from treedrill.trees.splits import Scan
-from treedrill.trees.tree import Node, Path
+from treedrill.trees.tree import Path, Tree
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Solution:
 
     data: Dataset
     settings: Settings
-    tree: Node
+    tree: Tree
     scans: Mapping[Path, Digest]
     pruning: tuple[Step, ...]
     predictions: tuple[Prediction, ...]
@@ -123,7 +123,7 @@ def predicting(solution: Solution, path: str, reading: Reading) -> Solution:
     )
 
 
-def _pruning(tree: Node, settings: Settings) -> list[Step]:
+def _pruning(tree: Tree, settings: Settings) -> list[Step]:
     regression, penalty = settings.criterion == "sse", settings.conventions.penalty
     steps = weakest_link_sequence(tree, "sse" if regression else settings.conventions.pruning_cost)
     # The cost of a classification tree is a share of its rows already.

@@ -16,7 +16,7 @@ from treedrill.trees.exact import (
     sort_keys,
 )
 from treedrill.trees.splits import Split
-from treedrill.trees.tree import Node, Path
+from treedrill.trees.tree import Path, Tree
 from treedrill.wording.numbers import is_exact, is_short, places_for
 
 MOST_SPLITS = 15
@@ -48,7 +48,7 @@ class Working:
     """
 
     path: Path
-    node: Node
+    node: Tree
     count: int
     listed: Sequence[Scored]
     taken: Scored
@@ -78,7 +78,7 @@ def workings(solution: Solution) -> list[Working]:
     return [_working(solution, path, node) for path, node in order[:MOST_SPLITS]]
 
 
-def _working(solution: Solution, path: Path, node: Node) -> Working:
+def _working(solution: Solution, path: Path, node: Tree) -> Working:
     table, settings, split = solution.data.table, solution.settings, node.split
     assert split
     scan, scale = solution.scans[path], settings.score_scale(node.n)
@@ -127,7 +127,7 @@ def _runner_up(leaders: Sequence[Scored], taken: Scored) -> Split | None:
     return eligible[highest(each.ratio for each in eligible)[0]].split
 
 
-def _sums(node: Node) -> tuple[Exact, Exact]:
+def _sums(node: Tree) -> tuple[Exact, Exact]:
     added = node.prediction * node.n
     return added, node.impurity + added**2 / (node.n or 1)
 

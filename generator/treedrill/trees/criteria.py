@@ -36,11 +36,6 @@ def entropy(counts: Counts, log: str = "2") -> Exact:
     return weighted("entropy", [counts], log)
 
 
-def error_rate(counts: Counts) -> Exact:
-    """1 − max p."""
-    return weighted("error", [counts])
-
-
 def deviance(counts: Counts) -> Exact:
     """−2 Σ n ln p."""
     return _information(_canonical([counts]), 2, 1, "e")

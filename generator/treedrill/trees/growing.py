@@ -11,7 +11,7 @@ from treedrill.trees.rules import Rule
 from treedrill.trees.scoring import scorer_for
 from treedrill.trees.splits import Scan, Split, Sweep, gaps
 from treedrill.trees.table import Table
-from treedrill.trees.tree import Node, Path, summarise
+from treedrill.trees.tree import Path, Tree, summarise
 
 OnThreshold = Literal["left", "right"]
 
@@ -87,7 +87,7 @@ def grow(
     on_threshold: OnThreshold = "left",
     by_gain_ratio: bool = False,
     hand_over: Callable[[Path, Scan], None] | None = None,
-) -> Node:
+) -> Tree:
     """The greedy tree. A tie goes to the first predictor, then to the lowest threshold.
 
     A node is split unless it is pure, has fewer than `min_split` rows, lies at `depth` or has no
@@ -101,16 +101,16 @@ def grow(
     scanner = _Scanner(table, criterion, log, min_leaf, categorical)
     tree = summarise(table, range(len(table)), criterion, log)
     # Each leaf that can be split, as it would be once split.
-    waiting: dict[Path, Node] = {}
+    waiting: dict[Path, Tree] = {}
     gains: dict[Path, Exact] = {}
 
-    def child(parent: Node, rows: Sequence[int]) -> Node:
+    def child(parent: Tree, rows: Sequence[int]) -> Tree:
         if rows:
             return summarise(table, rows, criterion, log)
         counts = (0,) * len(parent.counts)
-        return Node(prediction=parent.prediction, counts=counts, impurity=exact(0))
+        return Tree(prediction=parent.prediction, counts=counts, impurity=exact(0))
 
-    def consider(path: Path, node: Node) -> None:
+    def consider(path: Path, node: Tree) -> None:
         if len(path) == depth or node.n < min_split or compare(node.impurity, 0) == 0:
             return
         candidates = scanner(node.rows, by_gain_ratio)
@@ -144,7 +144,7 @@ def grow(
     return tree
 
 
-def _most_gainful(waiting: dict[Path, Node], gains: dict[Path, Exact], table: Table) -> Path:
+def _most_gainful(waiting: dict[Path, Tree], gains: dict[Path, Exact], table: Table) -> Path:
     """Ties go to the first predictor, then the lowest threshold, then the leftmost leaf."""
     paths = sorted(waiting)
     tied = {paths[k]: waiting[paths[k]].rules[0] for k in highest(gains[path] for path in paths)}

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Literal
 
 from treedrill.trees.exact import Exact, compare, exact, lowest, ratio, total
-from treedrill.trees.tree import Node, Path
+from treedrill.trees.tree import Path, Tree
 
 # What a node adds to R(T) as a leaf, where N is the number of rows at the root:
 #   "sse"       its `impurity`, as it stands: the SSE, or any cost that a given tree states
@@ -41,13 +41,13 @@ class Step:
     """
 
     alpha: Exact
-    tree: Node
+    tree: Tree
     risk: Exact
     links: tuple[Link, ...]
     cut: tuple[Path, ...]
 
 
-def leaf_risk(tree: Node, node: Node, cost: Cost = "sse") -> Exact:
+def leaf_risk(tree: Tree, node: Tree, cost: Cost = "sse") -> Exact:
     """R(t): what one node of the tree costs as a leaf."""
     if cost == "sse":
         return exact(node.impurity)
@@ -59,28 +59,23 @@ def leaf_risk(tree: Node, node: Node, cost: Cost = "sse") -> Exact:
     return ratio(node.n or sum(node.counts), rows) * node.impurity
 
 
-def risk(tree: Node, cost: Cost = "sse") -> Exact:
+def risk(tree: Tree, cost: Cost = "sse") -> Exact:
     """R(T): the sum of the leaves' costs."""
     return total(leaf_risk(tree, node, cost) for node in tree.leaves().values())
 
 
-def cost_complexity(tree: Node, alpha: Exact | int, cost: Cost = "sse") -> Exact:
-    """R(T) + α |T|."""
-    return risk(tree, cost) + alpha * tree.size
-
-
-def prune(tree: Node, paths: Iterable[Path]) -> Node:
+def prune(tree: Tree, paths: Iterable[Path]) -> Tree:
     """The tree with the nodes at those paths made into leaves."""
     for path in sorted(paths, reverse=True):
         tree = tree.with_node(path, _as_leaf(tree.at(path)))
     return tree
 
 
-def _as_leaf(node: Node) -> Node:
+def _as_leaf(node: Tree) -> Tree:
     return replace(node, rules=(), children=(), candidates=(), split=None, step=0)
 
 
-def subtrees(tree: Node) -> list[Node]:
+def subtrees(tree: Tree) -> list[Tree]:
     """Every pruning of a small tree, from the whole tree down to the root alone."""
     if tree.is_leaf:
         return [tree]
@@ -88,25 +83,11 @@ def subtrees(tree: Node) -> list[Node]:
     return [*sorted(kept, key=lambda subtree: -subtree.size), _as_leaf(tree)]
 
 
-def best_subtree(tree: Node, alpha: Exact | int, cost: Cost = "sse") -> Node:
-    """The subtree with the least R(T) + α |T|; if several tie, the smallest, which is unique."""
-
-    def best(node: Node) -> tuple[Node, Exact]:
-        alone = leaf_risk(tree, node, cost) + alpha
-        if node.children:
-            children, costs = zip(*map(best, node.children), strict=True)
-            if compare(split := total(costs), alone) < 0:
-                return replace(node, children=children), split
-        return _as_leaf(node), alone
-
-    return best(tree)[0]
-
-
-def links(tree: Node, cost: Cost = "sse") -> tuple[Link, ...]:
+def links(tree: Tree, cost: Cost = "sse") -> tuple[Link, ...]:
     """The link of every node that splits, parents first."""
     found = []
 
-    def below(path: Path, node: Node) -> tuple[Exact, int]:
+    def below(path: Path, node: Tree) -> tuple[Exact, int]:
         alone = leaf_risk(tree, node, cost)
         if node.is_leaf:
             return alone, 1
@@ -123,7 +104,7 @@ def _link(path: Path, alone: Exact, branch: Exact, leaves: int) -> Link:
     return Link(path, alone, branch, leaves, (alone - branch) / (leaves - 1))
 
 
-def weakest_link_sequence(tree: Node, cost: Cost = "sse") -> list[Step]:
+def weakest_link_sequence(tree: Tree, cost: Cost = "sse") -> list[Step]:
     """The nested best subtrees, by strictly rising α from 0, ending with the root alone.
 
     The first is the whole tree, less any branches that lower the risk by nothing.

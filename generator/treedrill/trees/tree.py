@@ -22,7 +22,7 @@ Path = tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Node:
+class Tree:
     """A node with all that lies below it. `rules[k]` leads to `children[k]`; a leaf has neither.
 
     A given tree sets only the fields that it needs. `impurity` is the SSE in a regression tree.
@@ -30,7 +30,7 @@ class Node:
     """
 
     rules: tuple[Rule, ...] = ()
-    children: tuple["Node", ...] = ()
+    children: tuple["Tree", ...] = ()
     prediction: Any = None
     name: str = ""
     n: int = 0
@@ -60,24 +60,24 @@ class Node:
         """The rows outside the node's largest class."""
         return sum(self.counts) - max(self.counts)
 
-    def walk(self, path: Path = ()) -> Iterator[tuple[Path, "Node"]]:
+    def walk(self, path: Path = ()) -> Iterator[tuple[Path, "Tree"]]:
         """Every node with its path: a parent, then its children from left to right."""
         yield path, self
         for k, child in enumerate(self.children):
             yield from child.walk((*path, k))
 
-    def leaves(self) -> dict[Path, "Node"]:
+    def leaves(self) -> dict[Path, "Tree"]:
         """The leaves by path, from left to right."""
         return {path: node for path, node in self.walk() if node.is_leaf}
 
-    def branches(self) -> dict[Path, "Node"]:
+    def branches(self) -> dict[Path, "Tree"]:
         """The nodes that split, by path, in the order of `walk`."""
         return {path: node for path, node in self.walk() if node.children}
 
-    def at(self, path: Path) -> "Node":
+    def at(self, path: Path) -> "Tree":
         return self.children[path[0]].at(path[1:]) if path else self
 
-    def with_node(self, path: Path, node: "Node") -> "Node":
+    def with_node(self, path: Path, node: "Tree") -> "Tree":
         """The tree with another node in the place of the one at the path."""
         if not path:
             return node
@@ -111,19 +111,19 @@ class Node:
         return simplified(self.conditions(path))
 
 
-def leaf(prediction: Any = None, **fields: Any) -> Node:
-    """A given leaf. Other fields of `Node` may be named: `leaf(name="A", impurity=82)`."""
-    return Node(prediction=prediction, **fields)
+def leaf(prediction: Any = None, **fields: Any) -> Tree:
+    """A given leaf. Other fields of `Tree` may be named: `leaf(name="A", impurity=82)`."""
+    return Tree(prediction=prediction, **fields)
 
 
-def branch(rule: Rule | None, yes: Node, no: Node, **fields: Any) -> Node:
+def branch(rule: Rule | None, yes: Tree, no: Tree, **fields: Any) -> Tree:
     """A given split, with `yes` on the left. A tree that is only pruned needs no rules."""
-    return Node((rule, rule.opposite()) if rule else (), (yes, no), **fields)
+    return Tree((rule, rule.opposite()) if rule else (), (yes, no), **fields)
 
 
-def summarise(table: Table, rows: Sequence[int], criterion: Criterion, log: str = "2") -> Node:
+def summarise(table: Table, rows: Sequence[int], criterion: Criterion, log: str = "2") -> Tree:
     """The leaf that holds those rows. It predicts their mean, or the first of the top classes."""
-    node = Node(n=len(rows), rows=tuple(rows))
+    node = Tree(n=len(rows), rows=tuple(rows))
     if not rows:
         return node
     if criterion == "sse":
@@ -138,13 +138,13 @@ def summarise(table: Table, rows: Sequence[int], criterion: Criterion, log: str 
     )
 
 
-def fill(tree: Node, table: Table, criterion: Criterion = "sse", log: str = "2") -> Node:
+def fill(tree: Tree, table: Table, criterion: Criterion = "sse", log: str = "2") -> Tree:
     """A given tree with each node's rows, counts, prediction and impurity taken from a table.
 
     A node that no row reaches has n = 0, and None for its prediction and impurity.
     """
 
-    def filled(node: Node, rows: Sequence[int]) -> Node:
+    def filled(node: Tree, rows: Sequence[int]) -> Tree:
         shares: list[list[int]] = [[] for _ in node.children]
         for row in rows if shares else ():
             shares[node.child_for(table.row(row))].append(row)

@@ -9,7 +9,7 @@ from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.hidden import Fit, draw_hidden, grow, leaves_of, sse
 from treedrill.trees.criteria import gini
 from treedrill.trees.exact import approximate, exact, rounded, total
-from treedrill.trees.tree import Node, Path
+from treedrill.trees.tree import Path, Tree
 
 DEEPEST = 4
 _SPARE_LEAVES = 6
@@ -44,7 +44,7 @@ class Costed:
     rows times the Gini impurity) as `impurity`.
     """
 
-    tree: Node
+    tree: Tree
     loss: str
     per: Rational
     conventions: tuple[str, ...]
@@ -57,7 +57,7 @@ def costed(model: Model, conventions: Conventions) -> Costed:
         order.extend(((*path, k), child) for k, child in enumerate(node.children))
     numbers = {path: str(number) for number, (path, _) in enumerate(order, 1)}
 
-    def built(node: Fitted, path: Path) -> Node:
+    def built(node: Fitted, path: Path) -> Tree:
         children = tuple(built(child, (*path, k)) for k, child in enumerate(node.children))
         require(len(children) in (0, 2), "two children at every split")
         value = node.sse
@@ -69,7 +69,7 @@ def costed(model: Model, conventions: Conventions) -> Costed:
             value = rounded(value, 1) if model.rounded else value
         rise = sum(approximate(child.impurity) for child in children) - approximate(value)
         require(rise < 1e-9, "no split that raises the SSE")
-        return Node(
+        return Tree(
             children=children, name=numbers[path], counts=node.counts, impurity=exact(value)
         )
 
@@ -81,7 +81,7 @@ def costed(model: Model, conventions: Conventions) -> Costed:
     return Costed(tree, loss, tree.impurity if conventions.penalty == "cp" else exact(per), named)
 
 
-def gain(node: Node) -> Rational:
+def gain(node: Tree) -> Rational:
     """The loss that the node's own split removes."""
     return node.impurity - total(child.impurity for child in node.children)
 

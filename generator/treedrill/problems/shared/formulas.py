@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from treedrill.authoring import Data
 from treedrill.trees.rules import Rule
-from treedrill.trees.tree import Node, branch, leaf
+from treedrill.trees.tree import Tree, branch, leaf
 
 NAMES = "PQR"
 INPUTS = list(product((1, 0), repeat=len(NAMES)))
@@ -37,10 +37,10 @@ class Formula(Data, frozen=True):
     def differences(self, other: "Formula") -> list[tuple[int, ...]]:
         return [inputs for inputs in INPUTS if self.value(inputs) != other.value(inputs)]
 
-    def tree(self, tests: Sequence[int]) -> Node:
+    def tree(self, tests: Sequence[int]) -> Tree:
         """The tree that tests the inputs in this order, but for those that no longer matter."""
 
-        def built(known: dict[int, int]) -> Node:
+        def built(known: dict[int, int]) -> Tree:
             if len(known) == len(tests):
                 return leaf("true" if self.value([known[k] for k in sorted(known)]) else "false")
             k = tests[len(known)]

@@ -11,7 +11,7 @@ from treedrill.authoring import Data, Stream, require
 from treedrill.bank.conventions import Conventions
 from treedrill.trees.rules import Relation, Rule
 from treedrill.trees.table import Row
-from treedrill.trees.tree import Node, Path, branch, leaf
+from treedrill.trees.tree import Path, Tree, branch, leaf
 
 # The values that each predictor can still take: numbers in rising order, or levels.
 Cell = Mapping[str, Sequence[Any]]
@@ -32,14 +32,14 @@ class Fork(Data, frozen=True):
     label: str = ""
 
 
-def as_tree(fork: Fork) -> Node:
+def as_tree(fork: Fork) -> Tree:
     if fork.yes is None or fork.no is None:
         return leaf(fork.label or fork.value)
     rule = Rule(fork.predictor, fork.relation, fork.levels or fork.threshold)
     return branch(rule, as_tree(fork.yes), as_tree(fork.no))
 
 
-def as_fork(tree: Node) -> Fork:
+def as_fork(tree: Tree) -> Fork:
     if tree.is_leaf:
         named = isinstance(tree.prediction, str)
         return Fork(label=tree.prediction) if named else Fork(value=Rational(tree.prediction or 0))
@@ -49,7 +49,7 @@ def as_fork(tree: Node) -> Fork:
     return Fork(rule.predictor, rule.relation, rule.value, yes=yes, no=no)
 
 
-def split_at(tree: Node, number: int) -> Path:
+def split_at(tree: Tree, number: int) -> Path:
     """The path of the node that has this number for its name, and that must split."""
     paths = [path for path, node in tree.branches().items() if node.name == str(number)]
     require(paths, "the number of a node that splits")
@@ -60,11 +60,11 @@ def below(conventions: Conventions) -> Relation:
     return "<=" if conventions.on_threshold == "left" else "<"
 
 
-def with_leaves(tree: Node, field: str, values: Sequence[Any]) -> Node:
+def with_leaves(tree: Tree, field: str, values: Sequence[Any]) -> Tree:
     """The tree with one field of its leaves set, from left to right."""
     places = count()
 
-    def changed(node: Node) -> Node:
+    def changed(node: Tree) -> Tree:
         if node.is_leaf:
             return replace(node, **{field: values[next(places)]})
         return replace(node, children=tuple(map(changed, node.children)))
@@ -79,7 +79,7 @@ def random_tree(
     depth: int,
     relations: Sequence[Relation],
     margin: int = 1,
-) -> tuple[Node, dict[Path, Cell]]:
+) -> tuple[Tree, dict[Path, Cell]]:
     """A tree on all the predictors, and each leaf's cell, in which no value is on a threshold.
 
     A threshold leaves at least `margin` values on either side.
@@ -117,26 +117,26 @@ def _random_rule(
     return (rule, low, high) if "<" in relation else (rule, high, low)
 
 
-def edges_misread(tree: Node) -> Node:
+def edges_misread(tree: Tree) -> Tree:
     """The tree that sends a value on a threshold the other way."""
     rules = [replace(r, relation=_OTHER_SIDE.get(r.relation, r.relation)) for r in tree.rules]
     return replace(tree, rules=tuple(rules), children=tuple(map(edges_misread, tree.children)))
 
 
-def sides_swapped(tree: Node, row: Row) -> Any:
+def sides_swapped(tree: Tree, row: Row) -> Any:
     """The prediction of one who goes right for yes."""
     if tree.is_leaf:
         return tree.prediction
     return sides_swapped(tree.children[1 - tree.child_for(row)], row)
 
 
-def wrong_turns(tree: Node, row: Row) -> list[Any]:
+def wrong_turns(tree: Tree, row: Row) -> list[Any]:
     """The predictions after one wrong turn, from the last question up to the first."""
     path = tree.route(row)
     return [tree.at((*path[:d], 1 - path[d])).predict(row) for d in reversed(range(len(path)))]
 
 
-def misreadings(tree: Node, row: Row) -> dict[str, list[Any]]:
+def misreadings(tree: Tree, row: Row) -> dict[str, list[Any]]:
     """The row's predictions under each way of misreading the tree, the likeliest first."""
     turns = wrong_turns(tree, row)
     return {
@@ -147,7 +147,7 @@ def misreadings(tree: Node, row: Row) -> dict[str, list[Any]]:
     }
 
 
-def reachable(tree: Node, row: Row, free: str) -> dict[tuple[Rule, ...], Any]:
+def reachable(tree: Tree, row: Row, free: str) -> dict[tuple[Rule, ...], Any]:
     """The predictions that the row can get as one predictor varies, by its conditions on that."""
     return {
         tuple(rule for rule in tree.region(path) if rule.predictor == free): node.prediction

@@ -8,7 +8,7 @@ from functools import cached_property
 from treedrill.authoring import Data
 from treedrill.problems.shared.impurities import CountedSplit, Measure, pooled
 from treedrill.trees.rules import Rule
-from treedrill.trees.tree import Node
+from treedrill.trees.tree import Tree
 
 # Gains that are closer than this cannot be told apart by a student who rounds.
 _CLEAR = 0.015
@@ -89,12 +89,12 @@ class Group:
                     return False
         return True
 
-    def tree(self, root: int | None, names: Sequence[str], classes: Sequence[str]) -> Node:
+    def tree(self, root: int | None, names: Sequence[str], classes: Sequence[str]) -> Tree:
         """The tree with this root, whose children take their best splits."""
 
-        def grown(group: Group, predictor: int | None, deeper: bool) -> Node:
+        def grown(group: Group, predictor: int | None, deeper: bool) -> Tree:
             below = {} if predictor is None else group.children(predictor)
-            return Node(
+            return Tree(
                 tuple(Rule(names[predictor or 0], "in", (level,)) for level in below),
                 tuple(grown(c, c.best if deeper else None, False) for c in below.values()),
                 classes[group.counts.index(max(group.counts))],
@@ -104,6 +104,6 @@ class Group:
         return grown(self, root, True)
 
 
-def errors(tree: Node) -> int:
+def errors(tree: Tree) -> int:
     """The training rows that the tree misclassifies."""
     return sum(node.errors for node in tree.leaves().values())

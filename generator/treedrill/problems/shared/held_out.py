@@ -9,7 +9,7 @@ from treedrill.problems.shared.given_trees import Fork, as_tree, below, sides_sw
 from treedrill.problems.shared.hidden import Fit, draw_hidden, grow
 from treedrill.problems.shared.impurities import pooled
 from treedrill.trees.exact import Exact, mean, ratio
-from treedrill.trees.tree import Node
+from treedrill.trees.tree import Tree
 
 _TRAINING = 90
 
@@ -52,7 +52,7 @@ def draw_held_out(rng: Stream, leaves: int, rows: int, conventions: Conventions)
     return HeldOut(shown(fit), counts, (event, other), test)
 
 
-def labeled_tree(held: HeldOut) -> Node:
+def labeled_tree(held: HeldOut) -> Tree:
     """The tree with each leaf's letter, training counts and majority class."""
     tree = as_tree(held.tree)
     require(1 < tree.size == len(held.counts) <= 26, "counts for each of several leaves")
@@ -67,7 +67,7 @@ def labeled_tree(held: HeldOut) -> Node:
     return with_leaves(tree, "prediction", [held.classes[a < b] for a, b in held.counts])
 
 
-def error_on_rows(name: str, held: HeldOut) -> tuple[Number, list[Node]]:
+def error_on_rows(name: str, held: HeldOut) -> tuple[Number, list[Tree]]:
     """The part that asks for the test error rate, and the leaf that each test row reaches."""
     tree, test, n = labeled_tree(held), held.test, held.test.rows
     rows = [{c.name: c.cells[k] for c in test.predictors} for k in range(n)]
@@ -77,9 +77,9 @@ def error_on_rows(name: str, held: HeldOut) -> tuple[Number, list[Node]]:
     for node, y in zip(reached, test.y, strict=True):
         inside.setdefault(node.name, []).append(node.prediction != y)
 
-    def majority(node: Node) -> Node:
+    def majority(node: Tree) -> Tree:
         a, b = pooled([each.counts for each in node.leaves().values()])
-        return Node(prediction=held.classes[a < b])
+        return Tree(prediction=held.classes[a < b])
 
     def rate(predictions: list[str]) -> Exact:
         return ratio(sum(p != y for p, y in zip(predictions, test.y, strict=True)), n)

@@ -15,7 +15,7 @@ from treedrill.problems.shared.hidden import TOP, draw_hidden, grow, leaves_of
 from treedrill.problems.shared.hidden_ensembles import printed
 from treedrill.trees.exact import Exact, ratio
 from treedrill.trees.table import Row
-from treedrill.trees.tree import Node
+from treedrill.trees.tree import Tree
 
 T = TypeVar("T")
 TRAINING_ROWS = 100
@@ -31,7 +31,7 @@ class Probed(Data, frozen=True, dict=True):
     predictor: str
 
     @cached_property
-    def tree(self) -> Node:
+    def tree(self) -> Tree:
         return as_tree(self.fork)
 
     @property

@@ -11,7 +11,7 @@ from treedrill.authoring import Stream, require
 from treedrill.authoring.scenarios import Category, Scenario, Variable
 from treedrill.problems.shared.given_trees import Cell, random_tree, with_leaves
 from treedrill.trees.rules import Relation
-from treedrill.trees.tree import Node, Path
+from treedrill.trees.tree import Path, Tree
 
 
 def askable_categories(scenario: Scenario) -> list[Category]:
@@ -28,7 +28,7 @@ def story_tree(
     leaves: int,
     depth: int,
     relations: Sequence[Relation],
-) -> tuple[Node, dict[Path, Cell], Cell]:
+) -> tuple[Tree, dict[Path, Cell], Cell]:
     """The tree, the values that each leaf takes in, and all the values of each predictor."""
     # What each value of a predictor adds to the response, on a scale of about one.
     effects: dict[str, dict[Any, float]] = {}

@@ -13,7 +13,7 @@ from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.given_trees import below
 from treedrill.problems.shared.hidden import Fit, draw_hidden, grow, leaves_of, misclassified
 from treedrill.trees.rules import Relation, Rule
-from treedrill.trees.tree import Node, Path, branch, leaf
+from treedrill.trees.tree import Path, Tree, branch, leaf
 
 _DEPTH = 4
 _SHIFT = 25
@@ -47,7 +47,7 @@ class Study(Data, frozen=True):
 class Validated:
     """Each node of `tree` has a number for its `name`, and predicts its class's place, 0 or 1."""
 
-    tree: Node
+    tree: Tree
     counts: dict[Path, tuple[int, int]]
 
     def errors(self, leaves: Iterable[Path], relabeled: bool = False) -> int:
@@ -78,7 +78,7 @@ def validated(study: Study) -> Validated:
     nodes: list[tuple[Path, Held]] = [((), study.root)]
     for path, held in nodes:
         nodes.extend(((*path, k), child) for k, child in enumerate(held.children))
-    built: dict[Path, Node] = {}
+    built: dict[Path, Tree] = {}
     counts: dict[Path, tuple[int, int]] = {}
     for number, (path, held) in reversed(list(enumerate(nodes, 1))):
         first, second = held.training

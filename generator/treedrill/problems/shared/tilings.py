@@ -9,7 +9,7 @@ from treedrill.authoring import Stream, require
 from treedrill.trees.exact import ratio
 from treedrill.trees.rules import Relation, Rule
 from treedrill.trees.table import Row
-from treedrill.trees.tree import Node, branch, leaf
+from treedrill.trees.tree import Tree, branch, leaf
 
 # From and to on x1, then from and to on x2.
 Rectangle = tuple[int, int, int, int]
@@ -26,7 +26,7 @@ class Tiling:
     `stuck` is a part that holds several regions but that no line crosses, if there is one."""
 
     rectangles: Sequence[Rectangle]
-    tree: Node
+    tree: Tree
     stuck: Rectangle | None
 
 
@@ -102,7 +102,7 @@ def _flawed(rng: Stream, box: Rectangle, flaw: str) -> list[Rectangle]:
     return [(p, q, r, s), (a, p, c, s), (p, b, c, r), (q, b, r, d), (a, q, s, d)]
 
 
-def misdrawn(tree: Node) -> Iterator[tuple[Node, str]]:
+def misdrawn(tree: Tree) -> Iterator[tuple[Tree, str]]:
     """The trees that one mistake makes of this one. Each is undone by a mistake of its own kind."""
     for path, node in tree.branches().items():
         rule, (yes, no) = node.rules[0], node.children
@@ -122,7 +122,7 @@ def misdrawn(tree: Node) -> Iterator[tuple[Node, str]]:
         yield from ((tree.with_node(path, other), mistake) for other, mistake in changed)
 
 
-def regions_of(node: Node, box: Rectangle = SQUARE) -> dict[Any, Rectangle]:
+def regions_of(node: Tree, box: Rectangle = SQUARE) -> dict[Any, Rectangle]:
     """Each leaf's rectangle, by its prediction. One that no point reaches is inside out."""
     if node.is_leaf:
         return {node.prediction: box}

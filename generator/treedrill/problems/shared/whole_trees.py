@@ -8,10 +8,10 @@ from treedrill.problems.shared.impurities import CARRIED, CountedSplit
 from treedrill.problems.shared.scans import Group
 from treedrill.problems.shared.working import sse_steps, weighted_steps
 from treedrill.trees.exact import Exact, approximate, mean, ratio, rounded, total
-from treedrill.trees.tree import Node
+from treedrill.trees.tree import Tree
 
 
-def tree_sse(groups: Sequence[Group], tree: Node, misread: Node, per: int) -> Number:
+def tree_sse(groups: Sequence[Group], tree: Tree, misread: Tree, per: int) -> Number:
     """The leaves' total SSE over `per`. In `misread`, values on a threshold go the wrong way."""
     answer = total(group.sse for group in groups)
     totals = {
@@ -40,7 +40,7 @@ def tree_sse(groups: Sequence[Group], tree: Node, misread: Node, per: int) -> Nu
 
 
 def pruned_sse(
-    groups: Sequence[Group], first: int, misread: Sequence[Node], per: int, values: dict[str, Any]
+    groups: Sequence[Group], first: int, misread: Sequence[Tree], per: int, values: dict[str, Any]
 ) -> Number:
     """The rise when the leaf at `first` is merged with the next. It sets `merged` in `values`.
 
@@ -73,7 +73,7 @@ def pruned_sse(
     )
 
 
-def _between(left: Node, right: Node) -> Exact:
+def _between(left: Tree, right: Tree) -> Exact:
     """The SSE that parting these two removes."""
     if not left.n * right.n:
         return ratio(0, 1)
@@ -91,7 +91,7 @@ def merging(tree: CountedSplit, first: int) -> tuple[CountedSplit, Exact, Exact]
 
 
 def pruned_impurity(
-    tree: CountedSplit, first: int, misread: Sequence[Node], values: dict[str, Any]
+    tree: CountedSplit, first: int, misread: Sequence[Tree], values: dict[str, Any]
 ) -> Number:
     """The rise in the leaves' weighted impurity. It sets `pair` and `is_exact` in `values`."""
     m, (pair, rise, _) = tree.measure, merging(tree, first)
