@@ -58,9 +58,9 @@ def pictures(page: Page, setting: str = "") -> list[Image.Image]:
     """The page as Typst sets it, a picture for each sheet."""
     source = typst_code(page, setting)
     fonts = typst.Fonts(False, include_embedded_fonts=False, font_paths=[str(TEMPLATES / "fonts")])
-    made = typst.compile(
-        source.encode(), root=STYLES, font_paths=fonts, format="png", ppi=PIXELS_PER_INCH
-    )
+    compiler = typst.Compiler(root=STYLES, font_paths=fonts)
+    made = compiler.compile(source.encode(), format="png", ppi=PIXELS_PER_INCH)
+    assert made
     sheets = made if isinstance(made, list) else [made]
     return [Image.open(io.BytesIO(sheet)).convert("L") for sheet in sheets]
 

@@ -245,7 +245,7 @@ def rounded_units(value: Exact | int, places: int) -> int:
             units = _nearest_units(value, up, down)
             return units if estimate > 0 else -units
         top, bottom = estimate.as_integer_ratio()
-    units = (2 * abs(top) * up + bottom * down) // (2 * bottom * down)
+    units = int((2 * abs(top) * up + bottom * down) // (2 * bottom * down))
     return units if top > 0 else -units
 
 

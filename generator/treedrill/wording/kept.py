@@ -106,7 +106,8 @@ def _plain(value: Any, keeper: _Keeper, shares: bool) -> Any:
         return [_plain(each, keeper, shares) for each in value]
     if isinstance(value, str | int | float):
         return value
-    names = (name for name in _hints(type(value)) if name not in _PLACE)
+    shape: type = type(value)
+    names = (name for name in _hints(shape) if name not in _PLACE)
     return {name: _plain(getattr(value, name), keeper, shares) for name in names}
 
 
