@@ -131,14 +131,14 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         m.split(split.tallies).require_steps(decrease=decrease)
     row, label = rng.integer(0, rows - 1), rng.choice(classes)
     if criterion == "gini" and not settings.data:
-        split = m.split(tally(y, best.children, classes))
-        scored = [split] if settings.style == "free" else []
+        won = m.split(tally(y, best.children, classes))
+        scored = [won] if settings.style == "free" else []
         if ask == "best-decrease":
-            require(impurities.needs_rounding_alike(split.decrease, 180), "tidier numbers")
+            require(impurities.needs_rounding_alike(won.decrease, 180), "tidier numbers")
         elif ask == "limited":
             scored.append(m.split(_limited(z, y, criterion, best)[0].tallies))
         elif ask == "added-row":
-            scored.append(_joined(split, int(row in best.children[1]), classes.index(label)))
+            scored.append(_joined(won, int(row in best.children[1]), classes.index(label)))
         require(all(tidy_gini(each.counts) for each in scored), "tidier numbers")
     order = list(range(rows)) if level.in_order else rng.shuffled(range(rows))
     joins = (order.index(row), label) if ask == "added-row" else None

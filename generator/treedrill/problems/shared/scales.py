@@ -1,6 +1,5 @@
 """A predictor on two scales: drawing a transform that suits it, and labelling a gap on both."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -102,13 +101,17 @@ class Gap:
     @cached_property
     def unmapped(self) -> Exact:
         """The x at which g reaches the midpoint on the z scale, rounded to `decimals`."""
-        unit = 10**self.decimals
-        steps = range(int(self.below * unit), int(self.above * unit))
-
-        def side(step: int) -> int:
-            return compare(self.g(ratio(2 * step + 1, 2 * unit)), self.new)
-
-        return ratio(steps.start + bisect_left(steps, 0, key=side), unit)
+        unit, target = 10**self.decimals, approximate(self.new)
+        low, high = int(self.below * unit), int(self.above * unit)
+        x0, z0, x1, z1 = map(approximate, (self.above, self.ends[1], self.old, self.mapped))
+        # A bisection that cuts where the secant points, since each exact value of g is costly.
+        while low < high:
+            guess = x1 + (target - z1) * (x1 - x0) / ((z1 - z0) or 1)
+            step = min(max(int(guess * unit), low), high - 1)
+            z = self.g(ratio(2 * step + 1, 2 * unit))
+            low, high = (step + 1, high) if compare(z, self.new) < 0 else (low, step)
+            x0, z0, x1, z1 = x1, z1, (step + 0.5) / unit, approximate(z)
+        return ratio(low, unit)
 
     def new_working(self, r: Rounding) -> float:
         return (r(self.g(self.below)) + r(self.g(self.above))) / 2
