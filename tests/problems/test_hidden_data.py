@@ -4,6 +4,7 @@ import shutil
 import subprocess
 from contextlib import suppress
 from functools import partial
+from itertools import product
 from types import SimpleNamespace
 
 import numpy as np
@@ -135,7 +136,7 @@ def test_rpart_prints_the_cp_table(drawn):
     )
     found = [list(map(int, line.split())) for line in run.stdout.splitlines()]
     assert [each[:12] for each in found] == [each[:12] for each in printed]
-    # rpart settles an exact tie between a fold's splits by rounding error, in one table of 100.
+    # In about one table of 100, an entry of xerror is one error off.
     assert sum(a == b for a, b in zip(found, printed, strict=True)) >= 9
 
 
@@ -159,18 +160,23 @@ def errors_by_leaves(x, y, seen, held, size):
 
 @pytest.mark.parametrize("case", ["folds", "curve"])
 def test_errors_by_size(drawn, case):
-    """A fold's small nodes often tie, so the held-out errors are compared at the first size."""
-    for curves, _, x, y in drawn(lambda rng: validation_curves.draw_curves(rng, case, 6, 5), 2):
+    def agrees(printed, errors):
+        """The response's unit is free."""
+        printed = np.array(printed, dtype=float)
+        return np.allclose(printed, np.array(errors) * sum(printed) / sum(errors), atol=0.11)
+
+    for curves, data, _, y in drawn(lambda rng: validation_curves.draw_curves(rng, case, 6, 5), 2):
+        # In whole places, a held-out row on a threshold is not at the mercy of rounding.
+        x = np.array(data.x).T
+        # Small nodes tie in so many ways that the held-out errors are compared at the first size.
         folds, size = np.arange(len(y)) * 5 // len(y), curves.sizes[0]
-        errors = [next(errors_by_leaves(x, y, folds != k, folds == k, size)) for k in range(5)]
-        printed = curves.folds[0] if curves.folds else (curves.errors[0], curves.spreads[0])
-        if case == "curve":
-            fitted = [next(errors_by_leaves(x, y, folds < 5, folds < 5, s)) for s in curves.sizes]
-            errors = [np.mean(errors), np.std(errors, ddof=1) / 5**0.5, *fitted]
-            printed += curves.training
-        # The response's unit is free.
-        scale = float(sum(printed)) / sum(errors)
-        assert list(map(float, printed)) == pytest.approx(scale * np.array(errors), abs=0.11)
+        ways = product(*({*errors_by_leaves(x, y, folds != k, folds == k, size)} for k in range(5)))
+        if case == "folds":
+            assert any(agrees(curves.folds[0], way) for way in ways)
+            continue
+        fitted = [next(errors_by_leaves(x, y, folds < 5, folds < 5, s)) for s in curves.sizes]
+        printed = curves.errors[0], curves.spreads[0], *curves.training
+        assert any(agrees(printed, [np.mean(w), np.std(w, ddof=1) / 5**0.5, *fitted]) for w in ways)
 
 
 @pytest.mark.parametrize("case", ["depth", "min-leaf"])

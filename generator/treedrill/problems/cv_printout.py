@@ -202,9 +202,9 @@ def solve(given: Given) -> Solution:
         "training": lambda: replace(fitted(), follows={"size": by_size}),
         "wrong-line": colleague,
     }
-    values = {"rows": rows, "folds": FOLDS, "best": best, "reached": reached, "root": root}
+    values: dict[str, Any] = {"rows": rows, "folds": FOLDS, "best": best, "reached": reached}
     values |= {"training": training, "rate": rates[size], "own_rate": own_rate, "gap": gap}
-    values["printout"] = _printout(given)
+    values |= {"root": root, "printout": _printout(given)}
     return Solution(*posed(builders, _USUAL, given.ask), values, work={"subtrees": len(sizes)})
 
 

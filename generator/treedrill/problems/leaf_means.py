@@ -197,7 +197,7 @@ class _Sorted:
         tree, last = self.tree, self.tree.conditions(path)[-1]
         own, parent = tree.at(path).rows, tree.at(path[:-1]).rows
         cells = enumerate(self.table.predictors[last.predictor])
-        found: dict[str, list[Sequence[int]]] = {
+        found: dict[str, Sequence[Sequence[int]]] = {
             "threshold-side": [self.misread.at(self.misread.route(row) if row else path).rows],
             "last-rule-only": [[k for k, x in cells if last.holds({last.predictor: x})]],
             "stopped-early": [parent] if path[:-1] else [],

@@ -271,15 +271,12 @@ def _what_if(
     values["reached"] = reached = reachable(tree, row, given.changes[0].name)
     require(len(reached) > 1, "a predictor that matters to the row")
     high, low = max(reached.values()), min(reached.values())
+    reaches = [reachable(tree, row, name).values() for name in row]
     spreads = {
         "every-leaf": [max(outcomes) - min(outcomes)],
         "from-present": [high - now, now - low] if low < now < high else [],
         "leaf-overlooked": [sorted(reached.values())[-2] - low, high - sorted(reached.values())[1]],
-        "other-predictor": [
-            max(other) - min(other)
-            for name in row
-            if len(other := reachable(tree, row, name).values()) > 1
-        ],
+        "other-predictor": [max(each) - min(each) for each in reaches if len(each) > 1],
         "leaf-out-of-reach": [max(v, high) - min(v, low) for v in outcomes],
     }
     slips = [abs(a - b) for a, b in combinations(outcomes, 2)]
