@@ -161,9 +161,10 @@ def errors_by_leaves(x, y, seen, held, size):
 @pytest.mark.parametrize("case", ["folds", "curve"])
 def test_errors_by_size(drawn, case):
     def agrees(printed, errors):
-        """The response's unit is free."""
-        printed = np.array(printed, dtype=float)
-        return np.allclose(printed, np.array(errors) * sum(printed) / sum(errors), atol=0.11)
+        """The response's unit is free. Two nodes may tie to be split next, so one may differ."""
+        printed, errors = np.array(printed, dtype=float), np.array(errors)
+        close = np.isclose(printed, errors * np.median(printed / errors), atol=0.11)
+        return sum(~close) <= (case == "folds")
 
     for curves, data, _, y in drawn(lambda rng: validation_curves.draw_curves(rng, case, 6, 5), 2):
         # In whole places, a held-out row on a threshold is not at the mercy of rounding.

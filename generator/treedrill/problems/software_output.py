@@ -67,6 +67,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         told = Given(table=table)
     else:
         lines, scenario = draw_listing(rng, size, labelled)
+        ends = [line for line in lines if all(x.number != 2 * line.number for x in lines)]
+        average = total(line.deviance for line in ends) / (lines[0].rows - size)
+        require((2000 * average).q > 1 or (1000 * average).q == 1, "no rounding on the half")
         told = Given(lines, rng.choice([line.number // 2 for line in lines if line.number > 3]))
     if ask == "flagged":
         words = (

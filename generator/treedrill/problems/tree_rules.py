@@ -71,6 +71,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     formula = Formula((a, b, c), negated, inner, "and" if rng.chance(0.5) else "or")
     rival = rng.choice([other for other, mistake in formula.confusions() if mistake])
     tests = tuple(rng.shuffled(range(3)))
+    true = [leaf.prediction for leaf in formula.tree(tests).leaves().values()].count("true")
+    require(true > 1 or settings.style == "choice", "several rules to write")
     if ask != "counterexample":
         return Given(ask, formula, tests)
     differ = formula.differences(rival)

@@ -67,8 +67,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         depth, leaf = rng.integer(4, 6), rng.integer(4, 15)
         # A power of 2 stands out, so the depth binds little more often than a guess would win.
         low, high = (110, 160) if settings.steady("binds").chance(0.25) else (55, 95)
-        # In free response, the least depth must not always be the limit.
-        low = 30 if settings.style == "free" and low < 100 else low
+        # In free response, the least depth must not be the printed limit.
+        low, high = (26, 48) if settings.style == "free" else (low, high)
         rows = 10 * (leaf * 2**depth * rng.integer(low, high) // 1000)
         return Given(ask, limits=(rows, leaf, depth, rng.integer(3 * leaf, 5 * leaf)))
     scenario, (variable,) = pick_scenario(rng)

@@ -107,8 +107,11 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
                 "from-root": (1 - relative[hidden + 1]) / splits[hidden + 1],
                 "previous-drop": relative[hidden - 1] - relative[hidden] if hidden else None,
             },
-            places=3 if 1000 % cps[hidden].q == 0 else 4,
-            high=1,
+            places=4,
+            # The column falls, so its neighbors rule out any other value.
+            low=cps[hidden + 1],
+            high=cps[hidden - 1] if hidden else 1,
+            ruled_out=[cp for row, cp in enumerate(cps) if row != hidden],
         ),
         Number(
             "cv-rate",
@@ -140,6 +143,7 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
             },
             places=0,
             low=1,
+            high=max(leaves[-1], 5),
         ),
         Number(
             "pruned",
@@ -156,6 +160,7 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
             },
             places=0,
             low=1,
+            high=max(leaves[-1], 5),
         ),
     ]
     cells = [r_column(values, 5) for values in (cps, relative, crossed, spread)]
