@@ -78,7 +78,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     )
     percent = {node: round(100 * node.mean) for node in nodes}
     # One more tree can turn only an average that is near the cutoff.
-    least, most = (1, 3) if ask == "tipping" else (2, 12)
+    least, most = (1, 3) if ask == "tipping" else (2, 18 if level.counts else 12)
+    # Small leaves give so few shares that the averages that end would keep recurring.
+    to_round = level.counts and ask != "payoff"
 
     def suited(row: int) -> Iterator[list[Fit]]:
         """Sets of the row's leaves that give the vote and the average that are wanted."""
@@ -89,7 +91,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             shares = [percent[leaf] for leaf in ayes + noes]
             gap = side * (sum(shares) - cutoff * level.trees)
             varied = len(set(shares)) > 3 and shares.count(0) + shares.count(100) <= _MOST_PURE
-            if varied and least <= gap / level.trees <= most and 10 * gap % level.trees == 0:
+            ends = 10 * gap % level.trees == 0
+            if varied and least <= gap / level.trees <= most and ends != to_round:
                 yield ayes + noes
 
     found = next(chain.from_iterable(map(suited, range(_ROWS))), [])
