@@ -77,7 +77,7 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     ask = draw_ask(settings, _ON_TWO_ROUNDS if settings.style == "free" else ())
-    rows = settings.steady("ask").fork("rows").integer(9, 11)
+    rows = settings.steady("ask").fork("rows").integer(9, 12)
     sample = draw_sample(rng, settings, rows, labelled=True, predictors=2)
     positive = rng.choice(sample.response.classes)
     is_positive = [label == positive for label in sample.y]
@@ -99,6 +99,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         ratios.append(ratio(whole - error, error))
         wrong = candidates[best]
         weights = [w * (whole - error if k in wrong else error) for k, w in enumerate(weights)]
+    require(len({stump.predictor for stump in stumps}) == 2, "a stump on each predictor")
     asked = ("error", "weight", "vote") if settings.style == "free" else (ask,)
     require("error" not in asked or 1000 * error % whole, "an error to round, as most are")
     shares = [ratio(weight, sum(weights)) for weight in weights]

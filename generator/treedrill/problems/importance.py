@@ -107,6 +107,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if settings.style == "free" or given.ask == "share":
         share = _results(given, [(s.predictor, s.decrease) for s in _steps(given)])["share"]
         require(share.q >= _LEAST_DENOMINATOR, "even work")
+        if settings.style == "free" and len(given.predictors) > 2 and given.ask != "erased":
+            require(share < 50, "a share that leaves open which predictor matters most")
     return given
 
 
@@ -237,7 +239,7 @@ def solve(given: Given) -> Solution:
         single = wrong_line(given, lines)
     values |= {"scores": scores, "means": {name: score / count for name, score in scores.items()}}
     values |= {"whole": total(scores.values()), "places": places, "by_share": by_share}
-    values["trees"] = [roots[k].node for k in sorted(roots)]
+    values |= {"trees": [roots[k].node for k in sorted(roots)], "count": count}
     conventions = ["gini"] if given.classes else []
     return Solution(parts, single, values, conventions, {"splits": len(steps)})
 

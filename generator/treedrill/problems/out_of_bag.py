@@ -154,7 +154,7 @@ def solve(given: Given) -> Solution:
     others: dict[str, Table] = {"all-trees": given.predictions, "in-bag-trees": inside}
     others["one-tree"] = [each[:1] for each in used]
     parts, single, values = (_classes if given.classes else _numbers)(given, used, others)
-    values |= {"out": out, "used": used}
+    values |= {"out": out, "used": used, "voters": len(used[given.row])}
     return Solution(parts, single, values, work={"rows": given.rows, "trees": given.trees})
 
 
@@ -257,4 +257,5 @@ def _classes(given: Given, used: list[list[Exact]], others: Mapping[str, Table])
     single = parts[1] if given.ask == "error-rate" else listed
     # Listing the rows that are missed would give the error rate away.
     free = [*parts, listed] if given.ask == "flattered" else parts
+    values["misses"] = len(missed)
     return free, single, values | {"rate": ratio(len(missed), rows), "causes": causes}

@@ -64,7 +64,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             share = ratio(rng.choice([k for k in range(15, 86) if abs(k - 50) > 4]), 100)
         before, after = (model.predictions([v] * level.rows) for v in (first, second))
         require(len(set(before)) > 1, "rows that reach different leaves")
-        require(len({b - a for a, b in zip(before, after, strict=True)}) > 1, "an interaction")
+        moves = {b - a for a, b in zip(before, after, strict=True)}
+        require(len(moves) > 1, "an interaction")
+        if ask == "one-row":
+            require(2 * min(map(abs, moves)) < max(map(abs, moves)), "moves that plainly differ")
         require(abs(total(before) - total(after)) > 2, "a partial dependence that changes")
         means = mean(before), mean(after) - mean(before)
         require(all(rounded(each, 1) != each for each in means), "means to round, as most are")
@@ -177,6 +180,7 @@ def solve(given: Given) -> Solution:
     parts, single = posed(builders, ["dependence", "change"], given.ask)
     values = {"moves": moves, "largest": max(sizes), "single": single, "change": change}
     values["settings"] = [(given.first, before, start), (given.second, after, end)]
+    values["sums"] = total(before), total(after)
     values |= {"reached": list(reached.values()), "fork": tree.at(_parting(list(reached)))}
     return Solution(parts, single, values, work={"rows": n})
 

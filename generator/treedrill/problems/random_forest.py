@@ -110,6 +110,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(chance.q > level.strong**3 + 6 and rounded(chance, 3) != chance, "even work")
     require(clear_of_rounding(chance**level.splits, 3), "an answer clear of rounding")
     target = ratio(rng.integer(12, 19), 20) if ask == "least-m" else None
+    if target:
+        fewer = offered_chance(p, subsets.m - 1, level.strong)
+        require(not fewer < target <= chance, "a least size that the stem does not print")
     return replace(given, subsets=subsets, target=target)
 
 

@@ -180,6 +180,7 @@ def solve(given: Given) -> Solution:
     values["heights"] = heights = [ratio(a + b, 2) for (a, _), (b, _) in pairwise(running)]
     values["pairs"] = total(b * height for (_, b), height in zip(ranked, heights, strict=True))
     values["prices"] = {(a, b): (alarm * b, miss * a) for a, b in leaves}
+    values["sizes"] = {counts: sum(counts) for counts in running}
     values |= {"rows": pos + neg, "misses": pos - hits, "both": alarm + miss}
     values |= {"wanted": given.target * pos, "part": lambda name: builders[name]()}
     return Solution(parts, single, values, work={"leaves": len(leaves)})
