@@ -1,7 +1,9 @@
 """Choose a tree's flexibility on validation rows, and report its error on test rows."""
 
+from dataclasses import replace
 from itertools import pairwise
 from operator import add
+from typing import Any
 
 from treedrill.authoring import (
     BaseLevel,
@@ -123,7 +125,16 @@ def _solve_trials(trials: Trials, ask: str) -> tuple[list[Part], dict[str, objec
     fitted, peeked = lowest(training)[0], lowest(test)[0]
     flexible = trials.values.index((max if trials.setting == "depth" else min)(trials.values))
     gaps = [held - seen for held, seen in zip(validation, training, strict=True)]
-    closest, summed = lowest(gaps)[0], lowest(map(sum, zip(*columns, strict=True)))[0]
+    closest, lower = lowest(gaps)[0], test[best] - test[peeked]
+    picked = {
+        "training-minimum": fitted,
+        "test-minimum": peeked,
+        "smallest-gap": closest,
+        "errors-pooled": lowest(map(sum, zip(*columns, strict=True)))[0],
+        "held-out-pooled": lowest(map(add, *columns[1:]))[0],
+    }
+    settings: dict[str, Any] = {name: trials.values[row] for name, row in picked.items()}
+    settings["first-rise"] = first_dip(trials.values, validation)
     parts: list[Part] = [
         Number(
             "gap",
@@ -145,21 +156,7 @@ def _solve_trials(trials: Trials, ask: str) -> tuple[list[Part], dict[str, objec
             percentage_points=True,
             working=lambda r: r(validation[flexible]) - r(training[flexible]),
         ),
-        Number(
-            "setting",
-            trials.values[best],
-            {
-                "training-minimum": trials.values[fitted],
-                "test-minimum": trials.values[peeked],
-                "smallest-gap": trials.values[closest],
-                "errors-pooled": trials.values[summed],
-                "held-out-pooled": trials.values[lowest(map(add, *columns[1:]))[0]],
-                "first-rise": first_dip(trials.values, validation),
-            },
-            places=0,
-            among=trials.values,
-            room=1,
-        ),
+        Number("setting", trials.values[best], settings, places=0, among=trials.values, room=1),
         Number(
             "report",
             test[best],
@@ -194,24 +191,8 @@ def _solve_trials(trials: Trials, ask: str) -> tuple[list[Part], dict[str, objec
             "own-validation": abs(validation[peeked] - test[peeked]),
             "wrong-divisor": ratio(100 * (trials.test[best] - trials.test[peeked]), trials.rows[1]),
         }
-        lower = test[best] - test[peeked]
         require(lower >= 1, "a test set that clearly favors another tree")
-        parts.append(
-            Number(
-                "peeking",
-                lower,
-                mistakes,
-                1,
-                percentage_points=True,
-                working=lambda r: r(test[best]) - r(test[peeked]),
-            )
-        )
-    rates = {"training": training, "validation": validation, "test": test}
-    return parts, {
-        **rates,
-        "best": best,
-        "peeked": peeked,
-        "flexible": flexible,
-        "gap": gaps[flexible],
-        "lower": test[best] - test[peeked],
-    }
+        part = Number("peeking", lower, mistakes, 1, percentage_points=True)
+        parts.append(replace(part, working=lambda r: r(test[best]) - r(test[peeked])))
+    values: dict[str, object] = {"best": best, "peeked": peeked, "flexible": flexible}
+    return parts, values | {"test": test, "gap": gaps[flexible], "lower": lower}

@@ -72,13 +72,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require((2000 * average).q > 1 or (1000 * average).q == 1, "no rounding on the half")
         told = Given(lines, rng.choice([line.number // 2 for line in lines if line.number > 3]))
     if ask == "flagged":
-        words = (
-            scenario.actor,
-            scenario.action(labelled),
-            scenario.outcome.levels[0],
-            scenario.nouns,
-        )
-        told = replace(told, decision=Decision(*words))
+        s, event = scenario, scenario.outcome.levels[0]
+        told = replace(told, decision=Decision(s.actor, s.action(labelled), event, s.nouns))
     response = scenario.outcome.name if labelled else scenario.response.name
     classes = tuple(sorted(scenario.outcome.levels[:2])) if labelled else ()
     return replace(told, response=response, classes=classes, story=scenario.story, ask=ask)
@@ -104,30 +99,37 @@ def _solve_listing(given: Given) -> tuple[list[Number], dict[str, object]]:
     deviance, removed = (total(leaf.deviance for leaf in group) for group in (leaves, below))
     every = total(line.deviance for line in lines)
     children = nodes[2 * given.cut].deviance + nodes[2 * given.cut + 1].deviance
+    counts = {"all-nodes": len(lines), "splits-counted": size - 1, "last-number": max(nodes)}
+    means = {
+        "divided-by-rows": deviance / rows,
+        "divided-by-rows-less-one": deviance / (rows - 1),
+        "nodes-subtracted": deviance / (rows - len(lines)),
+        "splits-subtracted": deviance / (rows - size + 1),
+        "one-more-subtracted": deviance / (rows - size - 1),
+        "leaves-added": deviance / (rows + size),
+        "root-deviance": root.deviance / (rows - size),
+        "deviance-removed": (root.deviance - deviance) / (rows - size),
+        "inner-nodes-added": every / (rows - size),
+        "leaf-left-out": (deviance - leaves[-1].deviance) / (rows - size),
+        "leaf-averages": mean(leaf.deviance / leaf.rows for leaf in leaves),
+    }
+    totals = {
+        "leaves-kept": deviance + cut.deviance,
+        "branch-dropped": deviance - removed,
+        "not-pruned": deviance,
+        "increase-only": cut.deviance - removed,
+        "node-only": cut.deviance,
+        "own-split-only": deviance + cut.deviance - children,
+        "root-deviance": root.deviance,
+        "first-leaf-only": deviance - below[0].deviance + cut.deviance,
+        "inner-nodes-added": every - total(line.deviance for line in gone),
+    }
     parts = [
-        Number(
-            "leaves",
-            size,
-            {"all-nodes": len(lines), "splits-counted": size - 1, "last-number": max(nodes)},
-            places=0,
-            room=1,
-        ),
+        Number("leaves", size, counts, places=0, room=1),
         Number(
             "mean-deviance",
             deviance / (rows - size),
-            {
-                "divided-by-rows": deviance / rows,
-                "divided-by-rows-less-one": deviance / (rows - 1),
-                "nodes-subtracted": deviance / (rows - len(lines)),
-                "splits-subtracted": deviance / (rows - size + 1),
-                "one-more-subtracted": deviance / (rows - size - 1),
-                "leaves-added": deviance / (rows + size),
-                "root-deviance": root.deviance / (rows - size),
-                "deviance-removed": (root.deviance - deviance) / (rows - size),
-                "inner-nodes-added": every / (rows - size),
-                "leaf-left-out": (deviance - leaves[-1].deviance) / (rows - size),
-                "leaf-averages": mean(leaf.deviance / leaf.rows for leaf in leaves),
-            },
+            means,
             places=3,
             # The likeliest mistake is close to the answer, so a far choice would be no choice.
             among=[deviance / (rows - k) for k in range(-2 * size, 4 * size) if k < rows],
@@ -136,22 +138,7 @@ def _solve_listing(given: Given) -> tuple[list[Number], dict[str, object]]:
             weight=2,
             follows={"leaves": lambda count: deviance / (rows - count)},
         ),
-        Number(
-            "pruned-deviance",
-            deviance - removed + cut.deviance,
-            {
-                "leaves-kept": deviance + cut.deviance,
-                "branch-dropped": deviance - removed,
-                "not-pruned": deviance,
-                "increase-only": cut.deviance - removed,
-                "node-only": cut.deviance,
-                "own-split-only": deviance + cut.deviance - children,
-                "root-deviance": root.deviance,
-                "first-leaf-only": deviance - below[0].deviance + cut.deviance,
-                "inner-nodes-added": every - total(line.deviance for line in gone),
-            },
-            weight=2,
-        ),
+        Number("pruned-deviance", deviance - removed + cut.deviance, totals, weight=2),
     ]
     values: dict[str, object] = {"leaves": leaves, "below": below, "cut": cut, "deviance": deviance}
     values |= {"mean_deviance": parts[1].answer, "pruned_deviance": parts[2].answer}

@@ -94,85 +94,62 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
     drop, jump = relative[hidden] - relative[hidden + 1], splits[hidden + 1] - splits[hidden]
     leaves = [count + 1 for count in splits]
     within = [size for size, x in zip(leaves, crossed, strict=True) if x <= bound]
+    cp_slips = {
+        "jump-ignored": drop,
+        "row-above": cps[hidden - 1] if hidden else None,
+        "xerror-used": abs(crossed[hidden] - crossed[hidden + 1]) / jump,
+        "all-splits": drop / splits[hidden + 1],
+        "root-rate": cps[hidden] * rate,
+        "from-root": (1 - relative[hidden + 1]) / splits[hidden + 1],
+        "previous-drop": relative[hidden - 1] - relative[hidden] if hidden else None,
+    }
+    rates = {
+        "relative-error": crossed[asked],
+        "training-rate": relative[asked] * rate,
+        "rel-error-read": relative[asked],
+        "row-number": crossed[asked - 1] * rate if asked else None,
+        "other-row": [x * rate for x in crossed[asked + 1 : asked + 2]],
+        "lowest-row": crossed[least] * rate,
+        "xstd-added": (crossed[asked] + spread[asked]) * rate,
+        "complement": (1 - crossed[asked]) * rate,
+    }
+    by_rule = {
+        "lowest-xerror": leaves[least],
+        "splits-for-leaves": splits[chosen],
+        "lowest-xerror-splits": splits[least] if least != chosen else None,
+        "lowest-rel-error": leaves[-1],
+        "largest-within": within[-1],
+        "first-outside": leaves[chosen - 1] if chosen else None,
+        "row-label": chosen + 1,
+    }
+    by_cp = {
+        "splits-for-leaves": splits[kept],
+        "cp-above": leaves[kept - 1] if kept else None,
+        "row-label": kept + 1,
+        "row-below": leaves[kept + 1 : kept + 2],
+        "cp-above-splits": splits[kept - 1] if kept else None,
+        "lowest-xerror": leaves[least],
+        "not-pruned": leaves[-1],
+        "nodes-counted": leaves[kept] + splits[kept],
+    }
     parts = [
         Number(
             "cp",
             cps[hidden],
-            {
-                "jump-ignored": drop,
-                "row-above": cps[hidden - 1] if hidden else None,
-                "xerror-used": abs(crossed[hidden] - crossed[hidden + 1]) / jump,
-                "all-splits": drop / splits[hidden + 1],
-                "root-rate": cps[hidden] * rate,
-                "from-root": (1 - relative[hidden + 1]) / splits[hidden + 1],
-                "previous-drop": relative[hidden - 1] - relative[hidden] if hidden else None,
-            },
+            cp_slips,
             places=4,
             # The column falls, so its neighbors rule out any other value.
             low=cps[hidden + 1],
             high=cps[hidden - 1] if hidden else 1,
             ruled_out=[cp for row, cp in enumerate(cps) if row != hidden],
         ),
-        Number(
-            "cv-rate",
-            crossed[asked] * rate,
-            {
-                "relative-error": crossed[asked],
-                "training-rate": relative[asked] * rate,
-                "rel-error-read": relative[asked],
-                "row-number": crossed[asked - 1] * rate if asked else None,
-                "other-row": [x * rate for x in crossed[asked + 1 : asked + 2]],
-                "lowest-row": crossed[least] * rate,
-                "xstd-added": (crossed[asked] + spread[asked]) * rate,
-                "complement": (1 - crossed[asked]) * rate,
-            },
-            places=3,
-            high=1,
-        ),
-        Number(
-            "one-se",
-            leaves[chosen],
-            {
-                "lowest-xerror": leaves[least],
-                "splits-for-leaves": splits[chosen],
-                "lowest-xerror-splits": splits[least] if least != chosen else None,
-                "lowest-rel-error": leaves[-1],
-                "largest-within": within[-1],
-                "first-outside": leaves[chosen - 1] if chosen else None,
-                "row-label": chosen + 1,
-            },
-            places=0,
-            low=1,
-            high=max(leaves[-1], 5),
-        ),
-        Number(
-            "pruned",
-            leaves[kept],
-            {
-                "splits-for-leaves": splits[kept],
-                "cp-above": leaves[kept - 1] if kept else None,
-                "row-label": kept + 1,
-                "row-below": leaves[kept + 1 : kept + 2],
-                "cp-above-splits": splits[kept - 1] if kept else None,
-                "lowest-xerror": leaves[least],
-                "not-pruned": leaves[-1],
-                "nodes-counted": leaves[kept] + splits[kept],
-            },
-            places=0,
-            low=1,
-            high=max(leaves[-1], 5),
-        ),
+        Number("cv-rate", crossed[asked] * rate, rates, places=3, high=1),
+        Number("one-se", leaves[chosen], by_rule, places=0, low=1, high=max(leaves[-1], 5)),
+        Number("pruned", leaves[kept], by_cp, places=0, low=1, high=max(leaves[-1], 5)),
     ]
     cells = [r_column(values, 5) for values in (cps, relative, crossed, spread)]
     cells.insert(1, [str(count) for count in splits])
     values = {"cells": cells, "rate": rate, "rate_text": r_column([rate], 5)[0], "cps": cps}
     values |= {"relative": relative, "crossed": crossed, "spread": spread}
-    return parts, {
-        **values,
-        "least": least,
-        "chosen": chosen,
-        "pruned": kept,
-        "limit": bound,
-        "cv_rate": parts[1].answer,
-        "sizes": leaves,
-    }
+    values |= {"least": least, "chosen": chosen, "pruned": kept, "limit": bound, "sizes": leaves}
+    return parts, values | {"cv_rate": parts[1].answer}
