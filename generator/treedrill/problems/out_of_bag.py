@@ -40,7 +40,10 @@ _TRIES = 100
 
 
 class Level(BaseLevel, frozen=True):
-    """`asks` lists each case's questions. `sizes` and `ensembles` are for the case `left-out`."""
+    """`asks` lists each case's questions. `sizes` and `ensembles` are for the case `left-out`.
+
+    Classification adds one of the `extra_rows`. With only one, most error rates are the same.
+    """
 
     rows: int
     trees: int
@@ -48,6 +51,7 @@ class Level(BaseLevel, frozen=True):
     ensembles: tuple[int, ...]
     asks: dict[str, tuple[str, ...]]
     full_samples: bool = False
+    extra_rows: tuple[int, ...] = (2,)
 
 
 class Given(Givens, frozen=True):
@@ -88,7 +92,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         return given
 
     labelled, variable = settings.case == "classification", scenario.response
-    rows, trees = level.rows + 2 * labelled, level.trees
+    extra = settings.steady("rows").choice(level.extra_rows) if labelled else 0
+    rows, trees = level.rows + extra, level.trees
     # An odd number of votes cannot tie.
     counts = rng.shuffled((([3, 1, 3, 1, 1] if labelled else [3, 1, 2, 2, 1]) * rows)[:rows])
     for _ in range(_TRIES):
