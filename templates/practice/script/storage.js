@@ -1,4 +1,4 @@
-// The student's progress, and keeping it. docs/practice.md describes the format.
+// The student's progress, and keeping it. docs/formats.md describes the format.
 import { $, fill } from "./elements.js";
 import { cards, supply } from "./supply.js";
 
