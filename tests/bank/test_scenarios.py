@@ -53,7 +53,7 @@ def heights(sample, scenario):
 def test_every_bundled_scenario_tells_a_whole_story():
     assert len({scenario.story for scenario in scenarios()}) == len(scenarios()) >= 28
     for scenario in scenarios():
-        assert scenario.event and scenario.action_on_event and scenario.action_on_high
+        assert scenario.action_on_event and scenario.action_on_high
         assert len(scenario.predictors) >= 3 and len(scenario.grade.levels) == 4
         assert sorted(len(category.levels) for category in scenario.categories) == [2, 3, 4]
 

@@ -109,6 +109,16 @@ def test_a_reprint_stops_for_a_bank_that_words_the_page(quiz, run):
     assert "On my honor." in words("k/papers/01.html")
 
 
+def test_a_copy_of_the_first_releases_paper_still_sets_its_questions(quiz):
+    page = """{% from "pages/parts.html" import figure_of, masthead, points, preamble, question
+        with context %}{% for problem in paper.problems %}
+        {{ question(problem, plan.rooms[loop.index0], titled=false, answer_lines=true) }}
+        {% endfor %}"""
+    save(Path("ours/templates/pages/paper.html"), page)
+    quiz("--bank", "ours")
+    assert "Problem 1" in words("q/papers/01.html")
+
+
 @pytest.mark.parametrize("style", ["choice", "free"])
 @pytest.mark.slow
 def test_every_types_words_come_back_as_they_were(style):

@@ -89,7 +89,6 @@ class Scenario(Data, frozen=True):
     grade: Category | None = None
     categories: tuple[Category, ...] = ()
     rows: tuple[int, int] = (1, 1_000_000)
-    event: str = ""
     actor: str = "the analyst"
     action_on_event: str = ""
     action_on_high: str = ""
