@@ -278,16 +278,17 @@ def _missing(s: _Sorted, path: Path, row: int, values: dict[str, Any]) -> Number
 
     values["known"] = known = table.responses([other for other in node.rows if other != row])
     mistakes = {
-        "threshold-side": None,
-        "own-row-uncounted": table.response[row] - node.prediction,
-        "mean-of-two": 2 * node.prediction - mean(known),
+        "threshold-side": [],
+        "own-row-uncounted": [table.response[row] - node.prediction],
+        "mean-of-two": [2 * node.prediction - mean(known)],
         **s.mistakes(path, among, table.row(row)),
-        "other-leaf": None,
-        "prediction-for-response": node.prediction,
-        "others-mean": mean(known),
+        "other-leaf": [],
+        "prediction-for-response": [node.prediction],
+        "others-mean": [mean(known)],
     }
     # Among whole responses, a fraction could be ruled out at a glance.
     places, low = 0 if all(y.q == 1 for y in table.response) else 2, min(0, *table.response)
+    mistakes = {name: [v for v in each if places or v.q == 1] for name, each in mistakes.items()}
     return Number("missing", table.response[row], mistakes, places, low=low, room=5)
 
 
