@@ -9,6 +9,7 @@ from sympy import Rational
 from treedrill.authoring import Choice, Number, Option, Stream
 from treedrill.dealing.choices import Aim, offer_numbers, offer_options
 from treedrill.dealing.likeness import look, unlike_numbers
+from treedrill.dealing.wrong import named_mistakes
 
 
 def numbers(part, seed):
@@ -73,3 +74,8 @@ def test_a_mistake_may_be_a_float():
     part = Number("entropy", Rational(1, 2), {"wrong-base": 0.3465735903}, places=3)
     offered = {choice.mistake: choice.text for choice in numbers(part, 1)}
     assert offered["wrong-base"] == "0.347"
+
+
+def test_a_mistake_that_rounds_to_a_whole_answer_is_not_named():
+    part = Number("area", 38, {"halves": Rational(75, 2), "thirds": Rational(100, 3)}, places=0)
+    assert [wrong.mistake for wrong in named_mistakes(part, 0)] == ["thirds"]

@@ -30,8 +30,8 @@ def named_mistakes(part: Number, margin: float, *, plausible: bool = False) -> l
 
     With `plausible`, only those that a student could not rule out at a glance.
     """
-    taken = [approximate(value) for value in (part.answer, *part.ties)]
-    found = []
+    answers = [approximate(value) for value in (part.answer, *part.ties)]
+    taken, found = [*answers], []
     for name, values in part.mistakes.items():
         for value in values if isinstance(values, list | tuple) else [values]:
             if value is None:
@@ -40,7 +40,11 @@ def named_mistakes(part: Number, margin: float, *, plausible: bool = False) -> l
                 value = ratio(round(value * _FLOAT_GRID), _FLOAT_GRID)
             if not _apart(near := approximate(value), taken, part, margin):
                 continue
-            if not plausible or (within(near, part) and (part.places or near.is_integer())):
+            # Asked for a whole number, a student rounds such a mistake, perhaps to the answer.
+            broken = not part.places and not near.is_integer()
+            if broken and (plausible or min(abs(near - answer) for answer in answers) <= 0.5):
+                continue
+            if not plausible or within(near, part):
                 taken.append(near)
                 found.append(Wrong(exact(value), near, name))
     return found
