@@ -68,7 +68,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     scales.best_gap(sample, transform, curved=family != "affine")
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
-    ask: Ask = "new-threshold" if ties else draw_ask(settings)
+    # Beside the parts on thresholds, the choices of a range would show their answers.
+    unsuited = ["range"] if settings.style == "free" else []
+    ask: Ask = "new-threshold" if ties else draw_ask(settings, unsuited)
     scored = rng.integer(0, gaps - 1) if ask == "score" else 0
     return Given(sample, transform, meaning, ask, scored)
 

@@ -70,8 +70,9 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     rows = rng.choice(settings.level.rows)
     scenario, variables = pick_scenario(rng, 3, rows=rows)
-    # A question about the level "yes" or "no" would make the answers hard to read.
-    categories = [c for c in scenario.categories if "yes" not in c.levels]
+    # A question about the level "yes" or "no" would make the answers hard to read, and a category
+    # with no effect on the response would hardly go with another predictor.
+    categories = [c for c in scenario.categories if "yes" not in c.levels and any(c.effects)]
     require(categories, "a categorical predictor")
     category, relation = rng.choice(categories), "≤" if below(settings.conventions) == "<=" else "<"
     main, *questions = (_question(rng, variable, relation) for variable in variables)
