@@ -1,8 +1,8 @@
 import pytest
 from lxml import etree
 
+from tests.checking.steps import read_arithmetic
 from treedrill.bank.catalogue import describe
-from treedrill.checking.arithmetic import read_arithmetic
 from treedrill.checking.spelling import british_words
 from treedrill.document import parse
 from treedrill.pages.browser import Web

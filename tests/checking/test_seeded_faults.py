@@ -8,11 +8,11 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from tests.checking.steps import read_arithmetic
 from tests.problems.oracle import disagreements, unconfirmed_mistakes
 from tests.problems.test_every_type import printed
 from treedrill.bank.bundled import PROBLEM_BANK, TEMPLATES
 from treedrill.bank.search import use_banks
-from treedrill.checking.arithmetic import read_arithmetic
 from treedrill.checking.hints import hint_faults
 from treedrill.checking.run import Depth, missed_targets
 from treedrill.checking.spelling import british_words

@@ -18,11 +18,11 @@ from click.testing import CliRunner
 from lxml import etree
 from lxml import html as web
 
+from tests.checking.steps import read_arithmetic
 from tests.pdf.reading import texts
 from tests.problems.oracle import disagreements
 from tests.problems.test_every_type import printed
 from treedrill.bank.catalogue import describe, type_files
-from treedrill.checking.arithmetic import read_arithmetic
 from treedrill.checking.proofreading import proofread
 from treedrill.cli import cli
 from treedrill.dealing.deal import Deal

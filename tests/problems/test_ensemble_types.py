@@ -6,13 +6,13 @@ import pytest
 from markupsafe import escape
 from sympy import Rational
 
+from tests.checking.steps import read_arithmetic
 from tests.problems.oracle import disagreements
 from treedrill import figures
 from treedrill.authoring import Choice, Column
 from treedrill.authoring.columns import OwnData
 from treedrill.authoring.givens import typed
 from treedrill.authoring.scenarios import scenarios
-from treedrill.checking.arithmetic import read_arithmetic
 from treedrill.checking.proofreading import proofread
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper

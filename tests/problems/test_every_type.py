@@ -5,10 +5,10 @@ import re
 
 import pytest
 
+from tests.checking.steps import read_arithmetic
 from tests.problems.oracle import disagreements, unconfirmed_mistakes
 from treedrill.bank.bundled import TEMPLATES
 from treedrill.bank.catalogue import describe, type_files
-from treedrill.checking.arithmetic import read_arithmetic
 from treedrill.checking.explanations import explanations
 from treedrill.checking.trial import plans
 from treedrill.dealing.paper import draw_paper

@@ -5,11 +5,11 @@ import random
 import pytest
 from sympy import Rational
 
+from tests.checking.steps import read_arithmetic
 from tests.problems.oracle import disagreements
 from tests.problems.test_every_type import printed
 from treedrill.authoring.columns import Column, OwnData
 from treedrill.bank.catalogue import describe
-from treedrill.checking.arithmetic import read_arithmetic
 from treedrill.checking.proofreading import proofread
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper

@@ -11,13 +11,13 @@ from random import Random
 import pytest
 from sympy import Rational, sqrt
 
+from tests.checking.steps import read_arithmetic
 from tests.problems.oracle import disagreements
 from tests.problems.test_every_type import printed
 from treedrill.authoring import Column, Redraw
 from treedrill.authoring.columns import OwnData
 from treedrill.authoring.givens import typed
 from treedrill.authoring.types import problem_type
-from treedrill.checking.arithmetic import read_arithmetic
 from treedrill.checking.proofreading import proofread
 from treedrill.checking.trial import plans
 from treedrill.dealing.deal import Deal

@@ -67,7 +67,9 @@ def test_an_irrational_response_is_rounded_and_a_rational_one_is_not(load):
     assert "rounded to 2 decimal places" in notes(logged)[-1]
     assert "equal" in notes(load("Sales", ["Price"], ["Sales=log(Sales)"], decimals=0))[-1]
     inverse = load("Sales", ["Price"], ["Sales=1/Sales"])
-    assert list(inverse.table.response) == [R(2, 19), R(1, 8), R(1, 12)] and inverse.decimals is None
+    assert (
+        list(inverse.table.response) == [R(2, 19), R(1, 8), R(1, 12)] and inverse.decimals is None
+    )
 
 
 def test_names_that_look_like_conditions(load):

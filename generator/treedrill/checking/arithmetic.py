@@ -6,9 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from treedrill.document import Formula, parse
-from treedrill.document.nodes import descendants
-
 TOKEN = re.compile(r"\\text\{(?:[^{}]|\{\})*\}|\d+(?:\{,\}\d{3})*(?:\.\d+)?|\\[a-zA-Z]+|\\.|\S")
 RELATIONS = {"=", r"\approx", "<", ">", r"\le", r"\ge", r"\ne"}
 BREAKS = {",", ";", ":", r"\quad", r"\qquad", r"\to", r"\in"}
@@ -160,11 +157,3 @@ def read_formula(latex: str) -> tuple[bool, ...]:
             if left is not None and right is not None:
                 verdicts.append(holds(left, relation, right, tokens))
     return tuple(verdicts)
-
-
-def read_arithmetic(markup: str) -> tuple[int, list[str]]:
-    """The number of steps checked in some neutral HTML, and the formulas with a false one."""
-    formulas = [node.tex for node in descendants(parse(markup)) if isinstance(node, Formula)]
-    verdicts = [read_formula(latex) for latex in formulas]
-    false = [latex for latex, steps in zip(formulas, verdicts, strict=True) if not all(steps)]
-    return sum(map(len, verdicts)), false
