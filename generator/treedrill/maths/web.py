@@ -21,6 +21,7 @@ from treedrill.maths.formula import (
     takes_limits,
     tall,
     thin_space_between,
+    within,
 )
 from treedrill.maths.parser import parse
 from treedrill.maths.plain import bare_numbers
@@ -82,6 +83,18 @@ def web_formula(tex: str, block: bool, before: str = "", after: str = "") -> str
         piece if piece[0] + piece[-1] == "<>" else f'<span class="whole">{piece}</span>'
         for piece in pieces
     )
+
+
+@lru_cache(maxsize=8192)
+def grown_marks(tex: str) -> frozenset[str]:
+    """The brackets and wide accents that grow with what they enclose."""
+    marks: set[str] = set()
+    for node in within(parse(tex)):
+        if isinstance(node, Fenced) and tall(node.body):
+            marks.update((node.left, node.right))
+        elif isinstance(node, Accent) and node.mark in _WIDE:
+            marks.add(_WIDE[node.mark])
+    return frozenset(marks)
 
 
 def _row(row: Row) -> str:

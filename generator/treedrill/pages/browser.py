@@ -9,7 +9,7 @@ from treedrill.bank.search import per_bank
 from treedrill.document import Content, Diagram, Element, Formula
 from treedrill.document.html import data_url, escaped
 from treedrill.document.nodes import descendants
-from treedrill.maths.web import web_formula
+from treedrill.maths.web import grown_marks, web_formula
 from treedrill.pages.fitting import Fitted
 from treedrill.pages.fonts import ACCENTED, COMMON_MATHS, COMMON_TEXT, FACES, MATHS, TALL, Face
 from treedrill.pages.page import Page, document
@@ -20,7 +20,7 @@ _CLOSING_MARKS = ".,:?!)"
 # Every cut of a font has all of ASCII.
 _PAST_ASCII = re.compile("[^ -~]")
 # Marks that grow with what they enclose, other than those that the cut `signs` has.
-_GROWING = re.compile(r'(?:fix|true)">[][{}|_]<')
+_GROWING = frozenset("[]{}|_")
 # A browser looks for a variable's italic among the mathematical letters, which few fonts have.
 _TEXT_ITALICS = "mi:not([mathvariant]) { font-style: italic; text-transform: none }\n"
 _MATHS_ITALICS = "mi:not([mathvariant]) { font-style: normal; text-transform: math-auto }\n"
@@ -46,7 +46,8 @@ class Web(Fitted):
         super().__init__(layout)
         self.markup: set[str] = set()
         self._texts: list[str] = []
-        self._formulas: list[str] = []
+        # The LaTeX of each formula that has been written.
+        self._formulas: dict[str, str] = {}
 
     def write(self, nodes: Iterable[Content]) -> str:
         """A formula takes the punctuation beside it, or a browser would break the line there."""
@@ -79,7 +80,8 @@ class Web(Fitted):
         # A letter with an accent is set in the text's italics.
         accented = r"\bar" in formula.tex or r"\hat" in formula.tex
         self.markup.update(("math", "italic") if accented else ("math",))
-        self._formulas.append(written := web_formula(formula.tex, formula.display, before, after))
+        written = web_formula(formula.tex, formula.display, before, after)
+        self._formulas[written] = formula.tex
         return written
 
     def diagram(self, diagram: Diagram) -> str:
@@ -116,7 +118,7 @@ class Web(Fitted):
             return _rules()
         if not _past_ascii(self._formulas) <= COMMON_MATHS | COMMON_TEXT:
             return _rules() + _fonts(((MATHS, ""),))
-        if any(map(_GROWING.search, self._formulas)):
+        if any(grown_marks(tex) & _GROWING for tex in self._formulas.values()):
             return _rules() + _fonts(((MATHS, "small"),))
         return _rules() + _fonts(((MATHS, "signs"),)) + _TEXT_ITALICS
 
