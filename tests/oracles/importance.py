@@ -100,6 +100,11 @@ def mistakes(givens):
     found["importance"] |= {
         "trees-not-averaged": sum(own),
         "divided-by-users": sum(own) / len(users),
+        "one-tree-only": [
+            results(givens | {"trees": [tree], "contents": [held]})["importance"]
+            for k, (tree, held) in enumerate(zip(givens["trees"], givens["contents"], strict=True))
+            if k in users
+        ],
         **{name: [each / trees for each in totals] for name, totals in counted.items()},
         "splits-averaged": sum(own) / len(own),
     }

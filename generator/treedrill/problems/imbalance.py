@@ -85,6 +85,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if case == "slices":
         recalls = sorted(each.recall for each in slices)
         require(recalls[1] - recalls[0] > 10, "a slice that is plainly served worst")
+        rounds = 10 % recalls[0].q and 10 % pooled(slices).recall.q
+        require(rounds or ask == "shortfall", "recalls to round, as most are")
         worst = lowest(each.recall for each in slices)
         require(lowest(each.accuracy for each in slices) != worst, "an accuracy that misleads")
     whole = pooled(slices)
@@ -98,6 +100,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     elif ask == "break-even":
         more, spared = _trade(pooled(old), whole)
         require(more and 100 * spared % more, "a ratio of costs to round, as most are")
+        require(ratio(1000 * more, whole.rare).q > 2, "a lost recall to round, as most are")
     elif ask == "precision":
         require(10 % whole.recall.q == 0, "a recall that is exact as printed")
     words = story.classes, story.slicer, story.story, story.noun, story.nouns

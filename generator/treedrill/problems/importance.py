@@ -195,10 +195,12 @@ def solve(given: Given) -> Solution:
         "split-missed": [answer - step.decrease / count for step in own[1:]],
         "other-split-counted": [answer + step.decrease / count for step in rest],
     }
-    totals = {
+    totals: dict[str, Any] = {
         "trees-not-averaged": answer * count,
         "divided-by-users": answer * count / len({step.tree for step in own}),
     }
+    in_trees = [total(step.decrease for step in own if step.tree == tree) for tree in roots]
+    totals["one-tree-only"] = [each for each in in_trees if each]
     # In one regression tree, the likeliest mistake is to stop at the first split.
     totals |= {} if given.classes else {"one-split-only": miscounted["one-split-only"]}
     averaged = miscounted | {"splits-averaged": mean(step.decrease for step in own)}

@@ -104,7 +104,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         m = isqrt(p) if labelled else p // 3
         require(ratio(m, p).q > 5 and p % m, "even work")
         subsets = Subsets(p, level.splits + rng.integer(*((2, 5) if ask == "repeated" else (0, 1))))
-        return replace(given, subsets=subsets, trees=50 * rng.integer(2, 20))
+        trees = 50 * rng.integer(2, 20)
+        require(10 * trees * m % p, "a number of roots to round, as most are")
+        return replace(given, subsets=subsets, trees=trees)
     subsets = Subsets(p, level.splits, rng.integer(2, p // 2), level.strong)
     chance = offered_chance(p, subsets.m, level.strong)
     require(chance.q > level.strong**3 + 6 and rounded(chance, 3) != chance, "even work")

@@ -90,6 +90,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(
             flags in running[1:-1] and flags[1], "false alarms, and leaves that are not flagged"
         )
+        short = "false-rate" not in asked or 1000 * flags[1] % negatives == 0
+        require(short, "a rate that is a short decimal")
         enough = next(each for each in running if 20 * each[0] >= target * positives)
         groups = [each for name, each in (("lift", flags), ("needed", enough)) if name in asked]
         require(all(is_friendly(share(g) / share(running[-1])) for g in groups), "a friendly lift")
