@@ -10,10 +10,12 @@ from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
+    Choice,
     Data,
     Explain,
     Givens,
     Number,
+    Option,
     Part,
     Rounding,
     Sample,
@@ -204,18 +206,22 @@ def solve(given: Given) -> Solution:
     worst = [each[highest(each)[0]] for each in scores]
 
     def mistake(first: str, second: str) -> str | None:
+        if first == second == new:
+            # Beside the old root twice, the new root twice would point to the pair with both.
+            return None
         if first != old:
             return "wrong-root-before" if second == new else "both-roots-wrong"
         return None if second == new else "change-ignored" if second == old else "wrong-root-after"
 
     # The likeliest wrong pair, which keeps the old root, comes first.
     old_first = sorted(letters, key=lambda k: k != old)
-    pairs = [(a + b, (a, b), mistake(a, b)) for a, b in product(old_first, repeat=2)]
+    pairs = product(old_first, repeat=2)
+    options = [Option(a + b, (a, b), (a, b) == (old, new), mistake(a, b)) for a, b in pairs]
     slips = {"root-kept": after[old].score, "change-ignored": before[old].score}
     parts: list[Part] = [
         score_part("before", before[old], {"largest-impurity": worst[0]}, room=2),
         score_part("after", after[new], slips | {"largest-impurity": worst[1]}, room=2),
-        judged("roots", pairs),
+        Choice("roots", options),
         Explain("variance", room=3),
     ]
     values: dict[str, object] = {"m": m, "before": before, "after": after, "old": old, "new": new}
