@@ -262,5 +262,5 @@ def _classes(given: Given, used: list[list[Exact]], others: Mapping[str, Table])
     single = parts[1] if given.ask == "error-rate" else listed
     # Listing the rows that are missed would give the error rate away.
     free = [*parts, listed] if given.ask == "flattered" else parts
-    values["misses"] = len(missed)
-    return free, single, values | {"rate": ratio(len(missed), rows), "causes": causes}
+    counted = {"misses": len(missed), "rate": ratio(len(missed), rows)}
+    return free, single, values | counted | {"causes": causes}
