@@ -35,6 +35,7 @@ from treedrill.problems.shared.gains import (
 )
 from treedrill.problems.shared.impurities import (
     measure,
+    needs_rounding_alike,
     pooled,
     require_steps,
     tally,
@@ -123,13 +124,15 @@ def _draw_subset(rng: Stream, settings: Settings[Level], ask: str) -> Given:
     splits = scan_categories(x, y)
     best = splits[clear_best([split.estimate for split in splits])]
     counts = tally(y, best.children, sample.response.classes)
-    require(settings.data or (tidy_gini(counts) and tidy_gini([pooled(counts)])), "tidier numbers")
+    require(settings.data or tidy_gini([pooled(counts)]), "tidier numbers")
     if ask == "one-level":
         level_alone = rng.choice(sample.predictors[0].classes)
         counts = _against_rest(sample, 0, level_alone)
-        require(settings.data or tidy_gini(counts), "tidier numbers")
+        score = measure("gini", settings.conventions).split(counts).score
+        require(settings.data or needs_rounding_alike(score, 120), "a score to be rounded")
         require(all(map(all, counts)) or settings.data, "children that are both mixed")
         return Given(sample, ask=ask, level=level_alone)
+    require(settings.data or tidy_gini(counts), "tidier numbers")
     return Given(sample, ask=ask if len(set(x)) > 3 else "best-score")
 
 
