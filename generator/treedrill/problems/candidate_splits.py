@@ -208,7 +208,9 @@ def _thresholds(given: Given, gaps: list[Gap], wrong: dict[str, list[Gap]]) -> C
     kept = [
         (name, each) for name, each in sets.items() if given.lean * (len(each) - len(gaps)) >= 0
     ]
-    require(not given.lean or len({name.split("+")[0] for name, _ in kept}) > 1, "more wrong lists")
+    # Two mistakes can give one list, which the first of them then names.
+    causes = {tuple(each): name.split("+")[0] for name, each in reversed(kept) if each != gaps}
+    require(not given.lean or len(set(causes.values())) > 1, "more wrong lists")
     if given.transform:
         return scales.listing("thresholds", [("", gaps), *kept])
     listed = scales.listing(
