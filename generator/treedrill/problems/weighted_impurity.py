@@ -28,6 +28,7 @@ from treedrill.problems.shared.impurities import (
     draw_task,
     is_ordinary,
     measure,
+    needs_rounding_alike,
     pooled,
     require_steps,
 )
@@ -86,12 +87,17 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         # A pure child is never the one to be found.
         left, right = children if ask == "other-child" else rng.shuffled(children)
         split, moved = measure(criterion, settings.conventions).split([left, right]), 0
+        # Weights that are counts take a factor out of the denominators.
+        answers = [split.score, split.decrease] if criterion == "gini" else []
+        require(all(needs_rounding_alike(answer, 200) for answer in answers), "tidy counts")
         if ask == "moved":
             moves = {k: _move(split, k) for k, n in enumerate(left) if n}
             scores = {k: weighted_fraction("gini", after.counts) for k, after in moves.items()}
             fit = [k for k in moves if criterion != "gini" or is_ordinary(*scores[k])]
             require(fit, "tidy counts after the move")
             moved = rng.choice(fit)
+            alike = criterion != "gini" or needs_rounding_alike(moves[moved].score, 200)
+            require(alike, "tidy counts after the move")
             moves[moved].require_steps()
         elif ask == "other-child":
             fits = criterion != "gini" or is_ordinary(*weighted_fraction("gini", [right]), most=450)
