@@ -109,7 +109,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         # A small leaf has only two or three possible impurities.
         given = replace(given, leaf=max(mixed, key=lambda k: len(groups[k - 1])))
         y = [sample.y[row] for row in groups[given.leaf - 1]]
-        require(len(y) > 3 and 2 * y.count(y[0]) != len(y), "a leaf that takes some working")
+        # An uneven leaf of four has only one, and is the commonest.
+        least = rng.choice([4, 5])
+        require(len(y) >= least and 2 * y.count(y[0]) != len(y), "a leaf that takes some working")
     elif ask == "pruned":
         twins = [k for k, (a, b) in enumerate(pairwise(tree.leaves()), 1) if a[:-1] == b[:-1]]
         # In free response, the first twin is asked about by itself too.
