@@ -54,12 +54,14 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     v = validated(study)
     kept, ask = _pruned(v, []), draw_further(settings, _USUAL)
     require(1 < len(kept) < leaves, "some splits that are kept and some that are not")
-    fewer = v.errors(kept) < v.errors(v.tree.leaves())
-    require(fewer or ask != "pruned-errors", "pruning that lowers the errors")
+    gain = v.errors(v.tree.leaves()) - v.errors(kept)
+    require(gain or ask != "pruned-errors", "pruning that lowers the errors")
+    # Two parts of one problem should not have the same answer.
+    dull = (0, gain) if (ask, settings.style) == ("pruned-errors", "free") else (0,)
     telling = [
         node.name
         for path, node in v.tree.branches().items()
-        if path and v.errors([path]) != v.errors(v.under(path))
+        if path and v.errors(v.under(path)) - v.errors([path]) not in dull
     ]
     require(telling, "a node whose collapse changes the errors")
     return Given(study, int(rng.choice(telling)), ask)
