@@ -85,8 +85,10 @@ def problem_and_solution(type_id: str) -> Image.Image:
     page, solutions = paper_page(paper, HEADING, Layout()), solutions_page(paper, HEADING, Layout())
     (question,), (solution,) = element(page, "question"), element(solutions, "solution")
     rooms, (answer,) = element(page, "room"), element(solutions, "answer")
-    asked = replace(question, children=[node for node in question.children if node not in rooms])
-    worked = replace(solution, children=solution.children[solution.children.index(answer) :])
+    asking = [node for node in question.children if node not in rooms]
+    working = solution.children[solution.children.index(answer) :]
+    asked = Element(question.tag, asking, question.attributes)
+    worked = Element(solution.tag, working, solution.attributes)
     body = Fragment([*element(page, "note"), asked, worked])
     (strip,) = pictures(replace(page, body=body), ONE_STRIP)
     return strip
