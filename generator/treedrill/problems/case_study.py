@@ -35,6 +35,8 @@ _VALIDATED = ("validation", "recommend", "cost")
 _TRAINING, _VALIDATION = 150, 100
 # The dearer error's cost and the cheaper one's.
 _COSTS = ((2, 1), (3, 1), (4, 1), (5, 1), (3, 2), (5, 2), (5, 3), (7, 3))
+# Two thirds of trees are first pruned at these values of α, so only a share of them is kept.
+_KEPT = {"1": 0.3, "2": 0.35, "3": 0.55}
 
 
 class Level(BaseLevel, frozen=True):
@@ -60,8 +62,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     overgrown = settings.style == "free" or (ask in _VALIDATED and rng.chance(0.7))
     study, s = draw_study(rng, _TRAINING, _VALIDATION, leaves, conventions, 0, overgrown)
     v = validated(study)
-    subtrees = [step.tree for step in weakest_link_sequence(v.tree, "errors")]
+    steps = weakest_link_sequence(v.tree, "errors")
+    subtrees = [step.tree for step in steps]
     require(len(subtrees) >= leaves - 1, "several subtrees to choose from")
+    if settings.style == "free":
+        require(rng.chance(_KEPT.get(str(steps[1].alpha), 1)), "a first α that is not the usual")
     counts = [
         node.counts for node in min(subtrees, key=lambda t: v.errors(t.leaves())).leaves().values()
     ]
