@@ -28,13 +28,15 @@ def cell(kind, practice, topic, difficulty):
 
 
 def guesses(concepts):
-    """Each blind strategy's score, over every set of four wrong choices."""
+    """Each blind strategy's score. A question counts once, over all its sets of four wrong ones."""
     scores = [
-        chances(strategy_costs([seen(concept.answer), *(seen(wrong.text) for wrong in four)]), 0)
+        [
+            chances(strategy_costs([seen(concept.answer), *(seen(each.text) for each in four)]), 0)
+            for four in combinations(concept.wrong, 4)
+        ]
         for concept in concepts
-        for four in combinations(concept.wrong, 4)
     ]
-    return {strategy: mean(score[strategy] for score in scores) for strategy in ON_ANY_TEXT}
+    return {name: mean(mean(one[name] for one in own) for own in scores) for name in ON_ANY_TEXT}
 
 
 def phrases(text):

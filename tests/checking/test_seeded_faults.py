@@ -259,13 +259,15 @@ def test_the_oracle_catches_a_threshold_that_is_off_by_one():
 
 
 def test_the_oracle_and_the_arithmetic_test_catch_swapped_weights(monkeypatch):
-    def swapped(criterion, children, log):
+    def swapped(criterion, children, log="2"):
         sizes = [sum(counts) for counts in reversed(children)]
         pairs = zip(sizes, children, strict=True)
         return sum(n * impurity(criterion, counts, log) for n, counts in pairs) / sum(sizes)
 
     monkeypatch.setattr(impurities, "weighted", swapped)
-    # Left as it is, the declared working would stop the draw before the oracle saw it.
+    monkeypatch.setattr("treedrill.trees.criteria.weighted", swapped)
+    # Left as they are, the draw's own checks of the working would stop it before the oracle saw it.
+    monkeypatch.setattr(impurities, "require_steps", lambda *steps: None)
     monkeypatch.setattr("treedrill.dealing.tolerance._drift", lambda part, working: 0.0)
     problems = free_problems("weighted-impurity", "gini")
     assert any(disagreements(drawn.stored) for drawn in problems)
