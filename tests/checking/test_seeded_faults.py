@@ -259,13 +259,17 @@ def test_the_oracle_catches_a_threshold_that_is_off_by_one():
 
 
 def test_the_oracle_and_the_arithmetic_test_catch_swapped_weights(monkeypatch):
-    def swapped(criterion, children, log="2"):
+    def swapped(criterion, children, log):
         sizes = [sum(counts) for counts in reversed(children)]
         pairs = zip(sizes, children, strict=True)
         return sum(n * impurity(criterion, counts, log) for n, counts in pairs) / sum(sizes)
 
+    def decrease(criterion, children, log):
+        parent = list(map(sum, zip(*children, strict=True)))
+        return impurity(criterion, parent, log) - swapped(criterion, children, log)
+
     monkeypatch.setattr(impurities, "weighted", swapped)
-    monkeypatch.setattr("treedrill.trees.criteria.weighted", swapped)
+    monkeypatch.setattr("treedrill.trees.criteria.decrease", decrease)
     # Left as they are, the draw's own checks of the working would stop it before the oracle saw it.
     monkeypatch.setattr(impurities, "require_steps", lambda *steps: None)
     monkeypatch.setattr("treedrill.dealing.tolerance._drift", lambda part, working: 0.0)
