@@ -19,6 +19,7 @@ from treedrill.checking.spelling import british_words
 from treedrill.checking.trial import Plan, plans
 from treedrill.dealing import choices, paper, problem, storing, wrong
 from treedrill.document import parse
+from treedrill.problems import weighted_impurity
 from treedrill.problems.shared import impurities, impurity_mistakes
 from treedrill.trees.criteria import impurity
 from treedrill.wording.numbers import fixed
@@ -264,14 +265,14 @@ def test_the_oracle_and_the_arithmetic_test_catch_swapped_weights(monkeypatch):
         pairs = zip(sizes, children, strict=True)
         return sum(n * impurity(criterion, counts, log) for n, counts in pairs) / sum(sizes)
 
-    def decrease(criterion, children, log):
-        parent = list(map(sum, zip(*children, strict=True)))
-        return impurity(criterion, parent, log) - swapped(criterion, children, log)
+    def decrease(split):
+        return split.parent.impurity * split.scale - split.score
 
     monkeypatch.setattr(impurities, "weighted", swapped)
-    monkeypatch.setattr("treedrill.trees.criteria.decrease", decrease)
+    monkeypatch.setattr(impurities.CountedSplit, "decrease", property(decrease))
     # Left as they are, the draw's own checks of the working would stop it before the oracle saw it.
-    monkeypatch.setattr(impurities, "require_steps", lambda *steps: None)
+    for module in (impurities, weighted_impurity):
+        monkeypatch.setattr(module, "require_steps", lambda *steps: None)
     monkeypatch.setattr("treedrill.dealing.tolerance._drift", lambda part, working: 0.0)
     problems = free_problems("weighted-impurity", "gini")
     assert any(disagreements(drawn.stored) for drawn in problems)
