@@ -36,11 +36,9 @@ def _score(split: CountedSplit) -> Worked:
     return split.estimate if split.measure.criterion == "entropy" else worked(split.score)
 
 
-def as_mistakes(values: Mapping[str, Worked]) -> dict[str, Exact]:
+def as_mistakes(values: Mapping[str, Worked]) -> dict[str, Exact | float]:
     return {
-        name: ratio(round(v * 10**7), 10**7)
-        if isinstance(v, float)
-        else ratio(v.numerator, v.denominator)
+        name: v if isinstance(v, float) else ratio(v.numerator, v.denominator)
         for name, v in values.items()
     }
 
