@@ -53,7 +53,7 @@ def test_the_sizes_and_penalties_of_a_cv_tree_printout(drawn):  # noqa: F811
         before = [min(errors, key=lambda size: errors[size] + (k - 1e-6) * size) for k in given.k]
         return best == list(given.sizes[1:]) and before == list(given.sizes[:-1])
 
-    asking = SimpleNamespace(level=cv_printout.Level(("size",)), style="free", difficulty="easy")
+    asking = SimpleNamespace(style="free", ask=lambda usual: "size")
     for given, _, x, y in drawn(lambda rng: cv_printout.draw(rng, asking), count=6):
         shares = np.array([y.mean(), 1 - y.mean()])
         least = -0.01 * shares @ np.log2(shares)
@@ -74,7 +74,7 @@ def test_the_held_out_errors_of_a_cv_tree_printout(drawn):  # noqa: F811
         split = np.sum([wrong(tree, k, x[rows], y[rows], child) for rows, child in sides], axis=0)
         return split if split[0] < own - 1e-9 else alone
 
-    asking = SimpleNamespace(level=cv_printout.Level(("size",)), style="free", difficulty="easy")
+    asking = SimpleNamespace(style="free", ask=lambda usual: "size")
     for given, data, _, y in drawn(lambda rng: cv_printout.draw(rng, asking), count=3):
         x, folds, totals = (
             np.array(data.x).T,

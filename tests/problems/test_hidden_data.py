@@ -182,8 +182,8 @@ def test_errors_by_size(drawn, case):
 
 @pytest.mark.parametrize("case", ["depth", "min-leaf"])
 def test_training_validation_and_test_errors(drawn, case):
-    level = model_selection.Level(6, 8, ((400, 200, 200),), ("report",))
-    asking = SimpleNamespace(level=level, case=case, style="free", difficulty="easy")
+    level = model_selection.Level(6, 8, ((400, 200, 200),))
+    asking = SimpleNamespace(level=level, case=case, ask=lambda usual: "report")
     for given, _, x, y in drawn(lambda rng: model_selection.draw(rng, asking), 2):
         t = given.trials
         rows = zip(t.values, t.training, np.add(t.validation, t.test), strict=True)

@@ -13,17 +13,16 @@ from treedrill.authoring.parts import (
     Option,
     Part,
     Rounding,
-    Solution,
-    Sweep,
     clear_of_rounding,
-    named,
 )
 from treedrill.authoring.samples import draw_sample, pick_scenario
 from treedrill.authoring.settings import BaseLevel, Settings
+from treedrill.authoring.solution import Builders, Solution, Sweep, named
 from treedrill.authoring.stream import Stream
 
 __all__ = [
     "BaseLevel",
+    "Builders",
     "Choice",
     "Column",
     "Data",

@@ -23,10 +23,11 @@ class Redraw(Exception):
     """This draw is not fit to print. The message says what it lacks."""
 
 
-def require(condition: object, need: str) -> None:
-    """Draw again unless `condition` holds. `need` completes "the problem needs …"."""
+def require(condition: T | None, need: str) -> T:
+    """`condition`, if it holds; else draw again. `need` completes "the problem needs …"."""
     if not condition:
         raise Redraw(need)
+    return condition
 
 
 def retried(attempt: Callable[[], T], tries: int = 30) -> T:

@@ -1,13 +1,11 @@
-"""What `solve` returns: the parts of a problem, their exact answers and their named mistakes."""
+"""The parts of a problem, with their exact answers and their named mistakes."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol
 
-from treedrill.authoring.columns import Sample
-from treedrill.expressions.transforms import Transform
-from treedrill.trees.criteria import Criterion
+from treedrill.authoring.givens import require
 from treedrill.trees.exact import Exact, approximate
 
 # A mistake's name, and the value or values that it leads to; None where it leads to none.
@@ -114,6 +112,19 @@ class Choice:
     whole: bool = False
     select_all: bool = False
 
+    @staticmethod
+    def judged(name: str, options: Iterable[tuple[Any, Any, str | None]], **how: Any) -> "Choice":
+        """A choice of (id, value, mistake), in which the one option with no mistake is right."""
+        built = [Option(str(key), value, not why, why or None) for key, value, why in options]
+        require(sum(option.right for option in built) == 1, "exactly one right choice")
+        return Choice(name, built, **how)
+
+    @staticmethod
+    def against(name: str, right: object, wrong: Iterable[tuple[str, object]]) -> "Choice":
+        """The right value among wrong ones, each of which comes after the name of its mistake."""
+        others = [Option(f"{m}-{k}", value, mistake=m) for k, (m, value) in enumerate(wrong)]
+        return Choice(name, [Option("right", right, right=True), *others])
+
 
 @dataclass(frozen=True)
 class Explain:
@@ -128,44 +139,6 @@ class Explain:
 
 
 Part = Number | Choice | Explain
-
-
-@dataclass(frozen=True)
-class Sweep:
-    """A table along whose first predictor the practice page lets a student move the threshold.
-
-    A second plot shows the `transform` of that predictor, or the new `responses`.
-    `point` is the x of a new observation, to be sent down each split.
-    """
-
-    sample: Sample
-    transform: Transform | None = None
-    criterion: Criterion = "sse"
-    min_leaf: int = 1
-    responses: Sequence[Exact] = ()
-    point: Exact | None = None
-
-
-@dataclass(frozen=True)
-class Solution:
-    """`parts` make the free-response problem, and `single` is the five-choice one.
-
-    `values` go to the template. `conventions` names those on which every answer turns; a
-    part names those on which only its own does.
-    `work` counts what the student has to get through, such as rows and candidates.
-    """
-
-    parts: Sequence[Part]
-    single: Number | Choice
-    values: Mapping[str, Any] = field(default_factory=dict)
-    conventions: Sequence[str] = ()
-    work: Mapping[str, int] = field(default_factory=dict)
-    sweep: Sweep | None = None
-
-
-def named(parts: Sequence[Part], name: str) -> Number | Choice:
-    """The part called `name`, to be asked as the five-choice problem."""
-    return next(part for part in parts if part.name == name and not isinstance(part, Explain))
 
 
 def clear_of_rounding(value: Exact, places: int) -> bool:

@@ -10,8 +10,8 @@ from types import ModuleType
 from typing import Any
 
 from treedrill.authoring.givens import Givens, typed
-from treedrill.authoring.parts import Solution
 from treedrill.authoring.settings import BaseLevel, Settings
+from treedrill.authoring.solution import Solution
 from treedrill.authoring.stream import Stream
 from treedrill.bank.catalogue import DIFFICULTIES, Description, describe, type_files
 from treedrill.bank.search import bank_files, per_bank

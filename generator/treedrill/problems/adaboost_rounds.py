@@ -9,7 +9,7 @@ from sympy import Rational, log
 
 from treedrill.authoring import (
     BaseLevel,
-    Choice,
+    Builders,
     Data,
     Givens,
     Later,
@@ -24,10 +24,8 @@ from treedrill.authoring import (
     draw_sample,
     require,
     retried,
-    wrong_line,
 )
-from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.posing import Builders, is_friendly, posed
+from treedrill.problems.shared.impurities import is_friendly
 from treedrill.problems.shared.rounds import (
     Missed,
     error_of,
@@ -50,7 +48,6 @@ _LEAST_WEIGHT = Rational(1, 200)
 
 class Level(BaseLevel, frozen=True):
     rounds: int
-    asks: tuple[str, ...]
 
 
 class Stump(Data, frozen=True):
@@ -76,7 +73,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    ask = draw_ask(settings, _ON_TWO_ROUNDS if settings.style == "free" else ())
+    ask = settings.ask(_ON_TWO_ROUNDS if settings.style == "free" else ())
     rows = settings.steady("ask").fork("rows").integer(9, 12)
     sample = draw_sample(rng, settings, rows, labelled=True, predictors=2)
     positive = rng.choice(sample.response.classes)
@@ -186,34 +183,32 @@ def solve(given: Given) -> Solution:
     )
     vote = vote_part(n, missed, done, votes)
 
-    def colleague() -> Choice:
+    def colleague() -> list[Number]:
         first = done[0].error
         wrong = {"accuracy": 1 - first, "wrong-over-right": first / (1 - first)}
         again, fresh = len({*missed[1]} & {*missed[0]}), len({*missed[1]} - {*missed[0]})
         carried = {"first-error": lambda e: (again / e + fresh / (1 - e)) / (2 * n)}
         unscaled = {name: weights[name] for name in ("not-rescaled", "one-round-short")}
-        lines = [
+        return [
             Number("first-error", first, wrong, 4, high=1),
             replace(error, places=4, follows=carried),
             replace(alpha, mistakes=own),
             replace(weight, mistakes=unscaled),
         ]
-        return wrong_line(given, lines)
 
-    builders: Builders = {
-        "error": lambda: error,
-        "say": lambda: replace(alpha, working=lambda r: say(r(worked(r), 3))),
-        "weight": lambda: weight,
-        "vote": lambda: vote,
+    parts: Builders = {
+        "error": error,
+        "say": replace(alpha, working=lambda r: say(r(worked(r), 3))),
+        "weight": weight,
+        "vote": vote,
         "overturn": lambda: overturn_part(done, votes),
-        "wrong-line": colleague,
     }
     require(len(done) == 2 or given.ask not in _ON_TWO_ROUNDS, "exactly two stumps")
-    parts, single = posed(builders, ["error", "say", "weight", "vote"], given.ask)
     ratios = [(1 - each.error) / each.error for each in done]
     product = math.prod(each**sign for each, sign in zip(ratios, votes, strict=True))
     values = {"signs": signs, "missed": missed, "done": done, "odds": ratios, "votes": votes}
     values["group"] = last.error if hit else 1 - last.error
     values |= {"before": [[ratio(1, n)] * n, *(each.weights for each in done)]}
-    values |= {"score": vote.answer, "lead": max(product, 1 / product), "single": single}
-    return Solution(parts, single, values, work={"rows": n, "rounds": len(done)})
+    values |= {"score": vote.answer, "lead": max(product, 1 / product)}
+    usual, work = ["error", "say", "weight", "vote"], {"rows": n, "rounds": len(done)}
+    return Solution.posed(given, parts, values, work=work, usual=usual, lines=colleague)

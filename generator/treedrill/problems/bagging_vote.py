@@ -16,10 +16,8 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
-    named,
     require,
 )
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.hidden import Fit, Hidden, draw_hidden, grow
 from treedrill.problems.shared.hidden_ensembles import bootstrap
 from treedrill.trees.ensembles import votes_above
@@ -39,7 +37,6 @@ class Level(BaseLevel, frozen=True):
 
     trees: int
     cutoffs: tuple[int, ...]
-    asks: tuple[str, ...]
     counts: bool = False
 
 
@@ -62,7 +59,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, ask = settings.level, draw_ask(settings)
+    level, ask = settings.level, settings.ask()
     side = settings.steady("side").choice([1, -1])
     cutoff = settings.steady("cutoff").choice(level.cutoffs)
     lead = {"agree": side * rng.integer(1, 2), "disagree": -side, "tied-vote": 0}[settings.case]
@@ -182,7 +179,7 @@ def solve(given: Given) -> Solution:
     values |= {"by_vote": key[0], "by_average": key[1], "majority": trees // 2 + 1}
     values |= {"edge": edge, "lost": -loss, "enlarged": trees + 1, "needed": (trees + 1) * cutoff}
     values["others"] = [size - count for size, count in zip(given.sizes, counts, strict=True)]
-    return Solution(parts, named(parts, given.ask), values, work={"trees": trees})
+    return Solution.posed(given, parts, values, work={"trees": trees})
 
 
 def _verdicts(pair: tuple[int, int], key: tuple[int, int]) -> Option:

@@ -19,13 +19,10 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
-    named,
     require,
     retried,
-    wrong_line,
 )
 from treedrill.authoring.samples import column
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.given_trees import (
     Fork,
     as_tree,
@@ -48,7 +45,6 @@ class Level(BaseLevel, frozen=True):
     stumps: int
     trees: int
     leaves: int
-    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
@@ -70,7 +66,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, stumps, ask = settings.level, settings.case == "stumps", draw_ask(settings)
+    level, stumps, ask = settings.level, settings.case == "stumps", settings.ask()
     # A shrinkage that is to be found is no rounder than its wrong choices.
     percent = rng.integer(15, 65) if ask == "shrinkage" else 10 * rng.choice(TENTHS)
     data = draw_hidden(rng, _ROWS + _HELD_OUT)
@@ -201,13 +197,15 @@ def solve(given: Given) -> Solution:
         part = Number("change", change, changes, low=None, room=5)
         parts.append(replace(part, working=lambda r: worked(r, after) - worked(r)))
         values |= {"moves": moves, "change": change}
-    if given.ask == "wrong-line":
+
+    def colleague() -> list[Number]:
         adding = {("first", "later"): lambda first, later: start + rate * (first + later)}
-        lines = [
+        return [
             Number("first", reached[0], misread(lambda leaves: leaves[0]), low=None),
             Number("later", values["later"], misread(lambda v: total(v[1:])), low=None),
             Number("prediction", fit, _miscombined(start, rate, reached), low=None, follows=adding),
             Number("residual", y - fit, backward, low=None, follows=less),
         ]
-    single = wrong_line(given, lines) if given.ask == "wrong-line" else named(parts, given.ask)
-    return Solution(parts, single, values, ["boosting-start"], {"trees": len(trees)})
+
+    work = {"trees": len(trees)}
+    return Solution.posed(given, parts, values, ["boosting-start"], work, lines=colleague)

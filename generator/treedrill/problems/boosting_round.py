@@ -22,13 +22,10 @@ from treedrill.authoring import (
     Solution,
     Stream,
     draw_sample,
-    named,
     require,
-    wrong_line,
 )
 from treedrill.authoring.samples import direction
 from treedrill.bank.conventions import Conventions
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.hidden import Points, grow
 from treedrill.problems.shared.hidden_ensembles import TENTHS, boost
 from treedrill.problems.shared.reweighting import draw_weights, reweighting
@@ -44,7 +41,6 @@ class Level(BaseLevel, frozen=True):
     """AdaBoost has two rows more."""
 
     rows: int
-    asks: tuple[str, ...]
     stump_given: bool
 
 
@@ -86,7 +82,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     leaves = [mean(residuals[row] for row in child) for child in best.children]
     require(settings.data or all(10 % leaf.q == 0 for leaf in leaves), "tidy leaves")
     row, other = rng.shuffled([rng.choice(child) for child in best.children])
-    return Given(sample, row, draw_ask(settings, ["weight", "alpha"]), other, rate, fitted)
+    return Given(sample, row, settings.ask(), other, rate, fitted)
 
 
 def _earlier_fit(
@@ -127,7 +123,7 @@ def _weighted(rng: Stream, settings: Settings[Level]) -> Given:
         labels = tuple(classes[::trend][code] for code in codes)
         sample = structs.replace(sample, response=Column(sample.response.name, labels=labels))
     weights, row = draw_weights(rng, sample, settings.steady("missed").chance(0.6))
-    ask = draw_ask(settings, ["prediction", "residual", "error-after"])
+    ask = settings.ask()
     return Given(sample, row, ask, weights=weights, stump_given=settings.level.stump_given)
 
 
@@ -142,8 +138,7 @@ def solve(given: Given) -> Solution:
         parts, lines, values = _regression(given)
         conventions = [] if given.fitted else ["boosting-start"]
         conventions += ["midpoints"] if given.colleague else []
-    single = wrong_line(given, lines) if given.ask == "wrong-line" else named(parts, given.ask)
-    return Solution(parts, single, values, conventions, {"rows": rows})
+    return Solution.posed(given, parts, values, conventions, {"rows": rows}, lines=lines)
 
 
 def _regression(given: Given) -> tuple[list[Number], list[Number], dict[str, object]]:

@@ -21,15 +21,14 @@ from treedrill.authoring import (
     Solution,
     Stream,
     draw_sample,
-    named,
     require,
 )
 from treedrill.problems.shared import scales
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.scales import Gap
 from treedrill.trees.exact import Exact, mean, ordered, sort_keys
 
 Ask = Literal["count", "thresholds", "both", "binned", "added-row"]
+
 # The transforms that suit a dozen different values.
 _WIDE = ("affine", "sqrt", "square", "log")
 
@@ -40,7 +39,6 @@ class Level(BaseLevel, frozen=True):
     min_leaf: int
     whole: bool
     in_order: bool
-    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -64,7 +62,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, data, limited = settings.level, settings.data, settings.case == "min-leaf"
     unsuited = {"transformed": ["both", "binned", "added-row"], "min-leaf": ["added-row"]}
     # A file may have one predictor, or values that no whole width suits.
-    ask = draw_ask(settings, unsuited.get(settings.case, []) + (["both", "binned"] if data else []))
+    ask = settings.ask(unsuited.get(settings.case, []) + (["both", "binned"] if data else []))
     tied = level.tied + (not limited and rng.chance(0.5))
     # Counting is quick, and among a few small counts the key's size would tell its rank.
     counting = settings.style == "choice" and ask in ("count", "both", "binned")
@@ -188,11 +186,9 @@ def solve(given: Given) -> Solution:
         part, working = further(given, x)
         parts.insert(-1, part)
         values |= {"working": working, "further": part.answer}
-    return Solution(
-        parts,
-        _thresholds(given, gaps, wrong) if given.ask == "thresholds" else named(parts, given.ask),
-        values,
-        work={"rows": rows, "values": distinct},
+    alone = {"thresholds": lambda: _thresholds(given, gaps, wrong)}
+    return Solution.posed(
+        given, parts, values, work={"rows": rows, "values": distinct}, alone=alone
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from treedrill.authoring import (
     BaseLevel,
+    Builders,
     Choice,
     Explain,
     Givens,
@@ -20,9 +21,7 @@ from treedrill.authoring import (
     clear_of_rounding,
     require,
 )
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.outcomes import one_of
-from treedrill.problems.shared.posing import Builders, posed
 from treedrill.problems.shared.studies import Study, draw_study, validated
 from treedrill.problems.shared.working import impurity_steps, weighted_steps
 from treedrill.trees.criteria import decrease, entropy, weighted
@@ -31,6 +30,7 @@ from treedrill.trees.pruning import Step, weakest_link_sequence
 from treedrill.trees.tree import Path, Tree
 
 Ask = Literal["gain", "alpha", "validation", "recommend", "cost"]
+
 _VALIDATED = ("validation", "recommend", "cost")
 _TRAINING, _VALIDATION = 150, 100
 # The dearer error's cost and the cheaper one's.
@@ -41,7 +41,6 @@ _KEPT = {"1": 0.3, "2": 0.35, "3": 0.55}
 
 class Level(BaseLevel, frozen=True):
     leaves: int
-    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -58,7 +57,7 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     leaves, conventions = settings.level.leaves, settings.conventions
     # Now and then the whole tree may do best, so that it cannot be ruled out.
-    ask = draw_ask(settings)
+    ask = settings.ask()
     overgrown = settings.style == "free" or (ask in _VALIDATED and rng.chance(0.7))
     study, s = draw_study(rng, _TRAINING, _VALIDATION, leaves, conventions, 0, overgrown)
     v = validated(study)
@@ -169,21 +168,21 @@ def solve(given: Given) -> Solution:
 
     values: dict[str, Any] = {"v": v, "steps": steps, "errors": errors, "chosen": chosen}
     sizes = {"not-pruned": tree.size, "splits-counted": size - 1}
-    builders: Builders = {
+    parts: Builders = {
         "gain": lambda: _gain(tree, given.conventions.log, values),
         "alpha": lambda: _alpha(tree, steps[1]),
-        "size": lambda: Number("size", size, sizes, 0, low=1, weight=0.5),
+        "size": Number("size", size, sizes, 0, low=1, weight=0.5),
         "validation": validation,
         "recommend": recommend,
         "cost": total_cost,
-        "caution": lambda: Explain("caution"),
+        "caution": Explain("caution"),
     }
     values["decisions"] = [
         (node, alarm * node.counts[1], miss * node.counts[0]) for node in chosen.leaves().values()
     ]
     values |= {"acted": spelled(right), "misses": misses, "alarms": alarms, "cost": cost(right)}
     values |= {"never": cost([]), "ever": cost(leaves)}
-    return Solution(*posed(builders, list(builders), given.ask), values, work={"leaves": tree.size})
+    return Solution.posed(given, parts, values, work={"leaves": tree.size})
 
 
 def _gain(tree: Tree, log: str, values: dict[str, Any]) -> Number:

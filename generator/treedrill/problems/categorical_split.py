@@ -1,6 +1,7 @@
 """Splits on categories: the best predictor by gain or gain ratio, the best grouping of levels."""
 
 from dataclasses import replace as amended
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -12,7 +13,7 @@ from treedrill.authoring import (
     Column,
     Explain,
     Givens,
-    Number,
+    Later,
     Option,
     Part,
     Sample,
@@ -20,11 +21,8 @@ from treedrill.authoring import (
     Solution,
     Stream,
     draw_categories,
-    named,
     require,
-    wrong_line,
 )
-from treedrill.problems.shared.asking import draw_ask, judged
 from treedrill.problems.shared.gains import (
     attributes,
     gain_lines,
@@ -46,14 +44,6 @@ from treedrill.problems.shared.impurity_mistakes import decrease_part, node_part
 from treedrill.problems.shared.screening import clear_best
 from treedrill.trees.categories import scan_categories
 
-# The questions that suit each case. The first is for givens that name none.
-_ASKS = {
-    "attribute": ("gain", "best-gain", "wrong-line"),
-    "gain-ratio": ("ratio", "information", "best-ratio", "wrong-line"),
-    "id-column": ("ratio", "gain", "needed"),
-    "subset": ("best-score", "one-level", "grouping"),
-}
-
 
 class Level(BaseLevel, frozen=True):
     """`predictors` holds each one's number of levels, and `grouped` that of one to be grouped."""
@@ -61,7 +51,6 @@ class Level(BaseLevel, frozen=True):
     rows: tuple[int, ...]
     predictors: tuple[int, ...]
     grouped: int
-    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
@@ -76,7 +65,7 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, case, steady = settings.level, settings.case, settings.steady("plan")
-    ask = draw_ask(settings, [ask for ask in level.asks if ask not in _ASKS[case]])
+    ask = settings.ask()
     if case == "subset":
         return _draw_subset(rng, settings, ask)
     if settings.style == "free" and settings.difficulty != "easy" and ask != "needed":
@@ -184,15 +173,15 @@ def _subset(given: Given) -> Solution:
     faults = {g: "not-the-best" if g in tried else "order-broken" for g in scored if g != winner}
     options = [(k, groups, faults.get(groups)) for k, groups in enumerate(scored)]
     parts += [
-        judged("grouping", options, weight=2, room=4),
+        Choice.judged("grouping", options, weight=2, room=4),
         amended(
             score_part("best-score", scored[winner], mistakes, room=1), follows={"grouping": scores}
         ),
     ]
     values |= {"scored": scored, "winner": winner, "best": scored[winner], "order": order}
     values["tried"] = {g: scored[g] for g in tried}
-    single = named(parts, given.ask or "best-score")
-    return Solution(parts, single, values, m.conventions, {"rows": sample.rows})
+    work, ask = {"rows": sample.rows}, given.ask or "best-score"
+    return Solution.posed(given, parts, values, m.conventions, work, ask=ask)
 
 
 def _multiway(given: Given) -> Solution:
@@ -218,20 +207,20 @@ def _multiway(given: Given) -> Solution:
     if given.case == "id-column":
         parts.append(Explain("identifier", room=3))
     # The largest gain or ratio would give the best predictor away, so it is only asked alone.
-    single: Number | Choice
-    if ask == "best-ratio":
-        single = ratio_part(ask, ranked[0], {"another-predictor": [a.ratio for a in ranked[1:]]})
-    elif ask == "best-gain":
-        others = {"another-predictor": [attribute.gain for attribute in by_gain[1:]]}
-        single = decrease_part(ask, by_gain[0].split, others)
-    elif ask == "wrong-line":
-        single = wrong_line(given, ratio_lines(chosen) if by_ratio else gain_lines(*found[:2]))
-    else:
-        single = named(parts, ask or _ASKS[given.case][0])
-    values = {"found": found, "chosen": chosen, "winner": ranked[0], "most_gain": by_gain[0]}
-    ratios = by_ratio and ask not in ("gain", "best-gain")
+    ratio_rivals = Later(lambda: {"another-predictor": [each.ratio for each in ranked[1:]]})
+    gain_rivals = Later(lambda: {"another-predictor": [each.gain for each in by_gain[1:]]})
+    alone = {
+        "best-ratio": lambda: ratio_part(ask, ranked[0], ratio_rivals),
+        "best-gain": lambda: decrease_part(ask, by_gain[0].split, gain_rivals),
+    }
+    lines = partial(ratio_lines, chosen) if by_ratio else partial(gain_lines, *found[:2])
+    values: dict[str, Any] = {"m": chosen.split.measure, "by_ratio": by_ratio}
+    values |= {"found": found, "chosen": chosen, "winner": ranked[0], "most_gain": by_gain[0]}
+    values["ratios"] = ratios = by_ratio and ask not in ("gain", "best-gain")
     conventions = ["entropy", "gain", "gain-ratio"] if ratios else ["entropy", "gain"]
-    more: dict[str, Any] = {"m": chosen.split.measure, "by_ratio": by_ratio, "ratios": ratios}
     if ask == "needed":
-        more["needed"] = chosen.ratio * found[1].sizes.impurity
-    return Solution(parts, single, {**values, **more}, conventions, {"rows": given.sample.rows})
+        values["needed"] = chosen.ratio * found[1].sizes.impurity
+    work, ask = {"rows": given.sample.rows}, ask or ("ratio" if by_ratio else "gain")
+    return Solution.posed(
+        given, parts, values, conventions, work, alone=alone, lines=lines, ask=ask
+    )

@@ -22,13 +22,10 @@ from treedrill.authoring import (
     Stream,
     Sweep,
     draw_sample,
-    named,
     require,
-    wrong_line,
 )
 from treedrill.expressions.transforms import order_effect
 from treedrill.problems.shared import impurities
-from treedrill.problems.shared.asking import draw_ask, draw_place
 from treedrill.problems.shared.folds import draw_folded_classes
 from treedrill.problems.shared.impurities import (
     CountedSplit,
@@ -40,7 +37,7 @@ from treedrill.problems.shared.impurities import (
 )
 from treedrill.problems.shared.impurity_mistakes import decrease_part, score_part, split_lines
 from treedrill.problems.shared.scales import draw_rescaled, transformed
-from treedrill.problems.shared.screening import clear_best, picked_by, rough_scores
+from treedrill.problems.shared.screening import clear_best, draw_place, picked_by, rough_scores
 from treedrill.trees.criteria import Criterion
 from treedrill.trees.exact import Exact, approximate, ranks
 from treedrill.trees.splits import Split, scan
@@ -48,6 +45,7 @@ from treedrill.trees.splits import Split, scan
 Ask = Literal[
     "score", "best-threshold", "best-score", "best-decrease", "limited", "added-row", "wrong-line"
 ]
+
 # Of a node's impurity.
 _MOST_LEFT = 0.7
 
@@ -59,7 +57,6 @@ class Level(BaseLevel, frozen=True):
     entropy_rows: int
     tied: int
     in_order: bool
-    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -86,7 +83,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     gaps = rows - tied - 1
     unsuited = [] if case == "plain" else ["score", "wrong-line"]
     unsuited += ["limited", "added-row", "best-threshold"] if case == "tied-best" else []
-    ask = draw_ask(settings, unsuited + (["best-threshold"] if gaps < 5 else []))
+    ask = settings.ask(unsuited + (["best-threshold"] if gaps < 5 else []))
     place = draw_place(rng, settings, gaps)
     if ask in ("limited", "best-decrease", "added-row"):
         # Some places give these no tidy answer. A minimum leaf size needs one near an end.
@@ -251,16 +248,16 @@ def solve(given: Given) -> Solution:
         slips = {"row-ignored": best.score, "wrong-leaf": misplaced.score}
         parts.append(score_part("added-row", joined, slips))
         values |= {"joined": joined, "side": side}
-    lines = split_lines(scored[given.threshold]) if given.ask == "wrong-line" else []
     if given.transform:
         parts.append(Explain("order", room=3))
-    return Solution(
+    return Solution.posed(
+        given,
         parts,
-        wrong_line(given, lines) if lines else named(parts, given.ask),
         values | {"effect": order_effect(x, z), "classes": classes},
         conventions=m.conventions,
         work={"rows": sample.rows, "candidates": len(splits)},
         sweep=Sweep(sample, f if given.transform else None, m.criterion),
+        lines=lambda: split_lines(scored[given.threshold]),
     )
 
 

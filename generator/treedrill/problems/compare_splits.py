@@ -16,11 +16,8 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
-    named,
     require,
-    wrong_line,
 )
-from treedrill.problems.shared.asking import draw_ask, judged
 from treedrill.problems.shared.impurities import CountedSplit, Task, draw_task, measure, pooled
 from treedrill.problems.shared.impurity_mistakes import score_part
 from treedrill.problems.shared.rival_splits import (
@@ -34,6 +31,7 @@ from treedrill.trees.criteria import Criterion
 from treedrill.trees.exact import compare
 
 Ask = Literal["verdict", "gini", "entropy", "error", "cost", "third", "wrong-line"]
+
 _WINNER = {-1: "A", 0: "=", 1: "B"}
 _OTHER = str.maketrans("AB", "BA")
 
@@ -41,7 +39,6 @@ _OTHER = str.maketrans("AB", "BA")
 class Level(BaseLevel, frozen=True):
     rows: tuple[int, ...]
     classes: int
-    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -57,15 +54,14 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, steady, ask = settings.level, settings.steady("verdict"), draw_ask(settings)
+    level, steady, ask = settings.level, settings.steady("verdict"), settings.ask()
     rows = rng.choice(level.rows)
     parent = rng.composition(rows, level.classes, least=rows // (2 * level.classes))
     cost = rng.integer(2, 5) if ask == "cost" else 1
     measures = [measure(criterion, settings.conventions, True) for criterion in CRITERIA[:2]]
     pairs = rivals(rng, parent, settings.case)
-    pair = next((pair for pair in pairs if cost == 1 or _costs_matter(pair, cost)), None)
-    require(pair, "two splits on which the criteria differ as the case says")
-    assert pair
+    fit = (pair for pair in pairs if cost == 1 or _costs_matter(pair, cost))
+    pair = require(next(fit, None), "two splits on which the criteria differ as the case says")
     for m, children in product(measures, pair):
         m.split(children).require_steps()
     a, b = pair[:: steady.choice([1, -1])]
@@ -123,16 +119,16 @@ def solve(given: Given) -> Solution:
         ]
         said = {v: dict(zip(CRITERIA, v, strict=True)) for v in [*verdicts, verdict]}
         options = [(v, picks, _mistake(v, verdict)) for v, picks in said.items()]
-        choice = judged("verdict", options, conventions=[*CRITERIA, "weights"])
+        choice = Choice.judged("verdict", options, conventions=[*CRITERIA, "weights"])
         parts = [lower("gini"), lower("entropy"), choice]
-    if ask == "wrong-line":
-        pairs = [(c, side) for c in ("gini", "entropy") for side in (0, 1)]
-        lines = [_score(f"{c}-{'ab'[side]}", splits[c][side], {}) for c, side in pairs]
-        single: Number | Choice = wrong_line(given, lines)
-    else:
-        single = named(parts, ask)
+    parts.append(Explain("growing", room=3))
+
+    def colleague() -> list[Number]:
+        pairs = product(("gini", "entropy"), (0, 1))
+        return [_score(f"{c}-{'ab'[side]}", splits[c][side], {}) for c, side in pairs]
+
     work = {"rows": parent.n, "classes": len(parent.counts)}
-    return Solution([*parts, Explain("growing", room=3)], single, values, work=work)
+    return Solution.posed(given, parts, values, work=work, lines=colleague)
 
 
 def _score(name: str, split: CountedSplit, first: Mistakes) -> Number:
@@ -166,7 +162,7 @@ def _third(first: CountedSplit, thirds: list[CountedSplit]) -> Choice:
         return None if split.score < first.score else "not-purer"
 
     options, names = [(k, s, mistake(s)) for k, s in enumerate(thirds)], first.measure.conventions
-    return judged("third", options, fixed=True, weight=2, room=5, conventions=names)
+    return Choice.judged("third", options, fixed=True, weight=2, room=5, conventions=names)
 
 
 def _mistake(offered: str, verdict: str) -> str | None:

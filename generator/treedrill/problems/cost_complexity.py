@@ -21,12 +21,10 @@ from treedrill.authoring import (
     Solution,
     Stream,
     require,
-    wrong_line,
 )
 from treedrill.authoring.parts import Follows
 from treedrill.problems.shared.fitted import Costed, Model, costed, draw_model, gain
 from treedrill.problems.shared.given_trees import split_at
-from treedrill.problems.shared.posing import Builders, draw_further, posed
 from treedrill.trees.exact import approximate, compare, ordered, ratio, total
 from treedrill.trees.pruning import links, prune, risk, subtrees, weakest_link_sequence
 from treedrill.trees.tree import Tree
@@ -38,7 +36,6 @@ _USUAL = ("whole-cost", "subtree", "best-cost")
 
 class Level(BaseLevel, frozen=True):
     leaves: int
-    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
@@ -73,7 +70,7 @@ class Verdict:
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     weak, labelled = settings.case == "weak-split", settings.case == "classification"
-    ask = draw_further(settings, _USUAL, ["next-alpha"] if weak else [])
+    ask = settings.ask(["next-alpha"] if weak else [], _USUAL)
     model = draw_model(rng, settings.level.leaves, labelled, settings.conventions, weak)
     costs = costed(model, settings.conventions)
     branches = costs.tree.branches()
@@ -172,12 +169,13 @@ def solve(given: Given) -> Solution:
         after = Later(lambda: {option.id: option.value.cost for option in options()})
         return cost("best-cost", best, own, {"subtree": after})
 
-    builders: Builders = {
+    parts: dict[str, Any] = {
         "whole-cost": lambda: cost("whole-cost", whole, {}, {}),
         "subtree": lambda: Choice("subtree", options(), weight=2, room=3),
         "best-cost": best_cost,
         "next-alpha": lambda: _next_alpha(costs, best, alpha, values),
     }
+    lines = []
     if given.ask in ("cut-cost", "wrong-line"):
         node = tree.at(path := split_at(tree, given.node))
         values["cut"] = cut = priced(prune(tree, [path]).leaves().values())
@@ -197,13 +195,9 @@ def solve(given: Given) -> Solution:
             cost("cut-cost", cut, {}, {"cut-risk": lambda fit: fit + cut.charge}),
         ]
         carried = {"leaves-not-updated": None} | {k: r + cut.charge for k, r in risks.items()}
-        builders = {
-            **builders,
-            "cut-cost": lambda: cost("cut-cost", cut, carried, {}),
-            "wrong-line": lambda: wrong_line(given, lines),
-        }
-    parts, single = posed(builders, _USUAL, given.ask)
-    return Solution(parts, single, values, costs.conventions, {"leaves": tree.size})
+        parts["cut-cost"] = cost("cut-cost", cut, carried, {})
+    work = {"leaves": tree.size}
+    return Solution.posed(given, parts, values, costs.conventions, work, usual=_USUAL, lines=lines)
 
 
 def _fault(subtree: Subtree, best: Subtree) -> str:

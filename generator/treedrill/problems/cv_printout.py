@@ -7,17 +7,7 @@ from typing import Any, Literal
 
 from sympy import Rational
 
-from treedrill.authoring import (
-    BaseLevel,
-    Choice,
-    Givens,
-    Number,
-    Settings,
-    Solution,
-    Stream,
-    require,
-    wrong_line,
-)
+from treedrill.authoring import BaseLevel, Givens, Number, Settings, Solution, Stream, require
 from treedrill.authoring.parts import Follows
 from treedrill.problems.shared.hidden import (
     Fit,
@@ -29,18 +19,14 @@ from treedrill.problems.shared.hidden import (
     leaves_of,
     misclassified,
 )
-from treedrill.problems.shared.posing import Builders, draw_further, posed
 from treedrill.trees.exact import exact, ratio
 
 Ask = Literal["size", "rate", "at-k", "training", "wrong-line"]
+
 FOLDS = 5
 _USUAL = ("size", "rate", "at-k")
 # The `tree` package makes a split only if it removes this share of the root's deviance.
 _MINDEV = 0.01
-
-
-class Level(BaseLevel, frozen=True):
-    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -57,8 +43,8 @@ class Given(Givens, frozen=True):
     ask: Ask = "size"
 
 
-def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    ask, rows = draw_further(settings, _USUAL), rng.choice([200, 250])
+def draw(rng: Stream, settings: Settings[BaseLevel]) -> Given:
+    ask, rows = settings.ask(usual=_USUAL), rng.choice([200, 250])
     events = rng.integer(rows * 35 // 100, rows * 48 // 100)
     data = draw_hidden(rng, rows, events, effects=12, noise=2.5)
     data.strict = True
@@ -172,14 +158,14 @@ def solve(given: Given) -> Solution:
 
     own_rate, gap = training[best] / rows, (lowest - training[best]) / rows
 
-    def colleague() -> Choice:
+    def colleague() -> list[Number]:
         share = {"over-root-errors": training[best] / root}
         after: Follows = {("rate", "training-rate"): lambda held, own: held - own}
         last = [
             Number("training-rate", own_rate, share, 3, follows={"training": lambda e: e / rows}),
             Number("gap", gap, {"backward": -gap}, 3, low=None, follows=after),
         ]
-        return wrong_line(given, [rate(), fitted(), *last])
+        return [rate(), fitted(), *last]
 
     chosen = {
         "tie-to-larger": sizes[dev.index(lowest)],
@@ -195,17 +181,17 @@ def solve(given: Given) -> Solution:
     }
     rates = {s: ratio(errors, rows) for s, errors in zip(sizes, dev, strict=True)}
     by_size = dict(zip(sizes, training, strict=True))
-    builders: Builders = {
+    parts = {
         "size": lambda: sized("size", best, chosen),
         "rate": lambda: replace(rate(), follows={"size": rates}),
         "at-k": lambda: sized("at-k", reached, near),
         "training": lambda: replace(fitted(), follows={"size": by_size}),
-        "wrong-line": colleague,
     }
     values: dict[str, Any] = {"rows": rows, "folds": FOLDS, "best": best, "reached": reached}
     values |= {"training": training, "rate": rates[size], "own_rate": own_rate, "gap": gap}
     values |= {"root": root, "printout": _printout(given)}
-    return Solution(*posed(builders, _USUAL, given.ask), values, work={"subtrees": len(sizes)})
+    work = {"subtrees": len(sizes)}
+    return Solution.posed(given, parts, values, work=work, usual=_USUAL, lines=colleague)
 
 
 def _printout(given: Given) -> dict[str, str]:

@@ -14,22 +14,13 @@ from treedrill.authoring import (
     Solution,
     Stream,
     clear_of_rounding,
-    named,
     require,
-    wrong_line,
 )
-from treedrill.problems.shared.posing import draw_further
 from treedrill.problems.shared.validation_curves import Curves, draw_curves, first_dip
 from treedrill.trees.criteria import sse
 from treedrill.trees.exact import approximate, lowest, mean, total
 from treedrill.trees.validation import one_standard_error, standard_error
 
-_ASKS = {
-    "folds": {"best-size", "best-error", "needed-fold"},
-    "curve": {"best-size", "one-se-size"},
-    "one-se": {"one-se-size", "needed-se"},
-    "standard-error": {"limit", "one-se-size", "wrong-line"},
-}
 _USUAL = ("best-size", "best-error", "limit", "one-se-size")
 # The number of folds, where the student does not work through them.
 _UNSEEN_FOLDS = 5
@@ -38,7 +29,6 @@ _UNSEEN_FOLDS = 5
 class Level(BaseLevel, frozen=True):
     sizes: int
     folds: int
-    asks: tuple[str, ...]
 
 
 class Given(Curves, frozen=True):
@@ -50,7 +40,7 @@ class Given(Curves, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     case, level = settings.case, settings.level
-    ask = draw_further(settings, _USUAL, set(level.asks) - _ASKS[case])
+    ask = settings.ask(usual=_USUAL)
     folds = level.folds if case in ("folds", "standard-error") else _UNSEEN_FOLDS
     rule = ask not in ("best-size", "limit", "wrong-line") or settings.style == "free"
     curves = draw_curves(rng, case, level.sizes + (case != "folds"), folds, rule)
@@ -88,19 +78,16 @@ def solve(given: Given) -> Solution:
         require(min(near) > 0.04, "a clear limit")
         parts = _rule_parts(given, errors, list(spreads), best, chosen)
         values |= {"spread": spreads[best], "limit": limit, "chosen": chosen}
-    extra: list[Part] = []
-    if given.best_folds:
-        lines = _standard_error_lines(given.best_folds)
+    lines = _standard_error_lines(given.best_folds) if given.best_folds else []
+    if lines:
         values["gaps"] = [error - errors[best] for error in given.best_folds]
         values["squares"], values["deviation"] = lines[0].answer, lines[1].answer
-        extra.append(wrong_line(given, lines))
     if given.rival:
         require(given.rival in sizes, "a rival among the sizes")
         values["rival"] = rival = sizes.index(given.rival)
         further = (_needed_fold if given.folds else _needed_se)(given, best, rival)
         values["needed"], parts[-1:-1] = further.answer, [further]
-    require(given.ask in [part.name for part in parts + extra], "a part that its givens can answer")
-    return Solution(parts, named(parts + extra, given.ask), values, work={"sizes": len(sizes)})
+    return Solution.posed(given, parts, values, work={"sizes": len(sizes)}, lines=lines)
 
 
 def _fold_parts(given: Given, errors: list[Rational], best: int) -> list[Part]:

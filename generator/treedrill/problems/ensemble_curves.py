@@ -20,7 +20,6 @@ from treedrill.authoring import (
 )
 from treedrill.bank.bundled import PROBLEM_BANK
 from treedrill.files.toml import read_toml
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.model_plots import Plot, boundary_plot, regression_plot
 from treedrill.problems.shared.subsets import subset_options
 from treedrill.trees.exact import ratio, rounded
@@ -46,7 +45,6 @@ class Level(BaseLevel, frozen=True):
     curves: int
     plots: int
     corners: int
-    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
@@ -78,13 +76,10 @@ def _is_legible(fit: dict[str, Any], roles: tuple[str, ...]) -> bool:
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level = settings.level
+    level, ask = settings.level, settings.ask()
     if settings.case != "error-curves":
         plot = regression_plot if settings.case == "tree-or-line" else boundary_plot
-        shapes, ask = (
-            settings.steady("shapes"),
-            draw_ask(settings, ["match", "order", "all-offered"]),
-        )
+        shapes = settings.steady("shapes")
         # "None" is always among the five choices, so it is the key one time in five.
         none, *some = product((False, True), repeat=level.plots)
         keyed = none if shapes.chance(0.2) else shapes.choice(some)
@@ -94,10 +89,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             kinds = [(key, rng.integer(1, level.corners)) for key in keyed]
         return Given(plots=tuple(plot(rng, *kind) for kind in kinds), ask=ask)
 
-    roles, sparse = (
-        (*_ROLES, "tree", "training")[: level.curves],
-        settings.steady("sparse").chance(0.5),
-    )
+    roles = (*_ROLES, "tree", "training")[: level.curves]
+    sparse = settings.steady("sparse").chance(0.5)
     fits = [fit for fit in _fitted()["fit"] if fit["sparse"] == sparse and _is_legible(fit, roles)]
     fit, (scenario, _) = rng.choice(fits), pick_scenario(rng)
     # Rescaling the response rescales every squared error alike.
@@ -112,7 +105,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         tuple(settings.steady("order").shuffled(curves)),
         fit["predictors"],
         fit["sparse"],
-        ask=draw_ask(settings, ["tree-wins", "small-tree"]),
+        ask=ask,
     )
 
 

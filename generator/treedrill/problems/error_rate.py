@@ -11,16 +11,14 @@ from treedrill.authoring import (
     Explain,
     Givens,
     Number,
+    Part,
     Settings,
     Solution,
     Stream,
-    named,
     pick_scenario,
     require,
     retried,
-    wrong_line,
 )
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.held_out import (
     HeldOut,
     draw_held_out,
@@ -28,23 +26,15 @@ from treedrill.problems.shared.held_out import (
     labeled_tree,
     training_error,
 )
-from treedrill.problems.shared.impurities import Measure, Task, draw_task
+from treedrill.problems.shared.impurities import Measure, Task, draw_task, is_friendly
 from treedrill.problems.shared.impurity_mistakes import decrease_part, node_part, split_lines
-from treedrill.problems.shared.posing import Builders, is_friendly, posed
 from treedrill.trees.exact import mean, ratio, rounded
-
-_ASKS = {
-    "gain": ("gain", "wrong-line"),
-    "stump": ("accuracy", "hidden-count"),
-    "test": ("test-error",),
-}
 
 
 class Level(BaseLevel, frozen=True):
     classes: int
     stumps: int
     leaves: int
-    asks: tuple[str, ...]
 
 
 class Condition(Data, frozen=True):
@@ -68,8 +58,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level = settings.level
-    ask = draw_ask(settings, [a for a in level.asks if a not in _ASKS[settings.case]])
+    level, ask = settings.level, settings.ask()
     if settings.case == "gain":
         children = retried(lambda: _draw_children(rng, level.classes))
         return Given(ask, draw_task(rng, level.classes)[0], children)
@@ -138,13 +127,11 @@ def _gain(given: Given) -> Solution:
     split = Measure("error").split(given.children)
     require(not split.parent.pure, "a parent with more than one class")
     after = {"parent": lambda parent: parent - split.score}
-    builders: Builders = {
-        "parent": lambda: node_part("parent", split.parent),
-        "gain": lambda: replace(decrease_part("gain", split), follows=after),
-        "wrong-line": lambda: wrong_line(given, split_lines(split)),
-    }
-    parts, single = posed(builders, ["parent", "gain"], given.ask)
-    return Solution([*parts, Explain("blind")], single, {"split": split}, ["error"])
+    gain = replace(decrease_part("gain", split), follows=after)
+    parts: list[Part] = [node_part("parent", split.parent), gain, Explain("blind")]
+    return Solution.posed(
+        given, parts, {"split": split}, ["error"], lines=lambda: split_lines(split)
+    )
 
 
 def _stumps(given: Given) -> Solution:
@@ -186,4 +173,4 @@ def _stumps(given: Given) -> Solution:
         else Number("accuracy", best, accuracies, 3, high=1, weight=2, room=5),
     ]
     values = {"sides": sides, "right": right, "best": best, "baseline": baseline, "n": n, "k": k}
-    return Solution(parts, named(parts, given.ask), values)
+    return Solution.posed(given, parts, values)

@@ -7,6 +7,7 @@ from typing import Any
 
 from treedrill.authoring import (
     BaseLevel,
+    Builders,
     Choice,
     Givens,
     Later,
@@ -17,14 +18,12 @@ from treedrill.authoring import (
     Stream,
     pick_scenario,
     require,
-    wrong_line,
 )
 from treedrill.authoring.samples import direction
 from treedrill.authoring.scenarios import Category
 from treedrill.problems.shared.groups import Group, Line, errors
-from treedrill.problems.shared.impurities import Impurity, Measure, Task
+from treedrill.problems.shared.impurities import Impurity, Measure, Task, is_friendly
 from treedrill.problems.shared.impurity_mistakes import decrease_part, split_lines
-from treedrill.problems.shared.posing import Builders, block, draw_further, is_friendly, posed
 from treedrill.trees.exact import approximate
 
 _USUAL = ("root", "next-gain", "new-rows")
@@ -34,7 +33,6 @@ _SOME_GAIN = 0.02
 
 class Level(BaseLevel, frozen=True):
     rows: int
-    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
@@ -51,7 +49,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    ask = draw_further(settings, _USUAL, ["second-splits"] if settings.style == "free" else [])
+    ask = settings.ask(["second-splits"] if settings.style == "free" else [], _USUAL)
     counted = settings.case == "counts"
     by_entropy = settings.steady("ask").fork("criterion").chance(1 / 3) and not settings.islr_only
     criterion: Impurity = (
@@ -80,9 +78,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
 
     tables = (_lines(rng, cells, 0 if counted else settings.level.rows) for _ in range(_TRIES))
     full = (t for t in tables if all(len(_seen(t, k)) == len(levels[k]) for k in range(3)))
-    top = next(filter(suits, (Group(t, (0, 1, 2), Measure(criterion)) for t in full)), None)
-    require(top, "a clear best split in every node")
-    assert top and top.best is not None
+    grown = (Group(t, (0, 1, 2), Measure(criterion)) for t in full)
+    top = require(next(filter(suits, grown), None), "a clear best split in every node")
     # Mirroring a predictor's levels changes no gain, and gives it the effect that the story has.
     lines = list(top.lines)
     for at, category in enumerate(categories):
@@ -172,14 +169,14 @@ def solve(given: Given) -> Solution:
         )
         return replace(decrease_part("next-gain", split, first), follows={"root": after})
 
-    def colleague() -> Choice:
+    def colleague() -> list[Number]:
         require(len(split.children) == 2, "a second split with two children")
-        return wrong_line(given, split_lines(split))
+        return split_lines(split)
 
     def forced_root() -> Choice:
         require(given.forced != root and top.is_clear(given.forced), "another root, and no ties")
         key = errors(tree), errors(forced)
-        options = [Option(f"{a}-{b}", (a, b), (a, b) == key) for a, b in product(*map(block, key))]
+        options = [Option(f"{a}-{b}", (a, b), (a, b) == key) for a, b in product(*map(_block, key))]
         return Choice("forced-root", options, weight=2)
 
     def new_rows() -> Choice:
@@ -197,19 +194,18 @@ def solve(given: Given) -> Solution:
         return Choice("new-rows", options, follows={"root": after})
 
     roots = [Option(str(k), name, k == root) for k, name in enumerate(names)]
-    builders: Builders = {
-        "root": lambda: Choice("root", roots, fixed=True, room=6),
+    parts: Builders = {
+        "root": Choice("root", roots, fixed=True, room=6),
         "next-gain": next_gain,
         "new-rows": new_rows,
         "second-splits": lambda: _second_splits(top, root),
         "forced-root": forced_root,
-        "wrong-line": colleague,
     }
-    parts, single = posed(builders, _USUAL, given.ask)
     values |= {"split": split, "tree": tree, "forced": forced, "new": new, "errors": errors}
     values["two_way"] = all(len(levels) == 2 for levels in seen)
     conventions = ["gini"] if given.criterion == "gini" else ["entropy", "gain"]
-    return Solution(parts, single, values, conventions, {"predictors": len(names)})
+    work = {"predictors": len(names)}
+    return Solution.posed(given, parts, values, conventions, work, usual=_USUAL, lines=colleague)
 
 
 def _misclassified(top: Group, root: int, new: Sequence[Sequence[str]]) -> dict[str, list[int]]:
@@ -251,3 +247,8 @@ def _second_splits(top: Group, root: int) -> Choice:
         if set(way) != {None}
     ]
     return Choice("second-splits", options)
+
+
+def _block(count: int, size: int = 3) -> range:
+    """Neighboring counts that include this one, which is as often at an end as in the middle."""
+    return range(count - count % size, count - count % size + size)

@@ -20,12 +20,10 @@ from treedrill.authoring import (
     Solution,
     Stream,
     draw_sample,
-    named,
     require,
 )
 from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared import hidden
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.grids import draw_grid
 from treedrill.problems.shared.scales import Gap, increasing
 from treedrill.problems.shared.scans import (
@@ -54,7 +52,6 @@ class Level(BaseLevel, frozen=True):
 
     rows: int
     values: tuple[int, int]
-    asks: tuple[Ask, ...] = ("error", "prediction")
 
 
 class Given(Givens, frozen=True):
@@ -91,11 +88,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         )
     if case == "rescaled":
         transform = _TRANSFORMS[suits] if min(sample.x) > 0 else "2x + 5"
-        ask = draw_ask(settings)
+        ask = settings.ask()
         return Given(sample, ask if ask in _FURTHER else "threshold", transform=transform)
     if forced:
         return Given(sample, "gain", forced=forced)
-    ask = draw_ask(settings, ["threshold"])
+    ask = settings.ask(["threshold"])
     if ask != "prediction" and settings.style == "choice":
         return Given(sample, ask)
     # The new row takes each value from the table or from beside it, but is none of its rows.
@@ -130,8 +127,7 @@ def _screened(sample: Sample, case: str) -> tuple[int, Rational] | None:
         for place, (_, left) in enumerate(data.up_to[k][:-1])
         if _LEAD < error(left, 1) + error(data.everything ^ left, 1) < greedy - _LEAD
     )
-    require(forced := next(better, None), "a root that does better than the greedy one")
-    return forced
+    return require(next(better, None), "a root that does better than the greedy one")
 
 
 def _table(sample: Sample) -> Table:
@@ -250,7 +246,7 @@ def solve(given: Given) -> Solution:
         parts.append(part := further(tree))
         values["further"] = part.answer
     work = {"rows": len(table), "candidates": len(roots)}
-    return Solution(parts, named(parts, given.ask), values, ["score"], work)
+    return Solution.posed(given, parts, values, ["score"], work)
 
 
 def _over(per: int, totals: dict[str, list[Exact]]) -> Mistakes:

@@ -16,19 +16,12 @@ from treedrill.authoring import (
     Solution,
     Stream,
     clear_of_rounding,
-    named,
     require,
 )
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.confusions import Counts, pooled, rate_part, recall_mistakes
 from treedrill.problems.shared.deployments import deployments
 from treedrill.trees.exact import lowest, mean, ratio
 
-_ASKS = {
-    "baseline": ("baseline", "recall", "gain", "precision", "shifted"),
-    "recall": ("recall-lost", "break-even"),
-    "slices": ("worst-recall", "shortfall"),
-}
 _ROUND_COUNTS = ("precision", "recall-lost", "shortfall")
 
 
@@ -37,7 +30,6 @@ class Level(BaseLevel, frozen=True):
 
     slices: int
     compared: int
-    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
@@ -59,8 +51,7 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     case, story = settings.case, rng.choice(deployments())
-    level = settings.level
-    ask = draw_ask(settings, [ask for ask in level.asks if ask not in _ASKS[case]])
+    level, ask = settings.level, settings.ask()
     count = level.compared if case == "slices" else level.slices
     names = sorted(rng.sample(story.slices, count)) if count > 1 else [""]
     hundreds = rng.composition(rng.choice([10, 20] if count < 3 else [20, 25]), count, 3)
@@ -122,7 +113,7 @@ def solve(given: Given) -> Solution:
         values |= {"gained": whole.accuracy - old.accuracy, "lost": old.recall - whole.recall}
         values["fewer"], values["spared"] = _trade(old, whole)
         parts = _comparison(whole, old)
-    elif given.ask in _ASKS["slices"]:
+    elif given.ask in ("worst-recall", "shortfall"):
         place, *tied = lowest(each.recall for each in given.slices)
         require(not tied and len(given.slices) > 1, "one slice with the lowest recall")
         values["worst"] = given.slices[place]
@@ -136,8 +127,7 @@ def solve(given: Given) -> Solution:
         # The table would give the precision away, so no part may need it.
         parts = [*([] if given.ask == "precision" else [parts[-2]]), part, parts[-1]]
         values["answer"] = part.answer
-    require(given.ask in [part.name for part in parts], "a part that its counts can answer")
-    return Solution(parts, named(parts, given.ask), values, work={"slices": len(given.slices)})
+    return Solution.posed(given, parts, values, work={"slices": len(given.slices)})
 
 
 def _trade(old: Counts, new: Counts) -> tuple[int, int]:

@@ -21,9 +21,7 @@ from treedrill.authoring import (
     Solution,
     Stream,
     require,
-    wrong_line,
 )
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.given_trees import Fork, as_tree, below
 from treedrill.problems.shared.hidden import Fit, Points, draw_hidden, grow, response_unit, sse
 from treedrill.problems.shared.hidden_ensembles import bootstrap, printed
@@ -44,7 +42,6 @@ class Level(BaseLevel, frozen=True):
 
     splits: int
     forest: tuple[int, ...]
-    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
@@ -99,7 +96,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         tuple(tuple(held(node, sample) for node in fit.walk()) for fit, sample in fits.items()),
         rng.choice([name for name in names if used.count(name) > 1]),
         data.scenario.outcome.levels[:2] if labelled else (),
-        draw_ask(settings, [ask for ask, barred in unsuited.items() if barred]),
+        settings.ask([ask for ask, barred in unsuited.items() if barred]),
     )
     if given.ask == "wrong-line":
         rules = {(step.tree, step.node.rules[0]) for step in _steps(given)}
@@ -220,30 +217,29 @@ def solve(given: Given) -> Solution:
     if len(scores) > 2:
         parts.append(Choice("top", [Option(p, p, p == ranking[0]) for p in scores], fixed=True))
     values: dict[str, object] = {"steps": steps, "own": own, "ranking": ranking, "results": right}
-    single = parts[given.ask == "share"]
-    if given.ask == "ranking":
-        single = _ranking(given, steps, scores)
-    elif given.ask == "erased":
-        single, erased = _erased(own, count)
-        parts, values = [single], values | erased
-    elif given.ask == "wrong-line":
+    if given.ask == "erased":
+        leaf, erased = _erased(own, count)
+        parts, values = [leaf], values | erased
+
+    def colleague() -> list[Number]:
         adding = {("first", "later"): lambda first, later: (first + later) / count}
         dividing = {("importance", "others"): lambda own, rest: 100 * own / (own + rest)}
-        shares["share-of-others"] = ratios["share-of-others"]
+        divisors = shares | {"share-of-others": ratios["share-of-others"]}
         only = {name: averaged[name] for name in ("one-split-only", "splits-averaged")}
-        lines = [
+        return [
             part("first", {}, {}),
             part("later", {}, {}),
             Number("importance", answer, totals | only, places, follows=adding),
             part("others", {"trees-not-averaged": others * count}, {}),
-            Number("share", right["share"], shares, follows=dividing, **percent),
+            Number("share", right["share"], divisors, follows=dividing, **percent),
         ]
-        single = wrong_line(given, lines)
+
     values |= {"scores": scores, "means": {name: score / count for name, score in scores.items()}}
     values |= {"whole": total(scores.values()), "places": places, "by_share": by_share}
     values |= {"trees": [roots[k].node for k in sorted(roots)], "count": count}
     conventions = ["gini"] if given.classes else []
-    return Solution(parts, single, values, conventions, {"splits": len(steps)})
+    work, alone = {"splits": len(steps)}, {"ranking": lambda: _ranking(given, steps, scores)}
+    return Solution.posed(given, parts, values, conventions, work, alone=alone, lines=colleague)
 
 
 def _ranked(scores: Mapping[str, Exact]) -> tuple[str, ...]:

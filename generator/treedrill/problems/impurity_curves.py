@@ -8,6 +8,7 @@ from sympy import Rational, sqrt
 
 from treedrill.authoring import (
     BaseLevel,
+    Builders,
     Choice,
     Givens,
     Mistakes,
@@ -17,14 +18,12 @@ from treedrill.authoring import (
     Stream,
     pick_scenario,
     require,
-    wrong_line,
 )
-from treedrill.problems.shared.asking import draw_ask, judged
-from treedrill.problems.shared.posing import Builders, posed
 from treedrill.trees.criteria import Criterion, impurity
 from treedrill.trees.exact import approximate, ratio
 
 Ask = Literal["identify", "convert", "share", "chord", "flat", "wrong-line"]
+
 _MEASURES: tuple[Criterion, ...] = ("entropy", "gini", "error")
 _HALF = Rational(1, 2)
 _POINTS = 50
@@ -32,7 +31,6 @@ _POINTS = 50
 
 class Level(BaseLevel, frozen=True):
     step: int
-    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -54,7 +52,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    ask, step = draw_ask(settings), settings.level.step
+    ask, step = settings.ask(), settings.level.step
     error, share = (rng.choice(range(6, 47, min(step, 2))) for _ in range(2))
     require(error != share, "two different nodes")
     share = rng.choice([share, 100 - share])
@@ -129,7 +127,7 @@ def solve(given: Given) -> Solution:
         ),
     ]
     misread = {"error-shared": gini(e / 2), "measured-from-half": gini(_HALF - e)}
-    builders: Builders = {
+    parts: Builders = {
         "identify": lambda: _identify(given),
         "convert": lambda: Number("convert", gini(e), _gini_mistakes(e, log) | misread, 4, high=1),
         "share": lambda: Number("share", q, _share_mistakes(q), high=1),
@@ -137,16 +135,15 @@ def solve(given: Given) -> Solution:
             "chord", gini(p) - chord, drops, 3, working=lambda r: r(gini(p)) - r(chord)
         ),
         "flat": lambda: _flat(given),
-        "wrong-line": lambda: wrong_line(given, lines),
     }
-    parts, single = posed(builders, ["identify", "convert", "share"], given.ask)
     values = {"e": e, "q": q, "p": p, "a": a, "b": b, "w": w, "chord": chord}
     values |= {"rest": {share: 1 - share for share in (e, p, w)}, "drop": gini(p) - chord}
     values["gini"] = {share: gini(share) for share in (e, q, p, a, b)}
     values |= {"distance": abs(q - _HALF), "curves": curves(log)}
-    if isinstance(single, Choice) and given.ask == "flat":
-        values["flat"] = next(option.value for option in single.options if option.right)
-    return Solution(parts, single, values, conventions=["gini"])
+    if given.ask == "flat":
+        values["flat"] = next(option.value for option in _flat(given).options if option.right)
+    usual = ["identify", "convert", "share"]
+    return Solution.posed(given, parts, values, ["gini"], usual=usual, lines=lines)
 
 
 def _gini_mistakes(p: Rational, log: str) -> dict[str, Any]:
@@ -181,7 +178,7 @@ def _identify(given: Given) -> Choice:
     right = given.letters
     causes = dict(zip(right, ("top-for-error", "arch-for-error", "arches-swapped"), strict=True))
     options = [("".join(o), o, None if o == right else causes[o[2]]) for o in permutations(right)]
-    return judged("identify", options, conventions=["entropy"])
+    return Choice.judged("identify", options, conventions=["entropy"])
 
 
 def _flat(given: Given) -> Choice:
@@ -189,4 +186,4 @@ def _flat(given: Given) -> Choice:
         (f"{a}-{b}", (ratio(a, 100), ratio(b, 100)), "crosses-half" if a < 50 < b else None)
         for a, b in given.splits
     ]
-    return judged("flat", options, fixed=True)
+    return Choice.judged("flat", options, fixed=True)

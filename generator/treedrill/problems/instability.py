@@ -23,13 +23,10 @@ from treedrill.authoring import (
     Solution,
     Stream,
     draw_sample,
-    named,
     require,
     retried,
-    wrong_line,
 )
 from treedrill.problems.shared import impurities
-from treedrill.problems.shared.asking import draw_ask, judged
 from treedrill.problems.shared.impurities import CountedSplit, Impurity, Measure, measure, tally
 from treedrill.problems.shared.impurity_mistakes import (
     as_mistakes,
@@ -52,7 +49,6 @@ Ask = Literal["roots", "after", "lead", "which-row", "wrong-line"]
 class Level(BaseLevel, frozen=True):
     rows: tuple[int, ...]
     candidates: int
-    asks: tuple[Ask, ...]
 
 
 class Cut(Data, frozen=True):
@@ -81,7 +77,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, flips = settings.level, settings.case == "flips"
     # Which row to correct cannot be asked beside parts whose stem names it.
     unsuited = ["which-row"] if settings.style == "free" or settings.data else []
-    ask = draw_ask(settings, unsuited)
+    ask = settings.ask(unsuited)
     # Trying five rows is work enough with two candidates and no logarithms.
     wanted = 2 if ask == "which-row" else level.candidates
     drawn = impurities.draw_criterion(settings.steady("ask").fork("criterion"))
@@ -225,7 +221,6 @@ def solve(given: Given) -> Solution:
         Explain("variance", room=3),
     ]
     values: dict[str, object] = {"m": m, "before": before, "after": after, "old": old, "new": new}
-    further: list[Part] = []
     if given.ask == "lead":
         second = _ranked(after)[1]
         parts.insert(-1, _lead(before, after, new, second))
@@ -236,13 +231,14 @@ def solve(given: Given) -> Solution:
         fits = [row for row, trial in trials.items() if _root(trial) in (new, "")]
         require(fits == [given.row + 1], "one suspect whose correction gives the new root")
         rows = [(k, k, None if k in fits else "other-root") for k in trials]
-        parts = [judged("which-row", rows, fixed=True)]
-    elif given.ask == "wrong-line":
+        parts = [Choice.judged("which-row", rows, fixed=True)]
+
+    def colleague() -> list[Number]:
         require(len(letters) in (4, 5), "four or five candidates, one for each line")
-        lines = [score_part(k, after[k], {"change-ignored": before[k].score}) for k in letters]
-        further = [wrong_line(given, lines)]
+        return [score_part(k, after[k], {"change-ignored": before[k].score}) for k in letters]
+
     work = {"rows": len(y), "candidates": len(letters)}
-    return Solution(parts, named([*parts, *further], given.ask), values, m.conventions, work)
+    return Solution.posed(given, parts, values, m.conventions, work, lines=colleague)
 
 
 def _lead(

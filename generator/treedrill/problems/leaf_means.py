@@ -38,7 +38,6 @@ from treedrill.problems.shared.given_trees import (
 )
 from treedrill.problems.shared.impurities import CountedSplit, Impurity, measure, require_steps
 from treedrill.problems.shared.impurity_mistakes import node_part, node_steps, score_part
-from treedrill.problems.shared.posing import Builders, draw_further, posed
 from treedrill.problems.shared.scans import Group, divisor
 from treedrill.problems.shared.story_trees import askable_categories
 from treedrill.problems.shared.whole_trees import merging, pruned_impurity, pruned_sse, tree_sse
@@ -49,13 +48,6 @@ from treedrill.trees.table import Row, Table
 from treedrill.trees.tree import Path, Tree, branch, fill, leaf
 
 Measure = Literal["prediction", "squared-error", "gini", "entropy"]
-# The questions that suit each measure. The first is for givens that name none.
-_ASKS = {
-    "prediction": ("prediction", "leaf-mean", "missing"),
-    "squared-error": ("squared-error", "pruned"),
-    "gini": ("impurity", "leaf-impurity", "pruned"),
-    "entropy": ("impurity", "leaf-impurity", "pruned"),
-}
 
 
 class Level(BaseLevel, frozen=True):
@@ -63,7 +55,6 @@ class Level(BaseLevel, frozen=True):
     leaves: int
     categorical: bool
     on_threshold: bool
-    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
@@ -85,10 +76,9 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, case = settings.level, settings.case
-    unsuited = [ask for ask in level.asks if ask not in _ASKS[case]]
     # Gini impurity rises by one of so few short fractions that a choice of five would show which.
-    unsuited += ["pruned"] if (case, settings.style) == ("gini", "choice") else []
-    ask = draw_further(settings, ["impurity"], unsuited)
+    unsuited = ["pruned"] if (case, settings.style) == ("gini", "choice") else []
+    ask = settings.ask(unsuited, ["impurity"])
     labelled = case in ("gini", "entropy")
     more = 2 + level.rows % 2 if labelled else settings.steady("ask").fork("rows").integer(0, 1)
     rows = level.rows + more
@@ -219,21 +209,21 @@ def solve(given: Given) -> Solution:
     leaves, path = list(s.tree.leaves().values()), list(s.tree.leaves())[k]
     require(all(node.n for node in leaves), "a row in every leaf")
     new = {column.name: column.cells[0] for column in given.new}
-    ask, per = given.ask or _ASKS[given.measure][0], divisor(len(table), given.conventions)
+    ask = given.ask or (given.measure if criterion == "sse" else "impurity")
+    per = divisor(len(table), given.conventions)
     require(new or ask != "prediction", "a new row to predict")
     twins = path[-1] == 0 and s.tree.at(path[:-1]).size == 2
     require(twins or ask != "pruned", "two leaves that share a parent")
     word = "Node" if given.conventions.words == "islr" else "Leaf"
     shape = with_leaves(s.shape, "prediction", [f"{word} {n + 1}" for n in range(len(leaves))])
     values: dict[str, Any] = {"shape": shape, "tree": s.tree, "leaves": leaves, "new": new}
-    builders: Builders
     if criterion != "sse":
         split = measure(criterion, given.conventions).split(node.counts for node in leaves)
         values |= {"classes": table.classes, "split": split}
         values["overall"] = given.summed and total(node.impurity for node in split.children)
         wrong = {"right-for-wrong": len(table) - split.errors, "root-errors": split.parent.errors}
         own = Later(lambda: s.mistakes(path, lambda r: impurity(criterion, table.counts(r), s.log)))
-        builders = {
+        parts = {
             "leaf-impurity": lambda: node_part("leaf-impurity", split.children[k], own),
             "impurity": lambda: amended(_impurity(given, split, s), weight=2),
             "errors": lambda: Number("errors", Rational(split.errors), wrong, places=0, room=1),
@@ -244,7 +234,7 @@ def solve(given: Given) -> Solution:
         groups = [Group(tuple(table.responses(node.rows))) for node in leaves]
         values |= {"classes": (), "groups": groups}
         values["overall"] = total(group.sse for group in groups) / per
-        builders = {
+        parts = {
             "leaf-mean": lambda: _mean("leaf-mean", s, path, {}),
             "prediction": lambda: _mean("prediction", s, s.tree.route(new), new),
             "missing": lambda: _missing(s, path, given.hidden - 1, values),
@@ -253,10 +243,9 @@ def solve(given: Given) -> Solution:
         }
         second = [given.measure] if new or given.measure == "squared-error" else []
         usual = [] if ask == "missing" else ["leaf-mean", *second]
-    parts, single = posed(builders, usual, ask)
-    values["single"] = single
     work = {"rows": sample.rows, "leaves": len(leaves)}
-    return Solution(parts, single, values, [given.measure] if criterion != "sse" else [], work)
+    conventions = [given.measure] if criterion != "sse" else []
+    return Solution.posed(given, parts, values, conventions, work, usual=usual, ask=ask)
 
 
 def _mean(name: str, s: _Sorted, path: Path, new: Row) -> Number:

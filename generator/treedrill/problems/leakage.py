@@ -17,10 +17,8 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
-    named,
     require,
 )
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.deployments import deployments
 
 Ask = Literal["usable", "earliest", "cap", "shift", "last-label"]
@@ -29,7 +27,6 @@ Ask = Literal["usable", "earliest", "cap", "shift", "last-label"]
 class Level(BaseLevel, frozen=True):
     features: int
     lags: bool
-    asks: tuple[Ask, ...]
 
 
 class Feature(Data, frozen=True):
@@ -80,7 +77,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     story, count = rng.choice(deployments()), settings.level.features
     now, window = rng.integer(30, 50), rng.choice(story.windows)
     spans = settings.case == "window"
-    ask = draw_ask(settings, () if spans else ("shift", "last-label"))
+    ask = settings.ask(() if spans else ("shift", "last-label"))
     lists, kinds = _lists_and_kinds(rng, count, settings.steady("key").integer(0, 4))
     require(ask != "earliest" or kinds.count("known") > 1, "several usable features")
     require(kinds.count("late") >= {"cap": 2, "shift": 1}.get(ask, 0), "features that are late")
@@ -175,10 +172,9 @@ def solve(given: Given) -> Solution:
             "label-lag-twice": last - extract.lag,
         }
         parts.append(Number("last-label", last, mistakes, places=0, low=1, high=extract.time))
-    require(given.ask in [part.name for part in parts], "a training set to build")
     values["answer"] = parts[-1].answer if isinstance(parts[-1], Number) else None
     parts.append(Explain("windows" if given.extract else "random-split"))
-    return Solution(parts, named(parts, given.ask), values, work={"features": len(features)})
+    return Solution.posed(given, parts, values, work={"features": len(features)})
 
 
 def _numbers(features: Sequence[Feature], test: Callable[[Feature], bool]) -> tuple[int, ...]:

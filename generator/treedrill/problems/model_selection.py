@@ -16,25 +16,21 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
-    named,
     require,
 )
 from treedrill.problems.shared.hidden import draw_hidden, grow, leaves_of, misclassified
 from treedrill.problems.shared.mislabelled import Noisy, draw_noisy, solve_noisy
-from treedrill.problems.shared.posing import draw_further
 from treedrill.problems.shared.validation_curves import first_dip
 from treedrill.trees.exact import lowest, ratio
 
 _LEAF_SIZES = (1, 2, 3, 4, 5, 8, 10, 15, 20, 30, 40, 60, 80)
 _SHIFT = 25
-_NOISY_ASKS = ("region", "pure-errors")
 
 
 class Level(BaseLevel, frozen=True):
     trees: int
     rows: int
     sizes: tuple[tuple[int, int, int], ...]
-    asks: tuple[str, ...]
 
 
 class Trials(Data, frozen=True):
@@ -63,10 +59,8 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, noisy = settings.level, settings.case == "mislabelled-row"
-    unsuited = [ask for ask in level.asks if (ask in _NOISY_ASKS) != noisy]
-    ask = draw_further(settings, ["gap", "setting", "report"], unsuited)
-    if noisy:
+    level, ask = settings.level, settings.ask(usual=["gap", "setting", "report"])
+    if settings.case == "mislabelled-row":
         return Given(noisy=draw_noisy(rng, level.rows), ask=ask)
     rows = rng.choice(level.sizes)
     data = draw_hidden(rng, sum(rows), sum(rows) * rng.integer(35, 50) // 100, effects=7, noise=2.2)
@@ -105,12 +99,10 @@ def solve(given: Given) -> Solution:
         parts, values = solve_noisy(given.noisy)
         conventions, size = ["midpoints"], given.noisy.training.rows
     else:
-        require(given.trials, "either trials or a noisy table")
-        assert given.trials
-        parts, values = _solve_trials(given.trials, given.ask)
-        conventions, size = [], len(given.trials.values)
-    require(given.ask in [part.name for part in parts], "a part that its givens can answer")
-    return Solution(parts, named(parts, given.ask), values, conventions, {"size": size})
+        trials = require(given.trials, "either trials or a noisy table")
+        parts, values = _solve_trials(trials, given.ask)
+        conventions, size = [], len(trials.values)
+    return Solution.posed(given, parts, values, conventions, {"size": size})
 
 
 def _solve_trials(trials: Trials, ask: str) -> tuple[list[Part], dict[str, object]]:

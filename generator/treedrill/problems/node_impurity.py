@@ -16,11 +16,9 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
-    named,
     require,
     retried,
 )
-from treedrill.problems.shared.asking import draw_ask, judged
 from treedrill.problems.shared.impurities import (
     PLACES,
     CountedNode,
@@ -41,7 +39,6 @@ Ask = Literal["impurity", "purer", "after", "ceiling", "missing"]
 class Level(BaseLevel, frozen=True):
     rows: tuple[int, ...]
     classes: int
-    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -59,7 +56,7 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, m = settings.level, Measure(cast(Criterion, settings.case), settings.conventions.log)
     one_step = m.criterion == "error" and settings.difficulty != "easy"
-    ask = draw_ask(settings, ["impurity"] if one_step else [])
+    ask = settings.ask(["impurity"] if one_step else [])
     grows = ask in ("after", "ceiling") or (ask, settings.style) == ("impurity", "free")
 
     def counted(counts: tuple[int, ...]) -> tuple[int, ...]:
@@ -156,7 +153,7 @@ def solve(given: Given) -> Solution:
         parts.append(node_part("after", after, slips))
     parts.append(Explain("range", room=3))
     work = {"classes": len(counts)}
-    return Solution(parts, named(parts, given.ask), values | {"m": m}, [m.criterion], work)
+    return Solution.posed(given, parts, values | {"m": m}, [m.criterion], work)
 
 
 def _purer(node: CountedNode, others: list[CountedNode]) -> Choice:
@@ -167,7 +164,7 @@ def _purer(node: CountedNode, others: list[CountedNode]) -> Choice:
         by_counts = other.errors < node.errors or max(other.counts) > max(node.counts)
         mistake = "same-shares" if not gap else "counts-compared" if by_counts else "more-mixed"
         options.append((k, other.counts, None if gap > 0 else mistake))
-    return judged("purer", options, fixed=True)
+    return Choice.judged("purer", options, fixed=True)
 
 
 def _missing(node: CountedNode, values: dict[str, object]) -> Number:

@@ -1,6 +1,6 @@
 """A transform that is not increasing everywhere: sort again, and see which partitions are left."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise, product
 from math import isclose
@@ -20,12 +20,10 @@ from treedrill.authoring import (
     Solution,
     Stream,
     Sweep,
-    named,
     require,
 )
 from treedrill.expressions.transforms import OrderEffect, order_effect
 from treedrill.problems.shared import scales, scans
-from treedrill.problems.shared.asking import choice_of, draw_ask, judged
 from treedrill.problems.shared.folds import draw_folded
 from treedrill.problems.shared.scans import Scored
 from treedrill.problems.shared.screening import CLEAR, clear_best, rough_scores
@@ -42,7 +40,6 @@ Ask = Literal["new-score", "left-child", "prediction", "both", "center"]
 
 class Level(BaseLevel, frozen=True):
     rows: int
-    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -60,7 +57,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    case, ask, point = settings.case, draw_ask(settings), None
+    case, ask, point = settings.case, settings.ask(), None
     rows = max(settings.level.rows, _LISTED_ROWS if ask == "left-child" else 0)
     rows, effect = rows + (case == "merged-values"), _EFFECTS.get(case, "breaks")
     sample, transform = draw_folded(rng, settings, rows)
@@ -118,7 +115,7 @@ def solve(given: Given) -> Solution:
     counts = {"theorem-misapplied": 0, "change-assumed": len(among), "kept-counted": len(shared)}
     scores = {"theorem-misapplied": old.score, "merged-rows-cut": scans.best_cut(y) / best.divisor}
     parts: list[Part] = [
-        judged("order", order, fixed=True),
+        Choice.judged("order", order, fixed=True),
         Number("count", len(counted), counts, places=0),
         replace(scans.best_score_part("new-score", after, lambda: scores), weight=2, room=6),
         Explain("why", weight=2),
@@ -138,20 +135,12 @@ def solve(given: Given) -> Solution:
         parts.insert(-1, replace(part, conventions=["midpoints", "score"]))
     elif given.ask == "center":
         parts.insert(-1, _center(ordered(x)))
-    single: Number | Choice
-    if given.ask == "left-child":
-        single = _left_child(x, before, after, old, best, given.sides_only)
-    else:
-        single = (
-            _both(before, after, len(shared)) if given.ask == "both" else named(parts, given.ask)
-        )
-    return Solution(
-        parts,
-        single,
-        values,
-        work={"rows": len(y), "candidates": len(after)},
-        sweep=Sweep(given.sample, g),
-    )
+    alone: dict[str, Callable[[], Number | Choice]] = {
+        "left-child": lambda: _left_child(x, before, after, old, best, given.sides_only),
+        "both": lambda: _both(before, after, len(shared)),
+    }
+    work, sweep = {"rows": len(y), "candidates": len(after)}, Sweep(given.sample, g)
+    return Solution.posed(given, parts, values, work=work, sweep=sweep, alone=alone)
 
 
 def _both(before: Sequence[Scored], after: Sequence[Scored], shared: int) -> Number:
@@ -181,7 +170,7 @@ def _center(x: Sequence[Rational]) -> Choice:
         if (first or second) and low < high
     ]
     wrong += [("reversal-missed", (middles[0], None))]
-    return choice_of("center", (middles[0], middles[-1]), wrong)
+    return Choice.against("center", (middles[0], middles[-1]), wrong)
 
 
 def _left_child(
@@ -205,4 +194,4 @@ def _left_child(
     options = [
         ("-".join(map(str, rows)), sorted(x[k] for k in rows), why) for rows, why in groups.items()
     ]
-    return judged("left-child", options, conventions=["score"])
+    return Choice.judged("left-child", options, conventions=["score"])

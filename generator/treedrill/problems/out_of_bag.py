@@ -40,7 +40,7 @@ _TRIES = 100
 
 
 class Level(BaseLevel, frozen=True):
-    """`asks` lists each case's questions. `sizes` and `ensembles` are for the case `left-out`.
+    """`sizes` and `ensembles` are for the case `left-out`.
 
     Classification adds one of the `extra_rows`. With only one, most error rates are the same.
     """
@@ -49,7 +49,6 @@ class Level(BaseLevel, frozen=True):
     trees: int
     sizes: tuple[int, int]
     ensembles: tuple[int, ...]
-    asks: dict[str, tuple[str, ...]]
     full_samples: bool = False
     extra_rows: tuple[int, ...] = (2,)
 
@@ -81,7 +80,7 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, (scenario, _) = settings.level, pick_scenario(rng)
     words = scenario.story, scenario.noun, scenario.nouns
-    ask = settings.steady("ask").choice(level.asks[settings.case])
+    ask = settings.steady("ask").choice(settings.asks)
     if settings.case == "left-out":
         rows = rng.integer(*level.sizes)
         draws = rows if level.full_samples else rng.integer(rows // 2 + 1, rows)
@@ -146,7 +145,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
 
 def solve(given: Given) -> Solution:
     if not given.y:
-        return left_out(given.rows, given.draws or given.rows, given.trees, given.ask, given.risk)
+        draws = given.draws or given.rows
+        return Solution.posed(
+            given, *left_out(given.rows, draws, given.trees, given.ask, given.risk)
+        )
     shape = (len(given.y), len(given.predictions), len(given.samples))
     require(shape == (given.rows, given.rows, given.trees), "a full table")
     require(all(len(row) == given.trees for row in given.predictions), "a full table")

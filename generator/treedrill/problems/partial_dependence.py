@@ -8,7 +8,7 @@ from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
-    Choice,
+    Builders,
     Givens,
     Later,
     Mistakes,
@@ -17,24 +17,21 @@ from treedrill.authoring import (
     Solution,
     Stream,
     require,
-    wrong_line,
 )
 from treedrill.authoring.scenarios import Variable
-from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.posing import Builders, posed
 from treedrill.problems.shared.probed import Probed, draw_probed
 from treedrill.trees.exact import mean, ratio, rounded, total
 from treedrill.trees.rules import Rule
 from treedrill.trees.tree import Path, Tree
 
 Ask = Literal["dependence", "change", "one-row", "share", "wrong-line"]
+
 _NEAR = Rational(1, 10**6)
 
 
 class Level(BaseLevel, frozen=True):
     leaves: int
     rows: int
-    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -52,7 +49,7 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     # Free response always asks for the change, so a hard problem gains the share.
-    level, ask = settings.level, draw_ask(settings, ["change"] if settings.style == "free" else [])
+    level, ask = settings.level, settings.ask(["change"] if settings.style == "free" else [])
 
     def pose(model: Probed, variable: Variable) -> Given:
         rules = _rules(model)
@@ -148,41 +145,37 @@ def solve(given: Given) -> Solution:
         }
         return Number("one-row", max(sizes), mistakes, 1)
 
-    def colleague() -> Choice:
+    def colleague() -> list[Number]:
         sums = {
             "not-set": n * unchanged,
             "row-misrouted": list(map(total, model.misrouted(second))),
         }
         dividing = {"total": lambda summed: summed / n}
         less = {("start", "end"): lambda start, end: end - start}
-        lines = [
+        return [
             replace(dependence, name="start", places=2),
             Number("total", total(after), sums, 1),
             Number("end", end, {"one-fewer": total(after) / (n - 1)}, follows=dividing),
             Number("difference", change, {"backward": -change}, low=None, follows=less),
         ]
-        return wrong_line(given, lines)
 
     dependence = Number("dependence", start, Later(starts), 1, low=min(leaves), high=max(leaves))
-    reached, rule = (
-        reachable(tree, model.predictor, given.first),
-        {"dependence": lambda found: end - found},
-    )
+    reached = reachable(tree, model.predictor, given.first)
+    rule = {"dependence": lambda found: end - found}
     low, high = (0, None) if change > 0 else (None, 0)
     difference = Number("change", change, Later(changes), 1, low=low, high=high, follows=rule)
-    builders: Builders = {
-        "dependence": lambda: dependence,
-        "change": lambda: replace(difference, working=lambda r: r(end) - r(start)),
+    parts: Builders = {
+        "dependence": dependence,
+        "change": replace(difference, working=lambda r: r(end) - r(start)),
         "one-row": one_row,
         "share": lambda: _share(given, list(reached.values()), leaves),
-        "wrong-line": colleague,
     }
-    parts, single = posed(builders, ["dependence", "change"], given.ask)
-    values = {"moves": moves, "largest": max(sizes), "single": single, "change": change}
+    values = {"moves": moves, "largest": max(sizes), "change": change}
     values["settings"] = [(given.first, before, start), (given.second, after, end)]
     values["sums"] = total(before), total(after)
     values |= {"reached": list(reached.values()), "fork": tree.at(_parting(list(reached)))}
-    return Solution(parts, single, values, work={"rows": n})
+    usual = ["dependence", "change"]
+    return Solution.posed(given, parts, values, work={"rows": n}, usual=usual, lines=colleague)
 
 
 def _parting(paths: list[Path]) -> Path:

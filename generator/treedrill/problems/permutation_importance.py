@@ -8,7 +8,7 @@ from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
-    Choice,
+    Builders,
     Explain,
     Givens,
     Later,
@@ -18,10 +18,7 @@ from treedrill.authoring import (
     Solution,
     Stream,
     require,
-    wrong_line,
 )
-from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.posing import Builders, posed
 from treedrill.problems.shared.probed import Probed, draw_probed
 from treedrill.trees.exact import exact, mean, total
 
@@ -31,7 +28,6 @@ Ask = Literal["shuffled", "importance", "percent", "expected", "wrong-line"]
 class Level(BaseLevel, frozen=True):
     leaves: int
     rows: int
-    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -44,7 +40,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, ask = settings.level, draw_ask(settings)
+    level, ask = settings.level, settings.ask()
 
     def pose(model: Probed, _: object) -> Given:
         shuffled, y = tuple(rng.shuffled(model.x)), model.sample.response.values
@@ -100,10 +96,10 @@ def solve(given: Given) -> Solution:
     def part(name: str, rule: Callable[[Rational], Rational], own: Mistakes, **more: Any) -> Number:
         return Number(name, rule(after), Later(lambda: {**own, **slips(rule)}), **more)
 
-    def colleague() -> Choice:
+    def colleague() -> list[Number]:
         less = {("baseline", "shuffled"): lambda start, end: end - start}
         over = {("rise", "baseline"): lambda more, start: more / start}
-        lines = [
+        return [
             Number("baseline", before, errors(before, old_gap)),
             part("shuffled", exact, afters),
             Number(
@@ -111,7 +107,6 @@ def solve(given: Given) -> Solution:
             ),
             Number("relative", rise / before, {"over-shuffled": rise / after}, follows=over),
         ]
-        return wrong_line(given, lines)
 
     def risen(error: Rational) -> Rational:
         return error - before
@@ -131,7 +126,7 @@ def solve(given: Given) -> Solution:
         "value-missed": [(total(losses) - loss) / n for loss in losses],
         "worst-case": max(losses),
     }
-    builders: Builders = {
+    parts: Builders = {
         "shuffled": lambda: part("shuffled", exact, afters),
         "importance": lambda: part(
             "importance", risen, rises, low=min(0, 2 * rise), follows={"shuffled": risen}
@@ -145,11 +140,11 @@ def solve(given: Given) -> Solution:
             follows={"importance": lambda more: 100 * more / before},
         ),
         "expected": lambda: Number("expected", mean(losses), expectations),
-        "wrong-line": colleague,
+        "meaning": Explain("meaning"),
     }
-    parts, single = posed(builders, ["shuffled", "importance"], given.ask)
     values = {"own": own, "new": new, "possible": possible}
     values |= {"old_squares": old_squares, "new_squares": new_squares, "losses": losses}
     values |= {"before": before, "after": after, "rise": rise, "relative": rise / before}
     values |= {"percent": 100 * rise / before, "expected": mean(losses)}
-    return Solution([*parts, Explain("meaning")], single, values, work={"rows": n})
+    usual = ["shuffled", "importance"]
+    return Solution.posed(given, parts, values, work={"rows": n}, usual=usual, lines=colleague)

@@ -17,7 +17,6 @@ from treedrill.authoring import (
     Solution,
     Stream,
     clear_of_rounding,
-    named,
     pick_scenario,
     require,
 )
@@ -27,9 +26,8 @@ from treedrill.trees.exact import Exact, ratio, rounded
 
 
 class Level(BaseLevel, frozen=True):
-    """`asks` lists each case's questions. With `rival`, a bagged ensemble sets the target."""
+    """With `rival`, a bagged ensemble sets the target."""
 
-    asks: dict[str, tuple[str, ...]]
     predictors: tuple[int, int]
     strong: int
     splits: int
@@ -67,7 +65,7 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, (scenario, _) = settings.level, pick_scenario(rng)
-    ask = settings.steady("ask").choice(level.asks[settings.case])
+    ask = settings.steady("ask").choice(settings.asks)
     given = Given(scenario.story, scenario.response.name, ask)
     if settings.case == "variance":
         variance, twentieths = rng.integer(4, 20) * 2, rng.integer(2, 9)
@@ -124,15 +122,11 @@ Parts = tuple[list[Number], dict[str, object]]
 
 def solve(given: Given) -> Solution:
     require(bool(given.subsets) != bool(given.forest), "either subsets or a forest")
-    if given.forest:
-        parts, values = _variances(given, given.forest)
-    else:
-        assert given.subsets
-        p, m, strong = given.subsets.p, given.subsets.m, given.subsets.strong
-        require(p >= 4 and 0 <= m < p and strong < p, "fewer offered than there are")
-        parts, values = (_strong if m else _customary)(given, given.subsets)
-    values["answers"] = {part.name: part.answer for part in parts}
-    return Solution(parts, named(parts, given.ask), values)
+    if subsets := given.subsets:
+        p, m = subsets.p, subsets.m
+        require(p >= 4 and 0 <= m < p and subsets.strong < p, "fewer offered than there are")
+        return Solution.posed(given, *(_strong if m else _customary)(given, subsets))
+    return Solution.posed(given, *_variances(given, require(given.forest, "a forest")))
 
 
 def _strong(given: Given, subsets: Subsets) -> Parts:

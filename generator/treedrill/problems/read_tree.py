@@ -20,7 +20,6 @@ from treedrill.authoring import (
     pick_scenario,
     require,
 )
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.given_trees import (
     Cell,
     Fork,
@@ -50,7 +49,6 @@ class Level(BaseLevel, frozen=True):
     categorical: bool
     rows: int
     mixed_signs: bool
-    asks: tuple[Question, ...]
 
 
 class Given(Givens, frozen=True):
@@ -72,7 +70,7 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, case = settings.level, settings.case
     question: Question = (
-        "rows" if case == "ranking" else draw_ask(settings, _UNSUITED.get(case, ["lever"]))
+        "rows" if case == "ranking" else settings.ask(_UNSUITED.get(case, ["lever"]))
     )
     scenario, variables = pick_scenario(rng, level.numeric)
     relations: list[Relation] = [below(settings.conventions)]

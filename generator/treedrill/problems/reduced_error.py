@@ -3,30 +3,19 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from treedrill.authoring import (
-    BaseLevel,
-    Choice,
-    Givens,
-    Number,
-    Settings,
-    Solution,
-    Stream,
-    require,
-    wrong_line,
-)
+from treedrill.authoring import BaseLevel, Givens, Number, Settings, Solution, Stream, require
 from treedrill.problems.shared.given_trees import split_at
-from treedrill.problems.shared.posing import Builders, draw_further, posed
 from treedrill.problems.shared.studies import Study, Validated, draw_study, validated
 from treedrill.trees.tree import Path
 
 Ask = Literal["errors", "collapsed", "leaves", "pruned-errors", "wrong-line"]
+
 _USUAL = ("errors", "collapsed")
 _TRAINING, _VALIDATION = 80, 60
 
 
 class Level(BaseLevel, frozen=True):
     leaves: int
-    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -52,7 +41,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     leaves = settings.level.leaves
     study, _ = draw_study(rng, _TRAINING, _VALIDATION, leaves, settings.conventions, idle=1)
     v = validated(study)
-    kept, ask = _pruned(v, []), draw_further(settings, _USUAL)
+    kept, ask = _pruned(v, []), settings.ask(usual=_USUAL)
     require(1 < len(kept) < leaves, "some splits that are kept and some that are not")
     gain = v.errors(v.tree.leaves()) - v.errors(kept)
     require(gain or ask != "pruned-errors", "pruning that lowers the errors")
@@ -126,7 +115,7 @@ def solve(given: Given) -> Solution:
         part = errors("collapsed", at, own)
         return replace(part, follows={"errors": lambda start: start - below + alone})
 
-    def colleague() -> Choice:
+    def colleague() -> list[Number]:
         groups = {"errors": leaves, "branch": v.under(path), "alone": [path]}
         after = Number(
             "after",
@@ -135,16 +124,15 @@ def solve(given: Given) -> Solution:
             0,
             follows={("errors", "branch", "alone"): lambda start, lost, won: start - lost + won},
         )
-        return wrong_line(given, [*(errors(name, at, {}) for name, at in groups.items()), after])
+        return [*(errors(name, at, {}) for name, at in groups.items()), after]
 
-    builders: Builders = {
+    parts = {
         "errors": lambda: errors("errors", leaves, {}),
         "collapsed": collapsed,
         "leaves": size,
         "pruned-errors": pruned_errors,
-        "wrong-line": colleague,
     }
-    parts, single = posed(builders, _USUAL, given.ask)
     values = {"v": v, "path": path, "whole": whole, "alone": alone, "below": below, "kept": kept}
     values |= {"visits": visits, "after": whole - below + alone}
-    return Solution(parts, single, values, work={"leaves": len(leaves)})
+    work = {"leaves": len(leaves)}
+    return Solution.posed(given, parts, values, work=work, usual=_USUAL, lines=colleague)

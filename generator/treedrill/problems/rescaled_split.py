@@ -1,6 +1,6 @@
 """Find the best split of a predictor and of an increasing transform of it: only the label moves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import combinations, pairwise
 from typing import Literal
@@ -19,14 +19,11 @@ from treedrill.authoring import (
     Solution,
     Stream,
     Sweep,
-    named,
     require,
-    wrong_line,
 )
 from treedrill.problems.shared import scales, scans
-from treedrill.problems.shared.asking import choice_of, draw_ask, draw_place
 from treedrill.problems.shared.scales import Gap
-from treedrill.problems.shared.screening import best_at
+from treedrill.problems.shared.screening import best_at, draw_place
 from treedrill.problems.shared.ties import tied_best
 from treedrill.trees.exact import Exact, approximate
 
@@ -38,7 +35,6 @@ class Level(BaseLevel, frozen=True):
     tied: int
     whole: bool
     in_order: bool
-    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -70,7 +66,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         sample = sample.take(rng.shuffled(range(rows)))
     # Beside the parts on thresholds, the choices of a range would show their answers.
     unsuited = ["range"] if settings.style == "free" else []
-    ask: Ask = "new-threshold" if ties else draw_ask(settings, unsuited)
+    ask: Ask = "new-threshold" if ties else settings.ask(unsuited)
     scored = rng.integer(0, gaps - 1) if ask == "score" else 0
     return Given(sample, transform, meaning, ask, scored)
 
@@ -128,30 +124,31 @@ def solve(given: Given) -> Solution:
     require(
         not tied or given.ask not in ("range", "old-from-new", "wrong-line"), "a single best split"
     )
-    single: Number | Choice
-    if given.ask == "new-threshold" and tied:
-        single = _winners(list(gaps.values()), [won, *tied])
-    elif given.ask == "score":
-        single = scans.score_part("score", chosen, score_mistakes)
-    elif given.ask == "wrong-line":
+    parts[3:3] = [_range(won, list(gaps.values()))] if given.ask == "range" else []
+    alone: dict[str, Callable[[], Number | Choice]] = {
+        "score": lambda: scans.score_part("score", chosen, score_mistakes),
+        "old-from-new": lambda: _old_from_new(won, losers, x),
+    }
+    if tied and given.ask == "new-threshold":
+        alone["new-threshold"] = lambda: _winners(list(gaps.values()), [won, *tied])
+
+    def colleague() -> list[Number]:
         on_x = replace(scans.score_part("old-score", best), follows=score.follows)
         only = {"score-transformed": score.mistakes["score-transformed"]}
         labels = {"midpoint-mapped": won.mapped, "old-threshold-kept": won.old}
         on_z = replace(score, mistakes=only, follows={"old-score": lambda same: same})
-        single = wrong_line(given, [old, on_x, replace(new, mistakes=labels), on_z])
-    elif given.ask == "old-from-new":
-        single = _old_from_new(won, losers, x)
-    else:
-        parts[3:3] = [_range(won, list(gaps.values()))] if given.ask == "range" else []
-        single = named(parts, given.ask)
+        return [old, on_x, replace(new, mistakes=labels), on_z]
+
     values = {"transform": g, "places": scales.places(g), "in_order": in_order, "gaps": gaps}
-    return Solution(
+    return Solution.posed(
+        given,
         parts,
-        single,
         values | {"candidates": candidates, "best": best, "chosen": chosen, "tied": tied},
         conventions=[] if given.ask == "old-from-new" else ["score"],
         work={"rows": len(y), "candidates": len(candidates)},
         sweep=Sweep(given.sample, g),
+        alone=alone,
+        lines=colleague,
     )
 
 
@@ -175,7 +172,7 @@ def _range(won: Gap, gaps: Sequence[Gap]) -> Choice:
     wrong = [("old-threshold-kept", (won.below, won.above))]
     wrong += [("not-the-best", gap.ends) for gap in gaps if gap != won]
     wrong += [("midpoints-for-ends", (a.new, b.new)) for a, b in pairwise(gaps)]
-    return choice_of("range", won.ends, wrong)
+    return Choice.against("range", won.ends, wrong)
 
 
 def _winners(gaps: Sequence[Gap], winners: Sequence[Gap]) -> Choice:

@@ -20,14 +20,12 @@ from treedrill.authoring import (
     Stream,
     Sweep,
     draw_sample,
-    named,
     require,
     retried,
 )
 from treedrill.authoring.samples import direction, scenario_of, variable_of
 from treedrill.expressions.transforms import Transform
 from treedrill.problems.shared import scales, scans
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.screening import best_at, clear_winner
 from treedrill.trees.exact import Exact, exact, rounded
 
@@ -49,7 +47,6 @@ class Level(BaseLevel, frozen=True):
     rows: int
     factors: tuple[str, ...]
     curves: tuple[Literal["sqrt(y)", "log2(y)", "y^2"], ...]
-    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -82,7 +79,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         transform = settings.steady("curve").choice(level.curves)
         sample = _curved(rng, sample, _TIDY[transform], settings.steady("moves").chance(0.6))
     unsuited = ["unknown-factor"] if not affine else []
-    ask = draw_ask(settings, unsuited + (["back-transformed"] if affine or settings.data else []))
+    ask = settings.ask(unsuited + (["back-transformed"] if affine or settings.data else []))
     point = None if ask in ("new-score", "reduction") else rng.choice(sample.x)
     if point is not None and not affine and not settings.data:
         y = solve(Given(sample, transform, ask, point)).values["in_y"].values
@@ -179,9 +176,9 @@ def solve(given: Given) -> Solution:
         # Where the factor is unknown, the parts on w would give it away.
         parts[1 if given.ask == "unknown-factor" else 3 : 3] = [part]
         values |= {"leaf": leaf, "in_y": in_y, "further": part.answer}
-    return Solution(
+    return Solution.posed(
+        given,
         parts,
-        named(parts, given.ask),
         values,
         conventions=["score"],
         work={"rows": len(y), "candidates": len(after)},

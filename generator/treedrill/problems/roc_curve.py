@@ -1,5 +1,6 @@
 """A tree's leaves as a ranking: ROC points, the AUC, lift, and the cutoff under unequal costs."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
 from sympy import Rational
@@ -15,10 +16,8 @@ from treedrill.authoring import (
     require,
     retried,
 )
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.hidden import draw_hidden, grow, leaves_of
-from treedrill.problems.shared.impurities import Task
-from treedrill.problems.shared.posing import Builders, is_friendly, posed
+from treedrill.problems.shared.impurities import Task, is_friendly
 from treedrill.problems.shared.ranking import (
     HALF,
     Leaf,
@@ -33,11 +32,6 @@ from treedrill.trees.exact import ratio, rounded, total
 
 # Class totals that make every rate a short decimal, and no lift a multiple of its precision.
 _TOTALS = ((25, 80), (40, 50), (40, 100), (50, 80), (50, 125), (40, 125))
-_ASKS = {
-    "curve": ("false-rate", "auc"),
-    "lift": ("lift", "needed"),
-    "costs": ("cost", "break-even"),
-}
 _USUAL = {
     "curve": ("true-rate", "false-rate", "auc"),
     "lift": ("true-rate", "lift"),
@@ -47,7 +41,6 @@ _USUAL = {
 
 class Level(BaseLevel, frozen=True):
     leaves: int
-    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
@@ -65,7 +58,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    ask = draw_ask(settings, [a for a in settings.level.asks if a not in _ASKS[settings.case]])
+    ask = settings.ask()
     positives, negatives = rng.choice(_TOTALS)
     data = draw_hidden(rng, positives + negatives, positives, noise=3)
     fit = grow(data, leaves=settings.level.leaves, min_leaf=8)
@@ -162,7 +155,7 @@ def solve(given: Given) -> Solution:
         after = {"best-cutoff": {c: cost(flagged(leaves, c)) for c in rival.values()}}
         return Number("cost", least, mistakes, 0, among=range(10, cost((0, 0)), 10), follows=after)
 
-    builders: Builders = {
+    parts: dict[str, Callable[[], Number]] = {
         "true-rate": lambda: rate("true-rate", {"precision": precision}, 0),
         "false-rate": lambda: rate("false-rate", fallouts, 1),
         "auc": lambda: auc_part(leaves, ranked),
@@ -174,8 +167,8 @@ def solve(given: Given) -> Solution:
         "cost": cost_part,
         "break-even": lambda: break_even_part(leaves[given.leaf], ranked, alarm),
     }
-    require(given.ask in _ASKS[given.case], "a question that suits its case")
-    parts, single = posed(builders, _USUAL[given.case], given.ask)
+    usual, further = _USUAL[given.case], {"lift": "needed", "costs": "break-even"}.get(given.case)
+    require(given.ask in (*usual, further), "a question that suits its case")
     values = {"ranked": ranked, "running": running, "pos": pos, "neg": neg, "cutoff": cutoff}
     values |= {"hits": hits, "alarms": alarms, "share": share, "count": count, "reached": reached}
     values["rates"] = [ratio(b, neg) for _, b in running], [ratio(a, pos) for a, _ in running]
@@ -184,5 +177,5 @@ def solve(given: Given) -> Solution:
     values["prices"] = {(a, b): (alarm * b, miss * a) for a, b in leaves}
     values["sizes"] = {counts: sum(counts) for counts in running}
     values |= {"rows": pos + neg, "misses": pos - hits, "both": alarm + miss}
-    values |= {"wanted": given.target * pos, "part": lambda name: builders[name]()}
-    return Solution(parts, single, values, work={"leaves": len(leaves)})
+    values |= {"wanted": given.target * pos, "part": lambda name: parts[name]()}
+    return Solution.posed(given, parts, values, work={"leaves": len(leaves)}, usual=usual)

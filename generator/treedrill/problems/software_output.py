@@ -2,34 +2,16 @@
 
 from msgspec.structs import replace
 
-from treedrill.authoring import (
-    BaseLevel,
-    Data,
-    Givens,
-    Number,
-    Settings,
-    Solution,
-    Stream,
-    named,
-    require,
-)
+from treedrill.authoring import BaseLevel, Data, Givens, Number, Settings, Solution, Stream, require
 from treedrill.problems.shared.cp_tables import CpTable, draw_cp_table, solve_cp_table
 from treedrill.problems.shared.listings import Line, draw_listing, r_column
-from treedrill.problems.shared.posing import draw_further
 from treedrill.trees.exact import mean, ratio, total
 
 _LEAST_ROWS = 5
-_LISTING = {"mean-deviance", "pruned-deviance"}
-_ASKS = {
-    "tree-regression": {*_LISTING, "hidden-mean"},
-    "tree-classification": {*_LISTING, "error-rate", "flagged"},
-    "rpart-cp": {"cp", "cv-rate", "one-se", "pruned"},
-}
 
 
 class Level(BaseLevel, frozen=True):
     size: int
-    asks: tuple[str, ...]
 
 
 class Decision(Data, frozen=True):
@@ -59,10 +41,9 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     size, labelled = settings.level.size, settings.case != "tree-regression"
-    usual = [*_LISTING, "error-rate"]
-    ask = draw_further(settings, usual, set(settings.level.asks) - _ASKS[settings.case])
+    ask = settings.ask(usual=["mean-deviance", "pruned-deviance", "error-rate"])
     if settings.case == "rpart-cp":
-        asked = _ASKS["rpart-cp"] if settings.style == "free" else [ask]
+        asked = ["cp", "cv-rate", "one-se", "pruned"] if settings.style == "free" else [ask]
         table, scenario = draw_cp_table(rng, max(size, _LEAST_ROWS), asked)
         told = Given(table=table)
     else:
@@ -82,9 +63,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
 def solve(given: Given) -> Solution:
     require(bool(given.table) != bool(given.lines), "either a listing or a table")
     parts, values = solve_cp_table(given.table) if given.table else _solve_listing(given)
-    require(given.ask in [part.name for part in parts], "a part that its printout can answer")
     size = len(given.table.splits) if given.table else len(given.lines) // 2 + 1
-    return Solution(parts, named(parts, given.ask), values, work={"size": size})
+    return Solution.posed(given, parts, values, work={"size": size})
 
 
 def _solve_listing(given: Given) -> tuple[list[Number], dict[str, object]]:

@@ -19,14 +19,11 @@ from treedrill.authoring import (
     Stream,
     Sweep,
     draw_sample,
-    named,
     require,
-    wrong_line,
 )
 from treedrill.problems.shared import scans
-from treedrill.problems.shared.asking import draw_ask, draw_place
 from treedrill.problems.shared.scans import Group, Scored
-from treedrill.problems.shared.screening import best_at
+from treedrill.problems.shared.screening import best_at, draw_place
 from treedrill.problems.shared.ties import tied_best
 from treedrill.problems.shared.working import sse_steps
 from treedrill.trees.criteria import sse
@@ -48,7 +45,6 @@ class Level(BaseLevel, frozen=True):
     rows: int
     tied: int
     in_order: bool
-    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -74,7 +70,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         "min-leaf": ["score", "no-gain", "wrong-line", "best-threshold"],
         "tied-best": ["score", "no-gain", "wrong-line", "best-threshold", "added-row"],
     }
-    ask = draw_ask(settings, unsuited.get(case, ["best-threshold"] if gaps < 5 else []))
+    ask = settings.ask(unsuited.get(case, ["best-threshold"] if gaps < 5 else []))
     if (ask, rows, settings.style) == ("score", 4, "choice"):
         # In halves, or beside a single row, most mistakes are plain fractions of the score.
         rows, gaps = rows + 1, gaps + 1
@@ -137,25 +133,23 @@ def solve(given: Given) -> Solution:
     if given.ask == "reduction":
         parts.append(scans.reduction_part(candidates, {"min-leaf-ignored": unlimited.reduction}))
     elif given.ask in ("added-row", "no-gain"):
-        require(given.row, "a row to add or to change")
-        assert given.row
+        at, response = require(given.row, "a row to add or to change")
         if given.ask == "added-row":
-            leaf = best.leaf(given.row[0])
-            parts.append(_added_row(best, leaf, given.row[1]))
+            leaf = best.leaf(at)
+            parts.append(_added_row(best, leaf, response))
         else:
-            at_x = [row for row in zip(x, y, strict=True) if row[0] == given.row[0]]
+            at_x = [row for row in zip(x, y, strict=True) if row[0] == at]
             require(at_x == [given.row], "a row of the table that its x alone names")
-            leaf = chosen.leaf(given.row[0])
-            parts.append(_no_gain(chosen, leaf, given.row[1], y))
-        values |= {"leaf": leaf, "rest": leaf.sum - given.row[1], "further": parts[-1].answer}
-    return Solution(
+            leaf = chosen.leaf(at)
+            parts.append(_no_gain(chosen, leaf, response, y))
+        values |= {"leaf": leaf, "rest": leaf.sum - response, "further": parts[-1].answer}
+    return Solution.posed(
+        given,
         parts,
-        wrong_line(given, scans.split_lines(chosen))
-        if given.ask == "wrong-line"
-        else named(parts, given.ask),
         values | {"unlimited": unlimited, "in_order": in_order, "node": parts[0].answer},
         work={"rows": len(y), "candidates": len(candidates)},
         sweep=Sweep(given.sample, min_leaf=least),
+        lines=lambda: scans.split_lines(chosen),
     )
 
 

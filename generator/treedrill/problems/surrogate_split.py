@@ -6,6 +6,7 @@ from typing import Literal
 
 from treedrill.authoring import (
     BaseLevel,
+    Builders,
     Choice,
     Data,
     Givens,
@@ -15,23 +16,20 @@ from treedrill.authoring import (
     Stream,
     pick_scenario,
     require,
-    wrong_line,
 )
 from treedrill.authoring.scenarios import Variable
-from treedrill.problems.shared.asking import draw_ask, judged
 from treedrill.problems.shared.given_trees import below
 from treedrill.problems.shared.outcomes import one_of
-from treedrill.problems.shared.posing import Builders, posed
 from treedrill.trees.exact import ratio
 
 Ask = Literal["agreement", "ranking", "adjusted", "route", "wrong-line"]
+
 Answer = Literal["yes", "no", "missing"]
 _ANSWERS: tuple[Answer, ...] = ("yes", "no")
 
 
 class Level(BaseLevel, frozen=True):
     rows: tuple[int, ...]
-    asks: tuple[Ask, ...]
 
 
 class Candidate(Data, frozen=True):
@@ -104,7 +102,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         tuple("missing" if c in ranked[:lacks] else rng.choice(_ANSWERS) for c in candidates)
         for lacks in rng.shuffled(range(3))
     )
-    ask = draw_ask(settings)
+    ask = settings.ask()
     return Given(main, tuple(candidates), asked, new, scenario.story, scenario.nouns, ask)
 
 
@@ -177,7 +175,7 @@ def solve(given: Given) -> Solution:
             follows={("gained", "baseline"): lambda gained, base: gained / (n - base)},
         ),
     ]
-    builders: Builders = {
+    parts: Builders = {
         "agreement": lambda: Number("agreement", ratio(count, n), shares, 3, high=1),
         "adjusted": lambda: Number(
             "adjusted",
@@ -202,14 +200,13 @@ def solve(given: Given) -> Solution:
             },
             map("".join, product("LR", repeat=len(given.new))),
         ),
-        "wrong-line": lambda: wrong_line(given, lines),
     }
-    parts, single = posed(builders, ["agreement", "ranking"], given.ask)
     used = [next((k for k in kept if row[k] != "missing"), None) for row in given.new]
     values = {"n": n, "left": left, "right": right, "larger": larger, "kept": kept, "it": it}
     values |= {"share": ratio(count, n), "adjusted": adjusted, "used": used, "sides": routes(kept)}
     values |= {"gained": count - larger, "smaller": n - larger}
-    return Solution(parts, single, values, work={"candidates": len(each)})
+    usual, work = ["agreement", "ranking"], {"candidates": len(each)}
+    return Solution.posed(given, parts, values, work=work, usual=usual, lines=lines)
 
 
 def _ranking(kept: Sequence[int], ranked: Sequence[int], unreversed: Sequence[int]) -> Choice:
@@ -227,4 +224,4 @@ def _ranking(kept: Sequence[int], ranked: Sequence[int], unreversed: Sequence[in
     orders = [list(order) for size in (1, 2, 3) for order in permutations(range(3), size)]
     orders.sort(key=lambda order: order != unreversed)
     names = ["".join(str(k + 1) for k in order) for order in orders]
-    return judged("ranking", zip(names, names, map(fault, orders), strict=True))
+    return Choice.judged("ranking", zip(names, names, map(fault, orders), strict=True))

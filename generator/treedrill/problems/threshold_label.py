@@ -23,12 +23,10 @@ from treedrill.authoring import (
     Solution,
     Stream,
     Sweep,
-    named,
     require,
 )
 from treedrill.authoring.samples import variable_of
 from treedrill.problems.shared import scales, scans
-from treedrill.problems.shared.asking import choice_of, draw_ask
 from treedrill.problems.shared.scales import Gap
 from treedrill.problems.shared.screening import clear_winner
 from treedrill.trees.exact import Exact, approximate, compare, ordered, ratio
@@ -42,7 +40,6 @@ class Level(BaseLevel, frozen=True):
     rows: int
     whole: bool
     told: bool
-    asks: tuple[Ask, ...]
 
 
 class Given(Givens, frozen=True):
@@ -80,7 +77,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     point = ratio(rng.choice(points), grid)
     margin = abs(approximate(gap.g(point)) - approximate(gap.new))
     require(margin > 3 * 10.0 ** -scales.places(gap.g), "a new point clear of the threshold")
-    ask = draw_ask(settings)
+    ask = settings.ask()
     require(ask != "disagree" or first < last or settings.data, "room for the trees to disagree")
     return Given(sample, transform, point, level.told, ask)
 
@@ -144,22 +141,22 @@ def solve(given: Given) -> Solution:
     ]
     if given.ask == "disagree":
         parts.insert(-1, _disagree(gap, others))
-    if given.ask == "report":
-        single: Number | Choice = _pairs("report", {"": gap.new, **labels}, new.mean, slips, y)
-    elif given.ask == "predictions":
-        firsts = {"": old.mean, "wrong-leaf-on-x": best.sibling(old).mean}
-        single = _pairs("predictions", firsts, new.mean, slips | {"nearest-row": None}, y)
-    else:
-        single = named(parts, given.ask)
+    firsts = {"": old.mean, "wrong-leaf-on-x": best.sibling(old).mean}
+    leaves = slips | {"nearest-row": None}
+    alone = {
+        "report": lambda: _pairs("report", {"": gap.new, **labels}, new.mean, slips, y),
+        "predictions": lambda: _pairs("predictions", firsts, new.mean, leaves, y),
+    }
     values = {"transform": g, "places": places, "gap": gap, "old": old, "new": new}
     midpoints = [] if given.ask == "mapped" else ["midpoints"]
-    return Solution(
+    return Solution.posed(
+        given,
         parts,
-        single,
         values | {"candidates": candidates, "best": best, "in_order": in_order},
         conventions=midpoints if given.told else ["midpoints", "score"],
         work={"rows": len(y), "scores": 0 if given.told else len(candidates)},
         sweep=Sweep(given.sample, g, point=point),
+        alone=alone,
     )
 
 
@@ -172,7 +169,7 @@ def _disagree(gap: Gap, others: Sequence[Gap]) -> Choice:
         wrong.append(("not-the-best", ordered((other.old, other.unmapped))))
     wrong += [("trees-agree", (gap.below, cuts[0])), ("trees-agree", (cuts[1], gap.above))]
     wrong += [("wrong-whole-gap", (other.below, other.above)) for other in others]
-    return choice_of("disagree", cuts, wrong)
+    return Choice.against("disagree", cuts, wrong)
 
 
 def _pairs(

@@ -19,7 +19,6 @@ from treedrill.authoring import (
     Stream,
     require,
 )
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.given_trees import (
     Fork,
     as_fork,
@@ -58,7 +57,6 @@ Question = Literal["match", "area", "reach", "twins"]
 class Level(BaseLevel, frozen=True):
     leaves: int
     flaws: tuple[str, ...]
-    asks: tuple[Question, ...]
 
 
 class Rival(Data, frozen=True):
@@ -106,7 +104,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     hub, _ = random_tree(rng, whole, level.leaves, _DEEPEST, [below(settings.conventions)])
     hub = with_leaves(hub, "prediction", rng.sample(range(11, 100), level.leaves))
     ask: Literal["plot", "tree"] = "plot" if settings.case == "plot-for-tree" else "tree"
-    question = draw_ask(settings, ["twins"] if ask == "plot" else ["area", "reach"])
+    question = settings.ask(["twins"] if ask == "plot" else ["area", "reach"])
     if question != "match":
         corners = sorted({box[0] + box[2] for box in regions_of(hub).values()})
         # Any number of regions is as likely to be within reach.

@@ -9,6 +9,7 @@ from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
+    Builders,
     Choice,
     Explain,
     Givens,
@@ -19,7 +20,6 @@ from treedrill.authoring import (
     Stream,
     require,
 )
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.formulas import INPUTS, Connective, Formula
 from treedrill.problems.shared.given_trees import (
     Fork,
@@ -29,19 +29,16 @@ from treedrill.problems.shared.given_trees import (
     random_tree,
     with_leaves,
 )
-from treedrill.problems.shared.posing import draw_further, posed
 from treedrill.trees.rules import Rule, interval
 from treedrill.trees.tree import Tree
 
 _ON_FORMULAS = ("tree-for-formula", "formula-for-tree", "counterexample")
-_ON_REGIONS = ("leaf-rule", "range")
 _CLASSES = ("red", "blue")
 _PREDICTORS = ("x1", "x2")
 
 
 class Level(BaseLevel, frozen=True):
     leaves: int
-    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
@@ -62,9 +59,9 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
+    ask = settings.ask(usual=["leaf-rule"])
     if settings.case == "regions":
-        return _draw_regions(rng, settings, draw_further(settings, ["leaf-rule"], _ON_FORMULAS))
-    ask = draw_ask(settings, _ON_REGIONS)
+        return _draw_regions(rng, settings, ask)
     a, b, c = rng.shuffled(range(3))
     inner: Connective = "xor" if settings.case == "xor" else "and" if rng.chance(0.5) else "or"
     negated = (rng.integer(0, 1), 0 if inner == "xor" else rng.integer(0, 1), rng.integer(0, 1))
@@ -110,29 +107,23 @@ def _draw_regions(rng: Stream, settings: Settings[Level], ask: str) -> Given:
 
 
 def solve(given: Given) -> Solution:
-    values: dict[str, Any]
     if formula := given.formula:
         require(sorted(formula.order) == sorted(given.tests) == [0, 1, 2], "each input once")
-        tree, values = formula.tree(given.tests), {"inputs": INPUTS}
-        usual, builders = [], {given.ask: lambda: _on_formula(given, formula)}
-    else:
-        require(given.tree, "a formula or a tree")
-        assert given.tree
-        tree = as_tree(given.tree)
-        require(given.leaf in range(tree.size), "one of the tree's leaves")
-        tree = with_leaves(tree, "name", [f"R{k + 1}" for k in range(tree.size)])
-        path, cuts = list(tree.leaves())[given.leaf], _thresholds(tree, "x1")
-        values = {"path": path, "interval": interval, "pieces": list(pairwise([None, *cuts, None]))}
-        values["reached"] = [
-            tree.at(tree.route({"x1": x1, "x2": given.x2})) for x1 in _inside(cuts)
-        ]
-        usual = ["leaf-rule"]
-        builders = {
-            "leaf-rule": lambda: _leaf_rule(tree.conditions(path)),
-            "range": lambda: _range(tree, given.x2),
-        }
-    parts, single = posed(builders, usual, given.ask)
-    return Solution([*parts, Explain("rules")], single, {**values, "tree": tree})
+        shown = {"tree": formula.tree(given.tests), "inputs": INPUTS}
+        return Solution.posed(given, [_on_formula(given, formula), Explain("rules")], shown)
+    tree = as_tree(require(given.tree, "a formula or a tree"))
+    require(given.leaf in range(tree.size), "one of the tree's leaves")
+    tree = with_leaves(tree, "name", [f"R{k + 1}" for k in range(tree.size)])
+    path, cuts = list(tree.leaves())[given.leaf], _thresholds(tree, "x1")
+    values: dict[str, Any] = {"tree": tree, "path": path, "interval": interval}
+    values["pieces"] = list(pairwise([None, *cuts, None]))
+    values["reached"] = [tree.at(tree.route({"x1": x1, "x2": given.x2})) for x1 in _inside(cuts)]
+    parts: Builders = {
+        "leaf-rule": lambda: _leaf_rule(tree.conditions(path)),
+        "range": lambda: _range(tree, given.x2),
+        "rules": Explain("rules"),
+    }
+    return Solution.posed(given, parts, values, usual=["leaf-rule"])
 
 
 def _on_formula(given: Given, formula: Formula) -> Choice:

@@ -12,6 +12,7 @@ from treedrill.authoring import (
     Givens,
     Mistakes,
     Number,
+    Part,
     Sample,
     Settings,
     Solution,
@@ -20,14 +21,7 @@ from treedrill.authoring import (
     require,
 )
 from treedrill.authoring.samples import column, direction
-from treedrill.problems.shared.asking import draw_ask
-from treedrill.problems.shared.posing import Builders, posed
 
-_ASKS = {
-    "consistent": ("fewest-leaves", "with-errors"),
-    "limits": ("most-leaves", "greatest-depth"),
-    "factor": ("candidates", "levels"),
-}
 # An unordered, an ordered and a numeric predictor.
 _NAMES = (
     ("territory", "credit band", "vehicle age"),
@@ -40,7 +34,6 @@ _MOST_ROWS = 24
 
 class Level(BaseLevel, frozen=True):
     rows: int
-    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
@@ -58,7 +51,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    ask = draw_ask(settings, [a for a in settings.level.asks if a not in _ASKS[settings.case]])
+    ask = settings.ask()
     if settings.case == "factor":
         unordered = rng.integer(6, 12) if ask == "levels" else rng.integer(4, 6)
         levels = unordered, rng.integer(3, 6), rng.integer(8, 45)
@@ -91,9 +84,9 @@ def solve(given: Given) -> Solution:
         return _consistent(given, given.sample.in_order())
     if given.limits:
         return _limited(given, *given.limits)
-    require(given.levels and min(given.levels) > 1, "a sample, limits, or at least two levels each")
-    assert given.levels
-    return _factors(given, *given.levels)
+    levels = require(given.levels, "a sample, limits or levels")
+    require(min(levels) > 1, "at least two levels each")
+    return _factors(given, *levels)
 
 
 def _count(name: str, answer: int, mistakes: Mistakes, low: int = 1) -> Number:
@@ -152,14 +145,14 @@ def _consistent(given: Given, sample: Sample) -> Solution:
         "splits-for-leaves": fewer - 1,
         "leaves-saved": count - fewer,
     }
-    builders: Builders = {
-        "fewest-leaves": lambda: _count("fewest-leaves", count, exact),
-        "least-depth": lambda: _least_depth(count, "fewest-leaves", sample.rows),
-        "with-errors": lambda: _count("with-errors", fewer, loose),
-    }
-    parts, single = posed(builders, ["fewest-leaves", "least-depth"], given.ask)
+    parts = [
+        _count("fewest-leaves", count, exact),
+        _least_depth(count, "fewest-leaves", sample.rows),
+        _count("with-errors", fewer, loose),
+    ]
+    usual = ["fewest-leaves", "least-depth"]
     values = {"sample": sample, "runs": runs, "dropped": dropped, "fewer": fewer, "leaves": count}
-    return Solution(parts, single, values | _depths(count))
+    return Solution.posed(given, parts, values | _depths(count), usual=usual)
 
 
 def _limited(given: Given, rows: int, leaf: int, depth: int, split: int) -> Solution:
@@ -188,15 +181,14 @@ def _limited(given: Given, rows: int, leaf: int, depth: int, split: int) -> Solu
         "rows-over-limit": rows // split,
         "split-limit-as-leaf": rows // split - 1,
     }
-    builders: Builders = {
-        "most-leaves": lambda: _count("most-leaves", most, leaves),
-        "least-depth": lambda: _least_depth(most, "most-leaves", 2 * max(room, full)),
-        "greatest-depth": lambda: _count("greatest-depth", peeled + 1, depths),
-    }
-    parts, single = posed(builders, ["most-leaves", "least-depth"], given.ask)
-    values = {"room": room, "full": full, "leaves": most, **_depths(most)}
+    parts = [
+        _count("most-leaves", most, leaves),
+        _least_depth(most, "most-leaves", 2 * max(room, full)),
+        _count("greatest-depth", peeled + 1, depths),
+    ]
+    values = {"room": room, "full": full, "leaves": most, "deepest": peeled + 1, **_depths(most)}
     values |= {"peeled": peeled, "last": (last := rows - peeled * leaf), "rest": last - leaf}
-    return Solution(parts, single, values | {"deepest": peeled + 1})
+    return Solution.posed(given, parts, values, usual=["most-leaves", "least-depth"])
 
 
 def _factors(given: Given, levels: int, grades: int, values: int) -> Solution:
@@ -220,11 +212,7 @@ def _factors(given: Given, levels: int, grades: int, values: int) -> Solution:
         _count("candidates", groupings + cuts, totals),
         follows={"groupings": lambda count: count + cuts},
     )
-    builders: Builders = {
-        "groupings": lambda: _count("groupings", groupings, formulas),
-        "candidates": lambda: total,
-        "levels": lambda: _count("levels", levels, backward, low=2),
-    }
-    parts, single = posed(builders, [] if given.ask == "levels" else ["groupings"], given.ask)
+    parts: list[Part] = [_count("groupings", groupings, formulas), total, Explain("many-levels")]
+    parts.append(_count("levels", levels, backward, low=2))
     shown = {"groupings": groupings, "cuts": cuts, "total": total.answer, "power": groupings + 1}
-    return Solution([*parts, Explain("many-levels")], single, shown)
+    return Solution.posed(given, parts, shown, usual=[] if given.ask == "levels" else ["groupings"])

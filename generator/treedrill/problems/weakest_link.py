@@ -3,18 +3,9 @@
 from itertools import pairwise
 from typing import Any
 
-from treedrill.authoring import (
-    BaseLevel,
-    Givens,
-    Number,
-    Settings,
-    Solution,
-    Stream,
-    require,
-)
+from treedrill.authoring import BaseLevel, Givens, Number, Settings, Solution, Stream, require
 from treedrill.problems.shared.fitted import Model, costed, draw_model, gain
 from treedrill.problems.shared.given_trees import split_at
-from treedrill.problems.shared.posing import Builders, draw_further, posed
 from treedrill.trees.exact import Exact, approximate, ordered, total
 from treedrill.trees.pruning import Link, Step, weakest_link_sequence
 from treedrill.trees.tree import Tree
@@ -25,7 +16,6 @@ _USUAL = ("link", "first-alpha", "later-alpha", "leaves")
 class Level(BaseLevel, frozen=True):
     leaves: int
     steps: int
-    asks: tuple[str, ...]
 
 
 class Given(Givens, frozen=True):
@@ -47,7 +37,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     unsuited = ["needed-loss"] if case == "classification" else []
     # In free response, the budget's α would repeat that of the last step.
     unsuited += ["budget-alpha"] if settings.style == "free" else []
-    ask = draw_further(settings, _USUAL, unsuited)
+    ask = settings.ask(unsuited, _USUAL)
     kinds = case != "one-at-a-time", case == "tied-links"
     model = draw_model(rng, level.leaves, case == "classification", settings.conventions, *kinds)
     costs = costed(model, settings.conventions)
@@ -141,7 +131,7 @@ def solve(given: Given) -> Solution:
         "splits-counted": last.tree.size - 1 or None,
         "step-early": before.tree.size,
     }
-    builders: Builders = {
+    parts = {
         "link": link,
         "first-alpha": lambda: alpha("first-alpha", _weakest(first)[0], tree, rivals(first)),
         "later-alpha": lambda: later("later-alpha"),
@@ -151,9 +141,8 @@ def solve(given: Given) -> Solution:
     }
     met = last.tree.size <= given.budget < before.tree.size
     require(met or given.ask != "budget-alpha", "a budget met at the last step")
-    parts, single = posed(builders, _USUAL, given.ask)
     values = {"costs": costs, "sequence": sequence, "chosen": chosen, "places": places}
-    values |= {"alphas": [step.alpha / per for step in sequence], "single": single}
+    values |= {"alphas": [step.alpha / per for step in sequence]}
     values["link_alpha"] = chosen.strength / per
     # After a cut, only the links above it need working out again.
     values["changed"] = [
@@ -161,7 +150,7 @@ def solve(given: Given) -> Solution:
         for earlier, step in pairwise(sequence)
     ]
     work = {"leaves": tree.size, "steps": given.steps}
-    return Solution(parts, single, values, costs.conventions, work)
+    return Solution.posed(given, parts, values, costs.conventions, work, usual=_USUAL)
 
 
 def _loss_to_tie(tree: Tree, link: Link, penalty: Exact) -> Exact | None:

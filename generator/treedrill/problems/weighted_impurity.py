@@ -13,12 +13,9 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
-    named,
     require,
     retried,
-    wrong_line,
 )
-from treedrill.problems.shared.asking import draw_ask
 from treedrill.problems.shared.impurities import (
     CountedSplit,
     Impurity,
@@ -49,6 +46,7 @@ from treedrill.trees.criteria import weighted_fraction
 from treedrill.trees.exact import ratio
 
 Ask = Literal["weighted", "decrease", "moved", "other-child", "wrong-line"]
+
 Question = Literal["limits", "weights", "purity", "cause"]
 # What the calculation cannot show is the main lesson, so it is asked most often.
 _QUESTIONS: tuple[Question, ...] = ("limits", "limits", "limits", "weights", "purity", "cause")
@@ -57,7 +55,6 @@ _QUESTIONS: tuple[Question, ...] = ("limits", "limits", "limits", "weights", "pu
 class Level(BaseLevel, frozen=True):
     rows: tuple[int, ...]
     classes: int
-    asks: tuple[Ask, ...] = ("weighted", "decrease")
 
 
 class Given(Givens, frozen=True):
@@ -76,7 +73,7 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, pure = settings.level, settings.case == "pure-child"
-    ask, steady = draw_ask(settings), settings.steady("ask").fork("work")
+    ask, steady = settings.ask(), settings.steady("ask").fork("work")
     criterion: Impurity = "entropy" if settings.case == "entropy" else "gini"
     if pure:
         criterion = draw_criterion(steady)
@@ -160,14 +157,8 @@ def solve(given: Given) -> Solution:
     elif given.ask == "other-child":
         parts = [_other_child(split)]
     parts.append(Explain(given.explain))
-    lines = [wrong_line(given, split_lines(split))] if given.ask == "wrong-line" else []
-    return Solution(
-        parts,
-        named([*parts, *lines], given.ask),
-        values,
-        conventions=split.measure.conventions,
-        work={"rows": split.parent.n, "classes": len(given.left)},
-    )
+    work, lines = {"rows": split.parent.n, "classes": len(given.left)}, lambda: split_lines(split)
+    return Solution.posed(given, parts, values, split.measure.conventions, work, lines=lines)
 
 
 def _moved(before: CountedSplit, after: CountedSplit) -> Number:

@@ -247,3 +247,8 @@ def needs_rounding_alike(value: Exact, most: int) -> bool:
 
 def tidy_gini(children: Sequence[Counts]) -> bool:
     return tidy(*weighted_fraction("gini", children))
+
+
+def is_friendly(value: Exact) -> bool:
+    """Whether it is a fraction of middling size, so that all versions have to round alike."""
+    return not value.is_Rational or (12 <= value.q <= 360 and 1000 % value.q != 0)

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable
 
-from treedrill.authoring import Later, Mistakes, Number, Rounding, Solution, named, require
+from treedrill.authoring import Later, Mistakes, Number, Rounding, require
 from treedrill.trees.ensembles import out_of_bag_chance
 from treedrill.trees.exact import Exact, approximate, ratio
 
 
-def left_out(n: int, draws: int, trees: int, ask: str, risk: Exact) -> Solution:
+def left_out(
+    n: int, draws: int, trees: int, ask: str, risk: Exact
+) -> tuple[list[Number], dict[str, object]]:
     """Each of the `trees` makes `draws` from `n` rows. `risk` is for the question "enough"."""
     require(2 <= n <= 60 and 1 <= draws <= 60 and trees >= 1, "from 2 to 60 rows and draws")
     out, once = out_of_bag_chance(n, draws), 1 - 1 / n
@@ -65,5 +67,4 @@ def left_out(n: int, draws: int, trees: int, ask: str, risk: Exact) -> Solution:
         }
         parts[2] = Number("enough", least(q), wrong, places=0, low=1, room=5)
         values["bound"] = ratio(round(100 * bound(q)), 100)
-    values["answers"] = {each.name: each.answer for each in parts}
-    return Solution(parts, named(parts, ask), values)
+    return parts, values

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import isclose
 from typing import Any, TypeVar
 
-from treedrill.authoring import Settings, require
+from treedrill.authoring import BaseLevel, Settings, Stream, require
 from treedrill.authoring.samples import Screen
 from treedrill.trees.criteria import Criterion, sse
 from treedrill.trees.exact import Exact, approximate, sort_keys
@@ -67,3 +67,8 @@ def picked_by(costs: Mapping[T, Mapping[str, float]]) -> dict[str, T]:
         least = min(each[rule] for each in costs.values())
         picks[rule] = next(key for key, each in costs.items() if isclose(each[rule], least))
     return picks
+
+
+def draw_place(rng: Stream, settings: Settings[BaseLevel], gaps: int) -> int:
+    """The gap that is to win. With five choices it may move, as the key's rank is fixed instead."""
+    return (rng if settings.style == "choice" else settings.steady("place")).integer(0, gaps - 1)

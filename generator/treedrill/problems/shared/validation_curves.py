@@ -9,12 +9,7 @@ from typing import Any
 from sympy import Rational
 
 from treedrill.authoring import Givens, Stream, require
-from treedrill.problems.shared.hidden import (
-    draw_hidden,
-    errors_by_size,
-    grow,
-    response_unit,
-)
+from treedrill.problems.shared.hidden import draw_hidden, errors_by_size, grow, response_unit
 from treedrill.trees.exact import ratio
 
 # Few rows make standard errors that are large enough to show in a plot.
