@@ -107,7 +107,8 @@ def test_each_version_has_its_own_values_and_their_exact_answer(run, style):
 
 def test_conditions_guard_later_formulas_and_rows_go_together(run):
     vary = "a = [1, 2, 3], b = [1, 2], k = '1/(a-b)', row = [{c = 9, w = 'x'}, {c = 8, w = 'y'}]"
-    text = f"[[problem]]\nquestion = 'Q'\nvary = {{ {vary} }}\nconditions = ['a != b', '0 < k < 1']"
+    asked = "question = 'Of {{k}} and {{w}}?'"
+    text = f"[[problem]]\n{asked}\nvary = {{ {vary} }}\nconditions = ['a != b', '0 < k < 1']"
     made(run, text + "\nanswer = 'k*c'\npractice = false")
     found = {(values(each), each["parts"][0]["answer"]["exact"]) for each in problems()}
     assert found == {((3, 1, 9, "x"), "9/2"), ((3, 1, 8, "y"), "4")}

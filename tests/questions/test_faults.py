@@ -19,6 +19,13 @@ VARY = "question = 'Find {{n}}.'\nvary = { n = [1, 2, 3] }\n"
         (VARY + "conditions = ['n > 5']", ", conditions: no values"),
         (VARY + "choices = ['{{n}}', '2']\nanswer = 'A'", ": choices A and B read the same when"),
         ("question = 'Q'\n[problem.vary]\nn = [1]\nanswer = 'n'", ", vary, answer: move this"),
+        (VARY.replace("{{n}}", "{n}") + "answer = 'n/2'", ": the answer depends on n, which the"),
+        (
+            "question = 'Find {{a}}.'\nvary = { a = [1, 2], b = [3, 4], c = 'a*b' }\n"
+            "answer = 'c'\nsolution = '{{b}}'",
+            ": the answer depends on b, which the question never shows. Write {{b}}",
+        ),
+        ("question = 'Q'\nanswer = true", ", answer: for true or false, write choices"),
         ("question = 'Find {{n}}.'", ", question, {{n}}: cannot read 'n'"),
         ("question = '''A\n\n$$\\sum x'''", ", question, line 3: $$ is never closed"),
         ("question = '$\\nosuch x$'", ", question: cannot set the formula"),
@@ -42,10 +49,24 @@ def test_a_fault_has_its_place(run, table, message):
     assert not Path("q").exists()
 
 
+@pytest.mark.parametrize(
+    "vary",
+    [
+        "{ row = [{ a = 90, z = 1.645 }, { a = 95, z = 1.96 }] }",
+        "{ a = [1, 2], z = [1.96] }",
+        "{ z = [1, 2], a = '2*z' }",
+    ],
+)
+def test_a_value_that_follows_from_those_shown_need_not_be_shown(run, vary):
+    table = "[[problem]]\nquestion = 'At {{a}}?'\nanswer = 'z'\nvary = "
+    made(run, table + vary, formats="json")
+
+
 def test_a_fault_that_the_sample_missed_stops_the_run_that_deals_it(run, monkeypatch):
     monkeypatch.setattr("treedrill.questions.vetting.TRIED", 1)
     vary = "vary = { a = [1, 2, 3, 4], b = [1, 2, 3, 4] }"
-    text = f"[[problem]]\nquestion = 'A ratio'\n{vary}\nanswer = '1/(a*b - 9)'"
+    asked = "question = 'Of {{a}} and {{b}}?'\ntitle = 'A ratio'"
+    text = f"[[problem]]\n{asked}\n{vary}\nanswer = '1/(a*b - 9)'"
     said = made(run, text, versions=16, code=2)
     assert "The question 'A ratio', answer: '1/(a*b - 9)' has no value when a = 3, b = 3" in said
     assert not Path("q").exists()

@@ -155,6 +155,8 @@ class Working(Asked):
         except InputError as error:
             words = re.fullmatch(r"[^\W\d]{3,}[\w\s.,']*", str(ask.answer)) and not source.numeric
             hint = " For an answer in words, use solution in place of answer." if words else ""
+            if str(ask.answer).endswith("%"):
+                hint = " For a percentage, leave out the sign, and add percent = true."
             raise InputError(f"{error}{hint}") from error
         self.earlier: dict[str, Working] = {}
         self.mistakes: dict[str, Placed[Expression]] = {}

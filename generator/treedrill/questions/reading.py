@@ -61,6 +61,11 @@ def in_quiz(table: dict[str, Any], place: str, folder: Path) -> tuple[str, Found
     for key in ("type", "case", "givens"):
         if key in table:
             raise InputError(f"{place}: give either a question or a {key}.")
+    if isinstance(table.get("answer"), bool):
+        raise InputError(
+            f"{place}, answer: for true or false, write choices = ['True', 'False'], "
+            'shuffle = false, and answer = "A" or "B".'
+        )
     listed = validated({"question": ""} | table if "part" in table else table, _Placed, place)
     return listed.id or f"q{listed.identity}", Found(_bare(listed, place), place, folder)
 

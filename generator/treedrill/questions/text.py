@@ -95,6 +95,11 @@ class Text:
                 formula = Placed(Expression, name, source.numeric, f"{place}, {found[0]}")
                 self.blanks.append(_Blank(found, formula, within))
 
+    @property
+    def names(self) -> set[str]:
+        values = (blank.value for blank in self.blanks)
+        return {name for v in values for name in ([v] if isinstance(v, str) else v.names)}
+
     def filled(self, values: Values) -> str:
         text = self.text
         for blank in reversed(self.blanks):

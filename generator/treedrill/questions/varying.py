@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -115,6 +115,17 @@ class Space:
         if 0 < len(words) < len(values):
             raise InputError(f"{place}: '{words[0]}' is not a number, as the others of {name} are.")
         (self.textual if words else self.numeric).append(name)
+
+    def drawn_for(self, names: Iterable[str]) -> set[str]:
+        """The names that are drawn at random to give these, and those drawn with them."""
+        found: set[str] = set()
+        for name in names:
+            if name in self._derived:
+                found |= self.drawn_for(self._derived[name].names)
+            for column in self.columns:
+                if name in column.rows[0] and len(column.rows) > 1:
+                    found.update(column.rows[0])
+        return found
 
     def _rows(self, index: int) -> list[int]:
         """The row of each column in the set of values with this number."""

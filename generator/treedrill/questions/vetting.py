@@ -46,10 +46,29 @@ def vetted(question: Question, place: str, folder: Path, pictures: dict[str, Pic
         if not number or not unseen.isdisjoint(values.items()):
             unseen.difference_update(values.items())
             _word(prepared, values)
+    _require_shown(prepared)
     if question.part:
         parts = (replace(part, places=n) for part, n in zip(question.part, places, strict=True))
         return replace(question, part=tuple(parts), pictures=keys)
     return replace(question, places=places[0], pictures=keys)
+
+
+def _require_shown(prepared: Prepared) -> None:
+    """Nobody can work out an answer from a value that the paper does not show."""
+    texts = [prepared.stem, *prepared.prompts.values()]
+    for asked in prepared.asked:
+        texts += asked.choices.values() if isinstance(asked, Choosing) else ()
+    shown = {name for text in texts for name in text.names}
+    worked = [asked for asked in prepared.asked if isinstance(asked, Working)]
+    for asked in reversed(worked):
+        shown |= asked.answer.names if asked.name in shown else set()
+    known = prepared.space.drawn_for(shown)
+    for asked in worked:
+        for name in sorted(prepared.space.drawn_for(asked.answer.names) - known):
+            raise InputError(
+                f"{asked.place}: the answer depends on {name}, which the question never shows. "
+                f"Write {{{{{name}}}}}, in double braces, where its value belongs."
+            )
 
 
 def _samples(prepared: Prepared) -> Iterator[Values]:
