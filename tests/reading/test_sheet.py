@@ -93,6 +93,7 @@ def test_every_form_gives_the_clean_table(read, form):
         (",y,x\nripe,soft\nunripe,hard\n", "no row has more than 2"),
         ("soft,red,ripe\nsoft,green,ripe\nhard,red,unripe\n", "not a header.*--header"),
         ("<html><table><tr><td>y", "a page, not a table"),
+        ("%PDF-1.7", "a PDF or a picture, not a table"),
         ("@relation r\n@attribute x real\n@attribute y real\n@data\n1,2\n3\n", "row 6: not 2"),
         ("y,y\n1,2\n", "columns A and B are both named"),
         ("x,yy\n1,2\n", "Did you mean 'yy'"),

@@ -35,7 +35,7 @@ def read_delimited(source: str, content: bytes, encoding: str, *, spaces: bool) 
 
 
 def _split(source: str, text: str, spaces: bool) -> Grid:
-    if re.match(r"\s*<(!doctype|html|table|\?xml)|%PDF-", text, re.IGNORECASE):
+    if re.match(r"\s*<(!doctype|html|table|\?xml)", text, re.IGNORECASE):
         raise InputError(f"{source}: this is a page, not a table. Save the table as CSV or xlsx.")
     # Excel's separator line and a code fence are emptied, so that rows keep their numbers.
     text = re.sub(r'\A(?:"?sep=."?|```\w*)(?=[\r\n])', "", text).rstrip("\r\n\x1a")

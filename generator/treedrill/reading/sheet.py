@@ -25,6 +25,8 @@ from treedrill.reading.summaries import Body, footnotes, summary_rows
 
 # The first bytes of a zip archive (xlsx and ods), and of xls.
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# Those of PDF, PNG, JPEG and TIFF.
+_PICTURES = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
 _CELLS_FOR_MARK = 1000
 
 
@@ -97,6 +99,8 @@ def read_grid(
     path: Path | str, expected: Collection[str], reading: Reading, *, spaces: bool = True
 ) -> Grid:
     source = "standard input" if str(path) == "-" else str(path)
+    if Path(path).is_dir():
+        raise InputError(f"{source}: this is a folder. Name the CSV or xlsx file in it.")
     try:
         with nullcontext(sys.stdin.buffer) if str(path) == "-" else Path(path).open("rb") as file:
             content = file.read(limits.FILE_BYTES + 1)
@@ -105,6 +109,11 @@ def read_grid(
     if len(content) > limits.FILE_BYTES:
         raise InputError(
             f"{source}: the file is past the limit of {limits.FILE_BYTES // 10**6} MB."
+        )
+    if content.startswith(_PICTURES):
+        raise InputError(
+            f"{source}: this is a PDF or a picture, not a table. Save the table as CSV or xlsx. "
+            "Answer sheets are read by treedrill scan."
         )
     if content.startswith(_WORKBOOKS):
         from treedrill.reading.workbook import read_workbook
