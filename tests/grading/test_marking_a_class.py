@@ -11,6 +11,7 @@ from treedrill.files.saving import csv_bytes
 from treedrill.grading.blank import blank_responses
 from treedrill.grading.grades import grade
 from treedrill.grading.tables import grades_json, scores_table
+from treedrill.record import Student
 
 POINTS = {"Ana": 9, "Bo": 0.5, "Cy": 1, "Di": 2}
 
@@ -177,6 +178,17 @@ def test_regrading(marked, options, changed, out_of):
 def test_regrading_that_is_unclear_is_refused(marked, options, message):
     with pytest.raises(InputError, match=message):
         marked(**options)
+
+
+def test_only_one_of_a_paper_and_its_make_up_can_count(marked):
+    quiz = two_papers()
+    quiz.students.append(Student("Ana", versions=(1, 2)))
+    with pytest.raises(InputError, match=r"also in row 2\. One paper is their make-up"):
+        marked(CLASS.replace("Cy,", "Ana,"), record=quiz)
+
+
+def test_several_parts_are_dropped_by_a_list(marked):
+    assert points(marked(drop=["1:Q1, 1:2a"]))["Ana"] == 4
 
 
 def test_a_dropped_part_need_not_be_readable(marked):

@@ -148,3 +148,23 @@ def test_an_altered_record_is_refused(regrade, change):
     record["versions"][0]["problems"][0]["parts"][0] |= change
     Path("record.json").write_text(json.dumps(record))
     assert "--accept" in regrade(code=2)
+
+
+def test_names_that_excel_could_not_save_keep_their_typed_cells(regrade):
+    names = {
+        "Ana": "王伟,1",
+        "Bo": "李娜,2",
+        "Cy": "Nguyễn,3",
+        "Di": "Di,4",
+        "student": "student,id",
+    }
+    rows = (line.split(",", 1) for line in CLASS.splitlines())
+    Path("r.csv").write_text("".join(f"{names[who]},{rest}\n" for who, rest in rows), "utf-8")
+    regrade()
+    scores = Path("marks/scores.csv")
+    header, *lines = scores.read_text("utf-8-sig").splitlines()
+    typed = [f"{header},seat", *(f"{line},s{n}" for n, line in reversed([*enumerate(lines)]))]
+    scores.write_bytes("\n".join(typed).encode("cp1252", "replace"))
+    regrade("--drop", "3")
+    seats = [(row["student"], row["seat"]) for row in table(scores)]
+    assert seats == [("王伟", "s0"), ("李娜", "s1"), ("Nguyễn", "s2"), ("Di", "s3")]

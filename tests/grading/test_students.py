@@ -29,7 +29,7 @@ def test_namesakes_are_told_apart_by_id(marked):
     assert points(marked(text)) == {"Bo Li (7)": 9, "Bo Li (8)": 0}
 
 
-@pytest.mark.parametrize("who", ["Zoe Asch,9", ",9", '"Ash, Zoe",', "9,", "Zoë Ash,99"])
+@pytest.mark.parametrize("who", ["Zoe Asch,9", ",9", '"Ash, Zoe",', "9,", "Zoë Ash,99", "??,9"])
 def test_one_student_however_the_row_names_them(marked, who):
     grades = marked(f"{WITH_IDS}{who},2-M7TX,,2.5,2,A,,,B\n", record=shared())
     assert points(grades) == {"Zoë Ash": 9}

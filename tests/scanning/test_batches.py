@@ -146,3 +146,22 @@ def test_a_deleted_row_is_listed_unless_its_scan_is_given_again(scan, named):
     assert "no longer" not in scan(bo)
     rewrite(RESPONSES, rows(RESPONSES)[:1])
     assert "bring them back:\n  1.png" in scan(ana)
+
+
+@pytest.mark.parametrize("order", [("before.tif", "after.tif"), ("after.tif", "before.tif")])
+def test_a_pile_is_scanned_again_once_its_written_answers_are_marked(scan, named, order):
+    saved("before.tif", sheet(named, 0, {"1": "A"}))
+    saved("after.tif", sheet(named, 0, {"1": "A", "5": "1"}, seed=1))
+    for name in order:
+        scan(name)
+    assert cells("1", "5") == [("A", "1")]
+
+
+def test_grade_names_the_sheets_that_an_older_review_left_out(scan, named, run):
+    scan(saved("first.tif", sheet(named, 0, {"1": "A"})))
+    older = Path(RESPONSES).read_bytes()
+    scan(saved("second.tif", sheet(named, 1, {"1": "B"})))
+    grade = ("grade", named, RESPONSES, "--format", "json", "--out")
+    assert "Scanned, but" not in run(*grade, "whole")
+    Path(RESPONSES).write_bytes(older)
+    assert "to bring a sheet back, scan it again: second.tif." in run(*grade, "part")

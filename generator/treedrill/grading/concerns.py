@@ -10,12 +10,15 @@ from treedrill.grading.scheme import Places
 from treedrill.grading.scoring import Answer, Script
 from treedrill.marking.rule import chosen, in_percent
 from treedrill.marking.typed import Unreadable, read_number
+from treedrill.questions.question import OWN
 from treedrill.record import ChoicePart, NumberPart
 
 # A correlation above this is often chance, in a class of the usual size.
 LOW_DISCRIMINATION = -0.2
 # So many students must agree on a wrong answer before it casts doubt on the key.
 MIN_AGREEING = 3
+# A teacher's key is doubted if no more agree with it than guess one of five choices.
+_BY_CHANCE = 5
 STATEMENTS = "statements"
 _NUMERALS = ("I", "II", "III")
 
@@ -29,7 +32,7 @@ class Concern:
     holds the values of `--accept` that would give them the points.
     """
 
-    kind: Literal["discrimination", "answer", "mistake", "statement"]
+    kind: Literal["discrimination", "answer", "mistake", "statement", "key"]
     slot: str
     version: int
     number: int
@@ -70,6 +73,8 @@ def concerns(
     covered = {(concern.slot, concern.part) for concern in found if concern.kind == "mistake"}
     for given in questions.values():
         found += (each for each in _answers(given) if (each.slot, each.part) not in covered)
+    covered = {(concern.slot, concern.part) for concern in found}
+    found += (each for each in _keys(every) if (each.slot, each.part) not in covered)
     return sorted(found, key=lambda concern: places.slots().index(concern.slot))
 
 
@@ -142,6 +147,18 @@ def _mistakes(every: list[_Given], places: Places) -> Iterator[Concern]:
         if _stands_out(len(group), count := asked[slot, part, name]):
             accept = (f"{places.of_part(slot, part)}={name}",)
             yield Concern("mistake", *_at(group[0]), len(group), count, part, name, accept)
+
+
+def _keys(every: list[_Given]) -> Iterator[Concern]:
+    """A teacher's own key that hardly anyone matched. With `vary`, no two wrong answers agree."""
+    answered: dict[tuple[str, str], list[_Given]] = defaultdict(list)
+    for each in every:
+        if each.answer.item.problem.type == OWN and _meaning(each.answer) is not None:
+            answered[each.answer.item.identity].append(each)
+    for (_, part), group in answered.items():
+        wrong = [each for each in group if _undecided(each.answer)]
+        if len(wrong) >= MIN_AGREEING and _BY_CHANCE * (len(group) - len(wrong)) <= len(group):
+            yield Concern("key", *_at(wrong[0]), len(wrong), len(group), part)
 
 
 class _Judgement(NamedTuple):

@@ -30,7 +30,8 @@ STARTER = """\
 # part = "2a"
 # answer = "divided-by-rows"
 # points = 1                    # leave this out for full marks
-# only = false                  # true, with no points, if the key was wrong and this replaces it
+# only = false                  # With only = true and no points, the answer replaces the key of
+#                               # your own question. It may be a formula, as in the quiz file.
 #
 # [[adjust]]                    # one student
 # student = "Student A"         # a name, an id or an email
@@ -130,7 +131,9 @@ def gather(path: Path | str | None, accept: Iterable[str], drop: Iterable[str]) 
         made |= {each: f"{path}, {_kind(each)} {n}" for n, each in enumerate(tables, 1)}
     for decision, place in made.items():
         require_text(getattr(decision, "comment", ""), place)
-    options: dict[Decision, str] = {Drop(text.strip()): f"--drop {text}" for text in drop}
+    options: dict[Decision, str] = {
+        Drop(part.strip()): f"--drop {text}" for text in drop for part in text.split(",")
+    }
     for text in accept:
         part, _, answer = (piece.strip() for piece in text.partition("="))
         if not answer:

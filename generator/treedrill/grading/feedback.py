@@ -7,6 +7,7 @@ from functools import partial
 from treedrill import record
 from treedrill.document import Fragment
 from treedrill.document.nodes import is_block
+from treedrill.grading.scheme import Item
 from treedrill.grading.scoring import Answer, Script, decimals, meant, percent
 from treedrill.marking.typed import read_letters
 from treedrill.pages import Page
@@ -69,16 +70,24 @@ def _line(answer: Answer, part: WordedPart) -> _Line:
         given = _labels([choice.label for choice in chosen]) or given
         several = len(chosen) > 1 and sum(choice.right for choice in part.choices) == 1
         why = [] if several else [c.feedback for c in chosen if c.feedback and not c.right]
-    key = answer.item.part
-    right = _labels(_key_letters(answer))
-    if answer.item.rekeyed and isinstance(key, record.NumberPart):
-        right = f"{decimals(meant(key.answer.value), key.places)}{'%' if key.percent else ''}"
+    right = key_in_words(answer.item)
     # What was said of the choices was written for the old key.
     if answer.reason == "follow-through" or answer.item.rekeyed:
         return _Line(answer, given, right, [])
     return _Line(
         answer, given, right, why or ([Fragment([answer.feedback])] if answer.feedback else [])
     )
+
+
+def key_in_words(item: Item) -> str:
+    """The right letters, or a corrected number. Any other number is in the paper's own words."""
+    key = item.part
+    if isinstance(key, record.ChoicePart):
+        return _labels(key.answer)
+    if isinstance(key, record.NumberPart) and item.rekeyed:
+        number = decimals(meant(key.accepted[0].value), max(key.places, 2)).replace("-", "−")
+        return f"{number}%" if key.percent else number
+    return ""
 
 
 def _labels(letters: Sequence[str]) -> str:

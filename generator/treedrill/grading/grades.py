@@ -11,8 +11,7 @@ from treedrill.grading.analysis import Analysis, analyse
 from treedrill.grading.decisions import Accept, Decisions, Drop, gather
 from treedrill.grading.regrading import regraded
 from treedrill.grading.remarks import Remarks
-from treedrill.grading.responses import read_rows
-from treedrill.grading.scheme import marking_scheme
+from treedrill.grading.responses import read_rows, scans_left_out
 from treedrill.grading.scoring import Script
 from treedrill.grading.scripts import mark_scripts
 from treedrill.grading.sittings import sittings
@@ -69,7 +68,7 @@ def grade(
     paths = [responses] if isinstance(responses, Path | str) else responses
     sources = list(dict.fromkeys(map(Path, paths)))
     decided = gather(decisions, accept, drop)
-    scheme = regraded(marking_scheme(quiz), decided)
+    scheme = regraded(quiz, decided)
     rows = [row for source in sources for row in read_rows(source, reading)]
     remarks = Remarks(list(dict.fromkeys(row.form for row in rows)))
     found = sittings(rows, quiz, remarks)
@@ -78,6 +77,8 @@ def grade(
     scripts = adjusted(scripts, decided, quiz.students, scheme)
     if not any(script.sat for script in scripts):
         raise InputError("No student is left to mark.")
+    for scan in scans_left_out(rows):
+        remarks.note("Scanned, but in no row here; to bring a sheet back, scan it again", scan)
     _note_gaps(scripts, quiz, remarks)
     path = Path(RECORD if isinstance(record, Record) else record)
     return Grades(quiz, path, sources, decided, scripts, analyse(scripts, scheme), remarks.notes)

@@ -133,8 +133,15 @@ def with_typed_columns(
     typed = [column for column in sheet.columns if fold(column.name) not in ours]
     olds = {entry.student.name.removeprefix("'"): old for old, entry in enumerate(earlier.entries)}
     carried: dict[int, list[str]] = {}
+    ids = sheet.find("id")
     for at, name in enumerate(sheet.column("student").cells):
-        if (old := olds.pop(name.removeprefix("'"), None)) is None:
+        known = name.removeprefix("'")
+        if known not in olds and "?" in known:
+            alike = (each for each in olds if _same(name, each))
+            id = ids.cells[at] if ids else ""
+            fitting = [one for one in alike if _same(id, earlier.entries[olds[one]].student.id)]
+            known = fitting[0] if len(fitting) == 1 else known
+        if (old := olds.pop(known, None)) is None:
             raise _would_be_lost(f"{path}, row {sheet.rows[at]}", "this row was added or renamed")
         for column in sheet.columns:
             index = ours.get(fold(column.name))
@@ -157,6 +164,10 @@ def with_typed_columns(
 def _same(cell: str, written: str) -> bool:
     """Whether a spreadsheet could have made the one of the other, merely by saving it."""
     if fold(cell.removeprefix("'")) == fold(written.removeprefix("'")) or not cell:
+        return True
+    # Excel's plain CSV has a ? for each letter that its code page lacks.
+    pairs = zip(cell, written, strict=False)
+    if len(cell) == len(written) and all(a == b or (a == "?" and b > "~") for a, b in pairs):
         return True
     try:
         return not set(read_number(cell)).isdisjoint(read_number(written))

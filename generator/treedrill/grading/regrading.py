@@ -7,20 +7,25 @@ from dataclasses import replace
 from msgspec.structs import replace as with_fields
 
 from treedrill import record
+from treedrill.dealing.records import stored_quiz
 from treedrill.errors import InputError, unknown
 from treedrill.grading.decisions import Accept, Decisions, Drop
-from treedrill.grading.scheme import Credit, Item, Scheme
+from treedrill.grading.scheme import Credit, Item, Scheme, marking_scheme
 from treedrill.grading.scoring import decimals, points_of
 from treedrill.marking.rule import chosen, in_percent
 from treedrill.marking.typed import Unreadable, read_number
+from treedrill.questions.question import OWN
 
 # A further answer that counts: a mistake's name, a number, or the choices marked.
 _Extra = str | record.Number | list[record.Choice]
 
 
-def regraded(scheme: Scheme, decisions: Decisions) -> Scheme:
+def regraded(quiz: record.Record, decisions: Decisions) -> Scheme:
+    scheme = marking_scheme(quiz)
     for decision, option in decisions.made.items():
-        if isinstance(decision, Accept):
+        if isinstance(decision, Accept) and decision.only:
+            scheme = _correcting(scheme, decision, quiz, option)
+        elif isinstance(decision, Accept):
             scheme = _accepting(scheme, decision, option)
         elif isinstance(decision, Drop):
             scheme = _dropping(scheme, str(decision.part), option)
@@ -35,7 +40,7 @@ def _items(scheme: Scheme) -> Iterator[Item]:
 
 def _locate(scheme: Scheme, place: str, option: str) -> tuple[list[Item], bool]:
     """The items at a place such as 3, 3a or 17:3a, and whether it is a whole problem."""
-    found = re.fullmatch(r"(?:(\d{1,9})(?:-\w+)?:)?(\d{1,9})([a-z]*)", place.strip().lower())
+    found = re.fullmatch(r"(?:(\d{1,9})(?:-\w+)?:)?q?(\d{1,9})([a-z]*)", place.strip().lower())
     if not found:
         raise InputError(f"{option}: name a problem or a part, as in 3, 3a or 17:3a (on paper 17).")
     if found[1] and int(found[1]) not in scheme:
@@ -83,20 +88,10 @@ def _accepting(scheme: Scheme, decision: Accept, option: str) -> Scheme:
     kin = (item for item in _items(scheme) if item.problem.slot == meant.problem.slot)
     parts = (item for item in kin if whole or item.identity == meant.identity)
     mistakes = sorted({name for item in parts for name in item.mistakes})
-    if decision.only and (points is not None or answer in mistakes):
-        raise InputError(
-            f"{option}: with only = true, give the right answer itself, and no points."
-        )
     if answer in mistakes:
         return _changed(scheme, meant, whole, lambda item: _widened(item, answer, points, option))
-    if whole and meant.letter:
-        raise InputError(f"{option}: name one part of the problem, such as {meant.part.id}.")
-    if isinstance(meant.part, record.TextPart):
-        raise InputError(
-            f"{option}: this part is marked by hand. Change its points in the responses."
-        )
     try:
-        extra = _answer(meant.part, answer)
+        extra = _answer(_one_part(meant, whole, option), answer)
     except Unreadable as error:
         if re.fullmatch(r"[a-z_-]{3,}", answer):
             raise unknown("mistake", answer, mistakes, option) from error
@@ -108,11 +103,35 @@ def _accepting(scheme: Scheme, decision: Accept, option: str) -> Scheme:
         )
 
     def where_the_same(item: Item) -> Item:
-        if not _same_problem(item, meant):
-            return item
-        return _rekeyed(item, extra) if decision.only else _widened(item, extra, points, option)
+        return _widened(item, extra, points, option) if _same_problem(item, meant) else item
 
     return _changed(scheme, meant, False, where_the_same)
+
+
+def _correcting(scheme: Scheme, decision: Accept, quiz: record.Record, option: str) -> Scheme:
+    # Imported here, since it loads sympy.
+    from treedrill.grading.correcting import corrected
+
+    located, whole = _locate(scheme, str(decision.part), option)
+    _one_part(located[0], whole, option)
+    answer = str(decision.answer)
+    if decision.points is not None or any(answer in item.mistakes for item in located):
+        raise InputError(
+            f"{option}: with only = true, give the right answer itself, and no points."
+        )
+    if located[0].problem.type != OWN:
+        raise InputError(f"{option}: only = true is for your own questions. Leave it out.")
+    return corrected(scheme, located, answer, stored_quiz(quiz, option), option)
+
+
+def _one_part(meant: Item, whole: bool, option: str) -> record.ChoicePart | record.NumberPart:
+    if whole and meant.letter:
+        raise InputError(f"{option}: name one part of the problem, such as {meant.part.id}.")
+    if isinstance(meant.part, record.TextPart):
+        raise InputError(
+            f"{option}: this part is marked by hand. Change its points in the responses."
+        )
+    return meant.part
 
 
 def _same_problem(one: Item, other: Item) -> bool:
@@ -138,13 +157,6 @@ def _widened(item: Item, extra: _Extra, points: float | None, option: str) -> It
     if earned > item.worth:
         raise InputError(f"{option}: part {item.part.id} is worth only {decimals(item.worth)}.")
     return replace(item, credits=(*item.credits, *(Credit(key, earned) for key in keys)))
-
-
-def _rekeyed(item: Item, extra: _Extra) -> Item:
-    for key in _keys(item.part, extra):
-        part = with_fields(key, answer=extra) if isinstance(extra, record.Number) else key
-        return replace(item, part=part, rekeyed=True)
-    return item
 
 
 def _keys(part: record.Part, extra: _Extra) -> list[record.ChoicePart | record.NumberPart]:

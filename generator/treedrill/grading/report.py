@@ -8,6 +8,7 @@ from functools import cache, partial
 
 from treedrill.grading.analysis import MIN_CASE, MIN_VERSION, ProblemAnalysis
 from treedrill.grading.concerns import LOW_DISCRIMINATION, STATEMENTS, Concern
+from treedrill.grading.feedback import key_in_words
 from treedrill.grading.grades import Grades
 from treedrill.grading.questions import questions
 from treedrill.grading.scoring import meant, percent
@@ -23,12 +24,13 @@ _VERSIONS_SHOWN = 30
 
 @dataclass(frozen=True)
 class _Flag:
-    """A problem in doubt, one paper's question for it, and what is doubted there."""
+    """A problem in doubt, one paper's question for it, what is doubted there, and its keys."""
 
     problem: ProblemAnalysis
     code: str
     question: WordedProblem
     concerns: list[Concern]
+    keys: dict[str, str]
 
 
 @dataclass
@@ -94,13 +96,20 @@ def _flags(grades: Grades) -> list[_Flag]:
     shown: dict[tuple[str, int, int], list[Concern]] = defaultdict(list)
     # A problem's question is shown once, unless another paper's is needed to see the fault.
     places: dict[str, tuple[int, int]] = {}
-    general = ("discrimination", "mistake")
+    general = ("discrimination", "mistake", "key")
     for concern in sorted(grades.analysis.concerns, key=lambda concern: concern.kind in general):
         own = concern.version, concern.number
         first = places.setdefault(concern.slot, own)
         shown[concern.slot, *(first if concern.kind in general else own)].append(concern)
+    marked = {script.version: script.answers for script in grades.scripts}
     flags = [
-        _Flag(problems[slot], versions[version].code, worded(version)[number - 1], found)
+        _Flag(
+            problems[slot],
+            versions[version].code,
+            worded(version)[number - 1],
+            found,
+            {answer.item.part.id: key_in_words(answer.item) for answer in marked[version]},
+        )
         for (slot, version, number), found in shown.items()
     ]
     return sorted(flags, key=lambda flag: flag.problem.number)

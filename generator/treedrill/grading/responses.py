@@ -2,9 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+import msgspec
 
 from treedrill.errors import InputError
 from treedrill.grading import scanners
@@ -16,6 +20,8 @@ from treedrill.reading.students import HEADINGS, not_students, students_in
 from treedrill.record import Student
 
 DOUBT = "??"
+# The log that `scan` keeps beside its responses, and the column that ties a row to it.
+LOG, KEY = "scanned.json", "scan"
 _CODE_HEADINGS = ("code", "paper code", "version code", "paper", "version")
 _PART_HEADING = re.compile(r"(?:q|question|problem|part|#)?[ ._]*0*(\d+)[ ._(-]*([a-z]?)\)?[.:]?")
 
@@ -88,6 +94,31 @@ def read_rows(path: Path | str, reading: Reading) -> list[Row]:
     if not any(row.answered for row in rows):
         raise InputError(f"{sheet.source}: no answers are filled in, under columns like 1, 2a.")
     return rows
+
+
+class _Logged(msgspec.Struct):
+    pages: dict[str, dict[str, str]] = {}
+
+
+class _Log(msgspec.Struct):
+    entries: dict[str, _Logged] = {}
+
+
+def scans_left_out(rows: Sequence[Row]) -> Iterator[str]:
+    """The pages that were read into a folder's responses, but that none of these rows holds.
+
+    That happens when the file saved from an earlier review is put over a later batch's.
+    """
+    held: dict[Path, set[str]] = {}
+    for form in dict.fromkeys(row.form for row in rows):
+        if keys := form.sheet.find(KEY):
+            log = Path(form.sheet.source).with_name(LOG)
+            held.setdefault(log, set()).update(" ".join(keys.cells).split())
+    for log, known in held.items():
+        with suppress(OSError, msgspec.DecodeError):
+            for key, entry in msgspec.json.decode(log.read_bytes(), type=_Log).entries.items():
+                if key not in known:
+                    yield from (name for page in entry.pages.values() for name in page.values())
 
 
 def _part_columns(sheet: Sheet) -> dict[str, Column]:

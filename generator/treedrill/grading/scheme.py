@@ -17,19 +17,25 @@ class Credit:
 
 @dataclass(frozen=True)
 class Item:
-    """A part of problem `number` on one paper. If `rekeyed`, a teacher replaced its key."""
+    """A part of problem `number` on one paper. `correction` replaced its answer in the quiz."""
 
     number: int
     problem: record.Problem
     part: record.Part
     dropped: bool = False
-    rekeyed: bool = False
+    correction: str = ""
     credits: tuple[Credit, ...] = ()
 
     @property
     def identity(self) -> tuple[str, str]:
         """What stays the same on every paper, wherever the problem stands."""
         return self.problem.slot, self.part.name
+
+    @property
+    def rekeyed(self) -> bool:
+        """Whether its key is no longer the one that was printed."""
+        printed = next(part for part in self.problem.parts if part.id == self.part.id)
+        return getattr(printed, "answer", None) != getattr(self.part, "answer", None)
 
     @property
     def letter(self) -> str:

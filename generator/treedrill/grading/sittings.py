@@ -96,7 +96,9 @@ class _People:
     def place_of(self, row: Row, version: Version | None) -> int | None:
         """None for the row of a spare paper, or one that is at fault."""
         person = row.person
-        if any(DOUBT in text for text in (person.name, person.id, row.code)):
+        # An id settles who it is. Excel, too, writes ?? for a name in a script that it cannot save.
+        name = "" if self._roll.by_id(person) else person.name
+        if any(DOUBT in text for text in (name, person.id, row.code)):
             self._remarks.fault(row, f"{row.place}: the name, id or code {SETTLE}.")
             return None
         if not (person.name or person.id or person.email):
@@ -172,10 +174,14 @@ def _sitting(student: Student, rows: list[Row], papers: _Papers, remarks: Remark
     firsts: dict[Form, Row] = {}
     for row in answered:
         if (first := firsts.setdefault(row.form, row)) is not row:
+            sat = {paper.version for one in (first, row) if (paper := papers.named(one))}
+            cure = "Remove one row, or give two students their ids"
+            if len(sat.intersection(student.versions)) > 1:
+                cure = "One paper is their make-up: keep only the row that is to count"
             remarks.fault(
                 row,
                 f"{row.place}: student {quoted(row.person.name or student.name)} is also in row "
-                f"{first.number}. Remove one row, or give two students their ids.",
+                f"{first.number}. {cure}.",
             )
     named = [(row, papers.of(row, student)) for row in answered or rows]
     first_row, version = next(((row, paper) for row, paper in named if paper), (rows[0], None))

@@ -13,7 +13,6 @@ from treedrill.authoring.givens import plain
 from treedrill.authoring.types import ProblemType
 from treedrill.bank.catalogue import DIFFICULTIES
 from treedrill.document.nodes import Picture
-from treedrill.expressions.parser import parse_number
 from treedrill.questions.prepared import Prepared, picture_of
 from treedrill.questions.question import OWN, Question
 from treedrill.questions.script import QuestionScript
@@ -65,9 +64,7 @@ def own_type(prepared: Prepared, turn: int | None, shunned: frozenset[str]) -> P
         raise Redraw("more values in vary, or more questions to draw from")
 
     def solve(given: Given) -> Solution:
-        words = prepared.space.textual
-        drawn = {n: v if n in words else parse_number(str(v)) for n, v in given.values.items()}
-        values = prepared.values(drawn)
+        values = prepared.stored_values(given.values)
         parts = prepared.parts(values)
         # Every part is asked in both styles, so `single` is never read.
         return Solution(parts, parts[0], values)  # type: ignore[arg-type]

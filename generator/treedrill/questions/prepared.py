@@ -9,6 +9,7 @@ from treedrill.authoring import Part
 from treedrill.authoring.points import share_points
 from treedrill.document.nodes import Picture
 from treedrill.errors import InputError
+from treedrill.expressions.parser import parse_number
 from treedrill.questions.asks import Asked, Choosing, Working, Writing, is_given, kind_of
 from treedrill.questions.question import Question
 from treedrill.questions.text import Source, Text
@@ -95,6 +96,13 @@ class Prepared:
         for name, part in self._numbers.items():
             values[name] = part.answer.at(values)
         return values
+
+    def stored_values(self, stored: Mapping[str, int | str]) -> Values:
+        """As `values`, from those that a record holds."""
+        words = self.space.textual
+        return self.values(
+            {name: str(v) if name in words else parse_number(str(v)) for name, v in stored.items()}
+        )
 
     def parts(self, values: Values) -> list[Part]:
         pairs = zip(self.asked, self.points, strict=True)

@@ -10,9 +10,10 @@ from treedrill.dealing.records import open_record
 from treedrill.errors import InputError
 from treedrill.files.folder import writing
 from treedrill.files.saving import save
+from treedrill.grading.responses import LOG
 from treedrill.scanning.pages import Scanned, Skipped, Span, read_span
 from treedrill.scanning.pictures import SUFFIXES, BadPicture, opened
-from treedrill.scanning.responses import LOG, RESPONSES, Responses
+from treedrill.scanning.responses import RESPONSES, Responses
 from treedrill.scanning.review import REVIEW, doubts, review_page
 from treedrill.workers import run_all
 

@@ -17,18 +17,16 @@ from msgspec import Struct
 from treedrill.errors import InputError
 from treedrill.files.saving import csv_bytes
 from treedrill.grading.blank import part_ids
-from treedrill.grading.responses import DOUBT
+from treedrill.grading.responses import DOUBT, KEY, LOG
 from treedrill.quizzes.students import Roll, id_key, name_key
 from treedrill.reading import Reading, read_sheet
-from treedrill.record import Record, Student
+from treedrill.record import Record, Student, TextPart
 from treedrill.scanning.judging import MAYBE_BLANK, UNSEEN
 from treedrill.scanning.layout import ID, pages
 from treedrill.scanning.pages import Scanned
 from treedrill.scanning.sheets import Sheet, Sheets
 
-RESPONSES, LOG = "responses.csv", "scanned.json"
-# The column that ties a row to its entries in the log.
-KEY = "scan"
+RESPONSES = "responses.csv"
 # The doubts that a better scan settles.
 _NOT_SHOWN = (UNSEEN, MAYBE_BLANK)
 
@@ -150,7 +148,8 @@ class Responses:
             return
         student, doubt = (sheet.student, "") if sheet.named else self._bubbled(page)
         row = None if doubt else self._by_person.get((page.stamp.code, self._person(student)))
-        if row and not sheet.named and _disagree(row.entry, page):
+        strips = _strips(sheet)
+        if row and not sheet.named and _disagree(row.entry, page, strips):
             row, doubt = None, f"Another sheet, with other answers, has the id {student.id} too."
         row = row or self._new_row(sheet, Student(DOUBT, DOUBT) if doubt else student)
         if doubt:
@@ -165,6 +164,11 @@ class Responses:
         for part in () if was_used and page.is_blank else parts:
             earlier = row.entry.cells.get(part) if was_used else None
             value, doubt = page.readings[part]
+            # An empty strip was only not marked yet, so it contradicts no other scan.
+            if earlier and part in strips:
+                if not (value or doubt):
+                    continue
+                earlier = earlier if earlier.text else None
             now = cell(part, *_together(earlier, value, doubt))
             if earlier and earlier.doubt == now.doubt != doubt:
                 now = earlier
@@ -250,11 +254,17 @@ def _joined(entries: list[Entry | None]) -> Entry:
     return whole
 
 
-def _disagree(entry: Entry, page: Scanned) -> bool:
+def _strips(sheet: Sheet) -> set[str]:
+    """The parts whose points the grader fills in."""
+    parts = (part for problem in sheet.version.problems for part in problem.parts)
+    return {part.id for part in parts if isinstance(part, TextPart)}
+
+
+def _disagree(entry: Entry, page: Scanned, strips: set[str]) -> bool:
     return any(
         (earlier := entry.cells.get(part)) and not earlier.doubt and earlier.value != value
         for part, (value, doubt) in page.readings.items()
-        if not doubt and part != ID
+        if not doubt and part != ID and part not in strips
     )
 
 

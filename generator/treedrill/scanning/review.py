@@ -8,10 +8,10 @@ from hashlib import sha256
 from markupsafe import Markup
 
 from treedrill.files.folder import digest
-from treedrill.grading.responses import DOUBT
+from treedrill.grading.responses import DOUBT, KEY
 from treedrill.scanning import layout
 from treedrill.scanning.judging import MAYBE_BLANK
-from treedrill.scanning.responses import KEY, RESPONSES, Cell, Responses
+from treedrill.scanning.responses import RESPONSES, Cell, Responses
 from treedrill.scanning.templates import FOLDER, render
 
 REVIEW = "review.html"
