@@ -210,6 +210,6 @@ def test_repeated_rows_and_residuals():
     data = hidden.Points(x.T.tolist(), y.tolist()).resampled(sample)
     fit = hidden.grow(data, leaves=5, min_leaf=4)
     model = DecisionTreeRegressor(max_leaf_nodes=5, min_samples_leaf=4).fit(x[sample], y[sample])
-    assert [fit.predict(data.x, row) for row in range(40)] == pytest.approx(
+    assert [fit.leaf(data.x, row).mean for row in range(40)] == pytest.approx(
         model.predict(x[sample])
     )

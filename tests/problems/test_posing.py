@@ -6,12 +6,14 @@ import pytest
 
 from treedrill.authoring import (
     BaseLevel,
+    Choice,
     Explain,
     Number,
     Redraw,
     Settings,
     Solution,
     Stream,
+    carried,
 )
 from treedrill.bank.conventions import Conventions
 
@@ -81,3 +83,15 @@ def test_a_five_choice_form_leaves_the_free_response_part_of_its_name():
 def test_a_written_or_unknown_question_is_refused(ask):
     with pytest.raises(Redraw, match="one of the questions"):
         posed(ask, ["mean"])
+
+
+def test_a_choice_among_values_names_the_mistakes_of_the_wrong_ones_only():
+    causes = {2: "too-few", 3: "not-a-mistake"}
+    options = Choice.of("size", [2, 3, 4], 3, causes.get, "n{}".format).options
+    found = [(option.id, option.right, option.mistake) for option in options]
+    assert found == [("n2", False, "too-few"), ("n3", True, None), ("n4", False, None)]
+
+
+def test_mistakes_are_carried_through_the_next_step():
+    mistakes = {"one": 3, "several": [0, None, 5], "none": None}
+    assert carried(mistakes, lambda v: 2 * v) == {"one": [6], "several": [0, 10], "none": []}

@@ -13,6 +13,7 @@ from treedrill.authoring.parts import (
     Option,
     Part,
     Rounding,
+    carried,
     clear_of_rounding,
 )
 from treedrill.authoring.samples import draw_sample, pick_scenario
@@ -40,6 +41,7 @@ __all__ = [
     "Solution",
     "Stream",
     "Sweep",
+    "carried",
     "clear_of_rounding",
     "draw_categories",
     "draw_sample",

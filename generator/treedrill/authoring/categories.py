@@ -51,7 +51,7 @@ def draw_categories(
         return events
 
     response = outcomes(scenario, retried(attempt))
-    return Sample(tuple(columns), response, scenario.story, scenario.noun, scenario.nouns)
+    return scenario.sample(columns, response)
 
 
 def _real_rows(rng: Stream, data: OwnData, rows: int, predictors: int) -> Sample:

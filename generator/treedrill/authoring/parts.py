@@ -113,6 +113,19 @@ class Choice:
     select_all: bool = False
 
     @staticmethod
+    def of(
+        name: str,
+        values: Iterable[Any],
+        right: object,
+        why: Callable[[Any], str | None] = lambda _: None,
+        key: Callable[[Any], str] = str,
+        **how: Any,
+    ) -> "Choice":
+        """A choice among `values`. `why` names a wrong one's mistake, and `key` spells an id."""
+        options = [Option(key(v), v, v == right, None if v == right else why(v)) for v in values]
+        return Choice(name, options, **how)
+
+    @staticmethod
     def judged(name: str, options: Iterable[tuple[Any, Any, str | None]], **how: Any) -> "Choice":
         """A choice of (id, value, mistake), in which the one option with no mistake is right."""
         built = [Option(str(key), value, not why, why or None) for key, value, why in options]
@@ -139,6 +152,12 @@ class Explain:
 
 
 Part = Number | Choice | Explain
+
+
+def carried(mistakes: Mistakes, rule: Callable[[Any], Any]) -> dict[str, Any]:
+    """Where each mistake leads, if the next step takes its wrong values through `rule`."""
+    found = {name: v if isinstance(v, Sequence) else [v] for name, v in mistakes.items()}
+    return {name: [rule(v) for v in each if v is not None] for name, each in found.items()}
 
 
 def clear_of_rounding(value: Exact, places: int) -> bool:

@@ -67,7 +67,7 @@ def draw_sample(
         if other.trend * direction(spots, heights) < 0:
             spots = [other.size - 1 - spot for spot in spots]
         columns.append(column(other, spots))
-    return Sample(tuple(columns), response, scenario.story, scenario.noun, scenario.nouns)
+    return scenario.sample(columns, response)
 
 
 def pick_scenario(

@@ -1,10 +1,12 @@
 """Scenarios: the named variables, units and plausible ranges that a draw is dressed in."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import Meta
 from sympy import Rational
 
+from treedrill.authoring.columns import Column, Sample
 from treedrill.authoring.givens import Data, typed
 from treedrill.bank.search import bank_files, per_bank
 from treedrill.files.toml import read_toml
@@ -96,6 +98,9 @@ class Scenario(Data, frozen=True):
     def __post_init__(self) -> None:
         if not 1 <= self.rows[0] <= self.rows[1]:
             raise ValueError("rows must be two positive numbers, the smaller first")
+
+    def sample(self, predictors: Iterable[Column], response: Column) -> Sample:
+        return Sample(tuple(predictors), response, self.story, self.noun, self.nouns)
 
     def action(self, labelled: bool) -> str:
         """Completes "the lender will …", on predicting the event or else a high response."""

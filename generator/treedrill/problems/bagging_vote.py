@@ -1,6 +1,6 @@
 """Combine bagged classification trees by majority vote and by average probability."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, product
 
 from sympy import Rational
@@ -16,12 +16,13 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
+    carried,
     require,
 )
-from treedrill.problems.shared.hidden import Fit, Hidden, draw_hidden, grow
+from treedrill.problems.shared.hidden import Fit, draw_hidden, grow
 from treedrill.problems.shared.hidden_ensembles import bootstrap
 from treedrill.trees.ensembles import votes_above
-from treedrill.trees.exact import Exact, compare, exact, mean, ordered, ratio, total
+from treedrill.trees.exact import Exact, compare, mean, ordered, ratio, total
 
 # A verdict is 1 for the first class, -1 for the second, and 0 for a tied vote.
 _VERDICTS = {1: "first", -1: "second", 0: "tied"}
@@ -81,7 +82,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
 
     def suited(row: int) -> Iterator[list[Fit]]:
         """Sets of the row's leaves that give the vote and the average that are wanted."""
-        leaves = [f for tree in trees if (f := _leaf(data, tree, row)) in percent]
+        leaves = [f for tree in trees if (f := tree.leaf(data.x, row)) in percent]
         leaves.sort(key=percent.__getitem__)
         sides = ([f for f in leaves if (percent[f] - cutoff) * vote > 0] for vote in votes)
         for ayes, noes in product(*map(_runs, sides, votes.values())):
@@ -113,12 +114,6 @@ def _runs(leaves: list[Fit], length: int) -> list[list[Fit]]:
     return [leaves[start : start + length] for start in range(len(leaves) - length + 1)]
 
 
-def _leaf(data: Hidden, fit: Fit, row: int) -> Fit:
-    while fit.children:
-        fit = fit.children[data.x[fit.predictor][row] > fit.threshold]
-    return fit
-
-
 def solve(given: Given) -> Solution:
     shares, cutoff, trees = given.probabilities, given.cutoff, len(given.probabilities)
     whole, average, votes = total(shares), mean(shares), votes_above(shares, cutoff)
@@ -132,21 +127,19 @@ def solve(given: Given) -> Solution:
     ayes, noes = [p for p in shares if p > edge], [p for p in shares if p <= edge]
     gain, loss = given.payoffs
 
-    def averaged(rule: Callable[[Exact], Exact]) -> Mistakes:
-        """What the rule gives from each wrong average."""
-        averages = {
-            "leaves-pooled": [total(counts) / sum(given.sizes)] if counts else [],
-            "vote-share": [ratio(len(ayes), trees)],
-            "median": [mean(falling[(trees - 1) // 2 : trees // 2 + 1])],
+    def averages() -> Mistakes:
+        return {
+            "leaves-pooled": total(counts) / sum(given.sizes) if counts else None,
+            "vote-share": ratio(len(ayes), trees),
+            "median": mean(falling[(trees - 1) // 2 : trees // 2 + 1]),
             "winners-averaged": [mean(side) for side in (ayes, noes) if 2 * len(side) > trees],
-            "last-tree-missed": [(whole - shares[-1]) / trees],
-            "ayes-only": [total(ayes) / trees],
-            "sides-averaged": [(mean(ayes) + mean(noes)) / 2] if ayes and noes else [],
-            "larger-shares": [mean(max(p, 1 - p) for p in shares)],
+            "last-tree-missed": (whole - shares[-1]) / trees,
+            "ayes-only": total(ayes) / trees,
+            "sides-averaged": (mean(ayes) + mean(noes)) / 2 if ayes and noes else None,
+            "larger-shares": mean(max(p, 1 - p) for p in shares),
             "column-misread": [(whole + 1 - 2 * p) / trees for p in shares[: len(counts)]],
-            "other-class": [1 - average],
+            "other-class": 1 - average,
         }
-        return {name: list(map(rule, values)) for name, values in averages.items()}
 
     def payoff(p: Exact) -> Exact:
         return p * gain + (1 - p) * loss
@@ -154,14 +147,15 @@ def solve(given: Given) -> Solution:
     miscounts = {"cutoff-ignored": votes_above(shares, ratio(1, 2)), "other-class": trees - votes}
     parts: list[Number | Choice] = [
         Number("votes", votes, miscounts, places=0, high=trees, room=1),
-        Number("average", average, Later(lambda: averaged(exact)), places=3, high=1),
+        Number("average", average, Later(averages), places=3, high=1),
         Choice("verdicts", [_verdicts((v, side), key) for v in _VERDICTS for side in (1, -1)]),
     ]
     if given.ask == "payoff":
         expected = payoff(average)
         require(expected, "a payoff that decides")
         wrong = {"loss-ignored": average * gain, "loss-in-full": average * gain + loss}
-        wrong |= {"loss-added": average * gain - (1 - average) * loss, **averaged(payoff)}
+        wrong["loss-added"] = average * gain - (1 - average) * loss
+        wrong |= carried(averages(), payoff)
         after = {"average": payoff}
         parts.append(Number("payoff", expected, wrong, low=loss, high=gain, follows=after))
     elif given.ask == "tipping":

@@ -80,7 +80,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     fits = [fit for fit, _ in islice(boost(x, y, start, percent / 100, leaves, _LEAST_LEAF), count)]
     values = [{round(100 * leaf.mean) for leaf in leaves_of(fit)} for fit in fits]
     require(all(len(each - {0}) == leaves for each in values), "leaves that differ")
-    cuts = [(node.predictor, node.threshold) for f in fits for node in f.walk() if node.children]
+    cuts = [(node.predictor, node.threshold) for f in fits for node in f.splits()]
     used = sorted({predictor for predictor, _ in cuts})
     require(len(used) > 1 and 2 * len(set(cuts)) > len(cuts), "splits that differ")
     edges = [(j, int(threshold)) for j, threshold in cuts if threshold.is_integer()]

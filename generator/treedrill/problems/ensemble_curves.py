@@ -134,20 +134,17 @@ def _curves(given: Given) -> Solution:
             return "bagging-overfits" if taken[0] == "boosting" else "forest-overfits"
         return "averages-swapped" if pick != key else None
 
-    def which(name: str, role: str) -> Choice:
-        options = [Option(str(k), k, roles[k] == role) for k in curves]
-        return Choice(name, options, fixed=True)
-
     errors = [[error / 100 for error in curve] for curve in given.curves]
-    match = [Option("".join(map(str, p)), p, p == key, confusion(p)) for p in permutations(key)]
+    match = Choice.of("match", permutations(key), key, confusion, lambda p: "".join(map(str, p)))
     orders = []
     for pick in permutations(key):
         ends = {role: curves[k][-1] for role, k in zip(_ROLES, pick, strict=True)}
         order = sorted(_ROLES, key=ends.__getitem__)
         orders.append(Option("-".join(order), order, pick == key, confusion(pick)))
     offered = [Option(str(k), k, k == bagging, _STILL.get(roles[k])) for k in curves]
-    asks = [Choice("match", match), Choice("order", orders), Choice("all-offered", offered, True)]
-    parts: list[Choice | Explain] = [which("boosting", "boosting"), which("forest", "forest")]
+    asks = [match, Choice("order", orders), Choice("all-offered", offered, True)]
+    which = {"boosting": rising[0], "forest": forest}
+    parts = [Choice.of(role, curves, k, fixed=True) for role, k in which.items()]
     values = {"roles": roles, "curve": {role: k for k, role in roles.items()}, "errors": errors}
     values["tenths"] = {
         k: [rounded(ratio(e, 100), 1) for e in curve] for k, curve in curves.items()

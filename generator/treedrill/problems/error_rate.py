@@ -94,8 +94,7 @@ def _draw_stumps(rng: Stream, ask: str, stumps: int) -> Given:
         counts = events * first // 100, (rows - events) * second // 100
         threshold = v.value(rng.integer(v.size // 3, 2 * v.size // 3))
         conditions.append(Condition(v.name, threshold, counts, v.unit))
-    task = Task(scenario.outcome.levels[:2], scenario.outcome.name, scenario.nouns, scenario.story)
-    given = Given(ask, task, (), (events, rows - events), tuple(conditions))
+    given = Given(ask, Task.of(scenario), (), (events, rows - events), tuple(conditions))
     rates = [ratio(max(_sides(given)[1]), rows), ratio(events, rows)]
     require(hiding or all(map(is_friendly, rates)), "friendly rates")
     return given

@@ -96,9 +96,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(sum(child.counts) > 5 and is_friendly(split.decrease), "a friendly gain")
         require(any(not node.pure for node in split.children), "a gain that takes some work")
     split.require_steps(decrease=True)
-    task = Task(classes, scenario.outcome.name, scenario.nouns, scenario.story)
     line, new = top.lines.index(child.lines[0]), tuple(rng.sample(cells, 3))
-    return Given(names, tuple(top.lines), new, line, forced, criterion, task, ask)
+    return Given(names, tuple(top.lines), new, line, forced, criterion, Task.of(scenario), ask)
 
 
 def _seen(lines: Sequence[Line], predictor: int) -> set[str]:
@@ -176,22 +175,18 @@ def solve(given: Given) -> Solution:
     def forced_root() -> Choice:
         require(given.forced != root and top.is_clear(given.forced), "another root, and no ties")
         key = errors(tree), errors(forced)
-        options = [Option(f"{a}-{b}", (a, b), (a, b) == key) for a, b in product(*map(_block, key))]
-        return Choice("forced-root", options, weight=2)
+        pairs = product(*map(_block, key))
+        return Choice.of("forced-root", pairs, key, key=lambda p: f"{p[0]}-{p[1]}", weight=2)
 
     def new_rows() -> Choice:
         others = (k for k in top.spare if k != root and top.is_clear(k))
         after = {str(k): ",".join(map(top.tree(k, names, classes).predict, new)) for k in others}
         ways = _misclassified(top, root, given.new)
         causes = {",".join(classes[k] for k in way): name for name, way in reversed(ways.items())}
-        right = ",".join(map(tree.predict, new))
-        values["causes"] = causes = {way: name for way, name in causes.items() if way != right}
-        options = [
-            Option(name, way, name == right, causes.get(name))
-            for way in product(classes, repeat=len(new))
-            for name in [",".join(way)]
-        ]
-        return Choice("new-rows", options, follows={"root": after})
+        right, every = tuple(map(tree.predict, new)), product(classes, repeat=len(new))
+        values["causes"] = {way: name for way, name in causes.items() if way != ",".join(right)}
+        part = Choice.of("new-rows", every, right, lambda way: causes.get(",".join(way)), ",".join)
+        return replace(part, follows={"root": after})
 
     roots = [Option(str(k), name, k == root) for k, name in enumerate(names)]
     parts: Builders = {
@@ -241,12 +236,8 @@ def _second_splits(top: Group, root: int) -> Choice:
             return "mixed-leaf"
         return "pure-split" if any(best is None for _, best in differ) else "smaller-gain"
 
-    options = [
-        Option(",".join(map(str, way)), way, way == right, None if way == right else mistake(way))
-        for way in ways
-        if set(way) != {None}
-    ]
-    return Choice("second-splits", options)
+    offered = (way for way in ways if set(way) != {None})
+    return Choice.of("second-splits", offered, right, mistake, lambda way: ",".join(map(str, way)))
 
 
 def _block(count: int, size: int = 3) -> range:

@@ -19,6 +19,7 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
+    carried,
     draw_sample,
     require,
 )
@@ -112,7 +113,7 @@ def _screened(sample: Sample, case: str) -> tuple[int, Rational] | None:
 
     def error(rows: int, depth: int) -> float:
         fit = hidden.grow(data, rows, depth=depth, min_leaf=1)
-        splits = [node for node in fit.walk() if node.children]
+        splits = fit.splits()
         fair = len(splits) == 2**depth - 1 and not any(node.tied for node in splits)
         once = case != "rescaled" or [node.predictor for node in splits].count(0) == 1
         return hidden.sse(data, fit) - fsum(node.gain for node in splits) if fair and once else inf
@@ -249,21 +250,17 @@ def solve(given: Given) -> Solution:
     return Solution.posed(given, parts, values, ["score"], work)
 
 
-def _over(per: int, totals: dict[str, list[Exact]]) -> Mistakes:
-    return {name: [value / per for value in values] for name, values in totals.items()}
-
-
 def _error(tree: _Tree) -> Number:
     error, per, node = tree.error, tree.root.divisor, tree.root.parent
-    totals = {
-        "stopped-at-depth-one": [tree.root.total],
+    totals: Mistakes = {
+        "stopped-at-depth-one": tree.root.total,
         "one-side-split": [error + child.reduction for child in tree.children],
         "poorer-child-split": [error - best.total + other.total for best, other in tree.seconds],
         "one-side-counted": [child.total for child in tree.children if child.total],
-        "error-removed": [node.sse - error],
+        "error-removed": node.sse - error,
     }
     mistakes = {
-        **_over(per, totals),
+        **carried(totals, lambda sse: sse / per),
         "leaf-averages": total(leaf.sse / leaf.n for leaf in tree.leaves),
         "sum-for-mean" if per > 1 else "divided-by-rows": error / (node.n // per),
     }
@@ -273,22 +270,22 @@ def _error(tree: _Tree) -> Number:
 def _gain(greedy: _Tree, second: _Tree) -> Number:
     gain, per = greedy.error - second.error, greedy.root.divisor
     require(gain > 0, "a second tree that is better")
-    totals = {
-        "roots-compared": [second.root.total - greedy.root.total],
+    totals: Mistakes = {
+        "roots-compared": second.root.total - greedy.root.total,
         "poorer-child-split": [
             *(gain + other.total - best.total for best, other in greedy.seconds),
             *(abs(gain - other.total + best.total) for best, other in second.seconds),
         ],
         "one-tree": [greedy.error, second.error],
-        "greedy-stump": [greedy.root.total - second.error],
-        "forced-stump": [abs(second.root.total - greedy.error)],
+        "greedy-stump": greedy.root.total - second.error,
+        "forced-stump": abs(second.root.total - greedy.error),
         "one-side-split": [abs(gain - child.reduction) for child in second.children],
         "one-side-counted": [greedy.error - child.total for child in second.children],
     }
     return Number(
         "gain",
         gain / per,
-        _over(per, totals),
+        carried(totals, lambda sse: sse / per),
         room=6,
         working=lambda r: r(greedy.working(r)) - r(second.working(r)),
         follows={"error": lambda error: error - second.error / per},
@@ -300,20 +297,20 @@ def _three_leaves(tree: _Tree) -> Number:
     whole, split = sorted(tree.children, key=lambda child: child.reduction)
     require(split.reduction - whole.reduction > _LEAD, "one child that gains more from a split")
     error, per = tree.root.total - split.reduction, tree.root.divisor
-    totals = {
-        "wrong-child": [tree.root.total - whole.reduction],
+    totals: Mistakes = {
+        "wrong-child": tree.root.total - whole.reduction,
         "poorer-child-split": [tree.root.total - other.reduction for _, other in tree.seconds],
-        "both-split": [tree.error],
-        "split-child-missed": [whole.parent.sse],
-        "unsplit-child-missed": [split.total],
-        "no-child-split": [tree.root.total],
+        "both-split": tree.error,
+        "split-child-missed": whole.parent.sse,
+        "unsplit-child-missed": split.total,
+        "no-child-split": tree.root.total,
         "error-removed": [tree.root.parent.sse - error, split.reduction],
     }
     leaves = (whole.parent.values, split.left.values, split.right.values)
     return Number(
         "three-leaves",
         error / per,
-        _over(per, totals),
+        carried(totals, lambda sse: sse / per),
         working=lambda r: sse_steps(r, *leaves) / per,
     )
 

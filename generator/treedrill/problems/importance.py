@@ -6,8 +6,6 @@ from itertools import pairwise, permutations
 from math import fsum
 from typing import Any
 
-from sympy import Rational
-
 from treedrill.authoring import (
     BaseLevel,
     Choice,
@@ -15,7 +13,6 @@ from treedrill.authoring import (
     Later,
     Mistakes,
     Number,
-    Option,
     Rounding,
     Settings,
     Solution,
@@ -80,19 +77,19 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     for splits in sizes:
         sample = bootstrap(rng, data) if forest else data
         fits[grow(sample, leaves=splits + 1, min_leaf=_LEAST_LEAF, offer=offer)] = sample
-    used = [names[node.predictor] for fit in fits for node in fit.walk() if node.children]
+    used = [names[node.predictor] for fit in fits for node in fit.splits()]
     require(len(used) == sum(sizes), "as many splits as on other versions")
     require(len(set(used)) == (3 if len(used) > 3 else 2), "predictors that share the splits")
 
     def held(fit: Fit, sample: Points) -> Contents:
-        return (fit.total, fit.n - fit.total) if labelled else (round(unit**2 * sse(sample, fit)),)
+        return fit.counts if labelled else (round(unit**2 * sse(sample, fit)),)
 
     unsuited = {"erased": labelled, "ranking": len(set(used)) < 3}
     given = Given(
         data.scenario.story,
         "" if labelled else data.scenario.response.name,
         tuple(name for name in names if name in used),
-        tuple(printed(data, fit, relation, lambda _: Rational(0)) for fit in fits),
+        tuple(printed(data, fit, relation) for fit in fits),
         tuple(tuple(held(node, sample) for node in fit.walk()) for fit, sample in fits.items()),
         rng.choice([name for name in names if used.count(name) > 1]),
         data.scenario.outcome.levels[:2] if labelled else (),
@@ -215,7 +212,7 @@ def solve(given: Given) -> Solution:
     require(scores[ranking[0]] > scores[ranking[1]], "one predictor that matters most")
     # Between two predictors, the share already says which matters more.
     if len(scores) > 2:
-        parts.append(Choice("top", [Option(p, p, p == ranking[0]) for p in scores], fixed=True))
+        parts.append(Choice.of("top", scores, ranking[0], fixed=True))
     values: dict[str, object] = {"steps": steps, "own": own, "ranking": ranking, "results": right}
     if given.ask == "erased":
         leaf, erased = _erased(own, count)
@@ -259,8 +256,8 @@ def _ranking(given: Given, steps: list[Step], scores: dict[str, Exact]) -> Choic
         if len(set(found.values())) == len(found):
             orders.setdefault(_ranked(found), name)
     orders.setdefault(key[::-1], "order-reversed")
-    orders |= {order: None for order in permutations(key) if order not in orders}
-    return Choice("ranking", [Option(">".join(o), o, o == key, m) for o, m in orders.items()])
+    every = dict.fromkeys([*orders, *permutations(key)])
+    return Choice.of("ranking", every, key, orders.get, ">".join)
 
 
 def _erased(own: list[Step], trees: int) -> tuple[Number, dict[str, object]]:

@@ -15,7 +15,6 @@ from treedrill.authoring import (
     Explain,
     Givens,
     Number,
-    Option,
     Part,
     Rounding,
     Sample,
@@ -210,14 +209,12 @@ def solve(given: Given) -> Solution:
         return None if second == new else "change-ignored" if second == old else "wrong-root-after"
 
     # The likeliest wrong pair, which keeps the old root, comes first.
-    old_first = sorted(letters, key=lambda k: k != old)
-    pairs = product(old_first, repeat=2)
-    options = [Option(a + b, (a, b), (a, b) == (old, new), mistake(a, b)) for a, b in pairs]
+    pairs = product(sorted(letters, key=lambda k: k != old), repeat=2)
     slips = {"root-kept": after[old].score, "change-ignored": before[old].score}
     parts: list[Part] = [
         score_part("before", before[old], {"largest-impurity": worst[0]}, room=2),
         score_part("after", after[new], slips | {"largest-impurity": worst[1]}, room=2),
-        Choice("roots", options),
+        Choice.of("roots", pairs, (old, new), lambda pair: mistake(*pair), "".join),
         Explain("variance", room=3),
     ]
     values: dict[str, object] = {"m": m, "before": before, "after": after, "old": old, "new": new}

@@ -15,7 +15,6 @@ from treedrill.authoring import (
     Later,
     Mistakes,
     Number,
-    Option,
     Redraw,
     Rounding,
     Settings,
@@ -110,7 +109,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(all(len({y[k] for k in s}) > 1 for s in samples), "samples whose responses vary")
     data, leaves = Points(x, y), 2 if labelled else 3
     fits = [grow(data.resampled(sample), leaves=leaves, min_leaf=1) for sample in samples]
-    table = [[round(fit.predict(x, row)) for fit in fits] for row in range(rows)]
+    table = [[round(fit.leaf(x, row).mean) for fit in fits] for row in range(rows)]
     votes = [[table[row][tree] for tree in out] for row, out in enumerate(unseen)]
     if labelled:
         missed = [k for k, each in enumerate(votes) if 2 * each.count(y[k]) < len(each)]
@@ -236,9 +235,8 @@ def _classes(given: Given, used: list[list[Exact]], others: Mapping[str, Table])
     wrong |= {"any-tree-wrong": failed(used, any), "every-tree-wrong": failed(used, all)}
     rates = {name: ratio(len(found), rows) for name, found in wrong.items()}
     rates["right-rows"] = 1 - ratio(len(missed), rows)
-    vote = [Option(str(code), code, code == fitted[given.row]) for code in (1, 0)]
     parts: list[Number | Choice] = [
-        Choice("vote", vote, fixed=True),
+        Choice.of("vote", (1, 0), fitted[given.row], fixed=True),
         Number("error-rate", ratio(len(missed), rows), rates, 3, high=1, weight=2, room=6),
     ]
     # The lists hold only rows on which some tree is wrong, since no other could be missed.

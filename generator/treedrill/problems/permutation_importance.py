@@ -17,6 +17,7 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
+    carried,
     require,
 )
 from treedrill.problems.shared.probed import Probed, draw_probed
@@ -73,14 +74,13 @@ def solve(given: Given) -> Solution:
     def errors(value: Rational, gap: Rational) -> dict[str, Rational]:
         return {"absolute": gap, "one-fewer": value * n / (n - 1), "not-averaged": value * n}
 
-    def slips(rule: Callable[[Rational], Rational]) -> Mistakes:
-        """What the rule gives from each MSE after a shuffle that is misread."""
-        found = {
-            "others-dropped": [total(new_squares[k] for k in changed) / n],
+    def slips() -> Mistakes:
+        """The MSE after a shuffle that is misread."""
+        return {
+            "others-dropped": total(new_squares[k] for k in changed) / n,
             "move-missed": [after - (new_squares[k] - old_squares[k]) / n for k in changed],
             "row-misrouted": [mean(_squares(y, each)) for each in model.misrouted(given.shuffled)],
         }
-        return {name: list(map(rule, values)) for name, values in found.items()}
 
     afters = {"against-predictions": drift, "not-shuffled": before} | errors(after, new_gap)
     afters["changed-only"] = mean(new_squares[k] for k in changed)
@@ -94,7 +94,7 @@ def solve(given: Given) -> Solution:
     }
 
     def part(name: str, rule: Callable[[Rational], Rational], own: Mistakes, **more: Any) -> Number:
-        return Number(name, rule(after), Later(lambda: {**own, **slips(rule)}), **more)
+        return Number(name, rule(after), Later(lambda: {**own, **carried(slips(), rule)}), **more)
 
     def colleague() -> list[Number]:
         less = {("baseline", "shuffled"): lambda start, end: end - start}

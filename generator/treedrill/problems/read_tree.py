@@ -17,6 +17,7 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
+    carried,
     pick_scenario,
     require,
 )
@@ -155,7 +156,7 @@ def solve(given: Given) -> Solution:
     if isinstance(right[0], str):
         labels = sorted(set(outcomes))
         parts = [
-            Choice(place, [Option(label, label, label == own) for label in labels], fixed=True)
+            Choice.of(place, labels, own, fixed=True)
             for place, own in zip(PLACES, right, strict=False)
         ]
     else:
@@ -224,16 +225,11 @@ def _choice(
         fresh = [each for each in dict.fromkeys(map(of, lists)) if each not in (right, *causes)]
         causes |= dict.fromkeys(fresh[: min(2, most - len(causes))], cause)
     offered = sorted(offered, key=lambda value: causes.get(value) != "threshold-side")
-    options = [
-        Option(
-            "".join(str(row + 1) for row in value) or "none",
-            value,
-            value == right,
-            causes.get(value),
-        )
-        for value in offered
-    ]
-    return Choice(name, options)
+    return Choice.of(name, offered, right, causes.get, _spelled)
+
+
+def _spelled(rows: Sequence[int]) -> str:
+    return "".join(str(row + 1) for row in rows) or "none"
 
 
 def _what_if(
@@ -250,9 +246,7 @@ def _what_if(
         return Choice("lever", options, fixed=True, weight=2, room=2)
     if given.question == "change":
         new = tree.predict(changed[0])
-        mistakes = {
-            name: [v - now for v in wrong] for name, wrong in misreadings(tree, changed[0]).items()
-        }
+        mistakes = carried(misreadings(tree, changed[0]), lambda wrong: wrong - now)
         mistakes["threshold-side"] = [
             mistakes["threshold-side"][0] + now - edges_misread(tree).predict(row)
         ]

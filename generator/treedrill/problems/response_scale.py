@@ -19,6 +19,7 @@ from treedrill.authoring import (
     Solution,
     Stream,
     Sweep,
+    carried,
     draw_sample,
     require,
     retried,
@@ -190,9 +191,7 @@ def _undone(curve: str, predicted: Exact, mean_of_y: Exact, slips: Mistakes) -> 
     """A prediction of w, and each wrong one in `slips`, taken back to the scale of y."""
     require(curve in _INVERSES, "a curve that can be undone")
     undo = _INVERSES[curve]
-    mistakes = {"mean-of-y": mean_of_y, "not-undone": predicted}
-    for name, wrong in slips.items():
-        mistakes[name] = list(map(undo, wrong)) if isinstance(wrong, list) else undo(wrong)
+    mistakes = {"mean-of-y": mean_of_y, "not-undone": predicted} | carried(slips, undo)
     return Number(
         "back-transformed", undo(predicted), mistakes, working=lambda r: float(undo(r(predicted)))
     )

@@ -62,13 +62,12 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     positives, negatives = rng.choice(_TOTALS)
     data = draw_hidden(rng, positives + negatives, positives, noise=3)
     fit = grow(data, leaves=settings.level.leaves, min_leaf=8)
-    leaves = tuple((f.total, f.n - f.total) for f in leaves_of(fit))
+    leaves = tuple(leaf.counts for leaf in leaves_of(fit))
     require(len(leaves) == settings.level.leaves, "a tree with enough leaves")
     require(sum(0 in leaf for leaf in leaves) <= 1, "mixed leaves")
     able = [k for k, (a, b) in enumerate(leaves) if a and b > (a if ask == "break-even" else 0)]
     require(able, "a leaf that is in doubt")
     scenario = data.scenario
-    task = Task(scenario.outcome.levels[:2], scenario.outcome.name, scenario.nouns, scenario.story)
     action = f"{scenario.actor} will {scenario.action(labelled=True)}"
     asked = {ask, *(_USUAL[settings.case] if settings.style == "free" else ())}
     running = running_totals(ranked := sorted(leaves, key=share, reverse=True))
@@ -90,7 +89,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(all(is_friendly(share(g) / share(running[-1])) for g in groups), "a friendly lift")
         require(len(set(groups)) == len(groups), "two lifts that differ")
         terms = cutoff, alarm, miss, rng.choice(able), ratio(target, 20)
-        return Given(leaves, *terms, task, action, ask)
+        return Given(leaves, *terms, Task.of(scenario), action, ask)
 
     return retried(with_a_cutoff, 6)
 

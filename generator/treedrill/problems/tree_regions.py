@@ -142,11 +142,8 @@ def solve(given: Given) -> Solution:
         wanted = [each for each in tilings if bool(each.stuck) == (given.ask == "impossible")]
         require(len(wanted) == 1, "exactly one plot of the kind asked for")
         mistake = "no-full-cut" if given.ask == "possible" else "nested-cuts"
-        options = [
-            Option(str(k), each, each is wanted[0], None if each is wanted[0] else mistake)
-            for k, each in enumerate(tilings)
-        ]
-        which = Choice("which", options, fixed=True)
+        plots = [(k, t, None if t is wanted[0] else mistake) for k, t in enumerate(tilings)]
+        which = Choice.judged("which", plots, fixed=True)
         work = {"regions": len(given.plots[0])}
         return Solution([which, Explain("why")], which, {"key": wanted[0]}, work=work)
 

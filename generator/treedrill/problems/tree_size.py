@@ -73,9 +73,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(variable.trend * direction(places, events) > 0, "a trend that suits the story")
     labels = tuple(scenario.outcome.levels[1 - event] for event in events)
     response = Column(scenario.outcome.name, labels=labels)
-    sample = Sample(
-        (column(variable, places),), response, scenario.story, scenario.noun, scenario.nouns
-    )
+    sample = scenario.sample([column(variable, places)], response)
     return Given(ask, sample, rng.integer(2, 3))
 
 

@@ -130,7 +130,7 @@ def draw_model(
         children = () if node in kept else tuple(map(fitted, node.children))
         if labelled:
             require(2 * node.total != node.n, "a larger class in every node")
-            return Fitted(counts=(node.total, node.n - node.total), children=children)
+            return Fitted(counts=node.counts, children=children)
         return Fitted(exact(printed(node, top)), children=children)
 
     s = data.scenario

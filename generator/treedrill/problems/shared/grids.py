@@ -41,6 +41,5 @@ def draw_grid(rng: Stream, rows: int, values: tuple[int, int], suits: str, gradu
         responses.append(lift + rng.integer(0, noise))
     for variable, spots in zip(variables, zip(*points, strict=True), strict=True):
         require(variable.trend * direction(spots, responses) >= 0, "trends that suit the story")
-    predictors = tuple(map(column, variables, zip(*points, strict=True)))
-    response = column(scenario.response, responses)
-    return Sample(predictors, response, scenario.story, scenario.noun, scenario.nouns)
+    predictors = map(column, variables, zip(*points, strict=True))
+    return scenario.sample(predictors, column(scenario.response, responses))

@@ -6,7 +6,8 @@ from treedrill.authoring import Column, Data, Later, Mistakes, Number, Sample, S
 from treedrill.authoring.samples import column
 from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.given_trees import Fork, as_tree, below, sides_swapped, with_leaves
-from treedrill.problems.shared.hidden import Fit, draw_hidden, grow
+from treedrill.problems.shared.hidden import draw_hidden, grow, leaves_of
+from treedrill.problems.shared.hidden_ensembles import printed
 from treedrill.problems.shared.impurities import pooled
 from treedrill.trees.exact import Exact, mean, ratio
 from treedrill.trees.tree import Tree
@@ -26,30 +27,14 @@ class HeldOut(Data, frozen=True):
 def draw_held_out(rng: Stream, leaves: int, rows: int, conventions: Conventions) -> HeldOut:
     data = draw_hidden(rng, _TRAINING + rows, rng.integer(36, 54), noise=2)
     fit = grow(data, data.rows(range(_TRAINING)), leaves=leaves, min_leaf=8)
-    counts = tuple((f.total, f.n - f.total) for f in fit.walk() if not f.children)
+    counts = tuple(leaf.counts for leaf in leaves_of(fit))
     require(len(counts) == leaves, "a tree with enough leaves")
     require(all(a != b for a, b in counts), "a majority in every leaf")
     scenario, (event, other) = data.scenario, data.scenario.outcome.levels[:2]
-
-    def shown(node: Fit) -> Fork:
-        if not node.children:
-            return Fork()
-        variable, (yes, no) = data.variables[node.predictor], map(shown, node.children)
-        threshold = variable.low + variable.step * ratio(round(2 * node.threshold), 2)
-        return Fork(variable.name, below(conventions), threshold, yes=yes, no=no)
-
-    predictors = tuple(
-        column(v, x[_TRAINING:]) for v, x in zip(data.variables, data.x, strict=True)
-    )
+    predictors = (column(v, x[_TRAINING:]) for v, x in zip(data.variables, data.x, strict=True))
     labels = tuple(event if y else other for y in data.y[_TRAINING:])
-    test = Sample(
-        predictors,
-        Column(scenario.outcome.name, labels=labels),
-        scenario.story,
-        scenario.noun,
-        scenario.nouns,
-    )
-    return HeldOut(shown(fit), counts, (event, other), test)
+    test = scenario.sample(predictors, Column(scenario.outcome.name, labels=labels))
+    return HeldOut(printed(data, fit, below(conventions)), counts, (event, other), test)
 
 
 def labeled_tree(held: HeldOut) -> Tree:

@@ -171,6 +171,11 @@ class Fit:
     children: tuple["Fit", ...] = ()
 
     @property
+    def counts(self) -> tuple[int, int]:
+        """The events, and the other rows."""
+        return self.total, self.n - self.total
+
+    @property
     def errors(self) -> int:
         return int(min(self.total, self.n - self.total))
 
@@ -178,10 +183,10 @@ class Fit:
     def mean(self) -> float:
         return float(self.total / self.n)
 
-    def predict(self, x: Sequence[Sequence[float]], row: int) -> float:
+    def leaf(self, x: Sequence[Sequence[float]], row: int) -> "Fit":
         if not self.children:
-            return self.mean
-        return self.children[x[self.predictor][row] > self.threshold].predict(x, row)
+            return self
+        return self.children[x[self.predictor][row] > self.threshold].leaf(x, row)
 
     @property
     def is_last_split(self) -> bool:
@@ -191,6 +196,9 @@ class Fit:
         yield self
         for child in self.children:
             yield from child.walk()
+
+    def splits(self) -> list["Fit"]:
+        return [node for node in self.walk() if node.children]
 
 
 def grow(
@@ -316,7 +324,7 @@ def errors_by_size(data: Points, fit: Fit, rows: Rows) -> list[float]:
         n, total = data.tally(rows & node.region)
         return float(node.mean * (n * node.mean - 2 * total))
 
-    splits = sorted((node for node in fit.walk() if node.children), key=lambda node: node.step)
+    splits = sorted(fit.splits(), key=lambda node: node.step)
     changes = [lost(a) + lost(b) - lost(node) for node in splits for a, b in [node.children]]
     count = data.tally(rows)[0]
     return [error / count for error in accumulate(changes, initial=data.squares(rows) + lost(fit))]

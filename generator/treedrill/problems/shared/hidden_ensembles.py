@@ -27,14 +27,16 @@ def boost(
     while True:
         residuals = [value - fit for value, fit in zip(y, fitted, strict=True)]
         tree = grow(Points(x, residuals), leaves=leaves, min_leaf=min_leaf)
-        fitted = [fit + rate * tree.predict(x, row) for row, fit in enumerate(fitted)]
+        fitted = [fit + rate * tree.leaf(x, row).mean for row, fit in enumerate(fitted)]
         yield tree, fitted
 
 
-def printed(data: Hidden, fit: Fit, relation: Relation, value: Callable[[Fit], Rational]) -> Fork:
+def printed(
+    data: Hidden, fit: Fit, relation: Relation, value: Callable[[Fit], Rational] | None = None
+) -> Fork:
     """The tree in its story's units, with the `value` of each leaf."""
     if not fit.children:
-        return Fork(value=value(fit))
+        return Fork(value=value(fit)) if value else Fork()
     variable, threshold = data.cut(fit)
     yes, no = (printed(data, child, relation, value) for child in fit.children)
     return Fork(variable.name, relation, threshold, yes=yes, no=no)

@@ -7,6 +7,7 @@ from math import e, fsum, gcd, log
 from typing import Literal
 
 from treedrill.authoring import Data, Stream, pick_scenario, require
+from treedrill.authoring.scenarios import Scenario
 from treedrill.bank.conventions import Conventions
 from treedrill.trees import criteria
 from treedrill.trees.criteria import Counts, Criterion, impurity, weighted, weighted_fraction
@@ -27,6 +28,13 @@ class Task(Data, frozen=True):
     nouns: str = "observations"
     story: str = ""
 
+    @staticmethod
+    def of(scenario: Scenario, classes: int = 2) -> "Task":
+        need = f"a scenario with {classes} classes"
+        response = require(scenario.outcome if classes == 2 else scenario.grade, need)
+        require(len(response.levels) >= classes, need)
+        return Task(response.levels[:classes], response.name, scenario.nouns, scenario.story)
+
     def require_counts(self, nodes: Sequence[Counts]) -> None:
         require(all(len(each) == len(self.classes) for each in nodes), "a count for each class")
         require(all(min(each) >= 0 < sum(each) for each in nodes), "rows in both children")
@@ -35,11 +43,7 @@ class Task(Data, frozen=True):
 def draw_task(rng: Stream, classes: int) -> tuple[Task, str]:
     """A scenario's response with that many classes, and the name of one of its predictors."""
     scenario, (predictor,) = pick_scenario(rng)
-    response = scenario.outcome if classes == 2 else scenario.grade
-    require(response and len(response.levels) >= classes, f"a scenario with {classes} classes")
-    assert response
-    task = Task(response.levels[:classes], response.name, scenario.nouns, scenario.story)
-    return task, predictor.name
+    return Task.of(scenario, classes), predictor.name
 
 
 def draw_criterion(rng: Stream) -> Impurity:

@@ -54,7 +54,7 @@ def draw_listing(rng: Stream, leaves: int, labelled: bool) -> tuple[tuple[Line, 
     fit, scenario = grow(data, leaves=leaves, depth=DEEPEST, deviance=labelled), data.scenario
     ends = leaves_of(fit)
     require(len(ends) == leaves, "a tree of the size asked for")
-    splits = [node for node in fit.walk() if node.children]
+    splits = fit.splits()
     require(not any(node.tied for node in splits), "one best split at every node")
     require(all(map(data.follows_trend, splits)), "splits that suit the story")
     left = (grow(data, end.rows, leaves=2, deviance=labelled).gain for end in ends)
@@ -67,7 +67,7 @@ def draw_listing(rng: Stream, leaves: int, labelled: bool) -> tuple[tuple[Line, 
     def listed(node: Fit, number: int, split: str) -> Iterator[Line]:
         if labelled:
             require(2 * node.total != node.n, "a larger class in every node")
-            counts = (node.total, node.n - node.total)[:: 1 if event_first else -1]
+            counts = node.counts[:: 1 if event_first else -1]
             line = Line(number, split, node.n, _printed(class_deviance(node.n, node.total)))
             yield replace(line, counts=counts)
         else:

@@ -52,11 +52,9 @@ def draw_noisy(rng: Stream, rows: int) -> Noisy:
         rising = [
             ((place > edge) == (variable.trend > 0)) != (place in flipped) for place in chosen
         ]
-        labels = Column(
-            scenario.outcome.name, labels=tuple(event if up else other for up in rising)
-        )
-        story = scenario.story, scenario.noun, scenario.nouns
-        return Sample((column(variable, chosen),), labels, *story)
+        labels = tuple(event if up else other for up in rising)
+        response = Column(scenario.outcome.name, labels=labels)
+        return scenario.sample([column(variable, chosen)], response)
 
     threshold = (variable.value(places[cut - 1]) + variable.value(places[cut])) / 2
     return Noisy(sample(places, [places[odd]]), sample(sorted(near + far), unusual), threshold)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from treedrill.authoring import Choice, Option
+from treedrill.authoring import Choice
 
 
 def one_of(name: str, right: str, mistakes: Mapping[str, str], every: Iterable[str]) -> Choice:
@@ -12,5 +12,4 @@ def one_of(name: str, right: str, mistakes: Mapping[str, str], every: Iterable[s
     for mistake, outcome in mistakes.items():
         if outcome in possible:
             causes.setdefault(outcome, mistake)
-    causes |= {outcome: None for outcome in possible if outcome not in causes}
-    return Choice(name, [Option(each, each, each == right, why) for each, why in causes.items()])
+    return Choice.of(name, dict.fromkeys([*causes, *possible]), right, causes.get)

@@ -69,7 +69,7 @@ def draw_probed(
     s, scale = data.scenario, (data.scenario.response.size - 1) / TOP
     places = {fit: ratio(round(grid * scale * fit.mean), grid) for fit in leaves_of(root)}
     require(len({*places.values()}) == leaves, "leaves whose predictions differ")
-    used = sorted({fit.predictor for fit in root.walk() if fit.children})
+    used = sorted({fit.predictor for fit in root.splits()})
     require(len(used) > 1, "a tree on several predictors")
     low, step = s.response.low, s.response.step
     fork = printed(data, root, below(conventions), lambda fit: low + step * places[fit])
@@ -78,10 +78,7 @@ def draw_probed(
         held = rng.sample(range(TRAINING_ROWS, len(data.y)), rows)
         columns = tuple(column(data.variables[j], [data.x[j][k] for k in held]) for j in used)
         response = column(s.response, [round(scale * data.y[k]) for k in held])
-        sample, changed = (
-            Sample(columns, response, s.story, s.noun, s.nouns),
-            data.variables[rng.choice(used)],
-        )
+        sample, changed = s.sample(columns, response), data.variables[rng.choice(used)]
         return pose(Probed(fork, sample, changed.name), changed)
 
     return retried(attempt, 8)

@@ -134,19 +134,17 @@ def draw_study(
     # Dividing the same rows afresh is quicker than drawing others.
     shares = (data.block(start, start + training) for start in range(0, validation + 1, _SHIFT))
     roots = (grow(data, rows, leaves=leaves, depth=_DEPTH, deviance=True) for rows in shares)
-    root = next(filter(is_fair, roots), None)
-    require(root, "a tree whose splits change predictions, and that is of use on new rows")
-    assert root
+    need = "a tree whose splits change predictions, and that is of use on new rows"
+    root = require(next(filter(is_fair, roots), None), need)
 
     def held(fit: Fit) -> Held:
-        counts = fit.total, fit.n - fit.total
         if not fit.children:
             n, events = data.tally(fit.region ^ fit.rows)
-            return Held(counts, (events, n - events))
+            return Held(fit.counts, (events, n - events))
         (variable, threshold), children = data.cut(fit), tuple(map(held, fit.children))
-        return Held(counts, (0, 0), variable.name, below(conventions), threshold, children)
+        return Held(fit.counts, (0, 0), variable.name, below(conventions), threshold, children)
 
-    s, used = data.scenario, sorted({fit.predictor for fit in root.walk() if fit.children})
+    s, used = data.scenario, sorted({fit.predictor for fit in root.splits()})
     units = tuple(column(data.variables[j], ()) for j in used)
     classes = s.outcome.levels[0], s.outcome.levels[1]
     return Study(held(root), classes, units, s.story, s.noun, s.nouns), s

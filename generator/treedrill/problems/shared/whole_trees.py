@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from treedrill.authoring import Number, Rounding, require
+from treedrill.authoring import Mistakes, Number, Rounding, carried, require
 from treedrill.problems.shared.impurities import CARRIED, CountedSplit
 from treedrill.problems.shared.scans import Group
 from treedrill.problems.shared.working import sse_steps, weighted_steps
@@ -14,18 +14,18 @@ from treedrill.trees.tree import Tree
 def tree_sse(groups: Sequence[Group], tree: Tree, misread: Tree, per: int) -> Number:
     """The leaves' total SSE over `per`. In `misread`, values on a threshold go the wrong way."""
     answer = total(group.sse for group in groups)
-    totals = {
+    totals: Mistakes = {
         "threshold-side": [total(node.impurity or 0 for node in misread.leaves().values())],
         "first-split-only": [total(child.impurity for child in tree.children)],
-        "overall-mean": [tree.impurity],
-        "reduction-for-remainder": [tree.impurity - answer],
+        "overall-mean": tree.impurity,
+        "reduction-for-remainder": tree.impurity - answer,
         "absolute-deviations": [total(abs(y - g.mean) for g in groups for y in g.values)],
         "leaf-left-out": [answer - group.sse for group in groups],
         "rounded-means": [total(g.around(rounded(g.mean, 0)) for g in groups)],
         "size-weighted": [total(g.n * g.sse for g in groups)],
     }
     mistakes = {
-        **{name: [value / per for value in values] for name, values in totals.items()},
+        **carried(totals, lambda sse: sse / per),
         "leaf-averages": total(group.sse / group.n for group in groups),
         "sum-for-mean" if per > 1 else "divided-by-rows": answer if per > 1 else answer / tree.n,
     }
@@ -51,21 +51,21 @@ def pruned_sse(
     kept, before = left.sse + right.sse, total(group.sse for group in groups)
     rise = merged.sse - kept
     require(rise > 0, "a split that lowers the error")
-    totals = {
-        "threshold-side": [_between(*misread)],
-        "merged-for-rise": [merged.sse],
-        "leaves-for-rise": [kept],
-        "total-for-rise": [before + rise],
+    totals: Mistakes = {
+        "threshold-side": _between(*misread),
+        "merged-for-rise": merged.sse,
+        "leaves-for-rise": kept,
+        "total-for-rise": before + rise,
         "means-averaged": [merged.around(mean([left.mean, right.mean])) - kept],
-        "gap-squared": [(left.mean - right.mean) ** 2],
-        "sizes-left-out": [(left.mean - merged.mean) ** 2 + (right.mean - merged.mean) ** 2],
+        "gap-squared": (left.mean - right.mean) ** 2,
+        "sizes-left-out": (left.mean - merged.mean) ** 2 + (right.mean - merged.mean) ** 2,
         "one-leaf-moved": [g.n * (g.mean - merged.mean) ** 2 for g in (left, right)],
         "one-leaf-subtracted": [merged.sse - g.sse for g in (left, right)],
     }
     return Number(
         "pruned",
         rise / per,
-        {name: [value / per for value in each] for name, each in totals.items()},
+        carried(totals, lambda sse: sse / per),
         weight=2,
         working=lambda r: (
             (sse_steps(r, merged.values) - sse_steps(r, left.values, right.values)) / per
@@ -85,9 +85,9 @@ def merging(tree: CountedSplit, first: int) -> tuple[CountedSplit, Exact, Exact]
     pair = tree.measure.split(tree.counts[first : first + 2])
     unit = ratio(tree.scale, tree.parent.n)
     require(approximate(pair.decrease) > 0.02 * pair.scale, "a split that lowers the impurity")
-    carried = pair.parent.n * pair.parent.carried - total(c.n * c.carried for c in pair.children)
+    steps = pair.parent.n * pair.parent.carried - total(c.n * c.carried for c in pair.children)
     rise = pair.decrease * unit * ratio(pair.parent.n, pair.scale)
-    return pair, rise, rounded(carried * unit, CARRIED + 1)
+    return pair, rise, rounded(steps * unit, CARRIED + 1)
 
 
 def pruned_impurity(
