@@ -107,9 +107,19 @@ def test_a_part_that_is_worked_from_a_corrected_one_changes_too(run):
     assert graded(run, lambda n, _: f"-,{120 / n}", "1a", "12/sqrt(n)") == ["0"] * 4
 
 
+def test_another_part_is_marked_as_before(run):
+    made(run, STEPS.replace('"10*se"', '"n/10"\nplaces = 0'))
+    # From 0.5 to 0.8, it rounds to 1.
+    for typed, points in (("1", "2"), ("0.6", "0")):
+        assert graded(run, lambda *_, x=typed: f"-,{x}", "1a", "12/sqrt(n)") == [points] * 4
+
+
 def test_a_formula_finds_its_choice_or_says_that_none_is_offered(run):
     made(run, COINS + "mistakes = [{ name = 'halved', value = 'n/4' }]", "--seed", 3, versions=2)
     assert graded(run, lambda n, parts: letter(parts[0], n / 4), "1", "n/4") == ["2"] * 2
+    _, first, (part,) = next(papers())
+    one = graded(run, lambda n, parts: letter(parts[0], n / 4), "1:1", letter(part, first / 4))
+    assert one == ["2", "0"]
     said = graded(run, lambda *_: "A", "1", "n*1000", code=2)
     assert "paper 1: no choice is the new answer" in said
 

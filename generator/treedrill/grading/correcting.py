@@ -1,5 +1,6 @@
 """An own question whose key was wrong, solved again with each paper's values."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -63,15 +64,13 @@ def _as_in_the_quiz(item: Item, answer: str, question: Question, place: str) -> 
     """A paper's letters become those of the quiz file's order, or the number that they offer."""
     if not isinstance(item.part, record.ChoicePart):
         return answer
-    worked = item.part.choices[0].number is not None
+    is_letter = re.fullmatch("[A-E]", answer) and answer not in question.vary
+    if item.part.choices[0].number and not is_letter:
+        return answer
     try:
         choices = chosen(item.part, answer)
     except Unreadable as error:
-        if worked:
-            return answer
         raise InputError(f"{place}: '{answer}' {error}.") from error
-    if worked and answer in question.vary:
-        return answer
     if len(choices) > 1 and not item.part.select_all:
         raise InputError(f"{place}: '{answer}' is several letters, but the part asks for one.")
     if choices[0].number:
@@ -103,7 +102,8 @@ def _solved_again(
             letters = "".join(choice.label for choice in stored.choices if choice.option in right)
             stored = with_fields(stored, answer=letters)
         elif isinstance(part, Number) and isinstance(asked, Working):
-            stored = _numbered(stored, part, asked.answer.at(values), margin, place)
+            if item.correction or asked.earlier.keys() & asked.answer.names:
+                stored = _numbered(stored, part, asked.answer.at(values), margin, place)
             stored = with_fields(stored, follows=stored_follows(part, parts, lambda *_: None))
         result.append(replace(item, part=stored))
     return result
