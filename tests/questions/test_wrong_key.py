@@ -109,8 +109,8 @@ def test_a_part_that_is_worked_from_a_corrected_one_changes_too(run):
 
 def test_another_part_is_marked_as_before(run):
     made(run, STEPS.replace('"10*se"', '"n/10"\nplaces = 0'))
-    # From 0.5 to 0.8, it rounds to 1.
-    for typed, points in (("1", "2"), ("0.6", "0")):
+    # It is from 0.5 to 0.8, and rounds to 1. Nothing below 0.5 is either of those.
+    for typed, points in (("1", "2"), ("0.4", "0")):
         assert graded(run, lambda *_, x=typed: f"-,{x}", "1a", "12/sqrt(n)") == [points] * 4
 
 
