@@ -107,7 +107,7 @@ def test_the_command_of_a_failure_prints_the_faulty_problem(run, starter):
 
 def test_a_biased_key(run, starter, monkeypatch):
     place = choices.Aim.place
-    monkeypatch.setattr(choices.Aim, "place", lambda aim, n: max(place(aim, n), 2))
+    monkeypatch.setattr(choices.Aim, "place", lambda aim, *among: max(place(aim, *among), 2))
     output = check(run)
     assert "letter is not uniform" in output
     assert "“rank 3”" in output
@@ -128,8 +128,8 @@ def test_a_tell_that_only_the_learner_knows(run, starter, monkeypatch):
     """The key is always the sum of two other choices, at a rank that varies."""
     edit(FILES["py"], "mean(y[:k]), mistakes", "mean(y[:k]) + 20, mistakes")
 
-    def summed(rng, aim, part, margin, strict):
-        offer = choices.offer_numbers(rng, aim, part, margin, strict)
+    def summed(rng, *arguments):
+        offer = choices.offer_numbers(rng, *arguments)
         key = next(choice for choice in offer.choices if choice.right)
         first, second = rng.sample([c for c in offer.choices if c is not key], 2)
         value = key.number - first.number

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Rational
@@ -11,17 +12,33 @@ from treedrill.dealing.choices import Aim, offer_numbers, offer_options
 from treedrill.dealing.likeness import look, unlike_numbers
 from treedrill.dealing.wrong import named_mistakes
 
-
-def numbers(part, seed):
-    return offer_numbers(Stream(seed), Aim(Stream("aim", seed)), part, 0, True).choices
+NEAR = {f"near-{value}": value for value in (31, 35, 39, 43, 51, 55, 59, 63)}
 
 
-def test_the_likeliest_mistake_is_offered_wherever_the_keys_rank_leaves_it_a_place():
-    near = {f"near-{value}": value for value in (31, 35, 39, 43, 51, 55, 59, 63)}
-    part = Number("importance", 47, {"not-averaged": 470, **near})
+def numbers(part, seed, rising=False):
+    return offer_numbers(Stream(seed), Aim(Stream("aim", seed)), part, 0, True, rising).choices
+
+
+@pytest.mark.parametrize(("likeliest", "open_ranks"), [(470, {0, 1, 2, 3}), (5, {1, 2, 3, 4})])
+def test_the_likeliest_mistake_is_always_offered_and_the_letter_is_uniform(likeliest, open_ranks):
+    part = Number("importance", 47, {"not-averaged": likeliest, **NEAR})
+    letters, ranks = Counter(), Counter()
+    for seed in range(400):
+        offered = [choice.number for choice in numbers(part, seed)]
+        assert likeliest in offered
+        letters[offered.index(47)] += 1
+        ranks[sorted(offered).index(47)] += 1
+    assert all(55 <= letters[letter] <= 105 for letter in range(5))
+    assert set(ranks) == open_ranks
+    assert all(72 <= count <= 128 for count in ranks.values())
+
+
+def test_in_rising_order_the_likeliest_mistake_is_left_out_only_when_the_key_is_last():
+    part = Number("importance", 47, {"not-averaged": 470, **NEAR})
     ranks = Counter()
     for seed in range(200):
-        choices = numbers(part, seed)
+        choices = numbers(part, seed, rising=True)
+        assert [choice.number for choice in choices] == sorted(choice.number for choice in choices)
         ranks[[choice.right for choice in choices].index(True)] += 1
         assert choices[-1].right or any(choice.mistake == "not-averaged" for choice in choices)
     assert all(25 <= ranks[rank] <= 55 for rank in range(5))
@@ -29,8 +46,7 @@ def test_the_likeliest_mistake_is_offered_wherever_the_keys_rank_leaves_it_a_pla
 
 def test_multiples_of_the_key_give_way_to_other_mistakes():
     kin = {"doubled": 94, "tripled": 141, "halved": Rational(47, 2)}
-    near = {f"near-{value}": value for value in (31, 35, 39, 43, 51, 55, 59, 63)}
-    part = Number("score", 47, {"first": 41, **kin, **near})
+    part = Number("score", 47, {"first": 41, **kin, **NEAR})
     offered = Counter(choice.mistake for seed in range(100) for choice in numbers(part, seed))
     # Taken at random, these three of the twelve mistakes would be offered about 100 times.
     assert sum(offered[name] for name in kin) <= 25
@@ -41,7 +57,7 @@ def test_multiples_of_the_key_give_way_to_other_mistakes():
 def test_at_most_two_numbers_share_a_mistake(values, seed):
     choices = numbers(Number("score", 50, {"one": values}), seed)
     assert sum(choice.mistake == "one" for choice in choices) <= 2
-    assert [choice.number for choice in choices] == sorted({choice.number for choice in choices})
+    assert len({choice.number for choice in choices}) == 5
 
 
 def test_options_hold_the_likeliest_mistake_and_at_most_two_of_one():

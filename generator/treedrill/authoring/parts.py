@@ -56,7 +56,8 @@ class Number:
 
     An answer that takes more than one inexact step needs its `working`, which sets the tolerance.
     That is never less than `tolerance`. With `prefer_named`, no slip takes the place of a mistake
-    for its looks alone. The first `likeliest` mistakes are offered wherever the key's rank allows.
+    for its looks alone. The first mistake is always offered, and the first `likeliest` where they
+    can be.
     Values that the stem has `ruled_out` are never offered.
     """
 

@@ -43,6 +43,7 @@ def looks(choices: Sequence[Seen], costs: dict[str, Sequence[float]]) -> Looks:
 
 def _number_cues(values: Sequence[float], place: int, blur: float) -> Iterator[str]:
     value, others = values[place], [*values[:place], *values[place + 1 :]]
+    yield f"ranked {sorted(values).index(value) + 1} by size"
     for other in others:
         if related := relation(value, other, blur):
             yield f"that is a {related} of another"

@@ -1,7 +1,7 @@
 """The one stage that turns a key and its mistakes into choices that cannot be guessed.
 
-Before anything is drawn, an `Aim` fixes the key's place. The stage offers the likeliest mistake,
-and then the named mistakes that make the five numbers most alike.
+Before anything is drawn, an `Aim` fixes the key's letter, and its rank among the numbers. The stage
+offers the likeliest mistake, and then the named mistakes that make the five numbers most alike.
 """
 
 from collections.abc import Callable, Sequence
@@ -21,7 +21,7 @@ MOST_OF_ONE_MISTAKE = 2
 _UNNAMED = 0.9
 _UNWANTED = 20
 _LIKELIEST_LEFT_OUT = 100
-_TOO_MANY_OF_ONE = 200
+TOO_MANY_OF_ONE = 1000
 # A gain as small as this comes of rounding.
 _NO_BETTER = 1e-9
 # A set that costs more than this is worth another draw.
@@ -56,28 +56,34 @@ class Offer:
 class Aim:
     rng: Stream
 
-    def place(self, among: int) -> int:
-        return int(int.from_bytes(self.rng.rank("place")[:6]) / 2**48 * among)
+    def place(self, among: int, name: str = "place") -> int:
+        return int(int.from_bytes(self.rng.rank(name)[:6]) / 2**48 * among)
 
 
-def offer_numbers(rng: Stream, aim: Aim, part: Number, margin: float, strict: bool) -> Offer:
-    """Five numbers in rising order. Unless `strict`, the nearest rank that can be had will do.
+def offer_numbers(
+    rng: Stream, aim: Aim, part: Number, margin: float, strict: bool, rising: bool = False
+) -> Offer:
+    """Five numbers. Unless `strict`, the nearest rank that can be had will do.
 
-    The likeliest mistake is left out only if no choice may lie on its side of the key: were the
-    key never the largest, say, a student could always rule that one out.
+    If the likeliest mistake is always too large, the key is never the largest, and in rising order
+    it would never be E. So the numbers are shuffled; or, if they must be `rising`, that mistake is
+    left out when the key has to be E.
     """
     key = Wrong(exact(part.answer), approximate(part.answer), None)
     named = named_mistakes(part, margin, plausible=True)
+    wanted, rising = aim.place(SIZE), rising or not named
+    if not rising and wanted == (SIZE - 1 if named[0].near > key.near else 0):
+        wanted = aim.place(SIZE - 1, "instead") + (wanted == 0)
 
     def pool(side: int) -> list[Wrong]:
-        if strict and aim.place(SIZE) == (0 if side < 0 else SIZE - 1):
+        if strict and wanted == (0 if side < 0 else SIZE - 1):
             return []
         mistakes = [wrong for wrong in named if (wrong.near - key.near) * side > 0]
         return [*likelier_first(rng, mistakes), *slips(rng, part, margin, named, side)]
 
     below, above = pool(-1), pool(1)
-    rank = min(max(aim.place(SIZE), SIZE - 1 - len(above)), len(below))
-    if len(below) + len(above) < SIZE - 1 or (strict and rank != aim.place(SIZE)):
+    rank = min(max(wanted, SIZE - 1 - len(above)), len(below))
+    if len(below) + len(above) < SIZE - 1 or (strict and rank != wanted):
         raise Redraw("four wrong choices that leave the key's rank open")
     looks = {w.near: look(w.value, w.near, part.places) for w in (key, *below, *above)}
     blur = 10.0**-part.places if part.places else 1e-9
@@ -90,7 +96,13 @@ def offer_numbers(rng: Stream, aim: Aim, part: Number, margin: float, strict: bo
         ),
         _UNWANTED if part.prefer_named else _UNNAMED,
     )
-    chosen = sorted([key, *chosen], key=lambda each: each.near)
+    if rising:
+        chosen = sorted([key, *chosen], key=lambda each: each.near)
+    else:
+        chosen = rng.shuffled(chosen)
+        chosen.insert(aim.place(SIZE, "letter"), key)
+    # Another draw may have its likeliest mistake on the other side.
+    cost += _UNWANTED * (wanted != aim.place(SIZE))
     shown = max(looks[each.near].decimals for each in chosen)
     return Offer([_number(each, each is key, shown, part.percent) for each in chosen], cost)
 
@@ -149,7 +161,7 @@ def _pick(
             if name not in names:
                 cost += _LIKELIEST_LEFT_OUT / rank
         if len(names) - len(set(names)) >= MOST_OF_ONE_MISTAKE:
-            cost += _TOO_MANY_OF_ONE * max(0, max(map(names.count, names)) - MOST_OF_ONE_MISTAKE)
+            cost += TOO_MANY_OF_ONE * max(0, max(map(names.count, names)) - MOST_OF_ONE_MISTAKE)
         return cost
 
     chosen: list[T] = []

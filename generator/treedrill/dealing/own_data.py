@@ -134,7 +134,7 @@ def _lack(quiz: Quiz, data: OwnData, type_id: str, case: str, level: Difficulty,
         backwards=False,
     )
     try:
-        draw_problem(kind, settings, quiz.tolerance, tries)
+        draw_problem(kind, settings, quiz, tries)
     except NoDraw as reason:
         return str(reason)
     return ""

@@ -14,11 +14,20 @@ from treedrill.authoring.colleague import WrongLine
 from treedrill.authoring.givens import plain, typed
 from treedrill.authoring.parts import Part
 from treedrill.authoring.types import ProblemType
-from treedrill.dealing.choices import POOR, SIZE, Aim, Offer, offer_numbers, offer_options
+from treedrill.dealing.choices import (
+    POOR,
+    SIZE,
+    TOO_MANY_OF_ONE,
+    Aim,
+    Offer,
+    offer_numbers,
+    offer_options,
+)
 from treedrill.dealing.colleague import any_working, write_working
 from treedrill.dealing.tolerance import tolerance
 from treedrill.dealing.wrong import named_mistakes
 from treedrill.document import to_text
+from treedrill.quizzes.quiz import Quiz
 from treedrill.trees.exact import Exact, approximate, exact
 from treedrill.wording.numbers import is_exact
 from treedrill.wording.script import ProblemScript
@@ -26,7 +35,7 @@ from treedrill.wording.script import ProblemScript
 MAX_DRAWS = 3000
 # A draw whose choices are poor is kept in hand while this many more are tried.
 _MORE_TRIES = 2
-# After this many draws that could not give the key its rank, the nearest rank will do.
+# After this many draws without fair choices, as with the key at its rank, the nearest will do.
 _RANK_DRAWS = 150
 # Rounding does not move an answer by both so many units of its last place and such a share.
 _FAR_UNITS = 12
@@ -51,9 +60,8 @@ class Drawn:
 
 
 def draw_problem(
-    kind: ProblemType, settings: Settings[Any], margin: float | None, tries: int = MAX_DRAWS
+    kind: ProblemType, settings: Settings[Any], quiz: Quiz, tries: int = MAX_DRAWS
 ) -> Drawn:
-    """`margin` is the marking tolerance, if the quiz sets one."""
     rng = settings.problem.fork("draw")
     lacked: Counter[str] = Counter()
     fit: list[Drawn] = []
@@ -69,7 +77,7 @@ def draw_problem(
             if (bounds := settings.level.denominators) and not settings.data:
                 require(bounds[0] <= denominator(script.parts) <= bounds[1], "tidier numbers")
             solved += 1
-            offers = _offers(rng, script, settings.problem, margin, solved <= _RANK_DRAWS)
+            offers = _offers(rng, script, settings.problem, quiz, solved <= _RANK_DRAWS)
             fit.append(Drawn(script, offers, draws))
         except Redraw as redraw:
             lacked[str(redraw)] += 1
@@ -84,12 +92,12 @@ def draw_problem(
 
 
 def pinned_problem(
-    kind: ProblemType, givens: Givens, style: str, stream: Stream, margin: float | None
+    kind: ProblemType, givens: Givens, style: str, stream: Stream, quiz: Quiz
 ) -> Drawn:
     """The problem with these very givens. It raises Redraw if they make no fair problem."""
     rng = stream.fork("draw")
     script = _script(kind, givens, style, rng, None)
-    return Drawn(script, _offers(rng, script, stream, margin, strict=False))
+    return Drawn(script, _offers(rng, script, stream, quiz, strict=False))
 
 
 def _script(
@@ -121,9 +129,9 @@ def denominator(parts: Iterable[Part]) -> int:
 
 
 def _offers(
-    rng: Stream, script: ProblemScript, problem: Stream, margin: float | None, strict: bool
+    rng: Stream, script: ProblemScript, problem: Stream, quiz: Quiz, strict: bool
 ) -> dict[str, Offer]:
-    offers = {}
+    offers, margin = {}, quiz.tolerance
     five = script.style == "choice"
     for part in script.parts:
         if isinstance(part, Choice):
@@ -132,12 +140,14 @@ def _offers(
         elif five and isinstance(part, Number):
             aim = Aim(problem.fork("aim", part.name))
             offers[part.name] = offer_numbers(
-                rng, aim, part, max(margin or 0, part.tolerance), strict
+                rng, aim, part, max(margin or 0, part.tolerance), strict, quiz.sort_numbers
             )
             wrong = [choice.number for choice in offers[part.name].choices if not choice.right]
             _require_clear(part, wrong, margin)
         elif strict and isinstance(part, Number) and part.working:
             _require_clear(part, [mistake.value for mistake in named_mistakes(part, 0)], None)
+    varied = all(offer.cost < TOO_MANY_OF_ONE for offer in offers.values())
+    require(varied or not strict, "wrong choices of which at most two share a mistake")
     return offers
 
 

@@ -139,9 +139,7 @@ def _draw(
         )
         tries = _REAL_TRIES if real and (slot.entry.case or pattern) else MAX_DRAWS
         try:
-            return draw_problem(
-                kind, settings, deal.quiz.tolerance, _OWN_TRIES if type_id == OWN else tries
-            )
+            return draw_problem(kind, settings, deal.quiz, _OWN_TRIES if type_id == OWN else tries)
         except NoDraw as reason:
             if type_id == OWN:
                 lacked.append(f"The question '{kind.description.title}' needs {reason}.")
@@ -194,7 +192,7 @@ def _pinned(deal: Deal, slot: Slot) -> Drawn:
     givens = msgspec.structs.replace(givens, case=case, conventions=deal.quiz.conventions)
     rng = stream(deal, "slot", slot.name)
     try:
-        drawn = pinned_problem(kind, givens, style_of(kind.id, slot), rng, deal.quiz.tolerance)
+        drawn = pinned_problem(kind, givens, style_of(kind.id, slot), rng, deal.quiz)
         drawn.script.steps()
     except Redraw as reason:
         raise InputError(f"{place}: a fair {kind.id} problem needs {reason}.") from reason

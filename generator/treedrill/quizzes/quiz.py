@@ -85,6 +85,7 @@ class Quiz(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, 
     difficulty: Difficulty = "medium"
     style: Style = "choice"
     shuffle: bool = False
+    sort_numbers: bool = False
     tolerance: Annotated[float, Meta(ge=0, le=1)] | None = None
     paper: Literal["letter", "a4"] = "letter"
     answer_grid: bool = False
