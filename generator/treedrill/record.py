@@ -246,7 +246,8 @@ def read_record(path: Path | str) -> Record:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise InputError(f"{path}: not a treedrill record: {error}.") from error
+        cause = error if path.suffix == ".json" else f"name the quiz's folder, or its {RECORD}"
+        raise InputError(f"{path}: not a treedrill record: {cause}.") from error
     held = {version.version for version in record.versions}
     for student in record.students:
         if not student.versions or not held.issuperset(student.versions):

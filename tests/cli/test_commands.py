@@ -11,7 +11,9 @@ import pytest
 from treedrill.bank.bundled import PROBLEM_BANK
 from treedrill.cli import cli
 from treedrill.document import to_text
+from treedrill.errors import InputError
 from treedrill.quizzes.quiz import ready_quizzes
+from treedrill.record import read_record
 
 COMMANDS = cli.list_commands(None)
 
@@ -133,3 +135,10 @@ def test_a_pdf_run_ends_quietly_and_leaves_no_temporary_file(tmp_path):
     ran = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, check=True)
     assert ran.stderr == b""
     assert not list(scratch.iterdir())
+
+
+def test_a_file_in_the_records_place_is_named_without_its_bytes(tmp_path):
+    pile = tmp_path / "pile.pdf"
+    pile.write_bytes(b"%PDF-\xff")
+    with pytest.raises(InputError, match=r"pile\.pdf: not a treedrill record: name the quiz's"):
+        read_record(pile)

@@ -56,6 +56,7 @@ def test_another_encoding_is_named(load, content):
         ("2.5\n", '2.5\nid = "last”', "right double quotation mark"),
         ("title", "```toml\ntitle", "Remove the line of backticks"),
         ('"easy"', "easy", "Put text in quotes"),
+        ('"easy"', "'it's easy'", "that has an apostrophe between"),
         ("true", "True", "true or false, in lower case"),
         ("2.5", "2,5", "Write a decimal with a point"),
         ("2.5", '"2.5"', "points: expected a number, got text in quotes"),

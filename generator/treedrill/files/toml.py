@@ -17,6 +17,7 @@ _ADVICE = {
     r"=\s*(True|TRUE|False|FALSE|[Yy]es|[Nn]o)\b": "Write true or false, in lower case.",
     r"=\s*\d+,\d": "Write a decimal with a point.",
     r'=\s*"[^"]*\\': "Put text that has a backslash in single quotes.",
+    r"'[^']*\w'\w": "Put text that has an apostrophe between ''' and '''.",
     r"=\s*(?!true\b|false\b)[^\W\d]": 'Put text in quotes, "like this".',
     r"^\s*[\w-]+\s*:": "Write key = value.",
 }
