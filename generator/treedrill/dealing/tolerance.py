@@ -1,8 +1,7 @@
 """How far a typed number may be from its answer: as far as sound working goes, and no farther."""
 
 import math
-from functools import cache, lru_cache
-from itertools import count
+from functools import cache, lru_cache, partial
 
 from treedrill.authoring import Number
 from treedrill.authoring.parts import Working
@@ -33,40 +32,38 @@ def tolerance(part: Number, set_in_quiz: float | None) -> float:
 def _drift(part: Number, working: Working) -> float:
     """The farthest from the answer that a student ends, who rounds all of the steps or some."""
     answer = approximate(part.answer)
-    unrounded, steps = _carry(working, part.places, frozenset())
+    carry = cache(partial(_carry, working, part.places))
+    unrounded, inexact = carry(frozenset())
     if not math.isclose(unrounded, answer, rel_tol=1e-9, abs_tol=1e-9):
         raise ValueError(f"the working of part '{part.name}' gives {unrounded}, not {answer}")
-    every = frozenset(range(steps))
-
-    @cache
-    def end_with(chosen: frozenset[int]) -> float:
-        return _carry(working, part.places, chosen)[0]
-
+    every = frozenset(inexact)
     # One who carries another decimal can still land on the other side of a half.
-    ends = [_carry(working, part.places, every, more=1)[0]]
+    ends = [carry(every, more=1)[0]]
     for direction in (-1, 1):
         for chosen in (frozenset(), every):
-            end = end_with(chosen)
+            end, inexact = carry(chosen)
             # All 2^steps choices are too many. Errors nearly add, so each step is settled alone.
-            for step in range(steps):
-                other = end_with(chosen ^ {step})
-                if (other - end) * direction > 0:
-                    chosen, end = chosen ^ {step}, other
+            for step in range(len(every)):
+                other = chosen ^ {step}
+                if inexact.get(step) and (carry(other)[0] - end) * direction > 0:
+                    chosen, (end, inexact) = other, carry(other)
             ends.append(end)
     return max(abs(_round(end, part.places) - answer) for end in ends)
 
 
 def _carry(
     working: Working, asked: int, chosen: frozenset[int], more: int = 0
-) -> tuple[float, int]:
-    """The working's result with the `chosen` steps rounded, and the number of its steps."""
-    counter = count()
+) -> tuple[float, dict[int, bool]]:
+    """The result with the `chosen` steps rounded, and for each step, whether rounding moves it."""
+    inexact: dict[int, bool] = {}
 
     def step(value: Exact | float, places: int = 0) -> float:
         near = value if isinstance(value, float) else approximate(value)
-        return _round(near, max(asked, places) + more) if next(counter) in chosen else near
+        number, rounded = len(inexact), _round(near, max(asked, places) + more)
+        inexact[number] = rounded != near
+        return rounded if number in chosen else near
 
-    return float(working(step)), next(counter)
+    return float(working(step)), inexact
 
 
 @lru_cache(maxsize=4096)

@@ -21,10 +21,10 @@ class Writer(ABC):
         return written
 
     def node(self, node: Content) -> str:
-        if isinstance(node, str):
-            return self.text(node)
         if isinstance(node, Element):
             return self.table(node) if isinstance(node, Table) else self.element(node)
+        if isinstance(node, str):
+            return self.text(node)
         if isinstance(node, Formula):
             return self.formula(node)
         return self.diagram(node) if isinstance(node, Diagram) else self.picture(node)

@@ -131,8 +131,7 @@ class Fragment(Struct, frozen=True):
         return f'<piece n="{len(printed) - 1}"/>'
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Struct, frozen=True):
     """One step of a worked solution. A page sets its title as a heading, or opens it as a hint."""
 
     title: Fragment

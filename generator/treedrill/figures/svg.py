@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 
 from markupsafe import Markup, escape
+from msgspec import Struct
 from msgspec.structs import replace
 
 from treedrill.figures.lettering import lettered, one_line, text_width
@@ -40,8 +40,7 @@ _BASELINE = 0.3
 Paint = tuple[Pen | None, str]
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(Struct, frozen=True, dict=True):
     """Shapes and their description. A template prints it as it is: `{{ figures.bars(...) }}`."""
 
     shapes: tuple[Shape, ...]

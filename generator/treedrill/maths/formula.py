@@ -118,6 +118,8 @@ def within(row: Row) -> Iterator[Term]:
     for node in row:
         yield node
         match node:
+            case Atom():
+                pass
             case Fraction(first, second) | Root(first, second):
                 yield from within(first + second)
             case Accent(body) | Fenced(_, body):

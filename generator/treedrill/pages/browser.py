@@ -51,35 +51,35 @@ class Web(Fitted):
 
     def write(self, nodes: Iterable[Content]) -> str:
         """A formula takes the punctuation beside it, or a browser would break the line there."""
-        written: list[str] = []
+        written, before = "", ""
         waiting: Formula | None = None
-        before = ""
         for node in nodes:
             if waiting:
                 after = ""
                 if isinstance(node, str):
                     rest = node.lstrip(_CLOSING_MARKS)
                     node, after = rest, node.removesuffix(rest)
-                written.append(self.formula(waiting, before, after))
+                written += self.formula(waiting, before, after)
                 waiting, before = None, ""
-            if not isinstance(node, Formula):
-                written.append(self.node(node))
-                continue
-            waiting = node
-            if written and written[-1].endswith("("):
-                written[-1], before = written[-1][:-1], "("
-        if waiting:
-            written.append(self.formula(waiting, before))
-        return "".join(written)
+            if isinstance(node, str):
+                written += self.text(node)
+            elif isinstance(node, Formula):
+                waiting = node
+                if written.endswith("("):
+                    written, before = written[:-1], "("
+            else:
+                written += self.node(node)
+        return written + self.formula(waiting, before) if waiting else written
 
     def text(self, text: str) -> str:
         self._texts.append(text)
         return escaped(text)
 
     def formula(self, formula: Formula, before: str = "", after: str = "") -> str:
+        self.markup.add("math")
         # A letter with an accent is set in the text's italics.
-        accented = r"\bar" in formula.tex or r"\hat" in formula.tex
-        self.markup.update(("math", "italic") if accented else ("math",))
+        if r"\bar" in formula.tex or r"\hat" in formula.tex:
+            self.markup.add("italic")
         written = web_formula(formula.tex, formula.display, before, after)
         self._formulas[written] = formula.tex
         return written

@@ -1,8 +1,9 @@
 """The bundled fonts. For the web, each has cuts of the characters that most pages use."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_letters, printable
+
+from msgspec import Struct
 
 from treedrill.bank.search import template_folders
 from treedrill.maths.plain import ITALIC
@@ -19,8 +20,7 @@ COMMON_MATHS = frozenset(f"{printable}{_SIGNS}∑√⋅ˆ¯{_VARIABLES}{_VARIABL
 SIGNS = frozenset(" ()√∑=+−×÷±<>≤≥≠≈∈⋅ˆ¯")
 
 
-@dataclass(frozen=True)
-class Face:
+class Face(Struct, frozen=True):
     """`used` is the markup that calls for this face. With none, every page does."""
 
     name: str

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
+
+from msgspec import Struct
 
 from treedrill.marking import Interval, intervals
 from treedrill.maths.digits import plain_decimal
@@ -20,8 +21,7 @@ _MOST_CELLS = 4000
 _MOST_ABOVE, _MOST_BELOW = 9999, 999
 
 
-@dataclass(frozen=True)
-class _Answer:
+class _Answer(Struct, frozen=True):
     """`right` is empty for a part that is marked by its rubric. `ranges` are what else is right."""
 
     id: str

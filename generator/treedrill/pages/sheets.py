@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+
+from msgspec import Struct
 
 from treedrill.document import Fragment, Picture, Table, to_text
 from treedrill.document.nodes import has_figure, is_block
@@ -24,8 +26,7 @@ _NUMBER_BOXES, _LETTER_BOXES = 6, 10
 _LOGO_WIDTH, _LOGO_HEIGHT = 300, 56
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     """The least lines of room for each part of each problem, and the rows of a cover's scores."""
 
     rooms: list[list[float]]

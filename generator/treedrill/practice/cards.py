@@ -1,13 +1,12 @@
 """One problem as the practice page shows it, with all that is needed to mark it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from hashlib import sha256
-from itertools import chain
 from typing import Any
 
 import msgspec
 from markupsafe import Markup
+from msgspec import Struct
 
 from treedrill import record
 from treedrill.bank.catalogue import describe, type_files
@@ -26,8 +25,7 @@ MINUTES = {"easy": 3, "medium": 6, "hard": 10}
 MINUTES_ON_IDEAS = 2
 
 
-@dataclass(frozen=True)
-class Card:
+class Card(Struct, frozen=True):
     """`about` is what the script knows of it before it is unpacked."""
 
     about: dict[str, Any]
@@ -50,8 +48,9 @@ def spare_cards(spares: Sequence[tuple[int, Paper]], writer: Web) -> list[Card]:
 def _card(problem: WordedProblem, script: ProblemScript, number: int, writer: Web) -> Card:
     stored, sweep = problem.stored, script.solution.sweep
     conventions = script.givens.conventions
+    rules = list(map(rule, stored.parts))
     about = {
-        "id": identity(stored),
+        "id": _identity(stored, rules),
         "number": number,
         "kind": ":".join(filter(None, (stored.type, bank_case(stored)))),
         "title": stored.title,
@@ -64,9 +63,8 @@ def _card(problem: WordedProblem, script: ProblemScript, number: int, writer: We
         "minutes": minutes(stored.type, stored.difficulty),
     }
 
-    def show(*pieces: Fragment | str) -> Markup:
-        nodes = ([piece] if isinstance(piece, str) else piece for piece in pieces)
-        return Markup(writer.write(chain.from_iterable(nodes)))
+    def show(piece: Fragment | str, after: str = "") -> Markup:
+        return Markup(writer.write([piece, after] if isinstance(piece, str) else [*piece, after]))
 
     html = (
         environment()
@@ -75,7 +73,7 @@ def _card(problem: WordedProblem, script: ProblemScript, number: int, writer: We
             problem=problem,
             show=show,
             formula=lambda tex: show(Fragment([Formula(tex)])),
-            rule=rule,
+            rules=rules,
             sweep=sweep,
             plots=plots(sweep, conventions) if sweep else [],
             conventions=conventions,
@@ -93,9 +91,9 @@ def minutes(type_id: str, difficulty: str) -> int:
     return MINUTES_ON_IDEAS if on_ideas else MINUTES[difficulty]
 
 
-def identity(problem: record.Problem) -> str:
+def _identity(problem: record.Problem, rules: Sequence[dict[str, Any]]) -> str:
     """Stored answers are kept under this, so it changes whenever they would no longer fit."""
-    parts = [(part.name, rule(part)) for part in problem.parts]
+    parts = [(part.name, each) for part, each in zip(problem.parts, rules, strict=True)]
     content = msgspec.json.encode((problem.type, problem.givens, parts), order="sorted")
     return sha256(content).hexdigest()[:12]
 

@@ -1,6 +1,6 @@
 """A short lesson on each topic, with a worked example that is drawn for the sheet."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from treedrill.bank.catalogue import topics
 from treedrill.bank.search import template_folders
@@ -10,8 +10,7 @@ from treedrill.quizzes.quiz import Entry, check_entry
 from treedrill.wording.environment import environment, render
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Lesson(Struct, frozen=True):
     topic: str
     title: str
     html: Fragment

@@ -2,11 +2,12 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from hashlib import sha256
 
 import msgspec
 from markupsafe import Markup
+from msgspec import Struct
+from msgspec.structs import replace
 
 from treedrill.dealing.paper import Paper
 from treedrill.pages import Page
@@ -26,8 +27,7 @@ BUDGET_BYTES = 2_950_000
 _FRAME_BYTES = 290_000
 
 
-@dataclass(frozen=True)
-class Spares:
+class Spares(Struct, frozen=True):
     """One pile's cards, packed in whichever process drew them, and the markup that they use."""
 
     batches: list[tuple[list[Card], str]]

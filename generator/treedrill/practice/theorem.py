@@ -3,9 +3,10 @@
 from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
+
+from msgspec import Struct
 
 from treedrill.authoring import Sweep
 from treedrill.bank.conventions import Conventions
@@ -22,8 +23,7 @@ _LEFT, _WIDTH = 52, 250
 _CLASS_ROWS, _RESPONSE_AXIS, _BARS = (104, 60), (118, 92), (215, 54)
 
 
-@dataclass(frozen=True)
-class Stop:
+class Stop(Struct, frozen=True):
     """A threshold. `partition` numbers its partition, which has the same number on both scales.
 
     `at`, `bar` and `levels` (the children's means) are shares of the plot, from 0 to 1.
@@ -41,8 +41,7 @@ class Stop:
     point_left: bool | None
 
 
-@dataclass(frozen=True)
-class Dot:
+class Dot(Struct, frozen=True):
     """A row. It is drawn filled under the partitions in `filled`, on both scales alike."""
 
     at: float
@@ -51,8 +50,7 @@ class Dot:
     filled: tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class Plot:
+class Plot(Struct, frozen=True):
     """`ends` are the least and greatest predictor; `ticks` label the response's axis.
 
     It is `spread` if rows that would have piled up were moved apart, and so is not to scale.

@@ -86,14 +86,14 @@ class Keyed(Sequence[Exact]):
 
 
 def as_sequence(values: Iterable[Any]) -> Sequence[Any]:
-    return values if isinstance(values, Scaled) else list(values)
+    return values if type(values) is Scaled else list(values)
 
 
 def picked(values: Sequence[Any], rows: Iterable[int]) -> Sequence[Any]:
     """The values in those rows."""
-    if isinstance(values, Scaled):
+    if type(values) is Scaled:
         return Scaled([values.numerators[row] for row in rows], values.denominator)
-    if isinstance(values, Keyed):
+    if type(values) is Keyed:
         return Keyed([values.keys[row] for row in rows], values.value)
     return [values[row] for row in rows]
 
@@ -118,17 +118,25 @@ def over_common_denominator(values: Iterable[Exact | int]) -> tuple[list[int], i
 
     None if one is irrational, or if that denominator is unwieldy, as for a long column of 1/x.
     """
-    if isinstance(values, Scaled):
+    if type(values) is Scaled:
         return values.numerators, values.denominator
-    try:
-        pairs = [(value.numerator, value.denominator) for value in values]
-    except AttributeError:
-        return None
-    common = 1
-    for denominator in {denominator for _, denominator in pairs}:
-        if (common := math.lcm(common, denominator)).bit_length() > _MOST_DENOMINATOR_BITS:
+    tops, bottoms, common = [], [], 1
+    for value in values:
+        if isinstance(value, int):
+            top, bottom = value, 1
+        elif isinstance(value, sympy.Rational):
+            top, bottom = value.p, value.q
+        else:
             return None
-    return [numerator * (common // denominator) for numerator, denominator in pairs], common
+        if common % bottom:
+            common = math.lcm(common, bottom)
+            if common.bit_length() > _MOST_DENOMINATOR_BITS:
+                return None
+        tops.append(top)
+        bottoms.append(bottom)
+    if common > 1:
+        tops = [top * (common // bottom) for top, bottom in zip(tops, bottoms, strict=True)]
+    return tops, common
 
 
 def approximate(value: Exact | int) -> float:
@@ -277,7 +285,7 @@ def mean(values: Iterable[Exact | int]) -> Exact:
 
 def ranks(values: Sequence[Exact | int]) -> list[int]:
     """Each value's place among the distinct values, from 0; equal values share a place."""
-    values = values.keys if isinstance(values, Keyed) else values
+    values = values.keys if type(values) is Keyed else values
     if scaled := over_common_denominator(values):
         place = {value: k for k, value in enumerate(sorted(set(scaled[0])))}
         return [place[value] for value in scaled[0]]
@@ -298,7 +306,7 @@ def ranks(values: Sequence[Exact | int]) -> list[int]:
 
 def sort_keys(values: Sequence[Exact | int]) -> list[int]:
     """Integers that are ordered, and tied, as the values are."""
-    if isinstance(values, Keyed):
+    if type(values) is Keyed:
         return values.keys
     scaled = over_common_denominator(values)
     return scaled[0] if scaled else ranks(values)

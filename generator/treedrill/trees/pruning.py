@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Literal
 
+from msgspec import Struct
+
 from treedrill.trees.exact import Exact, compare, exact, lowest, ratio, total
 from treedrill.trees.tree import Path, Tree
 
@@ -16,8 +18,7 @@ from treedrill.trees.tree import Path, Tree
 Cost = Literal["sse", "error", "errors", "impurity"]
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     """A node that splits. `strength` = (risk as a leaf − risk of its branch) / (leaves − 1)."""
 
     path: Path
