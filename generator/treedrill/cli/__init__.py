@@ -65,6 +65,8 @@ def cli() -> None:
 
 def main() -> None:
     relax_collector()
+    # Threads hand the workers their tasks, and each would wait 5 ms for its turn.
+    sys.setswitchinterval(0.0005)
     # A terminated run then tidies up, as an interrupted one does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):

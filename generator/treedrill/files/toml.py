@@ -10,8 +10,8 @@ from treedrill.errors import InputError
 
 MAX_CHARACTERS = 2_000_000
 # What word processors and web pages put in place of quotes, spaces and hyphens.
-_LOOKALIKE = re.compile("[\u00a0\u00ab\u00bb\u2000-\u201f\u202f\u2212\u3000\ufeff\uff01-\uff5e]")
-_QUOTED = re.compile(r"""\"[^"]*"|'[^']*'|#.*""")
+_LOOKALIKE = "[\u00a0\u00ab\u00bb\u2000-\u201f\u202f\u2212\u3000\ufeff\uff01-\uff5e]"
+_QUOTED = r"""\"[^"]*"|'[^']*'|#.*"""
 _ADVICE = {
     r"^\s*```": "Remove the line of backticks.",
     r"=\s*(True|TRUE|False|FALSE|[Yy]es|[Nn]o)\b": "Write true or false, in lower case.",
@@ -44,7 +44,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 def _advice(line: str) -> str:
     if "\0" in line:
         return "The file may be UTF-16. Save it as UTF-8."
-    if found := _LOOKALIKE.search(_QUOTED.sub("", line)):
+    if found := re.search(_LOOKALIKE, re.sub(_QUOTED, "", line)):
         name = unicodedata.name(found[0]).lower()
         return f"That line has a {name} (U+{ord(found[0]):04X}). Type it again as plain text."
     return next((advice for form, advice in _ADVICE.items() if re.search(form, line[:200])), "")

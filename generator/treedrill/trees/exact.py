@@ -224,6 +224,7 @@ def compare(a: Exact | int, b: Exact | int) -> int:
     return 0
 
 
+@lru_cache(maxsize=1024)
 def natural_log(value: Exact) -> Exact:
     """Of a positive value, left as it is written: sympy would spend long on simplifying it."""
     if compare(value, 1) == 0:
