@@ -131,7 +131,8 @@ class Fragment(Struct, frozen=True):
         return f'<piece n="{len(printed) - 1}"/>'
 
 
-class Step(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Step:
     """One step of a worked solution. A page sets its title as a heading, or opens it as a hint."""
 
     title: Fragment
