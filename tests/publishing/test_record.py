@@ -74,7 +74,10 @@ def test_the_key_table_matches_the_record(run):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [(("--seed", "other"), "another seed"), (("--difficulty", "hard"), "other problems")],
+    [
+        (("--seed", "other"), "another seed"),
+        (("--difficulty", "hard"), "settings: 'difficulty' is"),
+    ],
 )
 def test_a_run_that_would_change_the_record_is_refused(run, change, cause):
     run(*HTML, "--seed", "s", "--versions", 2, "--out", "q")

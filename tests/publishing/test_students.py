@@ -72,6 +72,27 @@ def test_a_makeup_is_asked_for_by_id_or_email(quiz):
     assert given("q") == {"Bo Li (70)": [1, 4], "Bo Li (80)": [2, 3]}
 
 
+def test_a_makeup_and_a_late_student_are_told_with_their_sheets(quiz):
+    assert "New in" not in quiz(*roster("Bo Li,70", "Ann Lee,80"), "--answer-sheet")
+    first, second = (
+        quiz("--answer-sheet", "--makeup", "70"),
+        quiz("--answer-sheet", "--makeup", "70"),
+    )
+    late = quiz(*roster("Bo Li,70", "Ann Lee,80", "Cy Fox,90"), "--answer-sheet")
+    codes = [version["code"] for version in record("q")["versions"]]
+    assert f"make-up for Bo Li is paper {codes[2]}." in first and "already" not in first
+    assert f"paper {codes[3]}. They already had a make-up: {codes[2]}." in second
+    pages = texts(files("q")["sheets.pdf"])
+    for page, said in enumerate((first, second, late), 3):
+        assert f"New in sheets.pdf: page {page}." in said and codes[page - 1] in pages[page - 1]
+
+
+def test_an_export_alone_gets_no_answer_sheets(quiz, run):
+    quiz("--answer-sheet")
+    run("key", "q", "--format", "canvas", "--out", "online")
+    assert "sheets.pdf" in files("q") and not {"sheets.pdf", "sheets.json"} & files("online").keys()
+
+
 def test_a_class_shares_four_versions(quiz, run):
     quiz(*roster(*CLASS), "--versions", 4, "--format", "pdf", "--engine", "typst")
     codes = [version["code"] for version in record("q")["versions"]]

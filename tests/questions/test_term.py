@@ -95,7 +95,8 @@ def test_a_draft_takes_edits_and_a_printed_quiz_does_not(run):
     assert (after[0], after[2]) == (before[0], before[2]) and after[1] != before[1]
     assert "same for everybody" in made(run, edited, "--draft", "--redraw", "1:1", code=2)
     made(run, edited, versions=3)
-    assert "other problems" in made(run, edited.replace('"ACE"', '"AC"'), versions=3, code=2)
+    refusal = made(run, edited.replace('"ACE"', '"AC"'), versions=3, code=2)
+    assert "other problems or settings: [[problem]] 1 is" in refusal and "only = true" in refusal
     Path("q.toml").write_text(edited)
     Path("plot.svg").write_text(PLOT.replace("black", "gray"))
     assert "other problems" in run("quiz", "q.toml", *HTML, "--out", "q", code=2)

@@ -2,7 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from treedrill.publishing.seats import Seat, handed_out, seats
 from treedrill.publishing.shelf import SUMMARIES, Memo, Shelf, printed, stem_of
 from treedrill.publishing.version import FONTS, Job, Made, Printing, make_version, warm_up
 from treedrill.record import RECORD, Record, record_bytes
-from treedrill.scanning.printing import SHEETS_PDF, sheet_files
+from treedrill.scanning.printing import SHEETS_JSON, SHEETS_PDF, sheet_files
 from treedrill.workers import run_all, run_apart
 from treedrill.writers import PAGES, document
 
@@ -65,17 +65,16 @@ def publish(
     stale += filter(folder.replaceable, blanks)
     if printing.formats:
         _write_summaries(record, printing, folder, order.jobs)
-    if record.layout.answer_sheet or SHEETS_PDF in folder.earlier:
-        pile = [(seat.version, seat.student) for seat in handed_out(record)]
-        for name, content in sheet_files(record, pile, printing.engine).items():
-            save(folder.aside / name, content)
-    said = []
+    said: list[str] = []
+    online = printing.exports and not paged
+    if (record.layout.answer_sheet and not online) or SHEETS_PDF in folder.earlier:
+        said += _write_sheets(shelf, record, printing.engine)
     if printing.exports:
         from treedrill.writers.export import join_items
 
         numbers = [version.version for version in record.versions]
         title = f"DRAFT: {record.heading.title}" if record.layout.draft else record.heading.title
-        said = join_items(
+        said += join_items(
             numbers, replace(record.heading, title=title), printing.exports, folder.aside
         )
     save(folder.aside / RECORD, record_bytes(record), durable=True)
@@ -143,6 +142,18 @@ def _write_summaries(record: Record, printing: Printing, folder: Folder, jobs: i
             run_apart(_merge_papers, papers, aside)
         elif papers:
             _merge_papers(papers, aside)
+
+
+def _write_sheets(shelf: Shelf, record: Record, engine: str) -> Iterable[str]:
+    """Returns what the instructor should be told."""
+    pile = handed_out(record)
+    files = sheet_files(record, [(seat.version, seat.student) for seat in pile], engine)
+    for name, content in files.items():
+        save(shelf.folder.aside / name, content)
+    if not shelf.record or shelf.draft:
+        return ()
+    before = {seat.stem for seat in seats(shelf.record)}
+    return notes.on_sheets(files[SHEETS_JSON], [s for s in pile if s.stem not in before], record)
 
 
 def _untouched(path: Path, record: Record) -> bool:

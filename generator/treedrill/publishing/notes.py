@@ -2,8 +2,11 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+import msgspec
+
 from treedrill.dealing.deal import patterns_of
 from treedrill.publishing.enrolling import Enrolment
+from treedrill.publishing.seats import Seat
 from treedrill.publishing.version import Made
 from treedrill.questions.question import OWN
 from treedrill.record import Record, Student, Version
@@ -57,7 +60,22 @@ def on_versions(record: Record, made: Sequence[Made], unasked: Collection[int]) 
         )
 
 
+def on_sheets(described: bytes, added: Collection[Seat], record: Record) -> Iterator[str]:
+    """Which pages to print for the papers that a run added. `described` is `sheets.json`."""
+    codes = {version.version: version.code for version in record.versions}
+    whose = {(codes[seat.version], seat.name) for seat in added}
+    pages = msgspec.json.decode(described)["pages"] if added else []
+    if new := {page["page"] for page in pages if (page["code"], page["student"]) in whose}:
+        yield f"New in sheets.pdf: {'pages' if len(new) > 1 else 'page'} {spans(new)}."
+
+
 def _on_a_makeup(makeup: Version, record: Record) -> Iterator[str]:
+    had = next((each.versions for each in record.students if makeup.version in each.versions), ())
+    others = [each.code for each in record.versions if each.makeup and each.version in had[:-1]]
+    yield (
+        f"The make-up{f' for {makeup.student}' if makeup.student else ''} is paper {makeup.code}."
+        + (f" They already had a make-up: {_in_a_line(others)}." if others else "")
+    )
     earlier = (each for each in record.versions if each.version != makeup.version)
     seen = [problem.givens for each in earlier for problem in each.problems if problem.type == OWN]
     kept = [(n, problem) for n, problem in enumerate(makeup.problems, 1) if problem.givens in seen]

@@ -14,6 +14,7 @@ from treedrill.record import RECORD, Record
 from treedrill.writers import EXPORTS, PAGES
 
 ELSEWHERE = "It was left as it is. Choose another folder with --out."
+_OWN_KEY = " To correct your own question's key, grade with only = true in decisions.toml."
 # The files that cover the whole record, with the format that each belongs to.
 SUMMARIES = {
     "key.csv": "csv",
@@ -63,11 +64,15 @@ class Shelf:
         if self.record.seed != record.seed:
             raise InputError(f"{refusal} another seed. {ELSEWHERE}")
         old = not self.record.versions[0].words
-        if _problems(self.record, old) != _problems(record, old):
+        there, here = _problems(self.record, old), _problems(record, old)
+        if differs := next(
+            (name for name in here | there if here.get(name) != there.get(name)), ""
+        ):
             raise InputError(
-                f"{refusal} other problems or settings. {ELSEWHERE} To add papers to it, name no "
-                "quiz. To try out changes, start a folder with --draft; with this record's "
-                "seed as --seed, it keeps the problems that you did not change."
+                f"{refusal} other problems or settings: {differs} is not the same. {ELSEWHERE} "
+                "To add papers to it, name no quiz. To try out changes, start a folder with "
+                "--draft; with this record's seed as --seed, it keeps the problems that you did "
+                f"not change.{_OWN_KEY if record.quiz.get('questions') else ''}"
             )
 
     def require_keys(self, record: Record) -> None:
@@ -130,17 +135,22 @@ def _without_name(stem: str) -> tuple[str, ...]:
     return tuple(stem.split("-")[:2])
 
 
-def _problems(record: Record, of_format_1: bool) -> str:
+def _problems(record: Record, of_format_1: bool) -> dict[str, str]:
+    """A digest of each thing that decides the problems, by what an error calls it."""
     settings = dict(record.quiz)
     # A section's title is only a heading, but a shuffle keeps each problem within its section.
     shuffled = settings.get("shuffle", False)
-    settings["problem"] = [
-        entry | {"section": shuffled and "section" in entry}
-        for entry in settings.get("problem", ())
-    ]
+    questions = settings.pop("questions", {})
+    entries = {
+        f"[[problem]] {number}": entry
+        | {"section": shuffled and "section" in entry, "own": questions.get(str(entry.get("case")))}
+        for number, entry in enumerate(settings.pop("problem", ()), 1)
+    }
+    entries["a question that it can draw"] = questions
     if of_format_1:
         # The srm set has since gained a setting, which changes no problem.
         conventions = settings.get("conventions", {}).items()
         settings["conventions"] = {name: value for name, value in conventions if name != "words"}
     # Default conventions are stored as an empty table, or not at all.
-    return digest({k: v for k, v in settings.items() if k not in LOOKS and v != {}})
+    others = {f"'{k}'": v for k, v in settings.items() if k not in LOOKS and v != {}}
+    return {name: digest(value) for name, value in (others | entries).items()}
