@@ -68,7 +68,8 @@ def test_choices_are_shuffled_and_the_key_follows_them(run):
     ],
 )
 def test_an_order_that_matters_is_kept(run, choices, more):
-    made(run, f"[[problem]]\nquestion = 'Q'\nchoices = {choices}\nanswer = 'a'\n{more}")
+    said = made(run, f"[[problem]]\nquestion = 'Q'\nchoices = {choices}\nanswer = 'a'\n{more}")
+    assert ("keep their order in problem 1 " in said) == ("shuffle" not in more)
     assert [order(problem) for problem in problems()] == [choices] * 4
 
 
@@ -81,7 +82,7 @@ def test_an_order_that_matters_is_kept(run, choices, more):
 )
 def test_an_order_that_cannot_matter_or_is_waived_is_shuffled(run, more):
     question = "[[problem]]\nquestion = 'Q'\nchoices = ['x', 'y', 'z', 'w']\nanswer = 'a'\n"
-    made(run, question + more, formats="json")
+    assert "their order" not in made(run, question + more, formats="json")
     assert len({problem["parts"][0]["answer"] for problem in problems()}) > 1
 
 
@@ -202,7 +203,9 @@ def test_four_large_pictures_to_choose_from_share_a_page(run):
     ("question", "answer", "points"),
     [
         ("What percent pass?", 37.5, "2"),
-        ("What percent?", 0.375, "2"),
+        ("By how many per cent?", 37.5, "2"),
+        ("What % pass?", 37.5, "2"),
+        ("What percent, as a decimal?", "0.375\npercent = false", "2"),
         ("Which percentile?", 37.5, "0"),
     ],
 )
@@ -213,3 +216,13 @@ def test_a_question_that_asks_for_a_percentage_takes_its_sign(run, question, ans
     Path("r.csv").write_text(f"student,code,1\nAnn,{record('q')['versions'][0]['code']},37.5%")
     run("grade", "q", "r.csv", "--format", "json", "--out", "m")
     assert rows("m/scores.csv")[0]["points"] == points
+
+
+def test_a_percentage_is_one_on_every_version_however_small(run):
+    text = "[[problem]]\nquestion = 'What percent is {{k}} of 400?'\nvary = { k = [2, -50] }"
+    made(run, text + "\nanswer = 'k/4'", versions=2, formats="json")
+    papers = zip(record("q")["versions"], problems(), strict=True)
+    lines = [f"S{v['version']},{v['code']},{values(one)[0] / 4}%" for v, one in papers]
+    Path("r.csv").write_text("\n".join(["student,code,1", *lines]))
+    run("grade", "q", "r.csv", "--format", "json", "--out", "m")
+    assert [row["points"] for row in rows("m/scores.csv")] == ["2", "2"]

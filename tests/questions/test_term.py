@@ -178,6 +178,15 @@ def test_a_large_class_gets_none_of_the_practice_sheets_numbers(run):
     assert (len(exam), len(shown)) == (4, 2) and not exam & shown
 
 
+ROWS = "[[problem]]\nquestion = 'A tree has {{n}} rows.'\nvary = { n = [10, 20, 30] }\n"
+
+
+def test_practice_takes_a_choice_among_values(run):
+    save("q.toml", ROWS + "choices = ['{{n - 1}} splits', '{{n}} splits']\nanswer = 'A'")
+    run("practice", "q.toml", "--format", "json", "--out", "p")
+    assert right(problems("p")[0]["parts"][0]) == {"29 splits"}
+
+
 @pytest.mark.parametrize(
     "question",
     [
@@ -185,8 +194,11 @@ def test_a_large_class_gets_none_of_the_practice_sheets_numbers(run):
         VARIED.replace("[20, 30, 50], p = [0.1, 0.2]", "[20, 30], p = 0.1"),
         "[[problem]]\nquestion = 'Is {{n}} odd?'\nvary = { n = [2, 4, 6] }\nanswer = 'B'\n"
         "choices = ['Yes', 'No']\nsolution = 'Half of it is {{n/2}}.'",
+        ROWS + "solution = 'With only {{n}} rows, it overfits.'",
+        ROWS + "choices = ['It overfits its {{n}} rows', 'It underfits']\nanswer = 'A'",
+        ROWS.replace("] }", "], z = 1.96 }") + "answer = '2*z'",
     ],
-    ids=["a fixed part", "two sets", "a fixed choice"],
+    ids=["a fixed part", "two sets", "a fixed choice", "written", "a worded choice", "a constant"],
 )
 def test_practice_leaves_off_a_question_that_would_give_an_exams_answer(run, question):
     Path("q.toml").write_text(question)

@@ -119,7 +119,7 @@ def _fitting(pieces: Sequence[str], room: int) -> int:
 
 def _check_fits(item: Item, length: int) -> None:
     stored = item.parts[0].stored
-    place = f"canvas.zip, version {item.version}, problem {stored.id} ({item.problem.stored.type})"
+    place = f"canvas.zip, version {item.version}, problem {stored.id} ({item.problem.stored.title})"
     if length > _LONGEST:
         raise InputError(
             f"{place}: Canvas takes a question of at most {_LONGEST:,} characters, and this one "
@@ -128,7 +128,7 @@ def _check_fits(item: Item, length: int) -> None:
     if isinstance(stored, record.NumberPart) and stored.places > _PLACES:
         raise InputError(
             f"{place}: the answer needs {stored.places} decimals, and Canvas keeps {_PLACES} of "
-            "what is typed. Use --style choice, or data in larger units."
+            "what is typed. Ask it as a choice, or in other units."
         )
 
 

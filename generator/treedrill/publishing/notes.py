@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 import msgspec
 
 from treedrill.dealing.deal import patterns_of
+from treedrill.dealing.records import stored_quiz
 from treedrill.publishing.enrolling import Enrolment
 from treedrill.publishing.seats import Seat
 from treedrill.publishing.version import Made
@@ -51,6 +52,8 @@ def on_versions(record: Record, made: Sequence[Made], unasked: Collection[int]) 
                 back.append(f"{each.version.version}:{number}")
     for each in (each for each in made if each.marks and each.version.makeup):
         yield from _on_a_makeup(each.version, record)
+    for each in (each for each in made if each.marks and each.version.version == 1):
+        yield from _on_kept_orders(each.version, record)
     if odd:
         yield f"These could not be drawn to ask what the first version asks: {_in_a_line(odd)}."
     if back:
@@ -67,6 +70,24 @@ def on_sheets(described: bytes, added: Collection[Seat], record: Record) -> Iter
     pages = msgspec.json.decode(described)["pages"] if added else []
     if new := {page["page"] for page in pages if (page["code"], page["student"]) in whose}:
         yield f"New in sheets.pdf: {'pages' if len(new) > 1 else 'page'} {spans(new)}."
+
+
+def _on_kept_orders(version: Version, record: Record) -> Iterator[str]:
+    """One who always lists the right choice first would otherwise print a key of A's unawares."""
+    own = {n: each.case for n, each in enumerate(version.problems, 1) if each.type == OWN}
+    if not own:
+        return
+    # Imported here, since it loads sympy.
+    from treedrill.questions.kind import prepare
+
+    quiz = stored_quiz(record, "The record")
+    prepared = {n: prepare(name, quiz.questions[name], quiz.pictures) for n, name in own.items()}
+    if numbers := [n for n in own if prepared[n].keeps_order_unasked]:
+        yield (
+            f"Your choices keep their order in problem{'s' if numbers[1:] else ''} "
+            f"{spans(numbers)} of version 1, since the text may name one by its letter or place. "
+            "Add shuffle = true if it does not, or shuffle = false."
+        )
 
 
 def _on_a_makeup(makeup: Version, record: Record) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The three kinds of thing that an own question can ask, each solved as a type's part is."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from string import ascii_uppercase
 
@@ -17,8 +17,8 @@ from treedrill.trees.exact import Exact, approximate, rounded
 from treedrill.wording.numbers import from_float, is_exact
 
 _FOR_A_PERCENTAGE = re.compile(
-    r"\b(what|which|(what is|find|give|calculate|compute|estimate) the|as a|in) percent(age)?\b"
-    r"|\bin %|\(%\)",
+    r"\b(what|which|how many|(what is|find|give|calculate|compute|estimate) the|as a|in) "
+    r"(per ?cent(age)?\b|%)|\(%\)",
     re.IGNORECASE,
 )
 _DECIMAL = re.compile(r"[-−]?[0-9]*\.[0-9]+(e-?[0-9]+)?|-?[0-9]+e-[0-9]+")
@@ -188,11 +188,21 @@ class Working(Asked):
 
         return next(filter(enough, range(_USUAL_PLACES, _MOST_PLACES)), _MOST_PLACES)
 
+    def in_percent(self, tried: Iterable[Values]) -> bool | None:
+        """One reading for all the versions, since students type the sign on all of them."""
+        if self.ask.percent is not None or not _FOR_A_PERCENTAGE.search(self.ask.question):
+            return self.ask.percent
+        if all(abs(approximate(self.answer.at(values))) <= 1 for values in tried):
+            raise InputError(
+                f"{self.place}: this seems to ask for a percentage, but the answer may be a share. "
+                "If 0.5 means 0.5%, add percent = true. If it means 50%, multiply the answer by "
+                "100, or add percent = false and ask for a decimal."
+            )
+        return True
+
     def solve(self, values: Values, points: float) -> Number:
         value = self.answer.at(values)
         answer = self._as_asked(value)
-        # At 1 or below, the instructor may have meant a share.
-        worded = bool(_FOR_A_PERCENTAGE.search(self.ask.question)) and approximate(value) > 1
         mistakes = {name: self._as_asked(one.at(values)) for name, one in self.mistakes.items()}
         low, high = self._bounds([answer, *mistakes.values()], values)
         used = [name for name in self.earlier if name in self.answer.names]
@@ -208,7 +218,7 @@ class Working(Asked):
             self.places,
             low=low,
             high=high,
-            percent=self.ask.percent or worded,
+            percent=bool(self.ask.percent),
             weight=points,
             room=3 if self.ask.lines is None else self.ask.lines,
             follows={tuple(used): rule} if rule else {},

@@ -108,6 +108,11 @@ class Prepared:
         pairs = zip(self.asked, self.points, strict=True)
         return [asked.solve(values, points) for asked, points in pairs]
 
+    @property
+    def keeps_order_unasked(self) -> bool:
+        choosing = (asked for asked in self.asked if isinstance(asked, Choosing))
+        return any(asked.ask.shuffle is None and not asked.shuffled for asked in choosing)
+
     @cached_property
     def practiced(self) -> bool:
         """Whether a practice sheet may show it. Unless the instructor says, only if its solution
@@ -116,10 +121,14 @@ class Prepared:
 
         def varies(asked: Asked) -> bool:
             if isinstance(asked, Working):
-                return bool(asked.answer.names)
-            if isinstance(asked, Choosing):
-                return any(asked.choices[letter].blanks for letter in asked.right)
-            return any(text.blanks for text in asked.texts())
+                names = asked.answer.names
+                return bool(self.space.drawn_for(names) or names & asked.earlier.keys())
+            # An answer in words would give the exam's away, whatever values stand in it.
+            return isinstance(asked, Choosing) and all(
+                self.space.drawn_for(right.names).intersection(self.space.numeric)
+                and not right.has_phrase
+                for right in map(asked.choices.__getitem__, asked.right)
+            )
 
         if self.question.practice is not None:
             return self.question.practice

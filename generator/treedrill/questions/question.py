@@ -53,7 +53,7 @@ class Ask(Table, frozen=True, kw_only=True):
     shuffle: bool | None = None
     places: Annotated[int, Meta(ge=0, le=8)] | None = None
     tolerance: Annotated[float, Meta(ge=0, le=1e12)] = 0
-    percent: bool = False
+    percent: bool | None = None
     between: tuple[float, float] | None = None
     mistakes: Annotated[tuple[Mistake, ...], Meta(max_length=20)] = ()
     rubric: Annotated[tuple[Markdown | RubricLine, ...], Meta(max_length=30)] = ()

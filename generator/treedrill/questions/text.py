@@ -14,6 +14,8 @@ from treedrill.trees.exact import Exact
 from treedrill.wording import numbers
 
 _BLANK = re.compile(r"\{\{(?P<formula>[^{}\\\n]+?)(?::\s*(?P<places>[0-9])\s*)?\}\}")
+# Not a command of LaTeX.
+_WORD = re.compile(r"(?<![\\\w])[^\W\d_]{2,}")
 # A longer decimal is rounded, or set as a fraction.
 _MOST_DECIMALS = 8
 _AFTER_A_SIGN = re.compile(r"([-+*]|\\(times|cdot|pm|div))\s*$")
@@ -99,6 +101,11 @@ class Text:
     def names(self) -> set[str]:
         values = (blank.value for blank in self.blanks)
         return {name for v in values for name in ([v] if isinstance(v, str) else v.names)}
+
+    @property
+    def has_phrase(self) -> bool:
+        """Whether it has more words than a unit or a name would take."""
+        return len(_WORD.findall(_BLANK.sub("", self.text))) > 1
 
     def filled(self, values: Values) -> str:
         text = self.text

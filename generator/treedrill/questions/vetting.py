@@ -22,7 +22,7 @@ _LONGEST_LIST = 200
 
 
 def vetted(question: Question, place: str, folder: Path, pictures: dict[str, Picture]) -> Question:
-    """With its decimal places settled, and its pictures read from `folder` into `pictures`."""
+    """With its numbers' forms settled, and its pictures read from `folder` into `pictures`."""
     keys: dict[str, str] = {}
 
     def picture(name: str) -> Picture:
@@ -35,7 +35,7 @@ def vetted(question: Question, place: str, folder: Path, pictures: dict[str, Pic
     require_text(question.title + question.topic, place)
     prepared = Prepared(question, place, picture)
     tried = [prepared.values(drawn) for drawn in _samples(prepared)]
-    places = [_settle(asked, tried) for asked in prepared.asked]
+    forms = [_settle(asked, tried) for asked in prepared.asked]
     texts = [text for text in prepared.texts() if text.blanks]
     unseen = {(name, values[name]) for values in tried for name in prepared.space.textual}
     for number, values in enumerate(tried):
@@ -48,9 +48,9 @@ def vetted(question: Question, place: str, folder: Path, pictures: dict[str, Pic
             _word(prepared, values)
     _require_shown(prepared)
     if question.part:
-        parts = (replace(part, places=n) for part, n in zip(question.part, places, strict=True))
+        parts = (replace(part, **form) for part, form in zip(question.part, forms, strict=True))
         return replace(question, part=tuple(parts), pictures=keys)
-    return replace(question, places=places[0], pictures=keys)
+    return replace(question, **forms[0], pictures=keys)
 
 
 def _require_shown(prepared: Prepared) -> None:
@@ -90,12 +90,12 @@ def _worth_trying(rows: Sequence[Values]) -> Sequence[Values]:
     return rows if len(rows) <= _LONGEST_LIST else (rows[0], rows[-1])
 
 
-def _settle(asked: object, tried: list[Values]) -> int | None:
+def _settle(asked: object, tried: list[Values]) -> dict[str, int | None]:
     if not isinstance(asked, Working):
-        return None
+        return {}
     if asked.ask.places is None:
         asked.places = max(map(asked.places_needed, tried))
-    return asked.places
+    return {"places": asked.places, "percent": asked.in_percent(tried)}
 
 
 def _word(prepared: Prepared, values: Values) -> None:

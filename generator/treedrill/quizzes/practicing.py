@@ -40,7 +40,7 @@ def for_practice(quiz: Quiz, tell: Callable[[str], object]) -> Quiz:
     if not kept:
         raise InputError(
             "A practice sheet shows its answers, and every question here has an answer that is "
-            f"the same for everybody, or has practice = false. {_MARK}"
+            f"in words or the same for everybody, or has practice = false. {_MARK}"
         )
     if left_off:
         tell(
