@@ -7,6 +7,7 @@ from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
+    Builders,
     Choice,
     Givens,
     Later,
@@ -93,7 +94,15 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             if varied and least <= gap / level.trees <= most and ends != to_round:
                 yield ayes + noes
 
-    found = next(chain.from_iterable(map(suited, range(_ROWS))), [])
+    def is_clear(leaves: list[Fit]) -> bool:
+        """Whether the likeliest mistake leads well away from the answer."""
+        shares, last = sorted(percent[leaf] for leaf in leaves), (level.trees - 1) // 2
+        if ask == "majority-limit":
+            return shares[last + 1] - shares[last] >= 3
+        pooled = 100 * sum(leaf.total for leaf in leaves) / sum(leaf.n for leaf in leaves)
+        return not level.counts or abs(pooled - sum(shares) / level.trees) >= 0.5
+
+    found = next(filter(is_clear, chain.from_iterable(map(suited, range(_ROWS)))), [])
     require(found, "trees whose vote and average suit the case")
     reached, scenario = rng.shuffled(found), data.scenario
     # In these stories, acting in time gains more than acting needlessly loses.
@@ -125,7 +134,6 @@ def solve(given: Given) -> Solution:
     # Five choices on the average name no cutoff, and one who counts votes then takes a half.
     edge = ratio(1, 2) if given.ask in ("average", "payoff") else cutoff
     ayes, noes = [p for p in shares if p > edge], [p for p in shares if p <= edge]
-    gain, loss = given.payoffs
 
     def averages() -> Mistakes:
         return {
@@ -141,39 +149,23 @@ def solve(given: Given) -> Solution:
             "other-class": 1 - average,
         }
 
-    def payoff(p: Exact) -> Exact:
-        return p * gain + (1 - p) * loss
-
     miscounts = {"cutoff-ignored": votes_above(shares, ratio(1, 2)), "other-class": trees - votes}
-    parts: list[Number | Choice] = [
-        Number("votes", votes, miscounts, places=0, high=trees, room=1),
-        Number("average", average, Later(averages), places=3, high=1),
-        Choice("verdicts", [_verdicts((v, side), key) for v in _VERDICTS for side in (1, -1)]),
-    ]
-    if given.ask == "payoff":
-        expected = payoff(average)
-        require(expected, "a payoff that decides")
-        wrong = {"loss-ignored": average * gain, "loss-in-full": average * gain + loss}
-        wrong["loss-added"] = average * gain - (1 - average) * loss
-        wrong |= carried(averages(), payoff)
-        after = {"average": payoff}
-        parts.append(Number("payoff", expected, wrong, low=loss, high=gain, follows=after))
-    elif given.ask == "tipping":
-        parts.append(_tipping(shares, cutoff))
-    elif given.ask == "majority-limit":
-        require(shares.count(falling[trees // 2]) == 1, "one tree whose vote decides")
-        wrong = {"tie-for-majority": falling[(trees - 1) // 2], "average-for-limit": average}
-        wrong |= {"every-tree-needed": falling[-1], "one-tree-enough": falling[0]}
-        wrong["vote-to-spare"] = falling[trees // 2 + 1 :][:2]
-        wrong["votes-short"] = falling[: (trees - 1) // 2][-2:]
-        wrong["listed-order"] = shares[trees // 2]
-        parts.append(Number("majority-limit", falling[trees // 2], wrong, among=shares, high=1))
-    values = {p.name.replace("-", "_"): p.answer for p in parts if isinstance(p, Number)}
-    values |= {"sum": whole, "counts": counts, "falling": falling, "trees": trees}
+    # The vote is only a count, so it is the average that is likelier to be misjudged.
+    pairs = sorted(product(_VERDICTS, (1, -1)), key=lambda pair: pair[0] != key[0])
+    parts: Builders = {
+        "votes": Number("votes", votes, miscounts, places=0, high=trees, room=1),
+        "average": Number("average", average, Later(averages), places=3, high=1),
+        "verdicts": Choice("verdicts", [_verdicts(pair, key) for pair in pairs]),
+        "payoff": lambda: _payoff(average, averages(), *given.payoffs),
+        "tipping": lambda: _tipping(shares, cutoff),
+        "majority-limit": lambda: _majority_limit(falling),
+    }
+    values = {"sum": whole, "counts": counts, "falling": falling, "trees": trees, "edge": edge}
     values |= {"by_vote": key[0], "by_average": key[1], "majority": trees // 2 + 1}
-    values |= {"edge": edge, "lost": -loss, "enlarged": trees + 1, "needed": (trees + 1) * cutoff}
+    values |= {"lost": -given.payoffs[1], "enlarged": trees + 1, "needed": (trees + 1) * cutoff}
     values["others"] = [size - count for size, count in zip(given.sizes, counts, strict=True)]
-    return Solution.posed(given, parts, values, work={"trees": trees})
+    usual = ["votes", "average", "verdicts"]
+    return Solution.posed(given, parts, values, work={"trees": trees}, usual=usual)
 
 
 def _verdicts(pair: tuple[int, int], key: tuple[int, int]) -> Option:
@@ -185,6 +177,37 @@ def _verdicts(pair: tuple[int, int], key: tuple[int, int]) -> Option:
     elif side != key[1]:
         mistake = "vote-for-average" if vote == side else "average-misjudged"
     return Option(f"{_VERDICTS[vote]}-{_VERDICTS[side]}", pair, pair == key, mistake)
+
+
+def _payoff(average: Exact, averages: Mistakes, gain: int, loss: int) -> Number:
+    def payoff(p: Exact) -> Exact:
+        return p * gain + (1 - p) * loss
+
+    expected, after = require(payoff(average), "a payoff that decides"), {"average": payoff}
+    misaveraged = carried(averages, payoff)
+    wrong = {
+        "leaves-pooled": misaveraged["leaves-pooled"],
+        "loss-ignored": average * gain,
+        "loss-in-full": average * gain + loss,
+        "loss-added": average * gain - (1 - average) * loss,
+        **misaveraged,
+    }
+    return Number("payoff", expected, wrong, low=loss, high=gain, follows=after)
+
+
+def _majority_limit(falling: Sequence[Exact]) -> Number:
+    """The largest cutoff that more than half of the probabilities reach."""
+    last, tied = len(falling) // 2, (len(falling) - 1) // 2
+    require(falling.count(falling[last]) == 1, "one tree whose vote decides")
+    wrong = {
+        "tie-for-majority": falling[tied],
+        "average-for-limit": mean(falling),
+        "every-tree-needed": falling[-1],
+        "one-tree-enough": falling[0],
+        "vote-to-spare": falling[last + 1 :][:2],
+        "votes-short": falling[:tied][-2:],
+    }
+    return Number("majority-limit", falling[last], wrong, among=falling, high=1)
 
 
 def _tipping(shares: Sequence[Exact], cutoff: Exact) -> Number:
@@ -200,8 +223,6 @@ def _tipping(shares: Sequence[Exact], cutoff: Exact) -> Number:
         "gap-only": trees * abs(cutoff - average),
         "tree-missed": [needed(average) + p for p in shares],
         "tree-twice": [needed(average) - p for p in shares],
-        "cutoff-itself": cutoff,
         "gap-reversed": cutoff - trees * (cutoff - average),
-        "cutoff-ignored": ratio(trees + 1, 2) - trees * average,
     }
     return Number("tipping", needed(average), wrong, high=1, follows={"average": needed})

@@ -14,7 +14,6 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
-    named,
     pick_scenario,
     require,
 )
@@ -22,7 +21,7 @@ from treedrill.bank.bundled import PROBLEM_BANK
 from treedrill.files.toml import read_toml
 from treedrill.problems.shared.model_plots import Plot, boundary_plot, regression_plot
 from treedrill.problems.shared.subsets import subset_options
-from treedrill.trees.exact import ratio, rounded
+from treedrill.trees.exact import ratio
 
 Curve = tuple[int, ...]
 _ROLES = ("bagging", "forest", "boosting")
@@ -76,7 +75,7 @@ def _is_legible(fit: dict[str, Any], roles: tuple[str, ...]) -> bool:
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, ask = settings.level, settings.ask()
+    level, ask = settings.level, settings.ask(usual=["match", "order"])
     if settings.case != "error-curves":
         plot = regression_plot if settings.case == "tree-or-line" else boundary_plot
         shapes = settings.steady("shapes")
@@ -134,24 +133,31 @@ def _curves(given: Given) -> Solution:
             return "bagging-overfits" if taken[0] == "boosting" else "forest-overfits"
         return "averages-swapped" if pick != key else None
 
-    errors = [[error / 100 for error in curve] for curve in given.curves]
-    match = Choice.of("match", permutations(key), key, confusion, lambda p: "".join(map(str, p)))
+    # The likeliest slip is to find boosting and swap the other two.
+    picks = sorted(permutations(key), key=lambda pick: pick[2] != key[2])
     orders = []
-    for pick in permutations(key):
+    for pick in picks:
         ends = {role: curves[k][-1] for role, k in zip(_ROLES, pick, strict=True)}
         order = sorted(_ROLES, key=ends.__getitem__)
         orders.append(Option("-".join(order), order, pick == key, confusion(pick)))
-    offered = [Option(str(k), k, k == bagging, _STILL.get(roles[k])) for k in curves]
-    asks = [match, Choice("order", orders), Choice("all-offered", offered, True)]
-    which = {"boosting": rising[0], "forest": forest}
-    parts = [Choice.of(role, curves, k, fixed=True) for role, k in which.items()]
-    values = {"roles": roles, "curve": {role: k for k, role in roles.items()}, "errors": errors}
-    values["tenths"] = {
-        k: [rounded(ratio(e, 100), 1) for e in curve] for k, curve in curves.items()
+    alone = {
+        "match": lambda: Choice.of("match", picks, key, confusion, lambda p: "".join(map(str, p))),
+        "order": lambda: Choice("order", orders),
     }
-    values["order"] = orders[0].value
-    single, work = named(asks, given.ask or "match"), {"curves": len(curves)}
-    return Solution([*parts, Explain("growth", weight=2)], single, values, work=work)
+    parts: list[Choice | Explain] = [
+        Choice.of("boosting", curves, rising[0], fixed=True),
+        Choice.of("forest", curves, forest, fixed=True),
+        Choice.of("all-offered", curves, bagging, lambda k: _STILL[roles[k]], fixed=True),
+        Explain("growth", weight=2),
+    ]
+    values = {
+        "roles": roles,
+        "curve": {role: k for k, role in roles.items()},
+        "order": orders[0].value,
+        "errors": {k: [ratio(error, 100) for error in curve] for k, curve in curves.items()},
+    }
+    usual, work, ask = ["boosting", "forest"], {"curves": len(curves)}, given.ask or "match"
+    return Solution.posed(given, parts, values, work=work, usual=usual, alone=alone, ask=ask)
 
 
 def _plots(plots: tuple[Plot, ...], ask: str) -> Solution:
@@ -159,7 +165,8 @@ def _plots(plots: tuple[Plot, ...], ask: str) -> Solution:
     leaves = {k: plot.leaves for k, plot in enumerate(plots, 1)}
     # The smallest shape with a step needs two leaves on a line, and three in the plane.
     limit, key = 2 + bool(plots[0].labels), tuple(k for k, count in leaves.items() if count)
-    wrong = {"models-swapped": tuple(k for k in leaves if k not in key)}
+    linear = tuple(k for k in leaves if k not in key)
+    wrong = {"tree-always-wins": tuple(leaves), "models-swapped": linear}
     if ask == "small-tree":
         wrong, key = {"limit-ignored": key}, tuple(k for k in key if leaves[k] <= limit)
     options = [replace(o, last=not o.value) for o in subset_options(key, leaves, wrong, "")]
