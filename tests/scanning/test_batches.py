@@ -157,6 +157,20 @@ def test_a_pile_is_scanned_again_once_its_written_answers_are_marked(scan, named
     assert cells("1", "5") == [("A", "1")]
 
 
+@pytest.mark.parametrize("typed", ["", "-"])
+def test_a_hidden_part_that_was_taken_for_blank_is_asked_about_once_it_shows(scan, named, typed):
+    first = sheet(named, 0, {"2": "A"})
+    for hidden in (*first.bubbles("1", "B"), *first.bubbles("5", "1")):
+        x, y = (round(hidden[key] * first.scale) for key in "xy")
+        first.picture[y - 40 : y + 40, x - 40 : x + 40] = 255
+    scan(saved("first.tif", first))
+    assert cells("1", "5") == [("??", "??")]
+    rewrite(RESPONSES, [rows(RESPONSES)[0] | {"1": typed, "5": ""}])
+    scan(saved("second.tif", sheet(named, 0, {"1": "B", "2": "A", "5": "1"})))
+    assert cells("1", "5") == [("??", "1")]
+    assert "a later scan shows B." in Path("read/review.html").read_text("utf-8")
+
+
 def test_grade_names_the_sheets_that_an_older_review_left_out(scan, named, run):
     scan(saved("first.tif", sheet(named, 0, {"1": "A"})))
     older = Path(RESPONSES).read_bytes()

@@ -90,7 +90,8 @@ def read_sheet(
     if not numbered and not reading.header and (doubt := doubt_about(grid, header)):
         raise InputError(
             f"{grid.source}, row {header + 1}: this is not a header, since {doubt}. If the table "
-            f"has none, name its {_width(grid)} columns in order, as --header a,b,c."
+            f"has none, name its {_width(grid)} columns in order, as --header a,b,c. If this row "
+            "is no data either, put their names in its place."
         )
     return sheet_under(grid, header, reading, complete=not numbered)
 

@@ -18,6 +18,7 @@ from treedrill.errors import InputError
 from treedrill.files.saving import csv_bytes
 from treedrill.grading.blank import part_ids
 from treedrill.grading.responses import DOUBT, KEY, LOG
+from treedrill.marking.typed import is_blank
 from treedrill.quizzes.students import Roll, id_key, name_key
 from treedrill.reading import Reading, read_sheet
 from treedrill.record import Record, Student, TextPart
@@ -168,13 +169,13 @@ class Responses:
             if earlier and part in strips:
                 if not (value or doubt):
                     continue
-                earlier = earlier if earlier.text else None
+                earlier = earlier if earlier.value else None
             now = cell(part, *_together(earlier, value, doubt))
             if earlier and earlier.doubt == now.doubt != doubt:
                 now = earlier
             if row.cells[part] in (DOUBT, earlier.text if earlier else ""):
                 row.cells[part] = now.text
-            elif earlier and earlier.doubt == MAYBE_BLANK and now.value and not row.cells[part]:
+            elif earlier and earlier.doubt in _NOT_SHOWN and value and is_blank(row.cells[part]):
                 now = cell(part, value, f"You took it for blank, but a later scan shows {value}.")
                 row.cells[part] = DOUBT
             row.entry.cells[part] = now
