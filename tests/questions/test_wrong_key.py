@@ -107,6 +107,14 @@ def test_a_part_that_is_worked_from_a_corrected_one_changes_too(run):
     assert graded(run, lambda n, _: f"-,{120 / n}", "1a", "12/sqrt(n)") == ["0"] * 4
 
 
+def test_a_later_parts_mistakes_are_worked_from_the_corrected_one(run):
+    text = "style = 'free'\n" + STEPS + "mistakes = [{ name = 'five', value = '5*se' }]"
+    made(run, text)
+    graded(run, lambda n, _: f"-,{60 / n**0.5:.2f}", "1a", "12/sqrt(n)")
+    run("grade", "q", "r.csv", "--accept", "1b=five", "--out", "m")
+    assert [row["points"] for row in table("m/scores.csv")] == ["2"] * 4
+
+
 def test_another_part_is_marked_as_before(run):
     made(run, STEPS.replace('"10*se"', '"n/10"\nplaces = 0'))
     # It is from 0.5 to 0.8, and rounds to 1. Nothing below 0.5 is either of those.
@@ -118,8 +126,9 @@ def test_a_formula_finds_its_choice_or_says_that_none_is_offered(run):
     made(run, COINS + "mistakes = [{ name = 'halved', value = 'n/4' }]", "--seed", 3, versions=2)
     assert graded(run, lambda n, parts: letter(parts[0], n / 4), "1", "n/4") == ["2"] * 2
     _, first, (part,) = next(papers())
-    one = graded(run, lambda n, parts: letter(parts[0], n / 4), "1:1", letter(part, first / 4))
-    assert one == ["2", "0"]
+    new = letter(part, first / 4)
+    for typed in (new, new.lower(), f"({new})"):
+        assert graded(run, lambda n, parts: letter(parts[0], n / 4), "1:1", typed) == ["2", "0"]
     said = graded(run, lambda *_: "A", "1", "n*1000", code=2)
     assert "paper 1: no choice is the new answer" in said
 

@@ -64,8 +64,7 @@ def _as_in_the_quiz(item: Item, answer: str, question: Question, place: str) -> 
     """A paper's letters become those of the quiz file's order, or the number that they offer."""
     if not isinstance(item.part, record.ChoicePart):
         return answer
-    is_letter = re.fullmatch("[A-E]", answer) and answer not in question.vary
-    if item.part.choices[0].number and not is_letter:
+    if item.part.choices[0].number and not _is_letter(answer, question, place):
         return answer
     try:
         choices = chosen(item.part, answer)
@@ -76,6 +75,14 @@ def _as_in_the_quiz(item: Item, answer: str, question: Question, place: str) -> 
     if choices[0].number:
         return choices[0].number.exact
     return f"({''.join(sorted(choice.option for choice in choices))})"
+
+
+def _is_letter(answer: str, question: Question, place: str) -> bool:
+    """As "B", "b" or "(B)", unless a formula could have that name."""
+    if not (found := re.fullmatch(r"\(?([A-Ea-e])[.)]?", answer)):
+        return False
+    prepared = _prepared(question, {}, place)
+    return found[1] not in (*prepared.space.numeric, *prepared.prompts)
 
 
 def _prepared(question: Question, keys: dict[int, str], place: str) -> Prepared:
@@ -123,4 +130,10 @@ def _numbered(
     # The paper may have asked for a whole number only because the wrong key was one.
     if unrounded != part.answer:
         accepted, allowed = [stored_number(unrounded)], max(allowed, 0.5)
-    return with_fields(stored, answer=answer, accepted=accepted, tolerance=allowed)
+    assert isinstance(stored, record.NumberPart)
+    mistakes = [
+        with_fields(m, number=stored_number(part.mistakes[m.name])) for m in stored.mistakes
+    ]
+    return with_fields(
+        stored, answer=answer, accepted=accepted, tolerance=allowed, mistakes=mistakes
+    )
