@@ -39,6 +39,31 @@ def test_workers_start_warm(tmp_path):
     assert [path.suffix for path in tmp_path.glob("[0-9]*")] == [".warm", ".warm"]
 
 
+EARLY = """
+import os, sys
+from treedrill.workers import head_start, run_all
+
+def work():
+    if sys.argv[1] == "fails" and os.getpid() != parent:
+        raise ValueError
+    return os.getpid()
+
+parent, warmed = os.getpid(), []
+result = head_start(work, 2)
+run_all(abs, [1, 2], 2, "", lambda: warmed.append(True))
+print("here" if result() == parent else "apart", warmed)
+head_start(lambda: bytes(10**7), 2)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks safely")
+@pytest.mark.parametrize(("outcome", "where"), [("succeeds", "apart"), ("fails", "here")])
+def test_a_head_start_is_silent_and_keeps_no_run_from_forking_or_ending(outcome, where):
+    command = [sys.executable, "-c", EARLY, outcome]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60, check=True)
+    assert (done.stdout, done.stderr) == (f"{where} [True]\n", "")
+
+
 def test_a_process_with_threads_is_not_copied():
     stop, warmed = threading.Event(), []
     threading.Thread(target=stop.wait).start()

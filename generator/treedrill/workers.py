@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -74,6 +74,35 @@ def run_apart(work: Callable[..., R], *arguments: object) -> R:
     """`work` in a new process, so that its memory does not come on top of this one's."""
     with _pool(1, "spawn") as (pool, _):
         return pool.submit(work, *arguments).result()
+
+
+def head_start(work: Callable[[], R], jobs: int) -> Callable[[], R]:
+    """Starts `work` on a core that would be idle, and returns what waits for its result.
+
+    That does the work itself, if it could not start at once or if it failed.
+    """
+    if jobs < 2 or not _can_fork():
+        return work
+    from multiprocessing import get_context
+
+    # A pool has threads, after which `run_all` could not fork.
+    context = get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+
+    def send() -> None:
+        _start(None, named_banks())
+        receiver.close()
+        with suppress(Exception):
+            sender.send(work())
+
+    def result() -> Any:
+        with receiver, suppress(EOFError, OSError):
+            return receiver.recv()
+        return work()
+
+    with sender:
+        context.Process(target=send, daemon=True).start()
+    return result
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper
 from treedrill.document import Element, Fragment, parse
 from treedrill.pages import Page
+from treedrill.practice.lessons import avoiding, lessons
 from treedrill.practice.plain import plainer
 from treedrill.practice.spares import Stock, draw_spares, marks, spare_piles
 from treedrill.quizzes.quiz import load_quiz, quiz_from
@@ -57,6 +58,14 @@ def test_the_default_sheet_is_small_and_has_every_lesson(tmp_path):
     assert len(set(ids)) == len(ids) > 5 * len(sheet.problems)
     contents = sheet.contents()
     assert all("Worked example" in contents[f"lesson {t}"] for t in describe("concept").cases)
+
+
+def test_no_lesson_works_a_problem_of_the_sheet():
+    deal = Deal(load_quiz(), "s", 1, practice=True)
+    first, *rest = early = lessons(Stock(deal, frozenset()))
+    other, *kept = avoiding(early, Stock(deal, first.marks))
+    assert kept == rest and other.topic == first.topic
+    assert other.marks and other.marks.isdisjoint(first.marks) and other.html != first.html
 
 
 def test_a_long_sheet_is_small_and_still_readable(long):

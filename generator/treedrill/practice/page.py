@@ -56,20 +56,14 @@ class Interactive:
         self._sheet, self._writer = sheet, Packable(sheet.layout)
         self._cards = sheet_cards(paper, worded, self._writer)
         self._marked = self._writer.write(sheet.tree)
+        self._worked = frozenset[str]().union(*(lesson.marks for lesson in lessons))
         self._titles = {lesson.topic: lesson.title for lesson in lessons}
         self._lessons = packed(
             {f"lesson {lesson.topic}": self._writer.write(lesson.html) for lesson in lessons}
         )
 
-    def html(
-        self,
-        heading: Heading,
-        spares: Sequence[Spares],
-        shown: frozenset[str],
-        command: str,
-        settings: str,
-    ) -> str:
-        """A spare with a mark in `shown` is left out, since a lesson has worked it.
+    def html(self, heading: Heading, spares: Sequence[Spares], command: str, settings: str) -> str:
+        """A spare is left out if a lesson has worked it.
 
         `command` makes the sheet again; `settings` are the options that any other must repeat.
         """
@@ -79,7 +73,7 @@ class Interactive:
 
         self._writer.markup.update(*(pile.markup for pile in spares))
         batches = [
-            ([card for card in cards if card.marks.isdisjoint(shown)], batch)
+            ([card for card in cards if card.marks.isdisjoint(self._worked)], batch)
             for pile in spares
             for cards, batch in pile.batches
         ]

@@ -17,13 +17,13 @@ from treedrill.errors import InputError, unknown
 from treedrill.files.folder import writing
 from treedrill.files.saving import save
 from treedrill.pages import handout_page, practice_page, solutions_page
-from treedrill.practice.lessons import Lesson, lessons
+from treedrill.practice.lessons import Lesson, avoiding, lessons
 from treedrill.practice.page import Interactive, Spares, packed_spares
 from treedrill.practice.spares import Pile, Stock, draw_spares, marks, pool_size, spare_piles
 from treedrill.quizzes.quiz import Quiz, sections, slots
 from treedrill.record import RECORD, Heading, Layout, Record, record_bytes
 from treedrill.wording.kept import keep
-from treedrill.workers import run_all
+from treedrill.workers import head_start, run_all
 from treedrill.writers import document
 
 # Release 0.1 kept no list of its files, but its page prints the command that made it.
@@ -77,6 +77,8 @@ def make_practice(
 
         data = own_data(quiz, tell)
     deal = Deal(quiz, seed, 1, data=data, practice=True)
+    teaches = notes or ("html" in formats and not handout)
+    early = head_start(partial(lessons, Stock(deal, frozenset())), jobs) if teaches else list
     paper = draw_paper(deal)
     with writing(out, "practice", tell) as folder:
         aside = folder.aside
@@ -102,7 +104,7 @@ def make_practice(
         stock = Stock(deal, marks(paper))
         if handout:
             worded = paper.worded()
-            front = _front(lessons(stock), paper) if notes else []
+            front = _front(avoiding(early(), stock), paper) if notes else []
             pages = {
                 "handout": handout_page(worded, heading, layout, front),
                 "solutions": solutions_page(worded, heading, layout),
@@ -117,7 +119,7 @@ def make_practice(
 
             def set_sheet() -> None:
                 worded = paper.worded()
-                taught = lessons(stock) if notes or "html" in formats else []
+                taught = avoiding(early(), stock)
                 front = _front(taught, paper) if notes else []
                 sheet = practice_page(worded, heading, layout, seed, command, front)
                 if "pdf" in formats:
@@ -130,7 +132,7 @@ def make_practice(
             shared = sum(map(len, piles)) > _QUICK_SPARES
             drawn = run_all(work, piles, jobs if shared else 1, "", meanwhile=set_sheet)
             for page in started:
-                html = page.html(heading, drawn, stock.used, command, _settings(quiz))
+                html = page.html(heading, drawn, command, _settings(quiz))
                 save(aside / "practice.html", html)
         return folder.finish([name for name in outdated if name != RECORD])
 
