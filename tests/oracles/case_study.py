@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from tests.oracles.basics import convention, impurity
+from tests.oracles.impurities import split_mistakes
 from tests.oracles.studies import (
     errors,
     held,
@@ -32,12 +33,12 @@ def sequence(root):
     return found
 
 
-def gain(root, criterion, log, weights=None):
+def gain(root, log):
     sizes = [sum(child["training"]) for child in root["children"]]
-    weights = weights or [size / sum(sizes) for size in sizes]
-    below = [impurity(criterion, child["training"], log) for child in root["children"]]
+    weights = [size / sum(sizes) for size in sizes]
+    below = [impurity("entropy", child["training"], log) for child in root["children"]]
     after = sum(w * value for w, value in zip(weights, below, strict=True))
-    return impurity(criterion, root["training"], log) - after
+    return impurity("entropy", root["training"], log) - after
 
 
 def acted_on(subtree, miss, alarm, counts=lambda node: node["training"]):
@@ -55,6 +56,13 @@ def cost(givens, subtree, acted):
     return givens["miss"] * misses + givens["alarm"] * alarms
 
 
+def turning_points(givens, subtree):
+    """The costs of a miss, above the given one, at which a leaf's two decisions cost the same."""
+    counts = [node["training"] for node in subtree]
+    ties = [givens["alarm"] * Fraction(others, events) for events, others in counts if events]
+    return sorted(tie for tie in ties if tie > givens["miss"]) or [0]
+
+
 def answers(givens):
     root = numbered(givens["study"]["root"])[0]
     subtrees = sequence(root)
@@ -62,27 +70,26 @@ def answers(givens):
     acted = acted_on(kept, givens["miss"], givens["alarm"])
     numbers = sorted(leaf["number"] for node in acted for leaf in leaves(node))
     return {
-        "gain": gain(root, "entropy", convention(givens, "log")),
+        "gain": gain(root, convention(givens, "log")),
         "alpha": sorted(subtrees)[1],
         "size": len(kept),
         "validation": errors(kept),
         "recommend": "-".join(map(str, numbers)),
         "cost": cost(givens, kept, acted),
+        "break-even": turning_points(givens, kept)[0],
     }
 
 
 def mistakes(givens):
-    nodes, log, right = (
-        numbered(givens["study"]["root"]),
-        convention(givens, "log"),
-        answers(givens),
-    )
+    nodes, right = numbered(givens["study"]["root"]), answers(givens)
     root, miss, alarm = nodes[0], givens["miss"], givens["alarm"]
     subtrees = list(sequence(root).values())
     kept = min(subtrees, key=errors)
     acted = acted_on(kept, miss, alarm)
     misses, alarms = wrong_decisions(kept, acted)
-    shares = [sum(child["training"]) / sum(root["training"]) for child in root["children"]]
+    children = [child["training"] for child in root["children"]]
+    # A gain weights by shares, whatever the paper's other problems do.
+    by_shares = {"conventions": {"log": convention(givens, "log")}}
     branches = [
         (Fraction(training_errors([node]) - training_errors(leaves(node))), leaves(node))
         for node in nodes
@@ -94,16 +101,11 @@ def mistakes(givens):
         return node["training"][0] / sum(node["training"])
 
     return {
-        "gain": {
-            "unweighted": gain(root, "entropy", log, [0.5, 0.5]),
-            "remainder": impurity("entropy", root["training"], log) - right["gain"],
-            "other-base": gain(root, "entropy", "e" if log == "2" else "2"),
-            "weights-swapped": gain(root, "entropy", log, shares[::-1]),
-            "gini-used": gain(root, "gini", log),
-            "one-child": [gain(root, "entropy", log, w) for w in ([1, 0], [0, 1])],
-        },
+        "gain": split_mistakes(by_shares, "entropy", children)[1],
         "alpha": {
             "over-leaves": min(saved / len(below) for saved, below in branches),
+            "last-splits-only": min(saved for saved, below in branches if len(below) == 2),
+            "other-link-over-leaves": [saved / len(below) for saved, below in branches],
             "other-link": [saved / (len(below) - 1) for saved, below in branches],
             "not-divided": [saved for saved, _ in branches],
             "own-split-only": min(
@@ -123,8 +125,14 @@ def mistakes(givens):
                 if saved / (len(below) - 1) == right["alpha"]
             ],
         },
+        "break-even": {
+            "counts-only": right["break-even"] / alarm,
+            "later-leaf": turning_points(givens, kept)[1:],
+            "rise-only": right["break-even"] - miss,
+        },
         "size": {"not-pruned": len(leaves(root)), "splits-counted": len(kept) - 1},
         "validation": {
+            "not-pruned": errors(leaves(root)),
             "other-subtree": [errors(subtree) for subtree in subtrees],
             "relabeled": min(map(relabelled_errors, subtrees)),
             **miscounts(kept),

@@ -9,6 +9,7 @@ from tests.oracles.studies import (
     numbered,
     prunings,
     relabelled_errors,
+    training_errors,
 )
 
 
@@ -56,6 +57,9 @@ def mistakes(givens):
         for name, nodes in (leaf_sets(givens) | {"kept": best(prunings(root))}).items()
     }
 
+    new, *rest = leaf_sets(givens)["collapsed"]
+    found["collapsed"]["node-training"] = training_errors([new]) + errors(rest)
+
     def no_worse(node):
         return errors([node]) <= errors(leaves(node))
 
@@ -73,15 +77,12 @@ def mistakes(givens):
     }
     return {
         **found,
-        "collapsed": found["collapsed"]
-        | {"other-node": list(map(errors, several["one-collapse"]))},
         "after": {"branch-kept": whole + alone, "backward": whole + branch - alone},
         "leaves": {
             **{name: len(pruning) for name, pruning in others.items()},
             **{name: list(map(len, each)) for name, each in several.items()},
             "splits-counted": size - 1,
             "leaves-removed": len(leaves(root)) - size,
-            "nodes-counted": size + size - 1,
         },
         "pruned-errors": {
             **found["kept"],

@@ -12,8 +12,6 @@ from treedrill.authoring import (
     Choice,
     Explain,
     Givens,
-    Later,
-    Mistakes,
     Number,
     Settings,
     Solution,
@@ -21,16 +19,17 @@ from treedrill.authoring import (
     clear_of_rounding,
     require,
 )
+from treedrill.problems.shared.impurities import CountedSplit, Measure
+from treedrill.problems.shared.impurity_mistakes import decrease_mistakes, decrease_part
 from treedrill.problems.shared.outcomes import one_of
 from treedrill.problems.shared.studies import Study, draw_study, validated
-from treedrill.problems.shared.working import impurity_steps, weighted_steps
-from treedrill.trees.criteria import decrease, entropy, weighted
 from treedrill.trees.exact import ratio
 from treedrill.trees.pruning import Step, weakest_link_sequence
 from treedrill.trees.tree import Path, Tree
 
-Ask = Literal["gain", "alpha", "validation", "recommend", "cost"]
+Ask = Literal["gain", "alpha", "validation", "recommend", "cost", "break-even"]
 
+_USUAL = ("gain", "alpha", "size", "validation", "recommend", "cost")
 _VALIDATED = ("validation", "recommend", "cost")
 _TRAINING, _VALIDATION = 150, 100
 # The dearer error's cost and the cheaper one's.
@@ -56,31 +55,32 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     leaves, conventions = settings.level.leaves, settings.conventions
+    free = settings.style == "free"
+    ask = settings.ask([] if free else ["break-even"], _USUAL)
     # Now and then the whole tree may do best, so that it cannot be ruled out.
-    ask = settings.ask()
-    overgrown = settings.style == "free" or (ask in _VALIDATED and rng.chance(0.7))
+    overgrown = free or (ask in _VALIDATED and rng.chance(0.7))
     study, s = draw_study(rng, _TRAINING, _VALIDATION, leaves, conventions, 0, overgrown)
     v = validated(study)
     steps = weakest_link_sequence(v.tree, "errors")
-    subtrees = [step.tree for step in steps]
-    require(len(subtrees) >= leaves - 1, "several subtrees to choose from")
-    if settings.style == "free":
+    require(len(steps) >= leaves - 1, "several subtrees to choose from")
+    if free:
         require(rng.chance(_KEPT.get(str(steps[1].alpha), 1)), "a first α that is not the usual")
-    counts = [
-        node.counts for node in min(subtrees, key=lambda t: v.errors(t.leaves())).leaves().values()
-    ]
-    order = 1 if settings.case == "misses-cost-more" else -1
-    deciding = ask in ("recommend", "cost") or settings.style == "free"
-    telling = [
-        (miss, alarm)
-        for miss, alarm in (pair[::order] for pair in _COSTS)
-        for acts in [[miss * a > alarm * b for a, b in counts]]
-        if len(set(acts)) == 2 and (acts != [a > b for a, b in counts] or not deciding)
-    ]
-    require(telling, "costs that change a decision")
-    if ask == "gain" or settings.style == "free":
-        gain = decrease("entropy", [child.counts for child in v.tree.children], conventions.log)
-        require(clear_of_rounding(gain, 3), "a gain that rounds clearly")
+    if ask == "gain" or free:
+        split = Measure("entropy", conventions.log).split(c.counts for c in v.tree.children)
+        require(clear_of_rounding(split.decrease, 3), "a gain that rounds clearly")
+    kept = min((step.tree.leaves() for step in steps), key=v.errors)
+    by_majority = [path for path, node in kept.items() if node.prediction == 0]
+
+    def is_telling(miss: int, alarm: int) -> bool:
+        """Whether the rule beats never and always acting, and is not the majority's if asked."""
+        acted = [path for path, n in kept.items() if miss * n.counts[0] > alarm * n.counts[1]]
+        saved = {path: miss * a - alarm * b for path, (a, b) in v.counts.items()}
+        deciding = free or ask in ("recommend", "cost")
+        useful = sum(saved[path] for path in acted) > max(0, saved[()])
+        return useful and (acted != by_majority or not deciding)
+
+    costs = _COSTS if settings.case == "misses-cost-more" else [pair[::-1] for pair in _COSTS]
+    telling = require([pair for pair in costs if is_telling(*pair)], "costs that change a decision")
     return Given(study, *rng.choice(telling), s.actor, s.action(True), ask)
 
 
@@ -122,6 +122,7 @@ def solve(given: Given) -> Solution:
             return plan(chosen, lambda path: acts(*tree.at(path).counts))
 
         smaller = [k for k in plans if 1 < k < size]
+        richest = max(chosen.leaves().items(), key=lambda leaf: leaf[1].counts[0] / leaf[1].n)[0]
         return {
             "majority": where(lambda a, b: a > b),
             "costs-swapped": where(lambda a, b: alarm * a > miss * b),
@@ -129,12 +130,9 @@ def solve(given: Given) -> Solution:
             "overpruned": plans[max(smaller, default=size)],
             "validation-shares": plan(chosen, lambda path: pays(v.counts[path])),
             "any-risk": where(lambda a, b: a > 0 if miss > alarm else b == 0),
-            "best-leaf-only": plan(chosen, max(chosen.leaves(), key=share).__eq__),
-            "sides-swapped": [leaf for leaf in leaves if leaf not in right],
+            "best-leaf-only": v.under(richest),
+            "sides-swapped": where(lambda a, b: miss * a < alarm * b),
         }
-
-    def share(path: Path) -> float:
-        return tree.at(path).counts[0] / sum(tree.at(path).counts)
 
     @cache
     def offered() -> dict[str, Sequence[Path]]:
@@ -161,67 +159,56 @@ def solve(given: Given) -> Solution:
     def validation() -> Number:
         mistakes = {
             "relabeled": min(v.errors(t.leaves(), relabeled=True) for t in subtrees.values()),
+            "not-pruned": errors[tree.size],
             "other-subtree": sorted(errors.values())[1:3],
+            **v.miscounts(chosen.leaves()),
         }
-        mistakes |= v.miscounts(chosen.leaves())
         return Number("validation", lowest, mistakes, 0, follows={"size": errors})
 
-    values: dict[str, Any] = {"v": v, "steps": steps, "errors": errors, "chosen": chosen}
+    def break_even() -> Number:
+        idle = [n for n in chosen.leaves().values() if n.counts[0] and not pays(n.counts)]
+        values["turns"] = turns = [(n, ratio(alarm * n.counts[1], n.counts[0])) for n in idle]
+        first, *later = sorted(turn for _, turn in require(turns, "a leaf where acting could pay"))
+        mistakes = {"counts-only": first / alarm, "later-leaf": later, "rise-only": first - miss}
+        return Number("break-even", first, mistakes)
+
+    split = Measure("entropy", given.conventions.log).split(c.counts for c in tree.children)
     sizes = {"not-pruned": tree.size, "splits-counted": size - 1}
     parts: Builders = {
-        "gain": lambda: _gain(tree, given.conventions.log, values),
+        "gain": lambda: _gain(split),
         "alpha": lambda: _alpha(tree, steps[1]),
         "size": Number("size", size, sizes, 0, low=1, weight=0.5),
         "validation": validation,
         "recommend": recommend,
         "cost": total_cost,
+        "break-even": break_even,
         "caution": Explain("caution"),
     }
+    values: dict[str, Any] = {"v": v, "steps": steps, "errors": errors, "chosen": chosen}
     values["decisions"] = [
         (node, alarm * node.counts[1], miss * node.counts[0]) for node in chosen.leaves().values()
     ]
-    values |= {"acted": spelled(right), "misses": misses, "alarms": alarms, "cost": cost(right)}
+    values |= {"acted": spelled(right), "misses": misses, "alarms": alarms, "split": split}
     values |= {"never": cost([]), "ever": cost(leaves)}
-    return Solution.posed(given, parts, values, work={"leaves": tree.size})
+    return Solution.posed(given, parts, values, work={"leaves": tree.size}, usual=_USUAL)
 
 
-def _gain(tree: Tree, log: str, values: dict[str, Any]) -> Number:
-    children, rows = [child.counts for child in tree.children], sum(tree.counts)
-    parent, left, right = (entropy(counts, log) for counts in (tree.counts, *children))
-    values |= {"entropies": (parent, left, right), "gain": decrease("entropy", children, log)}
-
-    def mistakes() -> Mistakes:
-        share = ratio(sum(children[0]), rows)
-        return {
-            "unweighted": parent - (left + right) / 2,
-            "remainder": weighted("entropy", children, log),
-            "other-base": decrease("entropy", children, "e" if log == "2" else "2"),
-            "weights-swapped": parent - (1 - share) * left - share * right,
-            "gini-used": decrease("gini", children),
-            "one-child": [parent - left, parent - right],
-        }
-
-    return Number(
-        "gain",
-        values["gain"],
-        Later(mistakes),
-        3,
-        working=lambda r: (
-            impurity_steps(r, "entropy", tree.counts, log)
-            - weighted_steps(r, "entropy", children, log, rows)
-        ),
-        conventions=["entropy", "gain"],
-    )
+def _gain(split: CountedSplit) -> Number:
+    first = {"unweighted-mean": decrease_mistakes(split).get("unweighted-mean")}
+    return replace(decrease_part("gain", split, first), conventions=["entropy", "gain"])
 
 
 def _alpha(tree: Tree, step: Step) -> Number:
     saved = {link: link.leaf_risk - link.branch_risk for link in step.links}
     weakest = [link for link in step.links if link.strength == step.alpha]
     nodes = tree.branches().values()
+    per_leaf = sorted(errors / link.leaves for link, errors in saved.items())
     mistakes = {
-        "over-leaves": min(errors / link.leaves for link, errors in saved.items()),
+        "last-splits-only": min(link.strength for link in step.links if link.leaves == 2),
+        "over-leaves": per_leaf[0],
         "own-split-only": min(n.errors - sum(c.errors for c in n.children) for n in nodes),
         "other-link": sorted({link.strength for link in step.links})[1:3],
+        "other-link-over-leaves": per_leaf[1:3],
         "errors-left": [link.branch_risk for link in weakest],
         "node-errors": [link.leaf_risk for link in weakest],
         "smallest-leaf": min(leaf.errors for leaf in tree.leaves().values()),

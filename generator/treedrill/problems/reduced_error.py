@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from treedrill.authoring import BaseLevel, Givens, Number, Settings, Solution, Stream, require
+from treedrill.authoring.parts import Follows
 from treedrill.problems.shared.given_trees import split_at
 from treedrill.problems.shared.studies import Study, Validated, draw_study, validated
 from treedrill.trees.tree import Path
@@ -11,7 +12,7 @@ from treedrill.trees.tree import Path
 Ask = Literal["errors", "collapsed", "leaves", "pruned-errors", "wrong-line"]
 
 _USUAL = ("errors", "collapsed")
-_TRAINING, _VALIDATION = 80, 60
+_TRAINING, _VALIDATION = 100, 80
 
 
 class Level(BaseLevel, frozen=True):
@@ -43,7 +44,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     v = validated(study)
     kept, ask = _pruned(v, []), settings.ask(usual=_USUAL)
     require(1 < len(kept) < leaves, "some splits that are kept and some that are not")
-    gain = v.errors(v.tree.leaves()) - v.errors(kept)
+    whole = v.errors(v.tree.leaves())
+    if ask == "errors" or settings.style == "free":
+        misled = v.errors(v.tree.leaves(), relabeled=True) < whole
+        require(misled, "a leaf whose larger class is another in the validation set")
+    gain = whole - v.errors(kept)
     require(gain or ask != "pruned-errors", "pruning that lowers the errors")
     # Two parts of one problem should not have the same answer.
     dull = (0, gain) if (ask, settings.style) == ("pruned-errors", "free") else (0,)
@@ -73,8 +78,11 @@ def _pruned(v: Validated, visits: list[Visit], mistake: str = "", path: Path = (
 def solve(given: Given) -> Solution:
     v, visits = validated(given.study), list[Visit]()
     tree, leaves, kept = v.tree, list(v.tree.leaves()), _pruned(v, visits)
-    path, rows = split_at(tree, given.node), sum(v.counts[()])
+    path = split_at(tree, given.node)
     whole, alone, below = v.errors(leaves), v.errors([path]), v.errors(v.under(path))
+
+    after = whole - below + alone
+    misadded = {"branch-kept": whole + alone, "backward": whole + below - alone}
 
     def cut(at: Path, among: list[Path]) -> list[Path]:
         return [at, *(leaf for leaf in among if leaf[: len(at)] != at)]
@@ -84,22 +92,20 @@ def solve(given: Given) -> Solution:
         if name in ("branch", "alone"):
             usual["right-counted"] = sum(sum(v.counts[each]) for each in at) - v.errors(at)
         mistakes = own | {key: value for key, value in usual.items() if key not in own}
-        return Number(name, v.errors(at), mistakes, 0, low=1, high=rows)
+        return Number(name, v.errors(at), mistakes, 0, low=1, high=v.rows)
 
     def mispruned() -> dict[str, list[list[Path]]]:
-        slips = ("ties-kept", "one-pass", "unpruned-branch", "relabeled")
+        slips = ("ties-kept", "one-pass", "relabeled", "unpruned-branch")
+        standing = [visit.path for visit in visits if (*visit.path, 0) in kept]
         return {mistake: [_pruned(v, [], mistake)] for mistake in slips} | {
             "one-collapse": [cut(visit.path, leaves) for visit in visits if visit.collapsed],
-            "overpruned": [cut(visit.path, kept) for visit in visits if (*visit.path, 0) in kept][
-                :2
-            ],
+            "overpruned": [cut(at, kept) for at in standing[:2]],
             "not-pruned": [leaves],
         }
 
     def size() -> Number:
         mistakes: dict[str, Any] = {k: list(map(len, ways)) for k, ways in mispruned().items()}
         mistakes |= {"splits-counted": len(kept) - 1, "leaves-removed": len(leaves) - len(kept)}
-        mistakes["nodes-counted"] = 2 * len(kept) - 1
         return Number("leaves", len(kept), mistakes, 0, low=1, high=max(len(leaves), 5))
 
     def pruned_errors() -> Number:
@@ -109,22 +115,21 @@ def solve(given: Given) -> Solution:
 
     def collapsed() -> Number:
         at = cut(path, leaves)
-        own: dict[str, Any] = {"relabeled": v.errors(at, True), "not-pruned": whole}
-        own |= {"branch-kept": whole + alone, "node-only": alone, "backward": whole + below - alone}
-        own["other-node"] = [v.errors(cut(other, leaves)) for other in tree.branches() if other]
+        own = {
+            "relabeled": v.errors(at, relabeled=True),
+            "node-training": whole - below + tree.at(path).errors,
+            "node-only": alone,
+            "not-pruned": whole,
+            **misadded,
+        }
         part = errors("collapsed", at, own)
         return replace(part, follows={"errors": lambda start: start - below + alone})
 
     def colleague() -> list[Number]:
         groups = {"errors": leaves, "branch": v.under(path), "alone": [path]}
-        after = Number(
-            "after",
-            whole - below + alone,
-            {"branch-kept": whole + alone, "backward": whole + below - alone},
-            0,
-            follows={("errors", "branch", "alone"): lambda start, lost, won: start - lost + won},
-        )
-        return [*(errors(name, at, {}) for name, at in groups.items()), after]
+        rule: Follows = {tuple(groups): lambda start, lost, won: start - lost + won}
+        last = Number("after", after, misadded, 0, follows=rule)
+        return [*(errors(name, at, {}) for name, at in groups.items()), last]
 
     parts = {
         "errors": lambda: errors("errors", leaves, {}),
@@ -133,6 +138,6 @@ def solve(given: Given) -> Solution:
         "pruned-errors": pruned_errors,
     }
     values = {"v": v, "path": path, "whole": whole, "alone": alone, "below": below, "kept": kept}
-    values |= {"visits": visits, "after": whole - below + alone}
+    values |= {"visits": visits, "after": after, "left": v.errors(kept)}
     work = {"leaves": len(leaves)}
     return Solution.posed(given, parts, values, work=work, usual=_USUAL, lines=colleague)

@@ -50,6 +50,10 @@ class Validated:
     tree: Tree
     counts: dict[Path, tuple[int, int]]
 
+    @property
+    def rows(self) -> int:
+        return sum(self.counts[()])
+
     def errors(self, leaves: Iterable[Path], relabeled: bool = False) -> int:
         """The validation errors at these nodes, or their fewest if each may change its class."""
         if relabeled:
@@ -61,7 +65,7 @@ class Validated:
         each, nodes = {path: self.errors([path]) for path in leaves}, self.tree.at
         whole = sum(each.values())
         # A class is misread where its lead is narrow.
-        doubtful = sorted(leaves, key=lambda path: nodes(path).errors / -sum(nodes(path).counts))
+        doubtful = sorted(leaves, key=lambda path: nodes(path).errors / -nodes(path).n)
         return {
             "training": sum(nodes(path).errors for path in leaves),
             "wrong-class": [whole + sum(self.counts[p]) - 2 * each[p] for p in doubtful[:2]],
@@ -83,7 +87,8 @@ def validated(study: Study) -> Validated:
     for number, (path, held) in reversed(list(enumerate(nodes, 1))):
         first, second = held.training
         require(first != second, "a larger class in every node")
-        fields = {"name": str(number), "counts": held.training, "prediction": int(second > first)}
+        fields = {"name": str(number), "counts": held.training, "n": first + second}
+        fields["prediction"] = int(second > first)
         if not held.children:
             built[path], counts[path] = leaf(**fields), held.validation
             continue
