@@ -133,6 +133,27 @@ def test_how_near_a_number_must_be(run, keys, accepted, refused):
     assert marks(run, "1", [*accepted, *refused]) == [2] * len(accepted) + [0] * len(refused)
 
 
+@pytest.mark.parametrize(
+    ("words", "right", "wrong"),
+    [
+        ("Find it to the nearest tenth.", "33.3", "33"),
+        ("What is it, to the nearest dollar?", "33", "34"),
+        ("Give it to the nearest whole percent.", "33%", "34%"),
+        ("Find it. Round to **3** decimal places. Show your work.", "33.333", "33.33"),
+        ("Give it to the nearest 0.1%.", "33.3%", "33%"),
+        ("Find it (1 d.p.).", "33.3", "33"),
+        ("The data are rounded to one decimal place. Find it.", "33.33", "33.3"),
+        ("Find the distance to the nearest centroid.", "33.33", "33.3"),
+    ],
+)
+def test_a_number_is_marked_to_the_rounding_that_its_words_ask_for(run, words, right, wrong):
+    alone = f"[[problem]]\nquestion = '{words}'\nanswer = '100/3'\n"
+    scene = "[[problem]]\nquestion = 'Give all answers to four decimals.'\n"
+    part = "[[problem.part]]\nquestion = 'Q'\nanswer = '100/3'"
+    made(run, alone + scene + part, versions=1, formats="json")
+    assert marks(run, "1,2", [f"{right},33.3333", f"{wrong},33.333"]) == [4, 0]
+
+
 def marks(run, columns, answers):
     code = record("q")["versions"][0]["code"]
     lines = [f"S{n},{code},{cells}" for n, cells in enumerate(answers)]

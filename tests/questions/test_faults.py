@@ -26,6 +26,7 @@ VARY = "question = 'Find {{n}}.'\nvary = { n = [1, 2, 3] }\n"
             ": the answer depends on b, which the question never shows. Write {{b}}",
         ),
         ("question = 'What percent?'\nanswer = 0.375", ": this seems to ask for a percentage"),
+        ("question = 'Give 3 significant figures.'\nanswer = '100/3'", ": a number is marked"),
         ("question = 'Q'\nanswer = true", ", answer: for true or false, write choices"),
         ("question = 'Find {{n}}.'", ", question, {{n}}: cannot read 'n'"),
         ("question = '''A\n\n$$\\sum x'''", ", question, line 3: $$ is never closed"),

@@ -17,8 +17,8 @@ from treedrill.trees.exact import Exact, approximate, rounded
 from treedrill.wording.numbers import from_float, is_exact
 
 _FOR_A_PERCENTAGE = re.compile(
-    r"\b(what|which|how many|(what is|find|give|calculate|compute|estimate) the|as a|in) "
-    r"(per ?cent(age)?\b|%)|\(%\)",
+    r"\b(what|which|how many|(what is|find|give|calculate|compute|estimate) the|as a|in"
+    r"|nearest( whole| \w+ of a| [0-9.]+)?) ?(per ?cent(age)?\b|%)|\(%\)",
     re.IGNORECASE,
 )
 _DECIMAL = re.compile(r"[-−]?[0-9]*\.[0-9]+(e-?[0-9]+)?|-?[0-9]+e-[0-9]+")

@@ -13,6 +13,7 @@ from treedrill.errors import InputError, require_text
 from treedrill.questions.asks import Choosing, Working
 from treedrill.questions.prepared import Prepared
 from treedrill.questions.question import Question
+from treedrill.questions.rounding import rounds_otherwise, stated_places
 from treedrill.questions.varying import MAX_TRIED, Values
 from treedrill.record import held_key
 
@@ -35,7 +36,7 @@ def vetted(question: Question, place: str, folder: Path, pictures: dict[str, Pic
     require_text(question.title + question.topic, place)
     prepared = Prepared(question, place, picture)
     tried = [prepared.values(drawn) for drawn in _samples(prepared)]
-    forms = [_settle(asked, tried) for asked in prepared.asked]
+    forms = [_settle(asked, question.question, tried) for asked in prepared.asked]
     texts = [text for text in prepared.texts() if text.blanks]
     unseen = {(name, values[name]) for values in tried for name in prepared.space.textual}
     for number, values in enumerate(tried):
@@ -90,11 +91,18 @@ def _worth_trying(rows: Sequence[Values]) -> Sequence[Values]:
     return rows if len(rows) <= _LONGEST_LIST else (rows[0], rows[-1])
 
 
-def _settle(asked: object, tried: list[Values]) -> dict[str, int | None]:
+def _settle(asked: object, scene: str, tried: list[Values]) -> dict[str, int | None]:
     if not isinstance(asked, Working):
         return {}
     if asked.ask.places is None:
-        asked.places = max(map(asked.places_needed, tried))
+        words = f"{scene}\n\n{asked.ask.question}"
+        stated = stated_places(words)
+        asked.places = max(map(asked.places_needed, tried)) if stated is None else stated
+        if stated is None and asked.places and rounds_otherwise(words):
+            raise InputError(
+                f"{asked.place}: a number is marked to decimal places, but this asks for another "
+                "rounding. Leave those words out, or give places and a tolerance that allow for it."
+            )
     return {"places": asked.places, "percent": asked.in_percent(tried)}
 
 
