@@ -154,6 +154,17 @@ def test_a_number_is_marked_to_the_rounding_that_its_words_ask_for(run, words, r
     assert marks(run, "1,2", [f"{right},33.3333", f"{wrong},33.333"]) == [4, 0]
 
 
+@pytest.mark.parametrize(
+    ("first", "typed"),
+    [("'qnorm(0.8)'\ntolerance = 0.01", "0.85,112.75"), ("0.84", "0.8416,112.62")],
+)
+def test_a_later_part_may_go_on_from_any_accepted_answer(run, first, typed):
+    part = "[[problem.part]]\nquestion = 'Q'\nanswer = "
+    text = f"[[problem]]\nquestion = 'Q'\n{part}{first}\nname = 'z'\n{part}'100 + 15*z'"
+    made(run, text, versions=1, formats="json")
+    assert marks(run, "1a,1b", [typed, "0.84,112.60", "0.84,112.90"]) == [4, 4, 2]
+
+
 def marks(run, columns, answers):
     code = record("q")["versions"][0]["code"]
     lines = [f"S{n},{code},{cells}" for n, cells in enumerate(answers)]

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from string import ascii_uppercase
 
 from treedrill.authoring import Choice, Explain, Number, Option, Part
@@ -207,9 +209,7 @@ class Working(Asked):
         low, high = self._bounds([answer, *mistakes.values()], values)
         used = [name for name in self.earlier if name in self.answer.names]
         rule = self.answer.formula.in_terms_of(used, values) if used else None
-        # A decimal that the instructor typed may itself be rounded.
-        typed = 0.5 * 10.0**-self.places if _DECIMAL.fullmatch(self.answer.text) else 0
-        ends = [value, *self._carried(values)] if used else [value]
+        ends = [value, *self._carried(values), *self._strayed(values)] if used else [value]
         drift = max(abs(approximate(end - answer)) for end in ends)
         return Number(
             self.name,
@@ -222,9 +222,27 @@ class Working(Asked):
             weight=points,
             room=3 if self.ask.lines is None else self.ask.lines,
             follows={tuple(used): rule} if rule else {},
-            tolerance=max(self.ask.tolerance, typed, drift),
+            tolerance=max(self._leeway, drift),
             prefer_named=True,
         )
+
+    @property
+    def _leeway(self) -> float:
+        # A decimal that the instructor typed may itself be rounded.
+        typed = 0.5 * 10.0**-self.places if _DECIMAL.fullmatch(self.answer.text) else 0
+        return max(self.ask.tolerance, typed)
+
+    def _strayed(self, values: Values) -> Iterator[Exact]:
+        """Where a student ends who goes on from an earlier answer at the edge of its leeway."""
+        loose = (name for name, part in self.earlier.items() if part._leeway)
+        for off, sign in product(loose, (-1, 1)):
+            moved = dict(values)
+            # An edge may lie outside a later formula's domain.
+            with suppress(InputError):
+                for name, part in self.earlier.items():
+                    shift = sign * from_float(part._leeway) if name == off else 0
+                    moved[name] = part.answer.at(moved) + shift
+                yield rounded(self.answer.at(moved), self.places)
 
     def _as_asked(self, value: Exact) -> Exact:
         return value if self.places else rounded(value, 0)
