@@ -25,6 +25,7 @@ from treedrill.lms.markup import Styled, xml_text
 from treedrill.lms.package import document, fragment, maker, manifest, resource, write_zip
 from treedrill.lms.pools import PLACE, Pool, images_of, spliced
 from treedrill.marking import intervals
+from treedrill.questions.question import OWN
 from treedrill.wording.worded import WordedPart
 
 items = one_for_each_part
@@ -119,7 +120,9 @@ def _fitting(pieces: Sequence[str], room: int) -> int:
 
 def _check_fits(item: Item, length: int) -> None:
     stored = item.parts[0].stored
-    place = f"canvas.zip, version {item.version}, problem {stored.id} ({item.problem.stored.title})"
+    problem = item.problem.stored
+    name = problem.title if problem.type == OWN else problem.type
+    place = f"canvas.zip, version {item.version}, problem {stored.id} ({name})"
     if length > _LONGEST:
         raise InputError(
             f"{place}: Canvas takes a question of at most {_LONGEST:,} characters, and this one "
