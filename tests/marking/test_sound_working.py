@@ -16,6 +16,7 @@ from treedrill.dealing.paper import draw_paper
 from treedrill.dealing.problem import _offers
 from treedrill.dealing.tolerance import tolerance
 from treedrill.marking import mark
+from treedrill.quizzes.quiz import Quiz
 from treedrill.record import read_record
 
 DRAWS = int(os.environ.get("TREEDRILL_DRAWS", "12"))
@@ -81,7 +82,7 @@ def test_a_draw_is_not_set_if_rounding_would_hide_a_mistake():
     def offers(mistake):
         # 30 × 0.33 = 9.9
         part = Number("n", Rational(10), {"slip": mistake}, working=lambda r: 30 * r(1 / 3))
-        return _offers(None, SimpleNamespace(style="free", parts=[part]), None, None, strict=True)
+        return _offers(None, SimpleNamespace(style="free", parts=[part]), None, Quiz(), strict=True)
 
     assert offers(Rational(9)) == {}
     with pytest.raises(Redraw):
