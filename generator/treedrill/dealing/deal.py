@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from treedrill import record
 from treedrill.errors import require_text
 from treedrill.quizzes.quiz import Quiz
@@ -12,8 +14,7 @@ if TYPE_CHECKING:
     from treedrill.authoring.columns import OwnData
 
 
-@dataclass(frozen=True)
-class Pattern:
+class Pattern(Struct, frozen=True):
     """What a slot asks on one paper, for the other versions to ask too."""
 
     type: str

@@ -2,10 +2,10 @@
 
 from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass
 from hashlib import sha256
 
 import msgspec
+from msgspec import Struct
 
 from treedrill import record
 from treedrill.dealing.deal import Deal
@@ -22,8 +22,7 @@ from treedrill.wording.worded import WordedPaper
 POINTS = {"choice": 2, "free": 6}
 
 
-@dataclass(frozen=True)
-class Paper:
+class Paper(Struct, frozen=True):
     """`draws` counts the tries that its problems took."""
 
     stored: record.Version

@@ -68,7 +68,7 @@ def _draw_all(deal: Deal, patterns: Mapping[str, Pattern]) -> dict[str, Drawn]:
     def keep(slot: Slot, redraw: int) -> None:
         pattern = patterns.get(slot.name)
         if pattern and (redraw < slot.entry.redraw or slot.name in fixed):
-            pattern = replace(pattern, parts=())
+            pattern = Pattern(pattern.type, pattern.case, ())
         drawn[slot.name] = _draw(deal, slot, redraw, frozenset(used), pattern)
         used.update(drawn[slot.name].script.givens.marks())
 

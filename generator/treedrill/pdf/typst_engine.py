@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
-from xml.etree import ElementTree
 
 from treedrill.bank.bundled import TEMPLATES
 from treedrill.bank.search import per_bank, template_folders
@@ -106,6 +105,8 @@ def png(svg: str, zoom: float) -> bytes:
 @per_bank
 def formula_picture(tex: str, display: bool) -> tuple[bytes, float, float]:
     """A formula as SVG, with its width and its depth below the baseline, in ems."""
+    from xml.etree import ElementTree
+
     # On the second page a tall strut stands on the baseline, so the rest is the depth.
     code = (
         "#set page(width: auto, height: auto, margin: 0pt, fill: none)\n#set par(leading: 0pt)\n"

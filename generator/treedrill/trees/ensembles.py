@@ -1,8 +1,9 @@
 """The formulas of bagging, random forests and AdaBoost."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 from math import comb
+
+from msgspec import Struct
 
 from treedrill.trees.exact import Exact, compare, natural_log, ratio, total
 
@@ -32,8 +33,7 @@ def average_variance(variance: Exact | int, correlation: Exact | int, trees: int
     return variance * (correlation + (1 - correlation) * ratio(1, trees))
 
 
-@dataclass(frozen=True)
-class Reweighting:
+class Reweighting(Struct, frozen=True):
     """One round of AdaBoost: the weighted error, the tree's say, and weights that sum to 1.
 
     `alpha` is ln((1 − error) / error), as in AdaBoost.M1. Texts that halve it get the same weights.
