@@ -74,10 +74,7 @@ def mistakes(givens):
         "weighted": slips(s.named),
         "decrease": split_mistakes(givens, s.criterion, s.named)[1],
         "best-decrease": split_mistakes(givens, s.criterion, best)[1]
-        | {
-            "runner-up": s.score([s.parent]) - s.score(s.splits[second]),
-            "parent-for-decrease": s.score([s.parent]),
-        },
+        | {"runner-up": s.score([s.parent]) - s.score(s.splits[second])},
         "best-threshold": {
             "old-threshold-kept": s.winner(s.score, counted(s.x, s.y)),
             "unweighted-mean": s.winner(lambda children: slips(children)["unweighted-mean"]),
@@ -93,6 +90,8 @@ def mistakes(givens):
             "transform-ignored": lowest_score(s.x, s.y),
             "cut-inside-tie": lowest_score(places, in_order(s.z, s.y)[1]),
             "rows-unsorted": lowest_score(places, s.y),
+            "unweighted-search": min(slips(each)["unweighted-mean"] for each in s.splits.values()),
+            "not-the-best": list(map(s.score, s.splits.values())),
             "runner-up": s.score(s.splits[second]),
             "largest-impurity": max(map(s.score, s.splits.values())),
         },

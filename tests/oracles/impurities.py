@@ -40,6 +40,9 @@ def node_mistakes(givens, criterion, counts):
         return {
             **recounted,
             "half-gini": most * (1 - most),
+            "half-gini-of-odds": odds * (1 - odds),
+            "doubled-error": 2 * (1 - most),
+            "accuracy-for-gini": most,
             "classes-lumped": 2 * most * (1 - most),
             "sum-of-squares": sum(p**2 for p in shares),
             "error-for-gini": 1 - most,
@@ -62,7 +65,7 @@ def node_mistakes(givens, criterion, counts):
         }
     return {
         "accuracy-for-error": most,
-        "smallest-class-only": shares[0],
+        "smallest-class-only": Fraction(min(counts), sum(counts)),
         "gini-for-error": impurity("gini", counts),
         "wrong-over-right": (1 - most) / most,
         "smallest-class-predicted": 1 - shares[0],
@@ -90,6 +93,10 @@ def split_mistakes(givens, criterion, children):
         "weights-swapped": weigh(weights[::-1], values),
         "largest-child-only": weights[largest] * values[largest],
     }
+    if len(children) == len(pooled):
+        misweighted["classes-as-weights"] = weigh(
+            [Fraction(c * whole, rows) for c in pooled], values
+        )
     above, *below = (node_mistakes(givens, criterion, each) for each in (pooled, *children))
     formulas = {name: weigh(weights, [child[name] for child in below]) for name in above}
     scores = {
@@ -98,6 +105,8 @@ def split_mistakes(givens, criterion, children):
         "decrease-for-remainder": parent - left,
         "children-pooled": parent,
         "worst-child": whole * max(values),
+        "best-child": whole * min(values),
+        "unweighted-decrease": parent - misweighted["unweighted-mean"],
         "shares-for-counts": left / rows,
         "counts-for-shares": left * rows,
     }
@@ -106,6 +115,9 @@ def split_mistakes(givens, criterion, children):
         **{name: parent - value for name, value in misweighted.items()},
         "remainder-for-decrease": left,
         "purest-child-subtracted": parent - whole * min(values),
+        "unweighted-remainder": misweighted["unweighted-mean"],
+        "parent-taken-as-even": whole * node(givens, criterion, [1] * len(pooled)) - left,
+        "parent-for-decrease": parent,
         "relative-decrease": (parent - left) / parent,
         "shares-for-counts": (parent - left) / rows,
         "counts-for-shares": (parent - left) * rows,

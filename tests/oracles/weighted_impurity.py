@@ -65,9 +65,7 @@ def mistakes(givens):
             "unweighted-mean": solved(after, (a + b) / 2, (a + b) / 2),
             "weights-swapped": solved(after, b, a),
             "decrease-ignored": solved(before, a, b),
-            "decrease-added": solved(before + found["decrease"], a, b),
             "weighted-for-child": after / (a + b),
             "left-ignored": solved(after, 0, b),
-            "left-unweighted": solved(after, a + b, b),
         },
     }

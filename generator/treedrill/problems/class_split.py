@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from math import inf
 from typing import Any, Literal
 
@@ -32,10 +32,17 @@ from treedrill.problems.shared.impurities import (
     Impurity,
     Measure,
     measure,
+    needs_rounding_alike,
     tally,
     tidy_gini,
 )
-from treedrill.problems.shared.impurity_mistakes import decrease_part, score_part, split_lines
+from treedrill.problems.shared.impurity_mistakes import (
+    as_mistakes,
+    decrease_part,
+    score_part,
+    split_lines,
+    unweighted,
+)
 from treedrill.problems.shared.scales import draw_rescaled, transformed
 from treedrill.problems.shared.screening import clear_best, draw_place, picked_by, rough_scores
 from treedrill.trees.criteria import Criterion
@@ -95,6 +102,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         scores = rough_scores(z, y, criterion)
         require(len(scores) >= gaps - 1, "few values that the transform merges")
         best = clear_best(scores, 1 + (case == "tied-best"))
+        if tied and ask == "best-score" and not settings.data:
+            inside = min(rough_scores(range(rows), y, criterion))
+            require(0 < inside < scores[best] - 0.01, "a tempting cut inside the tie")
         if ask == "best-decrease" and not settings.data:
             whole = Measure(criterion).node([y.count(label) for label in set(y)]).estimate
             require(scores[best] < _MOST_LEFT * whole, "a split that is worth making")
@@ -119,27 +129,27 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         screen(z, y)
         old, new = (min(rough_scores(values, y, criterion)) for values in (sample.x, z))
         require(abs(old - new) > 0.01, "a transform that changes the best score")
-    splits = scan(z, y, criterion)
-    best, others = next(s for s in splits if s.best), [s for s in splits if not s.best]
-    m, decrease = measure(criterion, settings.conventions), ask in ("best-decrease", "wrong-line")
-    fit = [split for split in others if _instructive(m.split(split.tallies))]
-    shown = best if transform else rng.choice(fit or others)
-    for split in (best, shown):
-        m.split(split.tallies).require_steps(decrease=decrease)
-    row, label = rng.integer(0, rows - 1), rng.choice(classes)
-    if criterion == "gini" and not settings.data:
-        won = m.split(tally(y, best.children, classes))
-        scored = [won] if settings.style == "free" else []
-        if ask == "best-decrease":
-            require(impurities.needs_rounding_alike(won.decrease, 180), "tidier numbers")
-        elif ask == "limited":
-            scored.append(m.split(_limited(z, y, criterion, best)[0].tallies))
-        elif ask == "added-row":
-            scored.append(_joined(won, int(row in best.children[1]), classes.index(label)))
-        require(all(tidy_gini(each.counts) for each in scored), "tidier numbers")
+    splits, m = scan(z, y, criterion), measure(criterion, settings.conventions)
+    best = next(split for split in splits if split.best)
+    won, anyhow = m.split(tally(y, best.children, classes)), criterion != "gini" or settings.data
+    require(anyhow or settings.style == "choice" or tidy_gini(won.counts), "tidier numbers")
+    won.require_steps(decrease=ask == "best-decrease")
     order = list(range(rows)) if level.in_order else rng.shuffled(range(rows))
-    joins = (order.index(row), label) if ask == "added-row" else None
-    threshold = None if transform else shown.threshold
+    threshold = joins = None
+    if not transform and (settings.style == "free" or ask in ("score", "wrong-line")):
+        others = {s.threshold: m.split(s.tallies) for s in splits if not s.best}
+        threshold = rng.choice([t for t in others if _instructive(others[t])] or list(others))
+        others[threshold].require_steps(decrease=ask == "wrong-line")
+    if ask == "best-decrease":
+        require(anyhow or needs_rounding_alike(won.decrease, 180), "tidier numbers")
+    elif ask == "limited":
+        limited = m.split(_limited(z, y, criterion, best)[0].tallies)
+        require(anyhow or needs_rounding_alike(limited.score, 180), "tidier numbers")
+    elif ask == "added-row":
+        ways = {way: _joined(won, *way) for way in product((0, 1), range(len(classes)))}
+        fit = [way for way in ways if anyhow or needs_rounding_alike(ways[way].score, 180)]
+        side, label = rng.choice(require(fit, "tidier numbers"))
+        joins = order.index(rng.choice(best.children[side])), classes[label]
     return Given(sample.take(order), criterion, transform, threshold, ask, joins)
 
 
@@ -175,7 +185,7 @@ def solve(given: Given) -> Solution:
     require(not tied or given.ask not in ("best-threshold", "added-row"), "a single best split")
     best, winners = scored[first.threshold], [split.threshold for split in (first, *tied)]
     order = sorted(range(sample.rows), key=ranks(z).__getitem__)
-    positions = list(range(sample.rows))
+    positions, effect = list(range(sample.rows)), order_effect(x, z)
     misled = Later(lambda: picked_by({t: _costs(scored[t], t in winners) for t in scored}))
 
     def lowest_score(values: Sequence[Exact], labels: Sequence[str]) -> Exact | None:
@@ -183,15 +193,18 @@ def solve(given: Given) -> Solution:
         return found and m.split(found.tallies).score
 
     def threshold_mistakes() -> Mistakes:
-        on_x = next(split for split in scan(x, y, m.criterion) if split.best)
+        on_x = next(s for s in scan(x, y, m.criterion) if s.best) if given.transform else first
         return {"old-threshold-kept": on_x.threshold, **misled}
 
     def searches() -> Mistakes:
+        in_order, untied = [y[row] for row in order], len(splits) == sample.rows - 1
         return {
-            "transform-ignored": lowest_score(x, y) if given.transform else None,
-            "cut-inside-tie": lowest_score(positions, [y[row] for row in order]),
+            "transform-ignored": lowest_score(x, y) if effect == "breaks" else None,
+            "cut-inside-tie": None if untied else lowest_score(positions, in_order),
             "rows-unsorted": lowest_score(positions, y) if order != positions else None,
             **{rule: scored[misled[rule]].score for rule in ("runner-up", "largest-impurity")},
+            **as_mistakes({"unweighted-search": min(map(unweighted, scored.values()))}),
+            "not-the-best": [split.score for split in scored.values()],
         }
 
     follows = Later(lambda: {"best-threshold": {t: split.score for t, split in scored.items()}})
@@ -224,12 +237,10 @@ def solve(given: Given) -> Solution:
     values |= {"tried": {t: scored[t] for t in tried}, "skipped": len(scored) - len(tried)}
     values |= {"winners": winners, "best": best}
     if given.ask == "best-decrease":
-        part, second = decrease_part("best-decrease", best), scored[misled["runner-up"]]
-        more = {
-            "runner-up": second.decrease,
-            "parent-for-decrease": best.scale * best.parent.impurity,
-        }
-        parts.append(replace(part, mistakes={**part.mistakes, **more}))
+        # Every other question on this table asks for a score.
+        slips = {"remainder-for-decrease": best.score}
+        slips["runner-up"] = scored[misled["runner-up"]].decrease
+        parts.append(decrease_part("best-decrease", best, slips))
     elif given.ask == "limited":
         winner, allowed = _limited(z, y, m.criterion, first)
         t, least = winner.threshold, min(first.sizes) + 1
@@ -253,7 +264,7 @@ def solve(given: Given) -> Solution:
     return Solution.posed(
         given,
         parts,
-        values | {"effect": order_effect(x, z), "classes": classes},
+        values | {"effect": effect, "classes": classes},
         conventions=m.conventions,
         work={"rows": sample.rows, "candidates": len(splits)},
         sweep=Sweep(sample, f if given.transform else None, m.criterion),

@@ -1,5 +1,6 @@
 """The Gini impurity, entropy or error rate of one node: found, compared, bounded or undone."""
 
+from collections.abc import Callable
 from dataclasses import replace as amended
 from fractions import Fraction
 from typing import Literal, cast
@@ -26,8 +27,8 @@ from treedrill.problems.shared.impurities import (
     Task,
     added,
     draw_task,
+    needs_rounding_alike,
     require_steps,
-    tidy,
 )
 from treedrill.problems.shared.impurity_mistakes import node_part
 from treedrill.trees.criteria import Criterion
@@ -59,34 +60,34 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     ask = settings.ask(["impurity"] if one_step else [])
     grows = ask in ("after", "ceiling") or (ask, settings.style) == ("impurity", "free")
 
-    def counted(counts: tuple[int, ...]) -> tuple[int, ...]:
-        node = m.node(counts)
-        require(m.criterion == "entropy" or tidy(node.impurity.p, node.impurity.q), "tidy counts")
-        require_steps(node.carried, node.estimate)
-        return counts
-
-    def first() -> tuple[int, ...]:
-        counts = tuple(rng.composition(rng.choice(level.rows), level.classes))
+    def attempt() -> Given:
+        rows, classes = rng.choice(level.rows), level.classes
+        given = Given(counts := tuple(rng.composition(rows, classes)), ask=ask)
         require(counts.count(max(counts)) == 1, "one largest class")
         require(ask != "purer" or _top_share(counts) < 0.75, "room for a purer node")
-        return counted(counts)
+        if (ask, m.criterion, classes) == ("impurity", "gini", 2):
+            require(_top_share(counts) > 0.65, "a Gini impurity that is well below its peak")
+        nodes = [m.node(counts)]
+        if grows:
+            totals = [total for total in level.rows if rows + 1 < total <= 1.7 * rows]
+            joining = rng.choice(require(totals, "room for more rows")) - rows
+            given = replace(given, joining=joining, joined=rng.integer(0, classes - 1))
+            after = m.node(_after(given))
+            nodes = [*nodes, after] if settings.style == "free" else [after]
+            trap = m.node(_to_class(given, min) if ask == "ceiling" else counts)
+            require(abs(after.estimate - trap.estimate) > 0.005, "new rows whose classes matter")
+            require(ask != "ceiling" or max(after.counts) - min(after.counts) > 4, "unequal counts")
+        for node in nodes:
+            fits = m.criterion == "entropy" or needs_rounding_alike(node.impurity, 270)
+            require(fits, "tidy counts")
+            require_steps(node.carried, node.estimate)
+        return given
 
-    counts = retried(first)
-    given, rows = Given(counts, ask=ask), sum(counts)
-    totals = [total for total in level.rows if rows + 1 < total <= 1.7 * rows]
-    require(totals or not grows, "room for more rows")
-
-    def joined() -> Given:
-        joining, label = rng.choice(totals) - rows, rng.integer(0, level.classes - 1)
-        after = _after(grown := replace(given, joining=joining, joined=label))
-        require(_top_share(counts) != _top_share(after), "an impurity that changes")
-        require(ask != "ceiling" or max(after) - min(after) > 4, "classes that stay unequal")
-        counted(after)
-        return grown
-
+    given = retried(attempt, 100)
     if ask == "purer":
-        given = replace(given, others=_others(rng, counts, settings.steady("key").integer(0, 4)))
-    return replace(retried(joined, 3) if grows else given, task=draw_task(rng, level.classes)[0])
+        place = settings.steady("key").integer(0, 4)
+        given = replace(given, others=_others(rng, given.counts, place))
+    return replace(given, task=draw_task(rng, level.classes)[0])
 
 
 def _top_share(counts: tuple[int, ...]) -> Fraction:
@@ -115,6 +116,11 @@ def _after(given: Given) -> tuple[int, ...]:
     return tuple(counts)
 
 
+def _to_class(given: Given, pick: Callable[[tuple[int, ...]], int]) -> tuple[int, ...]:
+    """The counts, if all the new rows go to the class whose count is picked."""
+    return added(given.counts, given.counts.index(pick(given.counts)), given.joining)
+
+
 def solve(given: Given) -> Solution:
     counts = given.counts
     require(len(counts) == len(given.task.classes) > 1, "a count for each of two or more classes")
@@ -124,7 +130,9 @@ def solve(given: Given) -> Solution:
     m = Measure(cast(Criterion, given.case), given.conventions.log)
     node, after = m.node(counts), m.node(_after(given))
     values: dict[str, object] = {"node": node, "after": after, "even": m.node([1] * len(counts))}
-    parts: list[Part] = [node_part("impurity", node)]
+    # Σp² is the key's complement, so the error rate and its complement are offered too.
+    likeliest = 3 if m.criterion == "gini" and len(counts) > 2 else 1
+    parts: list[Part] = [amended(node_part("impurity", node), likeliest=likeliest)]
     if given.ask == "missing":
         parts = [_missing(node, values)]
     elif given.ask == "purer":
@@ -132,9 +140,9 @@ def solve(given: Given) -> Solution:
         values["shares"] = [ratio(max(each), sum(each)) for each in (counts, *given.others)]
     elif given.ask == "ceiling":
         ways = {
-            "all-to-smallest": added(counts, counts.index(min(counts)), given.joining),
+            "all-to-smallest": _to_class(given, min),
             "spread-evenly": [len(counts) * count + given.joining for count in counts],
-            "all-to-largest": added(counts, counts.index(max(counts)), given.joining),
+            "all-to-largest": _to_class(given, max),
             "equal-shares": [1] * len(counts),
             "new-rows-ignored": counts,
         }
@@ -179,9 +187,9 @@ def _missing(node: CountedNode, values: dict[str, object]) -> Number:
     values |= {"squares": fewer**2 + more**2, "trials": trials[fewer - 1 : fewer + 2]}
     outside = rounded(node.n * shown, 0)
     mistakes = {
-        "gap-for-count": more - fewer,
         "read-as-error": outside - known,
         "read-as-share": outside,
+        "gap-for-count": more - fewer,
         "rest-halved": rest // 2,
         "share-of-rest": rounded(rest * shown, 0),
     }

@@ -78,30 +78,34 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if pure:
         criterion = draw_criterion(steady)
 
+    m, gini = measure(criterion, settings.conventions), criterion == "gini"
+
     def attempt() -> tuple[CountedSplit, int]:
         children = _children(rng, level, pure)
-        _require_tidy(children, criterion)
+        _require_instructive(children, gini)
         # A pure child is never the one to be found.
-        left, right = children if ask == "other-child" else rng.shuffled(children)
-        split, moved = measure(criterion, settings.conventions).split([left, right]), 0
-        # Weights that are counts take a factor out of the denominators.
-        answers = [split.score, split.decrease] if criterion == "gini" else []
-        require(all(needs_rounding_alike(answer, 200) for answer in answers), "tidy counts")
+        split, moved = m.split(children if ask == "other-child" else rng.shuffled(children)), 0
+        if gini:
+            # Weights that are counts take a factor out of the denominators.
+            answers = split.score, split.decrease
+            require(all(needs_rounding_alike(a, 200) for a in answers), "tidy counts")
+        else:
+            require(not split.is_exact, "an entropy that needs a calculator")
         if ask == "moved":
-            moves = {k: _move(split, k) for k, n in enumerate(left) if n}
-            scores = {k: weighted_fraction("gini", after.counts) for k, after in moves.items()}
-            fit = [k for k in moves if criterion != "gini" or is_ordinary(*scores[k])]
-            require(fit, "tidy counts after the move")
-            moved = rng.choice(fit)
-            alike = criterion != "gini" or needs_rounding_alike(moves[moved].score, 200)
-            require(alike, "tidy counts after the move")
+            moves = {k: _move(split, k) for k, n in enumerate(split.counts[0]) if n}
+            fit = [
+                k
+                for k, after in moves.items()
+                if not gini or needs_rounding_alike(after.score, 200)
+            ]
+            moved = rng.choice(require(fit, "tidy counts after the move"))
+            left, right = moves[moved].children
+            require(abs(left.estimate - right.estimate) > 0.1, "new weights that matter")
             moves[moved].require_steps()
         elif ask == "other-child":
-            fits = criterion != "gini" or is_ordinary(*weighted_fraction("gini", [right]), most=450)
-            require(fits, "a right child with tidy counts")
             (a, b), (known, sought) = split.weights, split.children
+            require(not gini or needs_rounding_alike(sought.impurity, 450), "tidy counts")
             require_steps((split.carried - a * known.carried) / b, sought.estimate)
-        require(criterion == "gini" or not split.is_exact, "an entropy that needs a calculator")
         split.require_steps(decrease=True)
         return split, moved
 
@@ -112,7 +116,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
 
 def _children(rng: Stream, level: Level, pure: bool) -> list[tuple[int, ...]]:
     rows, classes = rng.choice(level.rows), level.classes
-    size = rng.integer(max(2, rows // 5), rows - max(3, rows // 5))
+    smaller = rng.integer(max(3, rows // 5), rows * 7 // 16)
+    size = rng.choice([smaller, rows - smaller])
     if pure:
         only = rng.integer(0, classes - 1)
         first = tuple(size * (k == only) for k in range(classes))
@@ -121,16 +126,15 @@ def _children(rng: Stream, level: Level, pure: bool) -> list[tuple[int, ...]]:
     return [first, tuple(rng.composition(rows - size, classes))]
 
 
-def _require_tidy(children: list[tuple[int, ...]], criterion: Impurity) -> None:
-    """Unequal children of unlike impurity, so that the weights matter, and a clear decrease."""
+def _require_instructive(children: list[tuple[int, ...]], tidy: bool) -> None:
+    """Children of unlike impurity, so that the weights matter, and a clear decrease."""
+    (a, b), (c, d) = (weighted_fraction("gini", [child]) for child in children)
+    require(abs(a / b - c / d) > 0.06, "children of unlike impurity")
     top, bottom = weighted_fraction("gini", children)
-    require(criterion != "gini" or is_ordinary(top, bottom), "tidy counts")
     before, under = weighted_fraction("gini", [pooled(children)])
     drop = before * bottom - top * under, under * bottom
-    require(criterion != "gini" or is_ordinary(*drop), "tidy counts")
-    (a, b), (c, d) = (weighted_fraction("gini", [child]) for child in children)
-    unequal = sum(children[0]) != sum(children[1]) and abs(a / b - c / d) > 0.03
-    require(unequal and drop[0] > 0.03 * drop[1], "unlike children and a clear decrease")
+    require(drop[0] > 0.04 * drop[1], "a clear decrease")
+    require(not tidy or (is_ordinary(top, bottom) and is_ordinary(*drop)), "tidy counts")
 
 
 def _move(split: CountedSplit, label: int) -> CountedSplit:
@@ -187,10 +191,8 @@ def _other_child(split: CountedSplit) -> Number:
         "weight-not-undone": b * sought,
         "weights-swapped": (score - b * known) / a,
         "decrease-ignored": sought + fall / b,
-        "decrease-added": sought + 2 * fall / b,
         "weighted-for-child": score / scale,
         "left-ignored": score / b,
-        "left-unweighted": (score - scale * known) / b,
         "left-for-right": known,
         **{name: (score - a * wrong) / b for name, wrong in formulas.items()},
     }

@@ -18,7 +18,10 @@ from treedrill.trees.exact import Exact, approximate, ratio
 Worked = Fraction | float
 # The wrong formulas that a student is likely to carry through a whole split. Half of Gini impurity
 # is not among them, as the key would be plainly its double.
-CARRIED_ON = ("sum-of-squares", "error-for-gini", "wrong-base", "base-ten", "gini-for-entropy")
+CARRIED_ON = (
+    *("sum-of-squares", "error-for-gini", "wrong-base", "base-ten", "gini-for-entropy"),
+    *("odds-for-share", "gini-for-error", "smallest-class-only"),
+)
 _NONE: Mistakes = {}
 # The mistakes that are made in the last step of a decrease.
 IN_THE_SUBTRACTION = ("remainder-for-decrease", "purest-child-subtracted", "relative-decrease")
@@ -55,16 +58,19 @@ def wrong_impurities(node: CountedNode) -> dict[str, Worked]:
     entropy = math.fsum(nats) / math.log(base)
     # The right formula on the wrong counts.
     name, misread = "odds-for-share", [least, most - least]
-    if len(present) > 2:
-        name, misread = "smallest-rows-dropped", present[1:]
-    recounted = {name: value_of(node.measure.node(misread))} if len(present) > 1 else {}
+    if len(counts) > 2:
+        name, misread = "smallest-rows-dropped", present[1:] or present
+    recount = value_of(node.measure.node(misread))
     if node.measure.criterion == "gini":
-        lumped = error * (1 - error)
+        one_term = error * (1 - error)
+        two = {"half-gini-of-odds": recount / 2, "doubled-error": 2 * error}
+        more = {"accuracy-for-gini": 1 - error, "classes-lumped": 2 * one_term}
         return {
-            **({"half-gini": lumped} if len(counts) == 2 else {"classes-lumped": 2 * lumped}),
+            **({"half-gini": one_term} if len(counts) == 2 else {}),
             "sum-of-squares": 1 - gini,
             "error-for-gini": error,
-            **recounted,
+            **(two if len(counts) == 2 else more),
+            name: recount,
             "smallest-left-out": gini + Fraction(least**2, n * n),
             "largest-only": Fraction(n * n - most**2, n * n),
             "entropy-for-gini": entropy,
@@ -76,7 +82,7 @@ def wrong_impurities(node: CountedNode) -> dict[str, Worked]:
             "wrong-base": math.fsum(nats) / math.log(other),
             "base-ten": math.fsum(nats) / math.log(10),
             "smallest-left-out": math.fsum(nats[1:]) / math.log(base),
-            **recounted,
+            name: recount,
             "logs-unweighted": surprises,
             "gini-for-entropy": gini,
             "logs-averaged": surprises / len(present),
@@ -85,7 +91,7 @@ def wrong_impurities(node: CountedNode) -> dict[str, Worked]:
         }
     return {
         "accuracy-for-error": 1 - error,
-        "smallest-class-only": Fraction(least, n),
+        "smallest-class-only": Fraction(counts[0], n),
         "gini-for-error": gini,
         "wrong-over-right": Fraction(n - most, most),
         "smallest-class-predicted": Fraction(n - least, n),
@@ -94,17 +100,24 @@ def wrong_impurities(node: CountedNode) -> dict[str, Worked]:
     }
 
 
+def unweighted(split: CountedSplit) -> Worked:
+    """The score, if the children count equally."""
+    return sum(map(value_of, split.children)) * Fraction(split.scale, len(split.children))
+
+
 def wrong_weights(split: CountedSplit) -> dict[str, Worked]:
     """Scores from the right impurities, wrongly put together."""
     values = list(map(value_of, split.children))
     sizes = [child.n for child in split.children]
     unit = Fraction(split.scale, split.parent.n)
     found = {
-        "unweighted-mean": sum(values) * Fraction(split.scale, len(values)),
+        "unweighted-mean": unweighted(split),
         "unweighted-sum": sum(values, Fraction()),
     }
     if len(sizes) == 2:
         found["weights-swapped"] = (values[0] * sizes[1] + values[1] * sizes[0]) * unit
+        if len(classes := split.parent.counts) == 2:
+            found["classes-as-weights"] = (values[0] * classes[0] + values[1] * classes[1]) * unit
     if sizes.count(max(sizes)) == 1:
         found["largest-child-only"] = values[sizes.index(max(sizes))] * max(sizes) * unit
     return found
@@ -130,13 +143,16 @@ def _other_weights(split: CountedSplit, value: Worked) -> dict[str, Worked]:
 
 def score_mistakes(split: CountedSplit) -> dict[str, Exact]:
     score, parent = _score(split), value_of(split.parent) * split.scale
+    children = list(map(value_of, split.children))
     return as_mistakes(
         {
             **wrong_weights(split),
             "decrease-for-remainder": parent - score,
-            **{name: children for name, (_, children) in _wrong_formulas(split).items()},
+            **{name: after for name, (_, after) in _wrong_formulas(split).items()},
             "children-pooled": parent,
-            "worst-child": max(map(value_of, split.children)) * split.scale,
+            "worst-child": max(children) * split.scale,
+            "best-child": min(children) * split.scale,
+            "unweighted-decrease": parent - unweighted(split),
             **_other_weights(split, score),
         }
     )
@@ -146,10 +162,14 @@ def decrease_mistakes(split: CountedSplit) -> dict[str, Exact]:
     score, parent = _score(split), value_of(split.parent) * split.scale
     return as_mistakes(
         {
+            "unweighted-mean": parent - unweighted(split),
             "remainder-for-decrease": score,
-            **{name: parent - v for name, v in wrong_weights(split).items() if v <= parent},
+            **{name: parent - value for name, value in wrong_weights(split).items()},
             **{name: max(a - b, b - a) for name, (a, b) in _wrong_formulas(split).items()},
+            "unweighted-remainder": unweighted(split),
             "purest-child-subtracted": parent - min(map(value_of, split.children)) * split.scale,
+            "parent-taken-as-even": worked(largest(split.parent)) * split.scale - score,
+            "parent-for-decrease": parent,
             "relative-decrease": (parent - score) / parent,
             **_other_weights(split, parent - score),
         }
