@@ -87,6 +87,14 @@ def subset_mistakes(givens, x, y):
     return found
 
 
+def gain_mistakes(givens, x, y):
+    found = split_mistakes(givens, "entropy", children(x, y))[1]
+    if len(set(x)) == len(x):
+        found |= node_mistakes(givens, "entropy", class_counts(y)) | {"nothing-gained": 0}
+    found["divided-by-information"] = ratio(givens, x, y)
+    return found | {"information-for-gain": entropy(givens, x)}
+
+
 def ratio_mistakes(givens, x, y):
     top, spread, parent = gain(givens, x, y), entropy(givens, x), entropy(givens, y)
     other_base = node_mistakes(givens, "entropy", class_counts(x))["wrong-base"]
@@ -118,7 +126,7 @@ def mistakes(givens):
         "ratio": ratio_mistakes(givens, x, y),
         "best-ratio": ratio_mistakes(givens, xs[ratios.index(max(ratios))], y)
         | {"another-predictor": ratios},
-        "best-gain": split_mistakes(givens, "entropy", children(xs[gains.index(max(gains))], y))[1]
+        "best-gain": gain_mistakes(givens, xs[gains.index(max(gains))], y)
         | {"another-predictor": gains},
         "information": {
             **node_mistakes(givens, "entropy", class_counts(x)),
@@ -139,6 +147,6 @@ def mistakes(givens):
         },
     }
     for suffix, each in (("", x), ("-a", xs[0]), ("-b", xs[1])):
-        pair = split_mistakes(givens, "entropy", children(each, y))
-        found[f"weighted{suffix}"], found[f"gain{suffix}"] = pair
+        found[f"weighted{suffix}"] = split_mistakes(givens, "entropy", children(each, y))[0]
+        found[f"gain{suffix}"] = gain_mistakes(givens, each, y)
     return found

@@ -1,7 +1,7 @@
 import re
 from itertools import product
 
-from tests.oracles.basics import lowest
+from tests.oracles.basics import convention, lowest
 from tests.oracles.impurities import score, split_mistakes
 
 CRITERIA = ("gini", "entropy", "error")
@@ -46,7 +46,10 @@ def mistakes(givens):
         found |= {f"{c}-{name}": split_mistakes(givens, c, givens[name])[0] for name in "ab"}
         better, worse = sorted((f"{c}-a", f"{c}-b"), key=right.get)
         found[c] = found[better] | {"largest-impurity": right[worse]}
+        found[c]["other-split-unweighted"] = found[worse]["unweighted-mean"]
     both = [givens["a"], givens["b"]]
+    per = 1 if convention(givens, "weights") == "counts" else sum(map(sum, givens["a"]))
+    found["error"]["one-child-errors"] = [(sum(c) - max(c)) / per for s in both for c in s]
     chosen = [min(bills(each, cost, 1), key=bills(each, cost, 1).get) for each in both]
     found["cost"] = {
         "majority-predicted": [bills(s, cost, 1)[tuple(c[0] >= c[1] for c in s)] for s in both],

@@ -96,7 +96,7 @@ def held_out_mistakes(held, right):
         "one-class-only": [
             mean(int(wrong and label == c) for _, label, wrong in found) for c in held["classes"]
         ],
-        "leaves-averaged": mean(map(rate, leaves.values())),
+        "accuracy-reported": 1 - rate(found),
         "branches-swapped": rate(outcomes(held, mirror=True)),
     }
 

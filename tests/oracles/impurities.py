@@ -93,10 +93,6 @@ def split_mistakes(givens, criterion, children):
         "weights-swapped": weigh(weights[::-1], values),
         "largest-child-only": weights[largest] * values[largest],
     }
-    if len(children) == len(pooled):
-        misweighted["classes-as-weights"] = weigh(
-            [Fraction(c * whole, rows) for c in pooled], values
-        )
     above, *below = (node_mistakes(givens, criterion, each) for each in (pooled, *children))
     formulas = {name: weigh(weights, [child[name] for child in below]) for name in above}
     scores = {
@@ -122,4 +118,9 @@ def split_mistakes(givens, criterion, children):
         "shares-for-counts": (parent - left) / rows,
         "counts-for-shares": (parent - left) * rows,
     }
+    if len(children) == len(pooled):
+        # Either class may go with either child.
+        shares = [Fraction(count * whole, rows) for count in pooled]
+        scores["classes-as-weights"] = [weigh(each, values) for each in (shares, shares[::-1])]
+        decreases["classes-as-weights"] = [parent - v for v in scores["classes-as-weights"]]
     return scores, decreases

@@ -1,6 +1,7 @@
 from fractions import Fraction
 
 from tests.oracles.basics import convention, impurity
+from tests.oracles.impurities import node_mistakes
 
 
 def measure(name, percent, log="2"):
@@ -49,15 +50,7 @@ def answers(givens):
 
 
 def gini_mistakes(givens, percent):
-    low, high = sorted([percent / 100, 1 - percent / 100])
-    return {
-        "one-term": low * high,
-        "entropy-for-gini": measure("entropy", percent, convention(givens, "log")),
-        "purity": low**2 + high**2,
-        "one-square": [1 - high**2, 1 - low**2],
-        "doubled-error": 2 * low,
-        "same-curve": low,
-    }
+    return node_mistakes(givens, "gini", [percent, 100 - percent])
 
 
 def mistakes(givens):

@@ -3,6 +3,8 @@ from fractions import Fraction
 from tests.oracles.basics import cells, lowest
 from tests.oracles.impurities import score, split_mistakes
 
+MISWEIGHTED = ("unweighted-mean", "unweighted-sum", "weights-swapped")
+
 
 def counted(givens, row=None, label=None):
     """Each candidate's class counts, with one row's class changed if that is asked for."""
@@ -61,7 +63,7 @@ def mistakes(givens):
         },
         "lead": {
             "change-ignored": sorted(before.values())[1] - before[old],
-            **{name: abs(rival[name] - root[name]) for name in root},
+            **{name: abs(rival[name] - root[name]) for name in MISWEIGHTED},
             "rival-not-updated": abs(before[second] - after[new]),
             "worst-for-second": max(after.values()) - after[new],
             "own-change": abs(after[new] - before[new]),

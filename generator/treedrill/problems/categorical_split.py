@@ -26,6 +26,7 @@ from treedrill.authoring import (
 from treedrill.problems.shared.gains import (
     attributes,
     gain_lines,
+    gain_part,
     information_part,
     needed_part,
     ratio_lines,
@@ -33,14 +34,17 @@ from treedrill.problems.shared.gains import (
 )
 from treedrill.problems.shared.impurities import (
     measure,
-    needs_rounding_alike,
     pooled,
     require_steps,
     tally,
     tidy_gini,
     well_mixed,
 )
-from treedrill.problems.shared.impurity_mistakes import decrease_part, node_part, score_part
+from treedrill.problems.shared.impurity_mistakes import (
+    node_part,
+    score_mistakes,
+    score_part,
+)
 from treedrill.problems.shared.screening import clear_best
 from treedrill.trees.categories import scan_categories
 
@@ -75,6 +79,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(well_mixed(sample.response.labels), "several rows outside the largest class")
     by_ratio, columns = case != "attribute", sample.predictors
     if case == "id-column":
+        y = sample.response.labels
+        require(settings.data or 2 * y.count(y[0]) != len(y), "classes of different sizes")
         ids = Column("ID", labels=tuple(map(str, range(1, sample.rows + 1))))
         require(all(column.name != ids.name for column in columns), "no predictor named ID")
         given = Given(replace(sample, predictors=(ids, *rng.shuffled(columns))))
@@ -98,7 +104,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(attribute.split.estimate or attribute.name == "ID", "a split that is not perfect")
         attribute.require_steps(by_ratio)
     require_steps(found[0].split.parent.carried, found[0].split.parent.estimate)
-    if ask == "needed":
+    if ask == "information":
+        sizes, classes = found[given.chosen].sizes.counts, found[0].split.parent.counts
+        require(sorted(sizes) != sorted(classes), "children and classes of different sizes")
+    elif ask == "needed":
         first, rival = found[0], found[1].sizes
         require_steps(first.carried_ratio * rival.carried, first.estimate(True) * rival.estimate)
     return replace(given, ask=ask)
@@ -113,16 +122,25 @@ def _draw_subset(rng: Stream, settings: Settings[Level], ask: str) -> Given:
     splits = scan_categories(x, y)
     best = splits[clear_best([split.estimate for split in splits])]
     counts = tally(y, best.children, sample.response.classes)
-    require(settings.data or tidy_gini([pooled(counts)]), "tidier numbers")
+    m, given = measure("gini", settings.conventions), Given(sample, ask=ask)
+
+    def suits(counts: list[tuple[int, ...]]) -> bool:
+        split = m.split(counts)
+        useful = split.decrease_estimate > 0.03 * split.scale
+        return bool(settings.data) or (useful and tidy_gini(counts))
+
+    tidy = settings.style == "choice" or settings.data or tidy_gini([pooled(counts)])
+    require(tidy, "tidier numbers")
     if ask == "one-level":
-        level_alone = rng.choice(sample.predictors[0].classes)
-        counts = _against_rest(sample, 0, level_alone)
-        score = measure("gini", settings.conventions).split(counts).score
-        require(settings.data or needs_rounding_alike(score, 120), "a score to be rounded")
-        require(all(map(all, counts)) or settings.data, "children that are both mixed")
-        return Given(sample, ask=ask, level=level_alone)
-    require(settings.data or tidy_gini(counts), "tidier numbers")
-    return Given(sample, ask=ask if len(set(x)) > 3 else "best-score")
+        alone = {each: _against_rest(sample, 0, each) for each in sample.predictors[0].classes}
+        fit = [k for k, c in alone.items() if suits(c) and (settings.data or all(map(all, c)))]
+        return replace(given, level=rng.choice(require(fit, "two mixed children")))
+    require(suits(counts), "a useful split with a tidy score")
+    if len(set(x)) == 3:
+        return replace(given, ask="best-score")
+    paired = ask != "best-score" or settings.data or 1 not in map(len, best.groups or ())
+    require(paired, "a best grouping with several levels on each side")
+    return given
 
 
 def _against_rest(sample: Sample, chosen: int, level: str) -> list[tuple[int, ...]]:
@@ -152,7 +170,7 @@ def _subset(given: Given) -> Solution:
     if given.ask == "one-level":
         require(given.level in x, "one of the predictor's levels")
         values["best"] = split = m.split(_against_rest(sample, given.chosen, given.level))
-        alone = score_part("one-level", split, each_level)
+        alone = score_part("one-level", split, score_mistakes(split) | each_level)
         return Solution([*parts, alone], alone, values, m.conventions, {"rows": sample.rows})
     splits = scan_categories(x, y)
     require(sum(split.best for split in splits) == 1, "a single best grouping")
@@ -193,7 +211,7 @@ def _multiway(given: Given) -> Solution:
     lead = ranked[0].estimate(by_ratio) - ranked[1].estimate(by_ratio)
     require(lead > 1e-9, "a single best predictor")
     options = [Option(attribute.name, attribute, attribute is ranked[0]) for attribute in found]
-    node, gain = node_part("node", chosen.split.parent), decrease_part("gain", chosen.split)
+    node, gain = node_part("node", chosen.split.parent), gain_part("gain", chosen)
     # A choice of two is a coin toss, so it earns no more than the other parts.
     best = Choice("attribute", options, fixed=True, weight=2 if len(options) > 2 else 1, room=2)
     if ask == "information":
@@ -208,18 +226,15 @@ def _multiway(given: Given) -> Solution:
         parts.append(Explain("identifier", room=3))
     # The largest gain or ratio would give the best predictor away, so it is only asked alone.
     ratio_rivals = Later(lambda: {"another-predictor": [each.ratio for each in ranked[1:]]})
-    gain_rivals = Later(lambda: {"another-predictor": [each.gain for each in by_gain[1:]]})
     alone = {
         "best-ratio": lambda: ratio_part(ask, ranked[0], ratio_rivals),
-        "best-gain": lambda: decrease_part(ask, by_gain[0].split, gain_rivals),
+        "best-gain": lambda: gain_part(ask, *by_gain),
     }
     lines = partial(ratio_lines, chosen) if by_ratio else partial(gain_lines, *found[:2])
     values: dict[str, Any] = {"m": chosen.split.measure, "by_ratio": by_ratio}
     values |= {"found": found, "chosen": chosen, "winner": ranked[0], "most_gain": by_gain[0]}
     values["ratios"] = ratios = by_ratio and ask not in ("gain", "best-gain")
     conventions = ["entropy", "gain", "gain-ratio"] if ratios else ["entropy", "gain"]
-    if ask == "needed":
-        values["needed"] = chosen.ratio * found[1].sizes.impurity
     work, ask = {"rows": given.sample.rows}, ask or ("ratio" if by_ratio else "gain")
     return Solution.posed(
         given, parts, values, conventions, work, alone=alone, lines=lines, ask=ask

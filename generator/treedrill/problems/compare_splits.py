@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import product
 from operator import sub
-from typing import Literal
+from typing import Any, Literal
 
 from treedrill.authoring import (
     BaseLevel,
@@ -19,7 +19,11 @@ from treedrill.authoring import (
     require,
 )
 from treedrill.problems.shared.impurities import CountedSplit, Task, draw_task, measure, pooled
-from treedrill.problems.shared.impurity_mistakes import score_part
+from treedrill.problems.shared.impurity_mistakes import (
+    as_mistakes,
+    score_part,
+    unweighted,
+)
 from treedrill.problems.shared.rival_splits import (
     CRITERIA,
     VERDICTS,
@@ -28,7 +32,7 @@ from treedrill.problems.shared.rival_splits import (
     third_splits,
 )
 from treedrill.trees.criteria import Criterion
-from treedrill.trees.exact import compare
+from treedrill.trees.exact import compare, ratio
 
 Ask = Literal["verdict", "gini", "entropy", "error", "cost", "third", "wrong-line"]
 
@@ -94,7 +98,13 @@ def solve(given: Given) -> Solution:
 
     def lower(criterion: Criterion) -> Number:
         best, other = splits[criterion][:: -1 if winners[criterion] == "B" else 1]
-        return _score(criterion, best, {"largest-impurity": other.score})
+        slips: dict[str, Any] = {"largest-impurity": other.score}
+        if criterion == "error":
+            unit = ratio(best.scale, best.parent.n)
+            slips["one-child-errors"] = [n.errors * unit for n in (*best.children, *other.children)]
+        else:
+            slips |= as_mistakes({"other-split-unweighted": unweighted(other)})
+        return _score(criterion, best, slips)
 
     parent, ask = splits["gini"][0].parent, given.ask
     values: dict[str, object] = {"splits": splits, "winners": winners, "parent": parent}
@@ -114,10 +124,11 @@ def solve(given: Given) -> Solution:
         parts = [lower("gini"), lower("error")]
     else:
         # Verdicts are offered alike, so that none stands out. The error rate may also join entropy.
-        verdicts = [
-            v for usual in [*VERDICTS.values(), "ABB"] for v in (usual, usual.translate(_OTHER))
-        ]
-        said = {v: dict(zip(CRITERIA, v, strict=True)) for v in [*verdicts, verdict]}
+        usual = [*VERDICTS.values(), "ABB"]
+        verdicts = [*usual, *(v.translate(_OTHER) for v in usual), verdict]
+        # The likeliest mistake is to let every criterion follow Gini impurity.
+        verdicts.sort(key=lambda v: v != winners["gini"] * 3)
+        said = {v: dict(zip(CRITERIA, v, strict=True)) for v in verdicts}
         options = [(v, picks, _mistake(v, verdict)) for v, picks in said.items()]
         choice = Choice.judged("verdict", options, conventions=[*CRITERIA, "weights"])
         parts = [lower("gini"), lower("entropy"), choice]

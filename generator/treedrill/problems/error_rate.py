@@ -27,7 +27,12 @@ from treedrill.problems.shared.held_out import (
     training_error,
 )
 from treedrill.problems.shared.impurities import Measure, Task, draw_task, is_friendly
-from treedrill.problems.shared.impurity_mistakes import decrease_part, node_part, split_lines
+from treedrill.problems.shared.impurity_mistakes import (
+    decrease_part,
+    node_part,
+    split_lines,
+    unweighted,
+)
 from treedrill.trees.exact import mean, ratio, rounded
 
 
@@ -64,13 +69,13 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         return Given(ask, draw_task(rng, level.classes)[0], children)
     if settings.case == "stump":
         return _draw_stumps(rng, ask, level.stumps)
-    rows = settings.steady("ask").fork("rows").integer(11, 14)
+    rows = settings.steady("ask").fork("rows").choice([12, 14, 15])
     held = draw_held_out(rng, level.leaves, rows, settings.conventions)
     require(
         settings.style == "choice" or is_friendly(training_error(held)), "a friendly error rate"
     )
     missed = error_on_rows(ask, held)[0].answer * rows
-    require(2 < missed < rows / 2, "a tree that makes several errors, yet beats a coin")
+    require(1 < missed < rows / 2, "a tree that makes several errors, yet beats a coin")
     return Given(ask, held=held)
 
 
@@ -80,6 +85,8 @@ def _draw_children(rng: Stream, classes: int) -> tuple[tuple[int, ...], ...]:
     split = Measure("error").split(children)
     require(is_friendly(split.decrease) and is_friendly(split.parent.impurity), "a friendly gain")
     require(split.decrease_estimate > 0.05, "a clear gain")
+    error = unweighted(split) - split.estimate
+    require(0.005 < abs(error) < split.decrease_estimate - 0.01, "weights that matter")
     return children
 
 
@@ -111,13 +118,13 @@ def solve(given: Given) -> Solution:
         return _stumps(given) if given.conditions else _gain(given)
     (part, reached), y = error_on_rows("test-error", given.held), given.held.test.y
     training = Number("training-error", training_error(given.held), places=3, high=1)
-    tree, numbered = labeled_tree(given.held), list(enumerate(zip(reached, y, strict=True), 1))
-    rows = {
-        leaf.name: [k for k, (at, _) in numbered if at == leaf] for leaf in tree.leaves().values()
-    }
-    missed = [k for k, (leaf, label) in numbered if leaf.prediction != label]
-    values = {"tree": tree, "rows": rows, "missed": missed, "error": part.answer}
-    return Solution([training, part], part, values | {"training": training.answer})
+    tree = labeled_tree(given.held)
+    leaves = list(tree.leaves().values())
+    rows = {leaf.name: [k for k, at in enumerate(reached, 1) if at == leaf] for leaf in leaves}
+    missed = [k for k, leaf in enumerate(reached, 1) if leaf.prediction != y[k - 1]]
+    values = {"tree": tree, "leaves": leaves, "rows": rows, "missed": missed}
+    values["trained"] = sum(map(sum, given.held.counts))
+    return Solution.posed(given, [training, part], values, ask=part.name)
 
 
 def _gain(given: Given) -> Solution:
@@ -155,11 +162,11 @@ def _stumps(given: Given) -> Solution:
     k = sides[0][0].index(max(sides[0][0]))
     hidden, shown = sides[0][0][k], sides[0][0][1 - k]
     counts = {
+        "share-of-class": rounded(best * given.totals[k], 0),
         "wrong-side-subtracted": right[0] - shown,
         "all-correct": right[0],
         "rest-of-class": given.totals[k] - hidden,
         "whole-class-subtracted": right[0] - given.totals[1 - k],
-        "share-of-class": rounded(best * given.totals[k], 0),
         "errors-counted": n - right[0],
         "whole-side": hidden + shown,
         "other-side-correct": right[0] - hidden,
@@ -171,5 +178,5 @@ def _stumps(given: Given) -> Solution:
         if given.ask == "hidden-count"
         else Number("accuracy", best, accuracies, 3, high=1, weight=2, room=5),
     ]
-    values = {"sides": sides, "right": right, "best": best, "baseline": baseline, "n": n, "k": k}
+    values = {"sides": sides, "right": right, "best": best, "n": n, "k": k}
     return Solution.posed(given, parts, values)

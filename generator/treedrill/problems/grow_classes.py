@@ -95,8 +95,15 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if ask in ("next-gain", "wrong-line") or settings.style == "free":
         require(sum(child.counts) > 5 and is_friendly(split.decrease), "a friendly gain")
         require(any(not node.pure for node in split.children), "a gain that takes some work")
+        whole = top.split(child.best or 0).decrease_estimate
+        require(0.005 < whole != split.decrease_estimate, "some gain on the whole table too")
     split.require_steps(decrease=True)
-    line, new = top.lines.index(child.lines[0]), tuple(rng.sample(cells, 3))
+    line = top.lines.index(child.lines[0])
+    # Take the new rows on which the most mistakes give different predictions.
+    ways, order = _predictions(top, top.best, cells).values(), range(len(cells))
+    picks = (rng.sample(order, 3) for _ in range(8))
+    picked = max(picks, key=lambda rows: len({tuple(way[k] for k in rows) for way in ways}))
+    new = tuple(cells[k] for k in picked)
     return Given(names, tuple(top.lines), new, line, forced, criterion, Task.of(scenario), ask)
 
 
@@ -181,11 +188,12 @@ def solve(given: Given) -> Solution:
     def new_rows() -> Choice:
         others = (k for k in top.spare if k != root and top.is_clear(k))
         after = {str(k): ",".join(map(top.tree(k, names, classes).predict, new)) for k in others}
-        ways = _misclassified(top, root, given.new)
-        causes = {",".join(classes[k] for k in way): name for name, way in reversed(ways.items())}
-        right, every = tuple(map(tree.predict, new)), product(classes, repeat=len(new))
-        values["causes"] = {way: name for way, name in causes.items() if way != ",".join(right)}
-        part = Choice.of("new-rows", every, right, lambda way: causes.get(",".join(way)), ",".join)
+        causes: dict[tuple[str, ...], str] = {}
+        for name, way in _predictions(top, root, given.new).items():
+            causes.setdefault(tuple(classes[k] for k in way), name)
+        values["causes"], right = causes, tuple(map(tree.predict, new))
+        every = dict.fromkeys([*causes, *product(classes, repeat=len(new))])
+        part = Choice.of("new-rows", every, right, causes.get, ",".join)
         return replace(part, follows={"root": after})
 
     roots = [Option(str(k), name, k == root) for k, name in enumerate(names)]
@@ -203,8 +211,8 @@ def solve(given: Given) -> Solution:
     return Solution.posed(given, parts, values, conventions, work, usual=_USUAL, lines=colleague)
 
 
-def _misclassified(top: Group, root: int, new: Sequence[Sequence[str]]) -> dict[str, list[int]]:
-    """The place of each new row's class, under each mistake in growing the second level."""
+def _predictions(top: Group, root: int, new: Sequence[Sequence[str]]) -> dict[str, list[int]]:
+    """The place of each new row's class: rightly, and under each mistake, the likeliest first."""
 
     def majority(row: Sequence[str], *predictors: int | None) -> int:
         group = top
@@ -217,11 +225,11 @@ def _misclassified(top: Group, root: int, new: Sequence[Sequence[str]]) -> dict[
     worse = [k if k is None else sum(spare) - k for k in best]
     second = max(spare, key=lambda k: approximate(top.split(k).decrease))
     return {
-        "stopped-early": [majority(row) for row in new],
+        "right": list(map(majority, new, best)),
         "ranked-once": [majority(row, second) for row in new],
+        "stopped-early": [majority(row) for row in new],
         "smaller-gain": list(map(majority, new, worse)),
         "grown-deeper": list(map(majority, new, best, worse)),
-        "smaller-class": [1 - k for k in map(majority, new, best)],
     }
 
 
@@ -236,7 +244,10 @@ def _second_splits(top: Group, root: int) -> Choice:
             return "mixed-leaf"
         return "pure-split" if any(best is None for _, best in differ) else "smaller-gain"
 
-    offered = (way for way in ways if set(way) != {None})
+    # The likeliest mistake is the wrong predictor, not a wrong leaf.
+    offered = sorted(
+        (w for w in ways if set(w) != {None}), key=lambda w: mistake(w) != "smaller-gain"
+    )
     return Choice.of("second-splits", offered, right, mistake, lambda way: ",".join(map(str, way)))
 
 

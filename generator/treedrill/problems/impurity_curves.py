@@ -1,7 +1,7 @@
 """Gini impurity, entropy and error rate as curves in one class's share, and what a split gains."""
 
 from functools import cache
-from itertools import permutations, product
+from itertools import permutations
 from typing import Any, Literal
 
 from sympy import Rational, sqrt
@@ -19,6 +19,8 @@ from treedrill.authoring import (
     pick_scenario,
     require,
 )
+from treedrill.problems.shared.impurities import Measure
+from treedrill.problems.shared.impurity_mistakes import as_mistakes, wrong_impurities
 from treedrill.trees.criteria import Criterion, impurity
 from treedrill.trees.exact import approximate, ratio
 
@@ -27,10 +29,6 @@ Ask = Literal["identify", "convert", "share", "chord", "flat", "wrong-line"]
 _MEASURES: tuple[Criterion, ...] = ("entropy", "gini", "error")
 _HALF = Rational(1, 2)
 _POINTS = 50
-
-
-class Level(BaseLevel, frozen=True):
-    step: int
 
 
 class Given(Givens, frozen=True):
@@ -51,9 +49,9 @@ class Given(Givens, frozen=True):
     ask: Ask = "identify"
 
 
-def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    ask, step = settings.ask(), settings.level.step
-    error, share = (rng.choice(range(6, 47, min(step, 2))) for _ in range(2))
+def draw(rng: Stream, settings: Settings[BaseLevel]) -> Given:
+    # Beyond this error rate, the likeliest wrong Gini impurity would exceed one half.
+    ask, error, share = settings.ask(), rng.integer(8, 29), rng.integer(6, 46)
     require(error != share, "two different nodes")
     share = rng.choice([share, 100 - share])
     parent = rng.choice([25, 30, 35, 40, 60, 65, 70, 75])
@@ -63,9 +61,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     splits = [(rng.choice(range(5, near, 5)), b) for b in rng.shuffled(outer)]
     splits = splits if parent < 50 else [(100 - b, 100 - a) for a, b in splits]
     if ask in ("chord", "wrong-line"):
-        pairs = product(range(5, parent, 5), range(parent + 5, 100, 5))
-        tidy = [(a, b) for a, b in pairs if 20 * (b - parent) % (b - a) == 0]
-        splits = [rng.choice([(a, b) for a, b in tidy if a + b not in (100, 2 * parent)])]
+        # The children's weights are then tenths.
+        step, tenths = rng.integer(3, 8), rng.choice([1, 2, 3, 4, 6, 7, 8, 9])
+        low = rng.integer(4, 96 - 10 * step)
+        parent, splits = low + tenths * step, [(low, low + 10 * step)]
+        require(sum(splits[0]) != 100 != 2 * parent, "a split that is not symmetric")
     s, _ = pick_scenario(rng)
     a, b, c = rng.shuffled("XYZ")
     event = s.outcome.levels[0]
@@ -109,7 +109,7 @@ def solve(given: Given) -> Solution:
     }
     weights = {"weights-swapped": 1 - w, "unweighted": _HALF, "share-as-weight": p}
     lines = [
-        Number("parent", gini(p), _gini_mistakes(p, log), 3),
+        Number("parent", gini(p), _gini_mistakes(p, log), 4, high=_HALF),
         Number("weight", w, weights),
         Number(
             "height",
@@ -126,35 +126,30 @@ def solve(given: Given) -> Solution:
             follows={("parent", "height"): lambda parent, height: parent - height},
         ),
     ]
-    misread = {"error-shared": gini(e / 2), "measured-from-half": gini(_HALF - e)}
+    misread = {
+        "largest-only": 1 - (1 - e) ** 2,
+        "error-shared": gini(e / 2),
+        "measured-from-half": gini(_HALF - e),
+    }
     parts: Builders = {
         "identify": lambda: _identify(given),
-        "convert": lambda: Number("convert", gini(e), _gini_mistakes(e, log) | misread, 4, high=1),
-        "share": lambda: Number("share", q, _share_mistakes(q), high=1),
-        "chord": lambda: Number(
-            "chord", gini(p) - chord, drops, 3, working=lambda r: r(gini(p)) - r(chord)
+        "convert": lambda: Number(
+            "convert", gini(e), misread | _gini_mistakes(e, log), 4, high=_HALF
         ),
+        "share": lambda: Number("share", q, _share_mistakes(q), high=1),
+        "chord": lambda: Number("chord", gini(p) - chord, drops, 4, low=ratio(1, 1000)),
         "flat": lambda: _flat(given),
     }
     values = {"e": e, "q": q, "p": p, "a": a, "b": b, "w": w, "chord": chord}
     values |= {"rest": {share: 1 - share for share in (e, p, w)}, "drop": gini(p) - chord}
     values["gini"] = {share: gini(share) for share in (e, q, p, a, b)}
     values |= {"distance": abs(q - _HALF), "curves": curves(log)}
-    if given.ask == "flat":
-        values["flat"] = next(option.value for option in _flat(given).options if option.right)
     usual = ["identify", "convert", "share"]
     return Solution.posed(given, parts, values, ["gini"], usual=usual, lines=lines)
 
 
 def _gini_mistakes(p: Rational, log: str) -> dict[str, Any]:
-    return {
-        "one-square": [1 - max(p, 1 - p) ** 2, 1 - min(p, 1 - p) ** 2],
-        "one-term": p * (1 - p),
-        "entropy-for-gini": impurity("entropy", [p.p, p.q - p.p], log),
-        "purity": 1 - gini(p),
-        "doubled-error": 2 * min(p, 1 - p),
-        "same-curve": min(p, 1 - p),
-    }
+    return as_mistakes(wrong_impurities(Measure("gini", log).node([p.p, p.q - p.p])))
 
 
 def _share_mistakes(q: Rational) -> Mistakes:
@@ -178,6 +173,7 @@ def _identify(given: Given) -> Choice:
     right = given.letters
     causes = dict(zip(right, ("top-for-error", "arch-for-error", "arches-swapped"), strict=True))
     options = [("".join(o), o, None if o == right else causes[o[2]]) for o in permutations(right)]
+    options.sort(key=lambda option: option[2] != "arches-swapped")
     return Choice.judged("identify", options, conventions=["entropy"])
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-from treedrill.authoring import Column, Mistakes, Number, Rounding, Sample
+from treedrill.authoring import Column, Later, Mistakes, Number, Rounding, Sample
 from treedrill.problems.shared.impurities import (
     CARRIED,
     PLACES,
@@ -85,6 +85,22 @@ def attributes(sample: Sample, log: str) -> list[Attribute]:
     return [attribute(column) for column in sample.predictors]
 
 
+def gain_part(name: str, attribute: Attribute, *weaker: Attribute) -> Number:
+    """The part that asks for an information gain."""
+    part, split = decrease_part(name, attribute.split), attribute.split
+    usual = part.mistakes
+    others = {
+        "another-predictor": [each.estimate(False) for each in weaker],
+        "divided-by-information": attribute.estimate(True),
+        "information-for-gain": attribute.sizes.estimate,
+    }
+    if len(split.children) == split.parent.n:
+        # An ID is an extreme case, so a student cannot rule out an extreme answer.
+        part = replace(part, low=0, high=None)
+        usual = {"nothing-gained": 0, **as_mistakes(wrong_impurities(split.parent))}
+    return replace(part, mistakes=Later(lambda: {**usual, **others}))
+
+
 def ratio_part(
     name: str, attribute: Attribute, first: Mistakes | None = None, follows: bool = False
 ) -> Number:
@@ -131,7 +147,7 @@ def information_part(attribute: Attribute) -> Number:
         "gain-for-information": split.decrease_estimate,
         **{name: formulas[name] for name in _SIZE_FORMULAS},
     }
-    return replace(node_part("information", sizes), mistakes=as_mistakes(mistakes))
+    return replace(node_part("information", sizes), mistakes=as_mistakes(mistakes), high=None)
 
 
 def needed_part(identifier: Attribute, rival: Attribute) -> Number:

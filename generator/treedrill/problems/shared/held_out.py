@@ -9,10 +9,10 @@ from treedrill.problems.shared.given_trees import Fork, as_tree, below, sides_sw
 from treedrill.problems.shared.hidden import draw_hidden, grow, leaves_of
 from treedrill.problems.shared.hidden_ensembles import printed
 from treedrill.problems.shared.impurities import pooled
-from treedrill.trees.exact import Exact, mean, ratio
+from treedrill.trees.exact import Exact, ratio
 from treedrill.trees.tree import Tree
 
-_TRAINING = 90
+_TRAINING = 60
 
 
 class HeldOut(Data, frozen=True):
@@ -25,7 +25,7 @@ class HeldOut(Data, frozen=True):
 
 
 def draw_held_out(rng: Stream, leaves: int, rows: int, conventions: Conventions) -> HeldOut:
-    data = draw_hidden(rng, _TRAINING + rows, rng.integer(36, 54), noise=2)
+    data = draw_hidden(rng, _TRAINING + rows, rng.integer(26, 38), noise=2)
     fit = grow(data, data.rows(range(_TRAINING)), leaves=leaves, min_leaf=8)
     counts = tuple(leaf.counts for leaf in leaves_of(fit))
     require(len(counts) == leaves, "a tree with enough leaves")
@@ -76,13 +76,15 @@ def error_on_rows(name: str, held: HeldOut) -> tuple[Number, list[Tree]]:
             "test-majority": ratio(sum(min(sum(e), len(e) - sum(e)) for e in inside.values()), n),
             "first-split-only": rate([stump.predict(row) for row in rows]),
             "root-majority": rate([majority(tree).prediction] * n),
-            "one-class-only": ratio(wrong.count(held.classes[0]), n) or None,
-            "leaves-averaged": mean([ratio(sum(e), len(e)) for e in inside.values()]),
+            "one-class-only": [ratio(wrong.count(label), n) for label in held.classes],
+            "accuracy-reported": ratio(n - len(wrong), n),
             "branches-swapped": rate([sides_swapped(tree, row) for row in rows]),
         }
 
-    among = [ratio(k, n) for k in range(n + 1)]
-    part = Number(name, ratio(len(wrong), n), Later(mistakes), 3, among=among, high=1, room=5)
+    # A fitted tree's error rate is seldom 0, or far above one half.
+    among, low, high = [ratio(k, n) for k in range(n)], ratio(1, 100), ratio(3, 5)
+    answer = ratio(len(wrong), n)
+    part = Number(name, answer, Later(mistakes), 3, among=among, low=low, high=high, room=5)
     return part, reached
 
 
