@@ -154,6 +154,12 @@ def test_a_number_is_marked_to_the_rounding_that_its_words_ask_for(run, words, r
     assert marks(run, "1,2", [f"{right},33.3333", f"{wrong},33.333"]) == [4, 0]
 
 
+@pytest.mark.parametrize("asked", ["Find it.", "Find it. Round to 2 decimal places."])
+def test_a_paper_says_once_how_to_round(run, asked):
+    made(run, f"[[problem]]\nquestion = '{asked}'\nanswer = '100/3'\n", versions=1)
+    assert " ".join(words("q/papers/01.html").split()).count("decimal places") == 1
+
+
 @pytest.mark.parametrize(
     ("first", "typed"),
     [("'qnorm(0.8)'\ntolerance = 0.01", "0.85,112.75"), ("0.84", "0.8416,112.62")],

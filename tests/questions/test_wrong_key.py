@@ -95,6 +95,13 @@ def test_a_letter_is_carried_to_papers_with_other_values(run):
     assert f"Key. ({right})" in page("m/report.html")
 
 
+def test_a_part_that_printed_the_wrong_answer_keeps_its_key(run):
+    made(run, STEPS.replace("Find ten of them.", "Take it to be {{se}}, and find ten of them."))
+    whole = graded(run, lambda n, _: f"{12 / n},{120 / n}")
+    assert graded(run, lambda n, _: f"{12 / n**0.5},{120 / n}", "1a", "12/sqrt(n)") == whole
+    assert graded(run, lambda n, _: f"{12 / n},{120 / n}", "1a", "12/sqrt(n)") != whole
+
+
 def test_a_part_that_is_worked_from_a_corrected_one_changes_too(run):
     made(run, STEPS)
 

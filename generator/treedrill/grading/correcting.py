@@ -97,13 +97,22 @@ def _prepared(question: Question, keys: dict[int, str], place: str) -> Prepared:
 def _solved_again(
     items: list[Item], question: Question, margin: float | None, place: str
 ) -> list[Item]:
-    """One problem's items. A part that is worked from a corrected one changes with it."""
+    """One problem's items. A part that is worked from a corrected one changes with it.
+
+    Once a prompt has printed an answer that has changed, students work from what was printed.
+    """
     keys = {at: item.correction for at, item in enumerate(items) if item.correction}
     prepared = _prepared(question, keys, place)
     values = prepared.stored_values(items[0].problem.givens["values"])
     parts, result = prepared.parts(values), []
+    was = _prepared(question, {}, place).stored_values(items[0].problem.givens["values"])
+    misled = False
     for item, asked, part in zip(items, prepared.asked, parts, strict=True):
-        stored = item.part
+        stored, prompt = item.part, prepared.prompts.get(asked.name)
+        misled |= bool(prompt and any(values[name] != was[name] for name in prompt.names))
+        if misled and not item.correction:
+            result.append(item)
+            continue
         if isinstance(part, Choice) and isinstance(stored, record.ChoicePart):
             right = {option.id for option in part.options if option.right}
             letters = "".join(choice.label for choice in stored.choices if choice.option in right)

@@ -8,6 +8,7 @@ from treedrill.document import Element, Fragment, Step, to_text
 from treedrill.questions.asks import Choosing, Working, Writing
 from treedrill.questions.prepared import Prepared
 from treedrill.questions.question import OWN
+from treedrill.questions.rounding import stated_places
 from treedrill.wording.script import ProblemScript
 
 
@@ -59,6 +60,11 @@ class QuestionScript(ProblemScript):
     def mistake(self, name: str) -> Fragment:
         numbers = (asked for asked in self.prepared.asked if isinstance(asked, Working))
         return next(one.feedback[name] for one in numbers if name in one.feedback).at(self._values)
+
+    def states_precision(self, part: str) -> bool:
+        asked = self._asked[part]
+        words = f"{self.prepared.question.question}\n\n{asked.ask.question}"
+        return isinstance(asked, Working) and stated_places(words) == asked.places
 
     def rubric(self, part: str) -> tuple[Fragment, ...]:
         asked = self._asked[part]

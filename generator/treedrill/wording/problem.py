@@ -23,11 +23,13 @@ def word_problem(number: int, stored: record.Problem, script: ProblemScript) -> 
         parts=tuple(_part(part, parts[part.name], script) for part in stored.parts),
         steps=script.steps(),
         conventions=script.conventions(),
-        precision=_common_precision(stored),
+        precision=_common_precision(stored, script),
     )
 
 
-def _common_precision(stored: record.Problem) -> Fragment:
+def _common_precision(stored: record.Problem, script: ProblemScript) -> Fragment:
+    if any(script.states_precision(part.name) for part in stored.parts):
+        return Fragment()
     asked = [(p.places, p.percent) for p in stored.parts if isinstance(p, record.NumberPart)]
     if len(asked) < 2 or len(set(asked)) > 1 or asked[0][1] or not asked[0][0]:
         return Fragment()
@@ -49,7 +51,8 @@ def _part(stored: record.Part, part: Part, script: ProblemScript) -> WordedPart:
         WordedMistake(m.name, _near(m.number, part), _feedback(script, m.name, m.feedback))
         for m in stored.mistakes
     )
-    precision = shared("precision", "asked", part.places, part.percent)
+    said = script.states_precision(part.name) and not part.percent
+    precision = Fragment() if said else shared("precision", "asked", part.places, part.percent)
     answer = parse(series([_answer(value, part) for value in (part.answer, *part.ties)], "or"))
     return WordedPart(stored, letter, prompt, precision, answer, part.room, mistakes=mistakes)
 

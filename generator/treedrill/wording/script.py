@@ -68,6 +68,10 @@ class ProblemScript:
             self._said[key] = self.say(kind, name, *([option.value] if option else []))
         return self._said[key]
 
+    def states_precision(self, part: str) -> bool:
+        """Whether its own words already say how to round this part."""
+        return False
+
     def rubric(self, part: str) -> tuple[Fragment, ...]:
         nodes = descendants(self.say("rubric", part))
         items = (node for node in nodes if isinstance(node, Element) and node.tag == "li")
