@@ -5,19 +5,17 @@ only for the figures that a question needs in a QTI 2.1 player, of which nothing
 """
 
 import re
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from unicodedata import normalize
 
+from treedrill.bank.search import per_bank
 from treedrill.document import Diagram, Element, Picture
 from treedrill.document.html import Html, escaped
 from treedrill.figures.lettering import text_width
 from treedrill.figures.shapes import SMALL_TEXT
 from treedrill.figures.widths import REGULAR
 from treedrill.files.saving import save
-from treedrill.pages.fonts import FACES
-from treedrill.pdf.typst_engine import png
 
 # Pixels to each of the figure's units. The time to draw it grows with their square.
 _ZOOM = 1.5
@@ -40,21 +38,26 @@ def image_file(figure: Diagram | Picture, folder: Path, *, raster: bool) -> str:
             data, suffix = _AnyFont().element(svg).encode(), "svg"
     path = folder / f"figure-{sha256(data).hexdigest()[:16]}.{suffix}"
     if not path.exists():
-        drawn = isinstance(figure, Diagram) and suffix == "png"
-        save(path, png(data.decode(), _ZOOM) if drawn else data)
+        if isinstance(figure, Diagram) and suffix == "png":
+            from treedrill.pdf.typst_engine import png
+
+            data = png(data.decode(), _ZOOM)
+        save(path, data)
     return path.name
 
 
 def _has_glyphs(svg: str) -> bool:
     unusual = set(svg) - REGULAR.keys()
-    return not unusual or unusual <= _characters(FACES[0].path("ttf"))
+    return not unusual or unusual <= _characters()
 
 
-@cache
-def _characters(font: Path) -> set[str]:
+@per_bank
+def _characters() -> set[str]:
     from fontTools.ttLib import TTFont
 
-    with TTFont(font) as opened:
+    from treedrill.pages.fonts import FACES
+
+    with TTFont(FACES[0].path("ttf")) as opened:
         return set(map(chr, opened.getBestCmap()))
 
 

@@ -120,7 +120,6 @@ def _filled(record: Record, made: Sequence[Made]) -> Record:
 
 def _write_summaries(record: Record, printing: Printing, folder: Folder, jobs: int) -> None:
     from treedrill.grading.blank import blank_responses
-    from treedrill.pages import key_page, shared_fonts
 
     aside = folder.aside
     save(aside / "key.csv", key_table(record.versions))
@@ -129,6 +128,8 @@ def _write_summaries(record: Record, printing: Printing, folder: Folder, jobs: i
         folder.adopt(BLANK)
     save(aside / folder.free_name(BLANK), blank)
     if "html" in printing.formats:
+        from treedrill.pages import key_page, shared_fonts
+
         page = key_page(record.versions, printing.heading, printing.layout)
         save(aside / "key.html", document(page, "html", printing.engine))
         save(aside / FONTS, shared_fonts())
