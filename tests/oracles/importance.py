@@ -60,8 +60,27 @@ def erased(givens):
     return held[0][0], held[3 - side][0], rest
 
 
+def pruned(givens):
+    """The givens once the last fork above another fork is a leaf, and that fork's contents."""
+    forks = [(node, held) for _, node, held in splits(givens)]
+    cut, held = [(n, h) for n, h in forks if "yes" in n["yes"] or "yes" in n["no"]][-1]
+    contents, kept = iter(givens["contents"][0]), []
+
+    def copy(node, keep=True):
+        counts = next(contents)
+        kept.extend([counts] if keep else [])
+        if "yes" not in node:
+            return node
+        sides = {side: copy(node[side], keep and node is not cut) for side in ("yes", "no")}
+        return {} if node is cut else node | sides
+
+    return givens | {"trees": [copy(givens["trees"][0])], "contents": [kept], "ask": ""}, held
+
+
 def answers(givens):
     found = results(givens)
+    if givens.get("ask") == "pruned":
+        found["pruned"] = results(pruned(givens)[0])["share"]
     if givens.get("ask") == "erased":
         parent, sibling, rest = erased(givens)
         found["erased"] = parent - sibling + rest - found["importance"] * len(givens["trees"])
@@ -84,6 +103,7 @@ def mistakes(givens):
 
         measures["node-size-ignored"] = lambda _, h: rows * fall(h, sum(h[1]) / sum(h[0]))
         measures["children-averaged"] = lambda _, h: sum(h[0]) * fall(h, 0.5)
+        measures["error-for-gini"] = lambda _, h: (min(h[0]) - min(h[1]) - min(h[2])) / per
     found = {
         part: {name: results(givens, f)[part] for name, f in measures.items()} for part in right
     }
@@ -114,6 +134,14 @@ def mistakes(givens):
     found["share"] |= {m: [100 * each / sum(every) for each in v] for m, v in counted.items()}
     found["share"]["share-of-root"] = 100 * sum(own) / roots
     found["share"]["share-of-splits"] = 100 * len(own) / len(splits(givens))
+    if givens.get("ask") == "pruned":
+        smaller, cut = pruned(givens)
+        without = results(givens, lambda c, held: 0 if held == cut else c[0] - c[1] - c[2])
+        found["pruned"] = mistakes(smaller)["share"] | {
+            "splits-below-kept": without["share"],
+            "old-total": 100 * results(smaller)["importance"] / sum(every),
+            "old-share": right["share"],
+        }
     if givens.get("ask") == "erased":
         parent, sibling, rest = erased(givens)
         found["erased"] = {
@@ -121,7 +149,6 @@ def mistakes(givens):
             "decrease-for-leaf": sum(own) - rest,
             "sibling-forgotten": parent - (sum(own) - rest),
             "other-splits-ignored": parent - sibling - sum(own),
-            "other-splits-added": parent - sibling - (sum(own) + rest),
             "split-missed": [parent - sibling - (sum(own) - (rest - each)) for each in own],
             "sibling-alike": sibling,
             "decrease-forgotten": parent - sibling,

@@ -1,13 +1,14 @@
 """Variable importance: add up the decreases at each predictor's splits, in a tree or a forest."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, permutations
 from math import fsum
 from typing import Any
 
 from treedrill.authoring import (
     BaseLevel,
+    Builders,
     Choice,
     Givens,
     Later,
@@ -17,6 +18,7 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
+    carried,
     require,
 )
 from treedrill.problems.shared.given_trees import Fork, as_tree, below
@@ -32,6 +34,11 @@ Contents = tuple[int, ...]
 _ROWS = 60
 _LEAST_LEAF = 8
 _LEAST_DENOMINATOR = 34
+# The most that one split on the predictor removes, as a multiple of the least.
+_MOST_UNEVEN = 5
+_PERCENT: dict[str, Any] = {"places": 1, "high": 100, "percent": True}
+# The mistakes that can be made once the decreases are known.
+_IN_ADDING = ("trees-not-averaged", "divided-by-users", "one-split-only", "splits-averaged")
 
 
 class Level(BaseLevel, frozen=True):
@@ -67,6 +74,7 @@ class Step:
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, labelled = settings.level, settings.case == "classification"
+    ask = settings.ask(usual=["share"])
     forest, relation = settings.case == "forest", below(settings.conventions)
     sizes = level.forest if forest else (level.splits,)
     data = draw_tidy_classes(rng, sizes[0], _LEAST_LEAF) if labelled else draw_hidden(rng, _ROWS)
@@ -79,29 +87,33 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         fits[grow(sample, leaves=splits + 1, min_leaf=_LEAST_LEAF, offer=offer)] = sample
     used = [names[node.predictor] for fit in fits for node in fit.splits()]
     require(len(used) == sum(sizes), "as many splits as on other versions")
-    require(len(set(used)) == (3 if len(used) > 3 else 2), "predictors that share the splits")
+    wanted = 3 if len(used) > 3 or ask == "ranking" else 2
+    require(len(set(used)) == wanted, "predictors that share the splits")
 
     def held(fit: Fit, sample: Points) -> Contents:
         return fit.counts if labelled else (round(unit**2 * sse(sample, fit)),)
 
-    unsuited = {"erased": labelled, "ranking": len(set(used)) < 3}
     given = Given(
         data.scenario.story,
         "" if labelled else data.scenario.response.name,
         tuple(name for name in names if name in used),
         tuple(printed(data, fit, relation) for fit in fits),
         tuple(tuple(held(node, sample) for node in fit.walk()) for fit, sample in fits.items()),
-        rng.choice([name for name in names if used.count(name) > 1]),
+        rng.choice([name for name in names if used.count(name) > 1] or used),
         data.scenario.outcome.levels[:2] if labelled else (),
-        settings.ask([ask for ask, barred in unsuited.items() if barred]),
+        ask,
     )
-    if given.ask == "wrong-line":
-        rules = {(step.tree, step.node.rules[0]) for step in _steps(given)}
+    steps = _steps(given)
+    if ask in ("wrong-line", "pruned"):
+        rules = {(step.tree, step.node.rules[0]) for step in steps}
         require(len(rules) == len(used), "splits that their rules tell apart")
-    if settings.style == "free" or given.ask == "share":
-        share = _results(given, [(s.predictor, s.decrease) for s in _steps(given)])["share"]
+    if ask == "importance":
+        own = [step.decrease for step in steps if step.predictor == given.target]
+        require(max(own) < _MOST_UNEVEN * min(own), "splits that all count")
+    if settings.style == "free" or ask == "share":
+        share = _results(given, _credits(steps))["share"]
         require(share.q >= _LEAST_DENOMINATOR, "even work")
-        if settings.style == "free" and len(given.predictors) > 2 and given.ask != "erased":
+        if settings.style == "free" and len(given.predictors) > 2 and ask != "erased":
             require(share < 50, "a share that leaves open which predictor matters most")
     return given
 
@@ -118,7 +130,7 @@ def _steps(given: Given) -> list[Step]:
     shapes, steps = list(map(as_tree, given.trees)), []
     lengths = list(map(len, given.contents))
     require([2 * shape.size - 1 for shape in shapes] == lengths, "contents for every node")
-    rows = sum(given.contents[0][0]) if given.conventions.weights == "share" else 1
+    rows = sum(given.contents[0][0]) if _by_share(given) else 1
     for k, (shape, held) in enumerate(zip(shapes, given.contents, strict=True), 1):
         for node in _filled(shape, iter(held)).branches().values():
             family = (node, *node.children)
@@ -129,6 +141,10 @@ def _steps(given: Given) -> list[Step]:
 
 # For each split, the predictor that it is credited to and how much.
 Credits = Sequence[tuple[str, Exact]]
+
+
+def _credits(steps: list[Step]) -> Credits:
+    return [(step.predictor, step.decrease) for step in steps]
 
 
 def _scores(given: Given, credits: Credits) -> dict[str, Exact]:
@@ -152,21 +168,27 @@ def _misread(given: Given, steps: list[Step]) -> dict[str, Credits]:
             kept = mean(child.impurity for child in node.children) / node.impurity
             wrong["node-size-ignored"] = step.decrease * steps[0].node.n / node.n
             wrong["children-averaged"] = cost * (1 - kept)
+            errors = min(node.counts) - sum(min(child.counts) for child in node.children)
+            wrong["error-for-gini"] = ratio(errors, steps[0].node.n if _by_share(given) else 1)
         wrong |= {"remainders-added": cost - step.decrease, "one-child-subtracted": cost - left}
         for name, value in (wrong | {"parents-added": cost}).items():
             found.setdefault(name, []).append((step.predictor, value))
     return dict(found)
 
 
-def solve(given: Given) -> Solution:
-    steps, target, count = _steps(given), given.target, len(given.trees)
-    by_share = bool(given.classes) and given.conventions.weights == "share"
-    roots = {step.tree: step for step in reversed(steps)}
-    require(all(step.decrease > 0 for step in steps), "a decrease at every split")
-    own, rest = ([s for s in steps if (s.predictor == target) == mine] for mine in (True, False))
+def _by_share(given: Given) -> bool:
+    return bool(given.classes) and given.conventions.weights == "share"
+
+
+def _numbers(given: Given, steps: list[Step]) -> dict[str, Number]:
+    """Each of the results, as a part."""
+    own, rest = ([s for s in steps if (s.predictor == given.target) == b] for b in (True, False))
     require(own and rest, "a predictor that has some of the splits")
-    credits, places = [(step.predictor, step.decrease) for step in steps], 3 if by_share else 1
-    right, scores = _results(given, credits), _scores(given, credits)
+    right, count, places = (
+        _results(given, _credits(steps)),
+        len(given.trees),
+        3 if _by_share(given) else 1,
+    )
     answer, others = right["importance"], right["others"]
 
     def part(name: str, first: Mistakes, last: Mistakes, **more: Any) -> Number:
@@ -189,54 +211,80 @@ def solve(given: Given) -> Solution:
         "split-missed": [answer - step.decrease / count for step in own[1:]],
         "other-split-counted": [answer + step.decrease / count for step in rest],
     }
-    totals: dict[str, Any] = {
-        "trees-not-averaged": answer * count,
-        "divided-by-users": answer * count / len({step.tree for step in own}),
-    }
-    in_trees = [total(step.decrease for step in own if step.tree == tree) for tree in roots]
-    totals["one-tree-only"] = [each for each in in_trees if each]
-    # In one regression tree, the likeliest mistake is to stop at the first split.
-    totals |= {} if given.classes else {"one-split-only": miscounted["one-split-only"]}
+    likeliest: Mistakes = {}
+    if count > 1:
+        users = sorted({step.tree for step in own})
+        likeliest = {
+            "trees-not-averaged": answer * count,
+            "divided-by-users": answer * count / len(users),
+            "one-tree-only": [total(s.decrease for s in own if s.tree == tree) for tree in users],
+        }
+    elif not _by_share(given):
+        likeliest = {"one-split-only": miscounted["one-split-only"]}
     averaged = miscounted | {"splits-averaged": mean(step.decrease for step in own)}
-    shares = {"share-of-root": 100 * answer / mean(root.costs[0] for root in roots.values())}
-    shares["share-of-splits"] = ratio(100 * len(own), len(steps))
-    ratios = {m: [100 * v / (answer + others) for v in each] for m, each in miscounted.items()}
-    ratios["share-of-others"] = [100 * answer / others]
-    percent: dict[str, Any] = {"places": 1, "high": 100, "percent": True}
+    roots = {step.tree: step.costs[0] for step in reversed(steps)}
+    divisors = {
+        "share-of-root": 100 * answer / mean(roots.values()),
+        "share-of-splits": ratio(100 * len(own), len(steps)),
+        "share-of-others": 100 * answer / others,
+    }
+    shares = carried(miscounted, lambda found: 100 * found / (answer + others))
     after = {"importance": lambda found: 100 * found / (found + others)}
-    parts: list[Number | Choice] = [
-        part("importance", totals, averaged, weight=2, working=lambda r: decreases(r, own)),
-        part("share", shares, ratios, working=share, follows=after, **percent),
+    parts = [
+        part("first", {}, {}),
+        part("later", {}, {}),
+        part("importance", likeliest, averaged, weight=2, working=lambda r: decreases(r, own)),
+        part("others", {"trees-not-averaged": others * count}, {}),
+        part("share", divisors, shares, working=share, follows=after, **_PERCENT),
     ]
-    ranking = _ranked(scores)
+    return {each.name: each for each in parts}
+
+
+def solve(given: Given) -> Solution:
+    steps, count = _steps(given), len(given.trees)
+    require(all(step.decrease > 0 for step in steps), "a decrease at every split")
+    numbers, scores = _numbers(given, steps), _scores(given, _credits(steps))
+    own, ranking = [step for step in steps if step.predictor == given.target], _ranked(scores)
     require(scores[ranking[0]] > scores[ranking[1]], "one predictor that matters most")
+    roots = {step.tree: step.node for step in reversed(steps)}
+    values: dict[str, Any] = {"steps": steps, "own": own, "ranking": ranking, "scores": scores}
+    values |= {"trees": [roots[k] for k in sorted(roots)], "whole": total(scores.values())}
+    values |= {"results": _results(given, _credits(steps)), "by_share": _by_share(given)}
+    values["means"] = {name: score / count for name, score in scores.items()}
+    parts: Builders = {
+        **numbers,
+        "top": Choice.of("top", scores, ranking[0], fixed=True),
+        "erased": lambda: _erased(own, count, values),
+        "pruned": lambda: _pruned(given, steps, values),
+    }
     # Between two predictors, the share already says which matters more.
-    if len(scores) > 2:
-        parts.append(Choice.of("top", scores, ranking[0], fixed=True))
-    values: dict[str, object] = {"steps": steps, "own": own, "ranking": ranking, "results": right}
-    if given.ask == "erased":
-        leaf, erased = _erased(own, count)
-        parts, values = [leaf], values | erased
+    usual = ["importance", "share", "top"] if len(scores) > 2 else ["importance", "share"]
 
     def colleague() -> list[Number]:
+        first, later, importance, others, share = numbers.values()
         adding = {("first", "later"): lambda first, later: (first + later) / count}
         dividing = {("importance", "others"): lambda own, rest: 100 * own / (own + rest)}
-        divisors = shares | {"share-of-others": ratios["share-of-others"]}
-        only = {name: averaged[name] for name in ("one-split-only", "splits-averaged")}
+        sums = {m: value for m, value in importance.mistakes.items() if m in _IN_ADDING}
+        divisors = {m: value for m, value in share.mistakes.items() if m.startswith("share-of")}
+        importance = replace(importance, mistakes=sums, follows=adding)
         return [
-            part("first", {}, {}),
-            part("later", {}, {}),
-            Number("importance", answer, totals | only, places, follows=adding),
-            part("others", {"trees-not-averaged": others * count}, {}),
-            Number("share", right["share"], divisors, follows=dividing, **percent),
+            first,
+            later,
+            importance,
+            others,
+            replace(share, mistakes=divisors, follows=dividing),
         ]
 
-    values |= {"scores": scores, "means": {name: score / count for name, score in scores.items()}}
-    values |= {"whole": total(scores.values()), "places": places, "by_share": by_share}
-    values |= {"trees": [roots[k].node for k in sorted(roots)], "count": count}
-    conventions = ["gini"] if given.classes else []
-    work, alone = {"splits": len(steps)}, {"ranking": lambda: _ranking(given, steps, scores)}
-    return Solution.posed(given, parts, values, conventions, work, alone=alone, lines=colleague)
+    return Solution.posed(
+        given,
+        parts,
+        values,
+        ["gini"] if given.classes else [],
+        {"splits": len(steps)},
+        usual=[] if given.ask == "erased" else usual,
+        alone={"ranking": lambda: _ranking(given, steps, scores)},
+        lines=colleague,
+    )
 
 
 def _ranked(scores: Mapping[str, Exact]) -> tuple[str, ...]:
@@ -248,8 +296,8 @@ def _ranking(given: Given, steps: list[Step], scores: dict[str, Exact]) -> Choic
     require(all(scores[a] > 1.03 * scores[b] for a, b in pairwise(key)), "a clear ranking")
     each = {p: [step.decrease for step in steps if step.predictor == p] for p in key}
     ways: dict[str, Any] = {"splits-counted": len, "largest-split": max, "splits-averaged": mean}
-    wrong = {name: {p: way(each[p]) for p in key} for name, way in ways.items()}
-    wrong["highest-split"] = {p: max(s.costs[0] for s in steps if s.predictor == p) for p in key}
+    wrong = {"highest-split": {p: max(s.costs[0] for s in steps if s.predictor == p) for p in key}}
+    wrong |= {name: {p: way(each[p]) for p in key} for name, way in ways.items()}
     wrong |= {name: _scores(given, found) for name, found in _misread(given, steps).items()}
     orders: dict[tuple[str, ...], str | None] = {key: None}
     for name, found in wrong.items():
@@ -260,7 +308,7 @@ def _ranking(given: Given, steps: list[Step], scores: dict[str, Exact]) -> Choic
     return Choice.of("ranking", every, key, orders.get, ">".join)
 
 
-def _erased(own: list[Step], trees: int) -> tuple[Number, dict[str, object]]:
+def _erased(own: list[Step], trees: int, values: dict[str, Any]) -> Number:
     """The SSE of the last leaf that hangs from a split on the predictor."""
     leaves = [(s, side) for s in own for side in (0, 1) if s.node.children[side].is_leaf]
     whole = total(step.decrease for step in own)
@@ -268,16 +316,33 @@ def _erased(own: list[Step], trees: int) -> tuple[Number, dict[str, object]]:
     require(rounded(whole / trees, 2) == whole / trees, "an importance that ends")
     step, side = leaves[-1]
     lost, sibling = step.costs[1 + side], step.costs[2 - side]
+    rest = [each.decrease for each in own if each is not step]
     wrong = {
         "not-multiplied-back": lost + whole - whole / trees,
+        "other-splits-ignored": lost - total(rest),
         "decrease-for-leaf": step.decrease,
         "sibling-forgotten": lost + sibling,
-        "other-splits-ignored": lost + step.decrease - whole,
         "decrease-forgotten": lost + step.decrease,
-        "other-splits-added": lost - 2 * (whole - step.decrease),
-        "split-missed": [lost - each.decrease for each in own if each is not step],
+        "split-missed": [lost - decrease for decrease in rest],
         "sibling-alike": sibling,
     }
-    rest = [each.decrease for each in own if each is not step]
-    values = {"erased": step.node.children[side], "split": step, "sibling": sibling, "rest": rest}
-    return Number("erased", lost, wrong, places=0, room=6), values
+    values |= {"erased": step.node.children[side], "split": step, "sibling": sibling, "rest": rest}
+    return Number("erased", lost, wrong, places=0, room=6)
+
+
+def _pruned(given: Given, steps: list[Step], values: dict[str, Any]) -> Number:
+    """The predictor's share, once the last node with two splits or more is made a leaf."""
+    able = [k for k, step in enumerate(steps) if step.node.size > 2]
+    require(len(given.trees) == 1 and len(able) > 1, "one tree, with a branch to prune")
+    start, end = able[-1], able[-1] + steps[able[-1]].node.size - 1
+    kept = steps[:start] + steps[end:]
+    share, before = _numbers(given, kept)["share"], _results(given, _credits(steps))
+    left = _results(given, _credits(kept))["importance"]
+    wrong = {
+        "splits-below-kept": _results(given, _credits(steps[:start] + steps[start + 1 :]))["share"],
+        "old-total": 100 * left / (before["importance"] + before["others"]),
+        "old-share": before["share"],
+    }
+    require(abs(wrong["splits-below-kept"] - share.answer) > 1, "splits below it that matter")
+    values |= {"lost": steps[start:end], "left": left, "kept": total(s.decrease for s in kept)}
+    return replace(share, name="pruned", mistakes={**wrong, **share.mistakes}, follows={})
