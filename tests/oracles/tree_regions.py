@@ -79,8 +79,8 @@ def mistakes(givens):
     beyond = {value for k, value in enumerate(truth) if sum(divmod(k, 10)) + 2 > bound}
     return {
         "area": {
-            "leaves-counted": 100 * len(high) / len(depths),
-            "even-halves": sum(100 * 0.5 ** depths[value] for value in high),
+            "leaves-counted": int(100 * len(high) / len(depths) + 0.5),
+            "even-halves": int(sum(100 * 0.5 ** depths[value] for value in high) + 0.5),
             "region-left-out": [sum(v in high and v != out for v in truth) for out in high],
             "region-added": [share + truth.count(value) for value in depths if value <= bound],
             "other-side": sum(value < bound for value in truth),

@@ -19,10 +19,11 @@ from treedrill.authoring import (
     require,
 )
 from treedrill.authoring.scenarios import Variable
+from treedrill.problems.shared.given_trees import reachable
 from treedrill.problems.shared.probed import Probed, draw_probed
 from treedrill.trees.exact import mean, ratio, rounded, total
 from treedrill.trees.rules import Rule
-from treedrill.trees.tree import Path, Tree
+from treedrill.trees.tree import Path
 
 Ask = Literal["dependence", "change", "one-row", "share", "wrong-line"]
 
@@ -56,7 +57,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         first, second = map(variable.value, rng.sample(range(variable.size), 2))
         require(all(rule.value not in (first, second) for rule in rules), "no value on a threshold")
         if ask == "share":
-            reached = list(reachable(model.tree, model.predictor, first).values())
+            reached = list(reachable(model.tree, {model.predictor: first}).values())
             require(len(reached) == 2, "two leaves that a row can reach")
             share = ratio(rng.choice([k for k in range(15, 86) if abs(k - 50) > 4]), 100)
         before, after = (model.predictions([v] * level.rows) for v in (first, second))
@@ -79,17 +80,6 @@ def _rules(model: Probed) -> list[Rule]:
     return [rule for rule in rules if rule.predictor == model.predictor]
 
 
-def reachable(node: Tree, predictor: str, value: Rational, path: Path = ()) -> dict[Path, Rational]:
-    """The leaves, with their predictions, that a row with this value can reach."""
-    if node.is_leaf:
-        return {path: node.prediction}
-    settled = node.rules[0].predictor == predictor
-    found: dict[Path, Rational] = {}
-    for k in [node.child_for({predictor: value})] if settled else range(2):
-        found |= reachable(node.children[k], predictor, value, (*path, k))
-    return found
-
-
 def _summaries(model: Probed, value: Rational) -> dict[str, Rational]:
     """The wrong ways to sum the tree up with the predictor at one value."""
     tree, setting, rules = model.tree, {model.predictor: value}, _rules(model)
@@ -99,7 +89,7 @@ def _summaries(model: Probed, value: Rational) -> dict[str, Rational]:
     ]
     return {
         **({"matching-rows": mean(map(tree.predict, alike))} if alike else {}),
-        "leaves-averaged": mean(reachable(tree, model.predictor, value).values()),
+        "leaves-averaged": mean(reachable(tree, setting).values()),
         "at-means": tree.predict(typical | setting),
     }
 
@@ -160,7 +150,7 @@ def solve(given: Given) -> Solution:
         ]
 
     dependence = Number("dependence", start, Later(starts), 1, low=min(leaves), high=max(leaves))
-    reached = reachable(tree, model.predictor, given.first)
+    reached = reachable(tree, {model.predictor: given.first})
     rule = {"dependence": lambda found: end - found}
     low, high = (0, None) if change > 0 else (None, 0)
     difference = Number("change", change, Later(changes), 1, low=low, high=high, follows=rule)

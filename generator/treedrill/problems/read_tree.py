@@ -1,6 +1,7 @@
 """Follow observations down a tree diagram to their predictions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import combinations, combinations_with_replacement, permutations
 from typing import Any, Literal
 
@@ -12,8 +13,6 @@ from treedrill.authoring import (
     Column,
     Givens,
     Number,
-    Option,
-    Part,
     Settings,
     Solution,
     Stream,
@@ -35,12 +34,11 @@ from treedrill.problems.shared.story_trees import story_tree
 from treedrill.trees.exact import mean
 from treedrill.trees.rules import Relation
 from treedrill.trees.table import Row
-from treedrill.trees.tree import Tree
+from treedrill.trees.tree import Path, Tree
 
 PLACES = ("first", "second", "third", "fourth")
 # All but the first are about one row, and what another value of a predictor would do to it.
 Question = Literal["rows", "change", "spread", "lever"]
-_UNSUITED = {"ranking": ("change", "spread", "lever"), "classes": ("change", "spread")}
 
 
 class Level(BaseLevel, frozen=True):
@@ -70,9 +68,8 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, case = settings.level, settings.case
-    question: Question = (
-        "rows" if case == "ranking" else settings.ask(_UNSUITED.get(case, ["lever"]))
-    )
+    unsuited = ["change", "spread"] if case == "classes" else ["lever"]
+    question: Question = "rows" if case == "ranking" else settings.ask(unsuited)
     scenario, variables = pick_scenario(rng, level.numeric)
     relations: list[Relation] = [below(settings.conventions)]
     if level.mixed_signs:
@@ -128,7 +125,7 @@ def _changes(
     moves, now = rng.shuffled(moves), tree.predict(row)
     telling = [move for move in moves if tree.predict({**row, move[0]: move[1]}) != now]
     if question == "spread":
-        telling = [move for move in telling if len(reachable(tree, row, move[0])) > 2]
+        telling = [move for move in telling if len(_reach(tree, row, move[0])) > 2]
     # Two values of a predictor that take one path would rule each other out.
     ways = {(m[0], tree.route({**row, m[0]: m[1]})): m for m in moves if m not in telling}
     require(telling and (question != "lever" or len(ways) > 3), "changes that tell, and others")
@@ -149,127 +146,145 @@ def solve(given: Given) -> Solution:
     )
     rows = [{column.name: column.cells[i] for column in given.predictors} for i in range(n)]
     right = [tree.predict(row) for row in rows]
-    outcomes = [node.prediction for node in tree.leaves().values()]
     changed = [{**rows[0], column.name: column.cells[0]} for column in given.changes]
-    values: dict[str, Any] = {"tree": tree, "rows": rows, "predictions": right, "changed": changed}
-    parts: list[Part]
-    if isinstance(right[0], str):
-        labels = sorted(set(outcomes))
-        parts = [
-            Choice.of(place, labels, own, fixed=True)
-            for place, own in zip(PLACES, right, strict=False)
-        ]
+    labelled, ask = isinstance(right[0], str), str(given.question)
+    if ask == "rows":
+        ask = "class" if labelled else "ranking" if given.ask == "ranking" else "mean"
     else:
-        parts = [
-            Number(place, tree.predict(row), misreadings(tree, row), 1, low=None, room=1)
-            for place, row in zip(PLACES, rows, strict=False)
-        ]
-    single: Number | Choice
-    if given.question != "rows":
         require(changed and set(changed[0]) == set(rows[0]), "a change to one of its predictors")
-        single = _what_if(given, tree, rows[0], changed, values)
-        parts.append(single)
-    elif isinstance(right[0], str):
-        subsets = [each for size in range(n + 1) for each in combinations(range(n), size)]
-        single = _choice(
-            "class", tree, rows, subsets, lambda p: tuple(i for i in range(n) if p[i] == given.ask)
-        )
-    elif given.ask == "ranking":
-        require(len(set(right)) == n, "predictions that all differ")
-        orders = list(permutations(range(n)))
-        single = _choice(
-            "ranking", tree, rows, orders, lambda p: tuple(sorted(range(n), key=p.__getitem__))
-        )
-        values["order"] = sorted(range(n), key=right.__getitem__)
-        parts[2:] = [single]
-    else:
-        mistakes = {name: list(map(mean, lists)) for name, lists in _misread(tree, rows).items()}
-        # Slips are not made from the answer, which would leave it in their middle.
-        slips = [mean(each) for each in combinations_with_replacement(outcomes, n)]
-        single = Number("mean", mean(right), mistakes, n - 1, among=slips, low=None)
+        require(ask == "lever" or not labelled, "a tree that predicts numbers")
+    values: dict[str, Any] = {"tree": tree, "rows": rows, "predictions": right, "changed": changed}
+    values["order"] = sorted(range(n), key=right.__getitem__)
+    usual = PLACES[: 2 if ask == "ranking" else n]
+    parts = {
+        **{place: partial(_prediction, place, tree, rows[k]) for k, place in enumerate(usual)},
+        "ranking": lambda: _ranking(tree, rows),
+        "lever": lambda: _lever(tree, rows[0], given.changes),
+        "change": lambda: _change(tree, rows[0], changed[0]),
+        "spread": lambda: _spread(tree, rows[0], given.changes[0].name, values),
+    }
+    alone = {"mean": lambda: _mean(tree, rows), "class": lambda: _class(tree, rows, given.ask)}
     work = {"leaves": tree.size}
-    return Solution(parts, single, values | {"single": single}, work=work)
+    return Solution.posed(given, parts, values, work=work, usual=usual, alone=alone, ask=ask)
+
+
+def _outcomes(tree: Tree) -> list[Any]:
+    return [node.prediction for node in tree.leaves().values()]
+
+
+def _reach(tree: Tree, row: Row, unknown: str) -> dict[Path, Any]:
+    return reachable(tree, {name: value for name, value in row.items() if name != unknown})
+
+
+def _prediction(name: str, tree: Tree, row: Row) -> Number | Choice:
+    if isinstance(right := tree.predict(row), str):
+        return Choice.of(name, sorted(set(_outcomes(tree))), right, fixed=True)
+    return Number(name, right, misreadings(tree, row), 1, low=None, room=1)
 
 
 def _misread(tree: Tree, rows: Sequence[Row]) -> dict[str, list[list[Any]]]:
     """Each way of misreading the tree, with the predictions that it gives for all the rows."""
     right, each = [tree.predict(row) for row in rows], [misreadings(tree, row) for row in rows]
-    found = {}
-    for name in each[0]:
-        if name in ("threshold-side", "sides-swapped"):
-            found[name] = [[wrong[name][0] for wrong in each]]
-        else:
-            found[name] = [
-                [*right[:i], v, *right[i + 1 :]]
-                for i, wrong in enumerate(each)
-                for v in wrong[name]
-            ]
-    return found
+
+    def one_row(name: str) -> list[list[Any]]:
+        # If two rows could each stray into the other's leaf, the mean would lie midway between.
+        return [
+            [*right[:i], value, *right[i + 1 :]]
+            for i, wrong in enumerate(each)
+            for value in wrong[name]
+            if isinstance(value, str) or value not in right[:i]
+        ]
+
+    return {
+        name: one_row(name) if name.endswith("turn") else [[wrong[name][0] for wrong in each]]
+        for name in each[0]
+    }
 
 
-def _choice(
+def _mean(tree: Tree, rows: Sequence[Row]) -> Number:
+    mistakes = carried(_misread(tree, rows), mean)
+    # Slips are not made from the answer, which would leave it in their middle.
+    slips = [mean(each) for each in combinations_with_replacement(_outcomes(tree), len(rows))]
+    answer = mean(map(tree.predict, rows))
+    return Number("mean", answer, mistakes, len(rows) - 1, among=slips, low=None)
+
+
+def _ranking(tree: Tree, rows: Sequence[Row]) -> Choice:
+    places = range(len(rows))
+    require(len(set(map(tree.predict, rows))) == len(rows), "predictions that all differ")
+
+    def order(predictions: list[Any], reverse: bool) -> Iterable[int]:
+        return sorted(places, key=predictions.__getitem__, reverse=reverse)
+
+    return _listing("ranking", tree, rows, order, "order-reversed", permutations(places))
+
+
+def _class(tree: Tree, rows: Sequence[Row], wanted: str) -> Choice:
+    def chosen(predictions: list[Any], others: bool) -> Iterable[int]:
+        return (k for k, label in enumerate(predictions) if (label == wanted) != others)
+
+    every = (each for size in range(len(rows) + 1) for each in combinations(range(len(rows)), size))
+    return _listing("class", tree, rows, chosen, "other-class", every)
+
+
+def _listing(
     name: str,
     tree: Tree,
     rows: Sequence[Row],
-    offered: Sequence[tuple[int, ...]],
-    of: Callable[[list[Any]], tuple[int, ...]],
+    listed: Callable[[list[Any], bool], Iterable[int]],
+    reversal: str,
+    every: Iterable[tuple[int, ...]],
 ) -> Choice:
-    """Every list of rows is offered, or the key would be the one nearest to all the others."""
-    right, misread = of([tree.predict(row) for row in rows]), _misread(tree, rows)
-    others = tuple(row for row in range(len(rows)) if row not in right)
-    causes = {right[::-1]: "order-reversed"} if name == "ranking" else {others: "other-class"}
-    # Sets of rows are so few that more than one slip beside the key would surround it.
-    most = 5 if name == "ranking" else 2
-    for cause, lists in misread.items():
-        # Two of one mistake are all that five choices may hold.
-        fresh = [each for each in dict.fromkeys(map(of, lists)) if each not in (right, *causes)]
-        causes |= dict.fromkeys(fresh[: min(2, most - len(causes))], cause)
-    offered = sorted(offered, key=lambda value: causes.get(value) != "threshold-side")
-    return Choice.of(name, offered, right, causes.get, _spelled)
+    """A choice among lists of rows, which are `listed` from predictions, perhaps in reverse.
+
+    The key and one misreading both come with their opposites, so that neither pair stands out.
+    """
+    causes: dict[tuple[int, ...], str | None] = {}
+    readings = [(cause, p) for cause, lists in _misread(tree, rows).items() for p in lists]
+    for cause, predictions in [(None, list(map(tree.predict, rows))), *readings]:
+        if len(causes) < 4:
+            causes.setdefault(tuple(listed(predictions, False)), cause)
+            causes.setdefault(tuple(listed(predictions, True)), reversal)
+    return Choice.of(name, every, next(iter(causes)), causes.get, _spelled)
 
 
 def _spelled(rows: Sequence[int]) -> str:
     return "".join(str(row + 1) for row in rows) or "none"
 
 
-def _what_if(
-    given: Given, tree: Tree, row: Row, changed: Sequence[Row], values: dict[str, Any]
-) -> Number | Choice:
-    now, outcomes = tree.predict(row), [node.prediction for node in tree.leaves().values()]
-    if given.question == "lever":
-        options = []
-        for k, (column, other) in enumerate(zip(given.changes, changed, strict=True)):
-            tells = tree.predict(other) != now
-            mistake = "off-the-path" if tree.route(other) == tree.route(row) else "same-class"
-            options.append(Option(str(k), column, tells, None if tells else mistake))
-        require(sum(option.right for option in options) == 1, "exactly one change that tells")
-        return Choice("lever", options, fixed=True, weight=2, room=2)
-    if given.question == "change":
-        new = tree.predict(changed[0])
-        mistakes = carried(misreadings(tree, changed[0]), lambda wrong: wrong - now)
-        mistakes["threshold-side"] = [
-            mistakes["threshold-side"][0] + now - edges_misread(tree).predict(row)
-        ]
-        slips = [a - b for a, b in permutations(outcomes, 2)]
-        return Number(
-            "change",
-            new - now,
-            mistakes | {"sign-reversed": [now - new]},
-            1,
-            among=slips,
-            low=None,
-            follows={"first": lambda old: new - old},
-        )
-    values["reached"] = reached = reachable(tree, row, given.changes[0].name)
+def _lever(tree: Tree, row: Row, changes: Sequence[Column]) -> Choice:
+    def fault(column: Column) -> str | None:
+        other = {**row, column.name: column.cells[0]}
+        if tree.route(other) == tree.route(row):
+            return "off-the-path"
+        return "same-class" if tree.predict(other) == tree.predict(row) else None
+
+    options = [(k, column, fault(column)) for k, column in enumerate(changes)]
+    return Choice.judged("lever", options, fixed=True, weight=2, room=2)
+
+
+def _change(tree: Tree, row: Row, changed: Row) -> Number:
+    now, new, edges = tree.predict(row), tree.predict(changed), edges_misread(tree)
+    mistakes = carried(misreadings(tree, changed), lambda wrong: wrong - now)
+    mistakes["threshold-side"] = edges.predict(changed) - edges.predict(row)
+    mistakes["sign-reversed"] = now - new
+    slips = [a - b for a, b in permutations(_outcomes(tree), 2)]
+    after = {"first": lambda old: new - old}
+    return Number("change", new - now, mistakes, 1, among=slips, low=None, follows=after)
+
+
+def _spread(tree: Tree, row: Row, unknown: str, values: dict[str, Any]) -> Number:
+    values["reached"] = reached = _reach(tree, row, unknown)
     require(len(reached) > 1, "a predictor that matters to the row")
-    high, low = max(reached.values()), min(reached.values())
-    reaches = [reachable(tree, row, name).values() for name in row]
-    spreads = {
-        "every-leaf": [max(outcomes) - min(outcomes)],
+    now, outcomes, rising = tree.predict(row), _outcomes(tree), sorted(reached.values())
+    low, high = rising[0], rising[-1]
+    reaches = [_reach(tree, row, name).values() for name in row]
+    mistakes = {
+        "every-leaf": max(outcomes) - min(outcomes),
         "from-present": [high - now, now - low] if low < now < high else [],
-        "leaf-overlooked": [sorted(reached.values())[-2] - low, high - sorted(reached.values())[1]],
+        "leaf-overlooked": [rising[-2] - low, high - rising[1]],
         "other-predictor": [max(each) - min(each) for each in reaches if len(each) > 1],
         "leaf-out-of-reach": [max(v, high) - min(v, low) for v in outcomes],
     }
     slips = [abs(a - b) for a, b in combinations(outcomes, 2)]
-    return Number("spread", high - low, spreads, 1, among=slips, low=Rational(1, 10))
+    return Number("spread", high - low, mistakes, 1, among=slips, low=Rational(1, 10))

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import Any, Literal
 
+from msgspec.structs import replace
+
 from treedrill.authoring import (
     BaseLevel,
+    Builders,
     Choice,
     Data,
     Explain,
     Givens,
     Number,
     Option,
-    Part,
     Settings,
     Solution,
     Stream,
@@ -44,14 +46,15 @@ from treedrill.problems.shared.tilings import (
     shared_edge,
     undo,
 )
-from treedrill.trees.exact import ratio
+from treedrill.trees.exact import ratio, rounded
 from treedrill.trees.rules import Interval, Rule, interval, simplified
 from treedrill.trees.table import Row
 from treedrill.trees.tree import Path, Tree
 
 _DEEPEST = 3
 # "match" pairs a tree with its plot. "area" and "reach" start from a tree, "twins" from a plot.
-Question = Literal["match", "area", "reach", "twins"]
+# "mimic" is a written part on plots that no tree makes.
+Question = Literal["match", "area", "reach", "twins", "mimic"]
 
 
 class Level(BaseLevel, frozen=True):
@@ -98,7 +101,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         flaws = [rng.choice(level.flaws) if (k == place) != possible else "" for k in range(5)]
         plots = tuple(random_tiling(rng, level.leaves + 1, flaw) for flaw in flaws)
         require(len(set(plots)) == 5, "plots that differ")
-        return Given("possible" if possible else "impossible", plots=plots)
+        given = Given("possible" if possible else "impossible", plots=plots)
+        return replace(given, question="mimic") if settings.difficulty == "hard" else given
 
     whole = dict.fromkeys(PREDICTORS, range(1, SIDE))
     hub, _ = random_tree(rng, whole, level.leaves, _DEEPEST, [below(settings.conventions)])
@@ -144,8 +148,9 @@ def solve(given: Given) -> Solution:
         mistake = "no-full-cut" if given.ask == "possible" else "nested-cuts"
         plots = [(k, t, None if t is wanted[0] else mistake) for k, t in enumerate(tilings)]
         which = Choice.judged("which", plots, fixed=True)
+        written = [Explain("why"), *([Explain("mimic")] if given.question == "mimic" else [])]
         work = {"regions": len(given.plots[0])}
-        return Solution([which, Explain("why")], which, {"key": wanted[0]}, work=work)
+        return Solution([which, *written], which, {"key": wanted[0]}, work=work)
 
     tree = as_tree(given.tree)
     rules = [node.rules[0] for node in tree.branches().values()]
@@ -161,16 +166,20 @@ def solve(given: Given) -> Solution:
         options.append(Option(str(k), wrong, mistake=rival.mistake))
     path = list(tree.leaves())[given.leaf - 1]
     values: dict[str, Any] = {"key": key, "tree": tree, "path": path}
-    single: Number | Choice
-    if given.question == "match":
-        single = Choice(given.ask, options)
-        second: Part = _region(tree, path) if given.ask == "plot" else _root(tree, key)
-    elif given.question == "twins":
-        single = second = _twins(key)
-    else:
-        single = second = (_area if given.question == "area" else _reach)(key, given.bound, values)
-    parts: list[Part] = [Explain(f"draw-{given.ask}", weight=2, room=8), second]
-    return Solution(parts, single, values | {"single": single}, work={"regions": tree.size})
+    parts: Builders = {
+        f"draw-{given.ask}": Explain(f"draw-{given.ask}", weight=2, room=8),
+        "region": lambda: _region(tree, path),
+        "root": lambda: _root(tree, key),
+        "twins": lambda: _twins(key),
+        "area": lambda: _area(key, given.bound, values),
+        "reach": lambda: _reach(key, given.bound, values),
+    }
+    usual, ask = [f"draw-{given.ask}"], str(given.question)
+    if ask == "match":
+        usual, ask = [*usual, "region" if given.ask == "plot" else "root"], given.ask
+    alone: dict[str, Any] = {given.ask: lambda: Choice(given.ask, options)}
+    work = {"regions": tree.size}
+    return Solution.posed(given, parts, values, work=work, usual=usual, alone=alone, ask=ask)
 
 
 def _area(key: Candidate, bound: int, values: dict[str, Any]) -> Number:
@@ -181,8 +190,8 @@ def _area(key: Candidate, bound: int, values: dict[str, Any]) -> Number:
     answer = sum(map(area, above.values()))
     paths = [path for path, node in key.tree.leaves().items() if node.prediction in above]
     mistakes = {
-        "leaves-counted": ratio(100 * len(above), len(key.regions)),
-        "even-halves": sum(ratio(100, 2 ** len(path)) for path in paths),
+        "leaves-counted": rounded(ratio(100 * len(above), len(key.regions)), 0),
+        "even-halves": rounded(sum(ratio(100, 2 ** len(path)) for path in paths), 0),
         "region-left-out": [answer - area(box) for box in above.values()],
         "region-added": [answer + area(box) for v, box in key.regions.items() if v not in above],
         "other-side": 100 - answer,

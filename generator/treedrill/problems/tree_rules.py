@@ -14,11 +14,11 @@ from treedrill.authoring import (
     Explain,
     Givens,
     Option,
-    Redraw,
     Settings,
     Solution,
     Stream,
     require,
+    retried,
 )
 from treedrill.problems.shared.formulas import INPUTS, Connective, Formula
 from treedrill.problems.shared.given_trees import (
@@ -59,7 +59,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    ask = settings.ask(usual=["leaf-rule"])
+    ask = settings.ask(usual=["leaf-rule", "formula-for-tree"])
     if settings.case == "regions":
         return _draw_regions(rng, settings, ask)
     a, b, c = rng.shuffled(range(3))
@@ -94,16 +94,19 @@ def _draw_regions(rng: Stream, settings: Settings[Level], ask: str) -> Given:
         and (len(tree.region(path)) > 2) == between
     ]
     require(deep, "a leaf below three tests, on both predictors")
-    x2 = Rational(rng.choice([v for v in range(1, 20) if v not in _thresholds(tree, "x2")]))
     # Every set of intervals is as often the answer as any other.
     wanted = settings.steady("range").choice(list(product((0, 1), repeat=3))[1:-1])
-    for _ in range(20):
-        tree = with_leaves(tree, "prediction", [rng.choice(_CLASSES) for _ in cells])
-        last = [node for node in tree.branches().values() if node.size == 2]
-        differ = all(len({child.prediction for child in node.children}) == 2 for node in last)
-        if differ and (ask != "range" or _reds(tree, x2) == wanted):
-            return Given(ask, tree=as_fork(tree), leaf=rng.choice(deep), x2=x2)
-    raise Redraw("last splits that change the prediction")
+    heights = [Rational(v) for v in range(1, 20) if v not in _thresholds(tree, "x2")]
+
+    def colored() -> Given:
+        x2, classes = rng.choice(heights), [rng.choice(_CLASSES) for _ in cells]
+        twins = (k for k, (a, b) in enumerate(pairwise(cells)) if a[:-1] == b[:-1])
+        require(all(classes[k] != classes[k + 1] for k in twins), "last splits that matter")
+        done = with_leaves(tree, "prediction", classes)
+        require(ask != "range" or _reds(done, x2) == wanted, "the intervals that were drawn")
+        return Given(ask, tree=as_fork(done), leaf=rng.choice(deep), x2=x2)
+
+    return retried(colored, 60)
 
 
 def solve(given: Given) -> Solution:

@@ -147,10 +147,11 @@ def misreadings(tree: Tree, row: Row) -> dict[str, list[Any]]:
     }
 
 
-def reachable(tree: Tree, row: Row, free: str) -> dict[tuple[Rule, ...], Any]:
-    """The predictions that the row can get as one predictor varies, by its conditions on that."""
-    return {
-        tuple(rule for rule in tree.region(path) if rule.predictor == free): node.prediction
-        for path, node in tree.leaves().items()
-        if all(rule.predictor == free or rule.holds(row) for rule in tree.conditions(path))
-    }
+def reachable(node: Tree, known: Row, path: Path = ()) -> dict[Path, Any]:
+    """The leaves, with their predictions, that a row can reach if only these values are known."""
+    if node.is_leaf:
+        return {path: node.prediction}
+    found: dict[Path, Any] = {}
+    for k in [node.child_for(known)] if node.rules[0].predictor in known else range(2):
+        found |= reachable(node.children[k], known, (*path, k))
+    return found
