@@ -56,6 +56,7 @@ def answers(givens):
         "true-rate": hits / pos,
         "false-rate": alarms / neg,
         "auc": pairs_won(*scores(givens)),
+        "outranks": pairs_won(*scores(givens), 0),
         "lift": lift(givens, hits, alarms),
         "needed": lift(givens, *groups[on_target(givens, groups)]),
         "best-cutoff": 1 / (1 + givens["miss"] / givens["alarm"]),
@@ -69,6 +70,7 @@ def lift_mistakes(givens, ranked, count):
     (hits, alarms), (pos, neg) = groups[count], groups[-1]
     return {
         "one-leaf": lift(givens, *ranked[count - 1]),
+        "leaves-averaged": mean(lift(givens, *leaf) for leaf in ranked[:count]),
         "precision": hits / (hits + alarms),
         "leaf-short": lift(givens, *groups[count - 1]),
         "leaf-over": [lift(givens, *group) for group in groups[count + 1 : count + 2]],
@@ -96,7 +98,15 @@ def mistakes(givens):
     by_count = sorted(leaves, key=lambda leaf: -leaf[0])
     by_size = ([-k for k, leaf in enumerate(by_count) for _ in range(leaf[c])] for c in (0, 1))
     own_costs = [alarm * b if k < taken else miss * a for k, (a, b) in enumerate(ranked)]
-    by_place = ([-k for k, leaf in enumerate(leaves) for _ in range(leaf[c])] for c in (0, 1))
+    by_place = [[-k for k, leaf in enumerate(leaves) for _ in range(leaf[c])] for c in (0, 1)]
+    positives, negatives = scores(givens)
+    lost = pairs_won(negatives, positives, 0)
+
+    def without_a_leaf(tie):
+        """The negatives of each leaf in turn are outranked by nothing."""
+        each = ([2 if q == out else q for q in negatives] for out in set(negatives))
+        return [pairs_won(positives, kept, tie) for kept in each]
+
     return {
         "true-rate": {
             **{name: each[0] / pos for name, each in misread.items()},
@@ -123,8 +133,18 @@ def mistakes(givens):
             "by-positives": pairs_won(*by_size),
             "accuracy": 1 - (pos - usual[0] + usual[1]) / n,
             "gini-coefficient": 2 * (right["auc"] - 0.5),
+            "strip-left-out": without_a_leaf(0.5),
         },
-        "lift": lift_mistakes(givens, ranked, taken) | {"over-cutoff": precision / cutoff},
+        "outranks": {
+            "ties-halved": right["auc"],
+            "ties-counted": 1 - lost,
+            "ties-dropped": right["outranks"] / (right["outranks"] + lost),
+            "both-classified": mean(p > HALF >= q for p in positives for q in negatives),
+            "losses-subtracted": right["outranks"] - lost,
+            "leaves-unsorted": pairs_won(*by_place, 0),
+            "pairs-left-out": without_a_leaf(0),
+        },
+        "lift": lift_mistakes(givens, ranked, taken),
         "needed": lift_mistakes(givens, ranked, count)
         | {"target-as-precision": Fraction(givens.get("target", "4/5")) * n / pos},
         "best-cutoff": {

@@ -200,7 +200,7 @@ def test_the_leaves_of_a_roc_curve(drawn):
 
     for given, (data,) in drawn("roc-curve", "curve"):
         grown = fits(DecisionTreeClassifier, *table(data), max_leaf_nodes=5, min_samples_leaf=8)
-        assert given.leaves in (counts(fit.tree_) for fit in grown)
+        assert sorted(given.leaves) in (sorted(counts(fit.tree_)) for fit in grown)
 
 
 @pytest.mark.slow

@@ -17,7 +17,7 @@ from treedrill.authoring import (
     retried,
 )
 from treedrill.problems.shared.hidden import draw_hidden, grow, leaves_of
-from treedrill.problems.shared.impurities import Task, is_friendly
+from treedrill.problems.shared.impurities import Task
 from treedrill.problems.shared.ranking import (
     HALF,
     Leaf,
@@ -25,13 +25,19 @@ from treedrill.problems.shared.ranking import (
     break_even_part,
     flagged,
     lift_part,
+    outranks_part,
     running_totals,
     share,
+    strips,
 )
-from treedrill.trees.exact import ratio, rounded, total
+from treedrill.trees.exact import ratio, total
 
-# Class totals that make every rate a short decimal, and no lift a multiple of its precision.
-_TOTALS = ((25, 80), (40, 50), (40, 100), (50, 80), (50, 125), (40, 125))
+# With prime totals every rate is as untidy as the wrong ones, and takes the same work.
+_POSITIVES = (37, 41, 43, 47, 53, 59, 61)
+_NEGATIVES = (53, 59, 61, 67, 71, 73, 79, 89, 97)
+# The letters of the choices come last.
+_LETTERS = "PQRSTUVWXYZFGHIJKLMNOABCDE"
+_FURTHER = {"curve": "outranks", "lift": "needed", "costs": "break-even"}
 _USUAL = {
     "curve": ("true-rate", "false-rate", "auc"),
     "lift": ("true-rate", "lift"),
@@ -58,36 +64,38 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    ask = settings.ask()
-    positives, negatives = rng.choice(_TOTALS)
+    ask = settings.ask(usual=_USUAL[settings.case])
+    positives, negatives = rng.choice(_POSITIVES), rng.choice(_NEGATIVES)
+    require(positives < negatives, "a positive class that is the rarer")
     data = draw_hidden(rng, positives + negatives, positives, noise=3)
     fit = grow(data, leaves=settings.level.leaves, min_leaf=8)
     leaves = tuple(leaf.counts for leaf in leaves_of(fit))
     require(len(leaves) == settings.level.leaves, "a tree with enough leaves")
     require(sum(0 in leaf for leaf in leaves) <= 1, "mixed leaves")
-    able = [k for k, (a, b) in enumerate(leaves) if a and b > (a if ask == "break-even" else 0)]
-    require(able, "a leaf that is in doubt")
     scenario = data.scenario
     action = f"{scenario.actor} will {scenario.action(labelled=True)}"
-    asked = {ask, *(_USUAL[settings.case] if settings.style == "free" else ())}
     running = running_totals(ranked := sorted(leaves, key=share, reverse=True))
-    if "auc" in asked:
-        area = auc_part(leaves, ranked).answer
-        require(rounded(area, 3) != area and area.q > 200, "an area to round, as most are")
+
+    def misleading() -> tuple[Leaf, ...]:
+        """An order whose area a student who does not sort could believe."""
+        order = tuple(rng.shuffled(ranked))
+        require(2 < 100 * (total(strips(ranked)) - total(strips(order))) < 18, "unsorted leaves")
+        return order
+
+    leaves = retried(misleading) if ask == "auc" else leaves
+    able = [k for k, (a, b) in enumerate(leaves) if a and b > (a if ask == "break-even" else 0)]
+    require(able, "a leaf that is in doubt")
 
     def with_a_cutoff() -> Given:
         alarm, cutoff = 10 * rng.integer(1, 5), ratio(rng.choice([2, 3, 4, 6, 7]), 10)
         miss, target = alarm * rng.integer(2, 6) + 10 * rng.integer(0, 2), rng.integer(10, 18)
         flags = flagged(leaves, ratio(alarm, alarm + miss) if settings.case == "costs" else cutoff)
-        require(
-            flags in running[1:-1] and flags[1], "false alarms, and leaves that are not flagged"
-        )
-        short = "false-rate" not in asked or 1000 * flags[1] % negatives == 0
-        require(short, "a rate that is a short decimal")
+        require(flags[1] and flags[0] < positives, "both false alarms and misses")
+        added = running.index(flags) - running.index(flagged(leaves, HALF))
+        require(ask != "cost" or added == 1, "costs that change the decision on one leaf")
+        require(ask != "lift" or flags != running[1], "several leaves to pool")
         enough = next(each for each in running if 20 * each[0] >= target * positives)
-        groups = [each for name, each in (("lift", flags), ("needed", enough)) if name in asked]
-        require(all(is_friendly(share(g) / share(running[-1])) for g in groups), "a friendly lift")
-        require(len(set(groups)) == len(groups), "two lifts that differ")
+        require(ask != "needed" or enough not in (flags, running[-1]), "two lifts that differ")
         terms = cutoff, alarm, miss, rng.choice(able), ratio(target, 20)
         return Given(leaves, *terms, Task.of(scenario), action, ask)
 
@@ -158,7 +166,8 @@ def solve(given: Given) -> Solution:
         "true-rate": lambda: rate("true-rate", {"precision": precision}, 0),
         "false-rate": lambda: rate("false-rate", fallouts, 1),
         "auc": lambda: auc_part(leaves, ranked),
-        "lift": lambda: lift_part("lift", ranked, count, {"over-cutoff": precision / cutoff}),
+        "outranks": lambda: outranks_part(leaves, ranked),
+        "lift": lambda: lift_part("lift", ranked, count, {}),
         "needed": lambda: lift_part(
             "needed", ranked, reached, {"target-as-precision": given.target / base}
         ),
@@ -166,15 +175,17 @@ def solve(given: Given) -> Solution:
         "cost": cost_part,
         "break-even": lambda: break_even_part(leaves[given.leaf], ranked, alarm),
     }
-    usual, further = _USUAL[given.case], {"lift": "needed", "costs": "break-even"}.get(given.case)
-    require(given.ask in (*usual, further), "a question that suits its case")
+    usual = _USUAL[given.case]
+    require(given.ask in (*usual, _FURTHER[given.case]), "a question that suits its case")
     values = {"ranked": ranked, "running": running, "pos": pos, "neg": neg, "cutoff": cutoff}
     values |= {"hits": hits, "alarms": alarms, "share": share, "count": count, "reached": reached}
     values["rates"] = [ratio(b, neg) for _, b in running], [ratio(a, pos) for a, _ in running]
     values["heights"] = heights = [ratio(a + b, 2) for (a, _), (b, _) in pairwise(running)]
     values["pairs"] = total(b * height for (_, b), height in zip(ranked, heights, strict=True))
+    values["won"] = total(b * a for (_, b), (a, _) in zip(ranked, running, strict=False))
+    values |= {"letters": _LETTERS, "tags": ["", *(_LETTERS[leaves.index(k)] for k in ranked)]}
     values["prices"] = {(a, b): (alarm * b, miss * a) for a, b in leaves}
     values["sizes"] = {counts: sum(counts) for counts in running}
     values |= {"rows": pos + neg, "misses": pos - hits, "both": alarm + miss}
-    values |= {"wanted": given.target * pos, "part": lambda name: parts[name]()}
+    values |= {"wanted": given.target * pos}
     return Solution.posed(given, parts, values, work={"leaves": len(leaves)}, usual=usual)

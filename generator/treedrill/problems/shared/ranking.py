@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from treedrill.authoring import Mistakes, Number, require
-from treedrill.trees.exact import Exact, compare, ratio, total
+from treedrill.trees.exact import Exact, compare, mean, ratio, total
 
 # A leaf's positives and negatives.
 Leaf = tuple[int, int]
@@ -24,15 +24,19 @@ def flagged(leaves: Sequence[Leaf], cutoff: Exact) -> Leaf:
     return running_totals([leaf for leaf in leaves if compare(share(leaf), cutoff) > 0])[-1]
 
 
+def strips(order: Sequence[Leaf], tie: int = 1) -> list[Exact]:
+    """The areas under the ROC curve, a leaf at a time, with the leaves in this order.
+
+    `tie` is 0, 1 or 2 for the height of a strip's left edge, middle or right edge.
+    """
+    running = running_totals(order)
+    whole = 2 * running[-1][0] * running[-1][1]
+    return [ratio((2 * a + tie * (b - a)) * (y - x), whole) for (a, x), (b, y) in pairwise(running)]
+
+
 def auc_part(leaves: Sequence[Leaf], ranked: Sequence[Leaf]) -> Number:
-    pos, neg = running_totals(leaves)[-1]
-
-    def strips(order: Sequence[Leaf], tie: int = 1) -> list[Exact]:
-        """`tie` is 0, 1 or 2 for the height of a strip's left edge, middle or right edge."""
-        steps = pairwise(running_totals(order))
-        return [ratio((2 * a + tie * (b - a)) * (y - x), 2 * pos * neg) for (a, x), (b, y) in steps]
-
-    areas, (hits, alarms) = strips(ranked), flagged(leaves, HALF)
+    (pos, neg), (hits, alarms) = running_totals(leaves)[-1], flagged(leaves, HALF)
+    areas = strips(ranked)
     mistakes = {
         "leaves-unsorted": total(strips(leaves)),
         "ties-won": total(strips(ranked, 2)),
@@ -41,9 +45,29 @@ def auc_part(leaves: Sequence[Leaf], ranked: Sequence[Leaf]) -> Number:
         "by-positives": total(strips(sorted(leaves, key=lambda leaf: -leaf[0]))),
         "accuracy": ratio(hits + neg - alarms, pos + neg),
         "gini-coefficient": 2 * total(areas) - 1,
+        "strip-left-out": [total(areas) - area for area in areas],
     }
     return Number(
         "auc", total(areas), mistakes, 3, high=1, room=6, working=lambda r: sum(map(r, areas))
+    )
+
+
+def outranks_part(leaves: Sequence[Leaf], ranked: Sequence[Leaf]) -> Number:
+    """The chance that a positive has a strictly higher probability than a negative."""
+    (pos, neg), (hits, alarms) = running_totals(leaves)[-1], flagged(leaves, HALF)
+    areas = strips(ranked, 0)
+    won, level = total(areas), total(strips(ranked, 2))
+    mistakes = {
+        "ties-halved": (won + level) / 2,
+        "ties-counted": level,
+        "ties-dropped": won / (won + 1 - level),
+        "both-classified": ratio(hits * (neg - alarms), pos * neg),
+        "losses-subtracted": won + level - 1,
+        "leaves-unsorted": total(strips(leaves, 0)),
+        "pairs-left-out": [won - area for area in areas],
+    }
+    return Number(
+        "outranks", won, mistakes, 3, high=1, room=4, working=lambda r: sum(map(r, areas))
     )
 
 
@@ -54,13 +78,14 @@ def lift_part(name: str, ranked: Sequence[Leaf], count: int, own: Mistakes) -> N
     (hits, alarms), (pos, neg) = running[count], running[-1]
     precision, base = share(running[count]), share(running[-1])
     mistakes = {
+        **own,
+        "leaves-averaged": mean(map(share, ranked[:count])) / base,
         "precision": precision,
         "one-leaf": share(ranked[count - 1]) / base,
         "leaf-short": share(running[count - 1]) / base if count > 1 else None,
         "leaf-over": share(running[count + 1]) / base,
         "top-leaf": share(ranked[0]) / base,
         "rates-divided": ratio(hits * neg, alarms * pos) if alarms else None,
-        **own,
     }
     return Number(name, precision / base, mistakes, working=lambda r: r(precision) / r(base))
 
