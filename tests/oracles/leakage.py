@@ -56,7 +56,6 @@ def mistakes(givens):
             "end-for-start": right["shift"] + moved["end"] - moved["start"],
             "run-too-long": latest_start(givens, moved["lag"], 1),
             "moved-by-delay": moved["start"] - moved["lag"],
-            "delay-twice": latest_start(givens, 2 * moved["lag"]),
             "run-too-short": latest_start(givens, moved["lag"], -1),
             "delay-added": latest_start(givens, -moved["lag"]),
         },
@@ -78,7 +77,6 @@ def mistakes(givens):
             "window-ignored": last_label(givens | {"window": 0}, extract["lag"]),
             "label-lag-added": last_label(givens, -extract["lag"]),
             "one-to-spare": last_label(givens, extract["lag"] + 1),
-            "label-lag-twice": last_label(givens, 2 * extract["lag"]),
             "window-start": right["last-label"] + 1,
         }
     return found

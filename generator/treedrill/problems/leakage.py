@@ -1,19 +1,18 @@
 """Tell from a timeline which features a prediction can use, and when its label is known."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from itertools import combinations
-from typing import Literal
+from typing import Any, Literal
 
 from treedrill.authoring import (
     BaseLevel,
+    Builders,
     Choice,
     Data,
     Explain,
     Givens,
     Number,
     Option,
-    Part,
     Settings,
     Solution,
     Stream,
@@ -80,11 +79,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     ask = settings.ask(() if spans else ("shift", "last-label"))
     lists, kinds = _lists_and_kinds(rng, count, settings.steady("key").integer(0, 4))
     require(ask != "earliest" or kinds.count("known") > 1, "several usable features")
-    require(kinds.count("late") >= {"cap": 2, "shift": 1}.get(ask, 0), "features that are late")
     times = []
     for number, kind in enumerate(kinds, 1):
         close = 0 < sum(number in each for each in lists) < 5 and ask != "earliest"
-        gap, lag = rng.integer(1, 3) if close else rng.integer(4, 8), rng.integer(0, 5)
+        gap, lag = rng.integer(1, 3) if close else rng.integer(4, 8), rng.integer(1, 5)
         if kind == "known":
             gap += rng.integer(0, 8) if ask == "earliest" else 0
             end = now - gap - lag
@@ -92,10 +90,12 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             end = now - rng.integer(*(3, 8) if ask == "cap" else (1, 4))
             lag = now + rng.integer(1, 3) - end
         elif close:
-            end, lag = now + 2, rng.integer(0, 1)
+            end, lag = now + 2, rng.integer(1, 2)
         else:
             end = now + rng.integer(4, window - 2)
         times.append((end - spans * rng.integer(3, 8), end, lag))
+    ends = {end for (_, end, _), kind in zip(times, kinds, strict=True) if kind == "late"}
+    require(ask != "cap" or len(ends) > 1, "late features with more and less time to spare")
     names = rng.sample(story.totals if spans else story.either, count if spans else count - 1)
     if not spans:
         # One event's very name ties it to the start of the story, or to after the prediction.
@@ -121,17 +121,18 @@ def _spelled(numbers: Iterable[int]) -> str:
 def _lists_and_kinds(rng: Stream, count: int, key: int) -> tuple[list[set[int]], list[str]]:
     """Five lists, and features for which the one at `key` is right.
 
-    The lists are drawn first, so they cannot point to the key. If one holds the key and more,
-    those further features are the late ones, and it is the list of one who ignores the delays.
+    A longer list is that of one who ignores the delays: its further features are the late ones.
+    One list holds all the others, so any of those four could be the key.
     """
     numbers = rng.shuffled(range(1, count + 1))
-    calls, settled = numbers[:4], {number for number in numbers[4:] if rng.chance(0.5)}
-    every = [settled.union(kept) for size in (1, 2, 3) for kept in combinations(calls, size)]
-    lists = rng.sample(every, 5)
-    wider = [each for each in lists if each > lists[key]]
-    happened = wider[0] if wider else {number for number in numbers if rng.chance(0.6)}
+    calls, settled = numbers[: rng.integer(3, 4)], {k for k in numbers[4:] if rng.chance(0.5)}
+    fewer = (kept for size in range(1, len(calls)) for kept in combinations(calls, size))
+    right, *others = (settled.union(kept) for kept in rng.sample(fewer, 4))
+    lists = rng.shuffled([*others, settled.union(calls)])
+    lists.insert(key, right)
+    happened = rng.choice([each for each in lists if each > right])
     kinds = [
-        "known" if number in lists[key] else "late" if number in happened else "future"
+        "known" if number in right else "late" if number in happened else "future"
         for number in range(1, count + 1)
     ]
     return lists, kinds
@@ -144,37 +145,19 @@ def solve(given: Given) -> Solution:
     leaks = _numbers(features, lambda f: f.recorded > now)
     require(usable and leaks, "both usable and leaking features")
     timeline = [(f.name, (f.start, f.end), f.recorded) for f in features]
-    values: dict[str, object] = {"usable": usable, "leaks": leaks, "timeline": timeline}
-    listing = _usable(given, usable)
-    parts: list[Part] = [listing]
-    if given.ask == "earliest":
-        lists = {option.id: option.value[0] for option in listing.options}
-        after = {key: max(features[k - 1].recorded for k in each) for key, each in lists.items()}
-        earliest = _earliest(features, now)
-        parts.append(replace(earliest, follows={"usable": after}))
-    elif given.ask == "cap":
-        late = {k: f for k, f in enumerate(features, 1) if f.end <= now < f.recorded}
-        require(late, "a feature that leaks only through its delay")
-        values["allowed"] = {k: now - f.end for k, f in late.items()}
-        parts.append(_cap(features, list(late.values()), now))
-    elif given.ask == "shift":
-        require(given.redefined in leaks, "a leaking feature to redefine")
-        parts.append(_shift(features[given.redefined - 1], now))
-    elif extract := given.extract:
-        values["seen"] = seen = extract.time - extract.lag
-        last = seen - given.window
-        mistakes = {
-            "label-lag-ignored": last + extract.lag,
-            "window-ignored": seen,
-            "label-lag-added": last + 2 * extract.lag,
-            "window-start": last + 1,
-            "one-to-spare": last - 1,
-            "label-lag-twice": last - extract.lag,
-        }
-        parts.append(Number("last-label", last, mistakes, places=0, low=1, high=extract.time))
-    values["answer"] = parts[-1].answer if isinstance(parts[-1], Number) else None
-    parts.append(Explain("windows" if given.extract else "random-split"))
-    return Solution.posed(given, parts, values, work={"features": len(features)})
+    values: dict[str, Any] = {"usable": usable, "leaks": leaks, "timeline": timeline}
+    values["window"] = now, now + given.window
+    listing, written = _usable(given, usable), "windows" if given.extract else "random-split"
+    parts: Builders = {
+        "usable": listing,
+        "earliest": lambda: _earliest(features, now, listing),
+        "cap": lambda: _cap(features, now, values),
+        "shift": lambda: _shift(given, leaks),
+        "last-label": lambda: _last_label(given, values),
+        written: Explain(written),
+    }
+    usual = ["usable", "last-label"] if given.extract and given.ask == "usable" else ["usable"]
+    return Solution.posed(given, parts, values, work={"features": len(features)}, usual=usual)
 
 
 def _numbers(features: Sequence[Feature], test: Callable[[Feature], bool]) -> tuple[int, ...]:
@@ -200,7 +183,7 @@ def _usable(given: Given, usable: tuple[int, ...]) -> Choice:
     return Choice("usable", list(options.values()), fixed=bool(given.lists), weight=2, room=2)
 
 
-def _earliest(features: Sequence[Feature], now: int) -> Number:
+def _earliest(features: Sequence[Feature], now: int, listing: Choice) -> Number:
     usable = [f for f in features if f.recorded <= now]
     last = max(f.recorded for f in usable)
     mistakes = {
@@ -213,13 +196,17 @@ def _earliest(features: Sequence[Feature], now: int) -> Number:
         "late-counted": [f.end for f in features if last < f.end <= now],
         "delay-subtracted": max(f.end - f.lag for f in usable),
     }
-    return Number("earliest", last, mistakes, places=0, among=range(now - 20, now), low=1)
+    after = {o.id: max(features[k - 1].recorded for k in o.value[0]) for o in listing.options}
+    slips = range(now - 20, now)
+    return Number("earliest", last, mistakes, 0, among=slips, low=1, follows={"usable": after})
 
 
-def _cap(features: Sequence[Feature], late: Sequence[Feature], now: int) -> Number:
-    cap = min(now - f.end for f in late)
+def _cap(features: Sequence[Feature], now: int, values: dict[str, Any]) -> Number:
+    spare = {k: now - f.end for k, f in enumerate(features, 1) if f.end <= now < f.recorded}
+    values["allowed"] = require(spare, "a feature that leaks only through its delay")
+    cap, late = min(spare.values()), [features[k - 1] for k in spare]
     mistakes = {
-        "loosest-limit": max(now - f.end for f in late),
+        "loosest-limit": max(spare.values()),
         "lateness-for-limit": [f.recorded - now for f in late],
         "shortest-delay": min(f.lag for f in late),
         "one-to-spare": cap - 1,
@@ -229,15 +216,30 @@ def _cap(features: Sequence[Feature], late: Sequence[Feature], now: int) -> Numb
     return Number("cap", cap, mistakes, places=0, among=range(1, 13))
 
 
-def _shift(feature: Feature, now: int) -> Number:
+def _shift(given: Given, leaks: Sequence[int]) -> Number:
+    require(given.redefined in leaks, "a leaking feature to redefine")
+    feature, now = given.features[given.redefined - 1], given.now
     start = feature.start - (feature.recorded - now)
     mistakes = {
         "delay-ignored": start + feature.lag,
         "end-for-start": now - feature.lag,
         "run-too-long": start - 1,
         "moved-by-delay": feature.start - feature.lag,
-        "delay-twice": start - feature.lag,
         "run-too-short": start + 1,
         "delay-added": start + 2 * feature.lag,
     }
     return Number("shift", start, mistakes, places=0, low=1, high=now)
+
+
+def _last_label(given: Given, values: dict[str, Any]) -> Number:
+    extract = require(given.extract, "a time at which the training set is built")
+    values["seen"] = seen = extract.time - extract.lag
+    last = seen - given.window
+    mistakes = {
+        "label-lag-ignored": last + extract.lag,
+        "window-ignored": seen,
+        "label-lag-added": last + 2 * extract.lag,
+        "window-start": last + 1,
+        "one-to-spare": last - 1,
+    }
+    return Number("last-label", last, mistakes, places=0, low=1, high=extract.time)
