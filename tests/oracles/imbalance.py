@@ -4,6 +4,7 @@ from fractions import Fraction
 
 CELLS = {"caught": (1, 1), "missed": (1, 0), "false_alarms": (0, 1), "cleared": (0, 0)}
 HIT, MISS, ALARM, _ = CELLS.values()
+HALF = Fraction(1, 2)
 
 
 def rows(slices):
@@ -87,6 +88,10 @@ def mistakes(givens):
     unflagged, worst = percent([not flagged for _, flagged in new]), min(slices, key=recall)
     target, rare, n = givens.get("target", 0), hits + misses, len(new)
     weak = [each for each in slices if recall(each) < target]
+
+    def lacking_for_the_best(each):
+        return (max(map(recall, slices)) - recall(each)) * sum(rare for rare, _ in each) / 100
+
     found = {
         "recall": recall_mistakes(new)
         | {"slices-averaged": sum(map(recall, slices)) / len(slices)},
@@ -103,7 +108,7 @@ def mistakes(givens):
         },
         "gain": {
             "sign-reversed": base - accuracy(new),
-            "alarms-ignored": 100 * (n - misses) / n - base,
+            "cleared-only": accuracy(new) - 100 * cleared / n,
             "predicted-share": accuracy(new) - unflagged,
             "misses-for-alarms": 100 * (hits - misses) / n,
             "misses-for-caught": 100 * (misses + cleared) / n - base,
@@ -114,6 +119,7 @@ def mistakes(givens):
         "frequency": {"flagged-share": 100 - unflagged},
         "worst-recall": {
             **recall_mistakes(worst),
+            "precision": min(map(precision, slices)),
             "lowest-accuracy": recall(min(slices, key=accuracy)),
             "fewest-caught": recall(min(slices, key=lambda each: each.count(HIT))),
             "other-slice": list(map(recall, slices)),
@@ -143,7 +149,8 @@ def mistakes(givens):
             "one-slice-only": max(gaps(givens)),
             "slice-missed": [right["shortfall"] - gap for gap in gaps(givens)],
             "misses-at-target": target * sum(each.count(MISS) for each in weak) / 100,
-            "surplus-added": sum(abs(gap) for gap in gaps(givens)),
+            "points-for-counts": int(target * len(weak) - sum(map(recall, weak)) + HALF),
+            "all-to-the-best": int(sum(map(lacking_for_the_best, weak)) + HALF),
             "total-for-further": sum(target * (s.count(HIT) + s.count(MISS)) / 100 for s in weak),
             "every-miss": sum(each.count(MISS) for each in weak),
         },
@@ -167,6 +174,7 @@ def mistakes(givens):
         found["break-even"] = {
             "ratio-inverted": fewer / spared,
             "one-tree-balanced": [t.count(ALARM) / t.count(MISS) for t in (old, new)],
+            "net-errors": (accuracy(new) - accuracy(old)) * n / 100 / fewer,
             "new-alarms-only": alarms / fewer,
             "all-misses": spared / misses,
             "old-alarms-only": old.count(ALARM) / fewer,

@@ -20,9 +20,7 @@ from treedrill.authoring import (
 )
 from treedrill.problems.shared.confusions import Counts, pooled, rate_part, recall_mistakes
 from treedrill.problems.shared.deployments import deployments
-from treedrill.trees.exact import lowest, mean, ratio
-
-_ROUND_COUNTS = ("precision", "recall-lost", "shortfall")
+from treedrill.trees.exact import lowest, mean, ratio, rounded
 
 
 class Level(BaseLevel, frozen=True):
@@ -55,47 +53,54 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     count = level.compared if case == "slices" else level.slices
     names = sorted(rng.sample(story.slices, count)) if count > 1 else [""]
     hundreds = rng.composition(rng.choice([10, 20] if count < 3 else [20, 25]), count, 3)
-    # The recall lost has one digit as often as two, lest its length tell it from the mistakes.
-    least, most = settings.steady("loss").choice([(5, 9), (10, 30)])
-    slices, old = [], []
-    for name, size in zip(names, hundreds, strict=True):
-        rare = 10 * rng.integer(max(2, size // 3), max(2, 4 * size // 3))
-        # A round count would make the key tidier than its mistakes.
-        rare += 0 if ask in _ROUND_COUNTS else 2 * rng.integer(0, 4)
-        common = 100 * size - rare
-        caught = rare * rng.integer(20, 85 if case == "slices" else 65) // 100
-        alarms = rng.integer(2, rare * 2 // 3)
-        if ask == "shifted":
-            # Each class's recall is a whole percentage, since both are to be weighted.
-            rare, common = 50 * rng.integer(1, 3), 100 * size
-            caught, alarms = rare // 50 * rng.integer(15, 40), size * rng.integer(2, 9)
-        slices.append(Counts(caught, rare - caught, alarms, common - alarms, name))
-        more = rng.integer(rare * least // 100, rare * most // 100)
-        alarms += more + rng.integer(3, 3 + (3 * more if ask == "break-even" else rare // 2))
-        old.append(Counts(caught + more, rare - caught - more, alarms, common - alarms, name))
+    slices = [_draw_slice(rng, case, ask, *each) for each in zip(names, hundreds, strict=True)]
+    whole, recalls, target = pooled(slices), sorted(each.recall for each in slices), 0
+    require(abs(whole.caught - whole.false_alarms) > 3, "a tree that differs from the baseline")
     if case == "slices":
-        recalls = sorted(each.recall for each in slices)
         require(recalls[1] - recalls[0] > 10, "a slice that is plainly served worst")
-        rounds = 10 % recalls[0].q and 10 % pooled(slices).recall.q
-        require(rounds or ask == "shortfall", "recalls to round, as most are")
+    if ask == "worst-recall":
         worst = lowest(each.recall for each in slices)
         require(lowest(each.accuracy for each in slices) != worst, "an accuracy that misleads")
-    whole = pooled(slices)
-    require(abs(whole.caught - whole.false_alarms) > 3, "a tree that differs from the baseline")
-    target = 0
-    if ask == "shifted":
+    elif ask == "shifted":
         target = rng.choice([20, 25, 30, 40])
     elif ask == "shortfall":
-        target = rng.choice([50, 60, 70, 80])
-        require(recalls[1] < target < recalls[-1], "slices on both sides of the target")
-    elif ask == "break-even":
-        more, spared = _trade(pooled(old), whole)
-        require(more and 100 * spared % more, "a ratio of costs to round, as most are")
-        require(ratio(1000 * more, whole.rare).q > 2, "a lost recall to round, as most are")
+        able = [t for t in (50, 60, 70, 80) if max(recalls[1], whole.recall) < t < recalls[-1]]
+        target = rng.choice(require(able, "slices on both sides of the target"))
     elif ask == "precision":
         require(10 % whole.recall.q == 0, "a recall that is exact as printed")
+    old = [_draw_old(rng, settings, ask, each) for each in slices if case == "recall"]
     words = story.classes, story.slicer, story.story, story.noun, story.nouns
-    return Given(tuple(slices), tuple(old) if case == "recall" else (), *words, ask, target)
+    return Given(tuple(slices), tuple(old), *words, ask, target)
+
+
+def _draw_slice(rng: Stream, case: str, ask: str, name: str, hundreds: int) -> Counts:
+    if ask == "shifted":
+        # Each class's recall is a whole percentage, since both are to be weighted.
+        rare, alarms = 50 * rng.integer(1, 3), hundreds * rng.integer(2, 9)
+        caught = rare // 50 * rng.integer(15, 40)
+        return Counts(caught, rare - caught, alarms, 100 * hundreds - alarms, name)
+    rare = 10 * rng.integer(max(2, hundreds // 3), max(2, 4 * hundreds // 3))
+    # A round count suits a given percentage. Elsewhere the key would be tidier than its mistakes.
+    rare += 0 if ask in ("precision", "shortfall") else rng.choice([1, 3, 7, 9])
+    caught = rare * rng.integer(20, 85 if case == "slices" else 65) // 100
+    # A precision near 100% would leave no room for the mistakes that overstate it.
+    alarms = rng.integer(rare // 3, rare) if ask == "precision" else rng.integer(2, rare * 2 // 3)
+    return Counts(caught, rare - caught, alarms, 100 * hundreds - rare - alarms, name)
+
+
+def _draw_old(rng: Stream, settings: Settings[Level], ask: str, new: Counts) -> Counts:
+    """A tree that catches more, and raises still more false alarms."""
+    if ask == "break-even":
+        most = min(30, new.missed - 1)
+        more = rng.integer(most // 3 + 1, most)
+        alarms = more + rng.integer(2, 2 * more)
+    else:
+        # The recall lost has one digit as often as two, lest its length tell it from the mistakes.
+        least, most = settings.steady("loss").choice([(5, 9), (10, 30)])
+        more = rng.integer(new.rare * least // 100, new.rare * most // 100)
+        alarms = more + rng.integer(3, 3 + new.rare // 2)
+    flags = new.false_alarms + alarms
+    return Counts(new.caught + more, new.missed - more, flags, new.common - flags, new.name)
 
 
 def solve(given: Given) -> Solution:
@@ -121,12 +126,9 @@ def solve(given: Given) -> Solution:
     else:
         values["gained"] = whole.accuracy - whole.baseline
         parts = _baseline(given, whole)
-    further = {"precision": _precision, "shifted": _shifted, "break-even": _break_even}
-    if build := (further | {"shortfall": _shortfall}).get(given.ask):
-        part = build(given, whole)
+    if build := _FURTHER.get(given.ask):
         # The table would give the precision away, so no part may need it.
-        parts = [*([] if given.ask == "precision" else [parts[-2]]), part, parts[-1]]
-        values["answer"] = part.answer
+        parts = [*([] if given.ask == "precision" else [parts[-2]]), build(given, whole), parts[-1]]
     return Solution.posed(given, parts, values, work={"slices": len(given.slices)})
 
 
@@ -147,12 +149,12 @@ def _points(name: str, first: Rational, second: Rational, wrong: Mistakes, **mor
 
 
 def _baseline(given: Given, whole: Counts) -> list[Part]:
-    baseline, cleared = whole.baseline, whole.share(whole.cleared)
+    baseline, first = whole.baseline, given.slices[0]
     unflagged = whole.share(whole.cleared + whole.missed)
     mistakes = {
+        "cleared-only": whole.share(whole.cleared),
         "tree-accuracy": whole.accuracy,
         "predicted-share": unflagged,
-        "cleared-only": cleared,
         "rare-share": 100 - baseline,
         "coin-toss": Rational(50),
         "common-recall": whole.specificity,
@@ -161,18 +163,18 @@ def _baseline(given: Given, whole: Counts) -> list[Part]:
         "odds": 100 - ratio(100 * whole.rare, whole.common),
     }
     gains = {
-        "alarms-ignored": whole.share(whole.caught),
+        "cleared-only": whole.share(whole.caught),
         "sign-reversed": baseline - whole.accuracy,
         "predicted-share": whole.accuracy - unflagged,
         "misses-for-alarms": whole.share(whole.caught - whole.missed),
         "misses-for-caught": whole.share(whole.missed - whole.false_alarms),
-        "one-slice": [whole.share(each.caught - each.false_alarms) for each in given.slices],
+        "one-slice": whole.share(first.caught - first.false_alarms),
         "errors-only": whole.accuracy - 100,
         "common-recall": whole.specificity - baseline,
     }
     after = {"baseline": lambda found: whole.accuracy - found}
     return [
-        rate_part("baseline", baseline, mistakes),
+        replace(rate_part("baseline", baseline, mistakes), low=50),
         _points("gain", whole.accuracy, baseline, gains, low=None, room=2, follows=after),
         _recall(given, whole),
         Explain("report"),
@@ -205,12 +207,13 @@ def _slices(given: Given, whole: Counts, worst: Counts) -> list[Part]:
     slices = given.slices
     shares = {"flagged-share": whole.share(whole.caught + whole.false_alarms)}
     mistakes = {
+        **recall_mistakes(worst),
+        "precision": min(each.precision for each in slices),
         "lowest-accuracy": slices[lowest(each.accuracy for each in slices)[0]].recall,
         "fewest-caught": slices[lowest(each.caught for each in slices)[0]].recall,
         "slices-pooled": whole.recall,
         "other-slice": [each.recall for each in slices],
         "over-all-rare": ratio(100 * worst.caught, whole.rare),
-        **recall_mistakes(worst),
     }
     return [
         rate_part("frequency", whole.frequency, shares),
@@ -258,6 +261,7 @@ def _break_even(given: Given, new: Counts) -> Number:
     more, spared = _trade(old, new)
     mistakes = {
         "ratio-inverted": ratio(more, spared),
+        "net-errors": ratio(spared - more, more),
         "new-alarms-only": ratio(new.false_alarms, more),
         "all-misses": ratio(spared, new.missed),
         "one-tree-balanced": [ratio(c.false_alarms, c.missed) for c in (old, new)],
@@ -271,13 +275,23 @@ def _break_even(given: Given, new: Counts) -> Number:
 def _shortfall(given: Given, whole: Counts) -> Number:
     gaps = [each.at_recall(given.target) - each.caught for each in given.slices]
     short = [each for each, gap in zip(given.slices, gaps, strict=True) if gap > 0]
+    best = max(each.recall for each in given.slices)
     mistakes = {
         "surplus-counted": sum(gaps),
         "one-slice-only": max(gaps),
         "slice-missed": [sum(max(g, 0) for g in gaps) - gap for gap in gaps if gap > 0],
         "misses-at-target": sum(ratio(given.target * each.missed, 100) for each in short),
-        "surplus-added": sum(map(abs, gaps)),
+        "points-for-counts": rounded(sum(given.target - each.recall for each in short), 0),
+        "all-to-the-best": rounded(sum(best * each.rare / 100 - each.caught for each in short), 0),
         "total-for-further": sum(each.at_recall(given.target) for each in short),
         "every-miss": sum(each.missed for each in short),
     }
     return Number("shortfall", sum(max(gap, 0) for gap in gaps), mistakes, 0, low=1, room=4)
+
+
+_FURTHER = {
+    "precision": _precision,
+    "shifted": _shifted,
+    "break-even": _break_even,
+    "shortfall": _shortfall,
+}
