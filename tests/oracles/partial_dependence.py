@@ -99,15 +99,13 @@ def mistakes(givens):
     }
     if "share" in right:
         (yes, no), value = open_leaves(givens, "first"), reported(givens)
+        astray = [(a, b) for a, b in product(leaves, leaves) if a != b and (a == yes) != (b == no)]
         found["share"] = {
             "over-sum": value / (yes + no),
             "other-side": 1 - right["share"],
             "odds": (value - no) / (yes - value),
-            "wrong-leaf": [
-                (value - b) / (a - b)
-                for a, b in product(leaves, leaves)
-                if a != b and {a, b} & {yes, no}
-            ],
+            "wrong-leaf": [(value - b) / (a - b) for a, b in astray],
+            "wrong-leaf-and-side": [(value - a) / (b - a) for a, b in astray],
             "over-leaf": abs(value - no) / max(yes, no),
             "other-leaf-ignored": value / yes if yes else None,
         }

@@ -69,6 +69,7 @@ def mistakes(givens):
             **{name: new_errors[name] - old_errors[name] for name in new_errors},
             **{name: [each - before for each in values] for name, values in slips.items()},
             "no-baseline": after,
+            "misrouted-no-baseline": slips["row-misrouted"],
             "against-predictions": drift,
             "changed-only": mean(q - p for p, q in changed),
             "ratio": after / before,
@@ -76,6 +77,9 @@ def mistakes(givens):
         "percent": {
             **{name: [100 * (each / before - 1) for each in v] for name, v in slips.items()},
             "over-shuffled": 100 * (1 - before / after),
+            "misrouted-over-shuffled": [
+                100 * (e - before) / e for e in slips["row-misrouted"] if e
+            ],
             "root-errors": 100 * (after**0.5 - before**0.5) / before**0.5,
             "absolute": 100 * (new_errors["absolute"] / old_errors["absolute"] - 1),
             "against-predictions": 100 * drift / before,

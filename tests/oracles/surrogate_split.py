@@ -59,6 +59,9 @@ def mistakes(givens):
     cells = [sum(side in row for row in same) for side in "LR"]
     scales = {
         "over-all-rows": gained / n,
+        "larger-answer": measured_from(max(sum(a in row for row in rows) for a in ("yes", "no"))),
+        "other-candidate": [answers(givens | {"asked": k})["adjusted"] for k in range(3)],
+        "share-left-wrong": 1 - right["adjusted"],
         "over-larger": gained / baseline,
         "not-adjusted": count / n,
         "over-agreeing": gained / count,

@@ -88,7 +88,10 @@ def mistakes(givens):
         return {
             "fewest-leaves": {
                 "splits-for-leaves": leaves - 1,
-                "outer-cuts": leaves + 1,
+                "run-overlooked": [
+                    fewest(labels[:k] + labels[k + 1 :], 0) for k in range(len(labels))
+                ],
+                "runs-for-splits": leaves + 1,
                 "singles-ignored": len(
                     list(groupby(k for k, run in groupby(labels) if [*run][1:]))
                 ),
@@ -104,6 +107,7 @@ def mistakes(givens):
                 "two-leaves-per-error": leaves - 2 * errors,
                 "no-errors": leaves,
                 "splits-for-leaves": fewer - 1,
+                "runs-for-splits": fewer + 1,
                 "leaves-saved": leaves - fewer,
             },
         }
@@ -117,7 +121,6 @@ def mistakes(givens):
                 "rounded-up": min(2**depth, math.ceil(rows / leaf)),
                 "splits-for-leaves": leaves - 1,
                 "root-as-level": most(rows, leaf, depth - 1)[0],
-                "full-levels": 2 ** math.floor(math.log2(leaves)),
                 "two-per-level": 2 * depth,
                 "leaf-exceeded": most(rows, leaf + 1, depth)[0],
             },
@@ -125,7 +128,7 @@ def mistakes(givens):
             "greatest-depth": {
                 "split-limit-ignored": deepest(rows, leaf, 0),
                 "last-split-missed": right["greatest-depth"] - 1,
-                "levels-counted": right["greatest-depth"] + 1,
+                "two-leaves-per-split": len(range(rows, split - 1, -2 * leaf)),
                 "leaves-for-depth": filled,
                 "halved": next(d for d in range(rows) if rows / 2**d < split),
                 "rows-over-limit": rows // split,
@@ -138,6 +141,8 @@ def mistakes(givens):
     own = {
         "mirrors-counted": 2 * count,
         "empty-side": count + 1,
+        "both-ends-dropped": 2**levels // 2 - 2,
+        "every-subset": 2 * count + 2,
         "as-ordered": levels - 1,
         "one-against-rest": levels,
         "pairs": len(list(combinations(range(levels), 2))),
@@ -147,12 +152,19 @@ def mistakes(givens):
         "candidates": {name: value + right["candidates"] - count for name, value in own.items()}
         | {
             "order-ignored": count + groupings(grades) + values - 1,
+            "empty-side-and-values": count + 1 + grades + values,
+            "mirrors-and-order": 2 * (count + groupings(grades)) + values - 1,
+            "numeric-once": right["candidates"] - (values - 1) + 1,
             "values-for-gaps": count + grades + values,
             "ordered-left-out": right["candidates"] - (grades - 1),
             "ordered-once": right["candidates"] - (grades - 1) + 1,
         },
         "levels": {
             "exponent-for-levels": math.log2(count + 1),
+            "others-included": next(k for k in range(30) if 2**k / 2 - 1 >= right["candidates"]),
+            "exponent-of-total": next(k for k in range(30) if 2**k > right["candidates"]),
+            "as-ordered": count + 1,
+            "one-against-rest": count,
             "one-subtracted": math.log2(count + 1) - 1,
         },
     }

@@ -94,7 +94,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         )
     sample = sample.take(rng.shuffled(range(rows)))
     tree, groups, mixed = retried(lambda: _divide(rng, sample, level, settings.conventions), 4)
-    given = Given(sample, as_fork(tree), cast(Measure, case), rng.choice(mixed), ask=ask)
+    # A leaf below two tests shows whether both are applied.
+    deep = [k for k, path in enumerate(tree.leaves(), 1) if k in mixed and path[1:]] or mixed
+    given = Given(sample, as_fork(tree), cast(Measure, case), rng.choice(deep), ask=ask)
     if ask == "leaf-impurity":
         # A small leaf has only two or three possible impurities.
         given = replace(given, leaf=max(mixed, key=lambda k: len(groups[k - 1])))
@@ -111,6 +113,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     elif ask == "missing":
         group = max(groups, key=len)
         require(len(group) > 2, "a leaf of three rows or more")
+        # With a fraction for the mean, most mistakes would end in one and be seen to be wrong.
+        responses = [sample.response.values[row] for row in group]
+        require(mean(responses).q <= max(y.q for y in responses), "a mean as tidy as its rows")
         return replace(given, leaf=groups.index(group) + 1, hidden=rng.choice(group) + 1)
     if labelled:
         held = ([sample.y[row] for row in group] for group in groups)
@@ -277,9 +282,7 @@ def _missing(s: _Sorted, path: Path, row: int, values: dict[str, Any]) -> Number
         "prediction-for-response": [node.prediction],
         "others-mean": [mean(known)],
     }
-    # Among whole responses, a fraction could be ruled out at a glance.
     places, low = 0 if all(y.q == 1 for y in table.response) else 2, min(0, *table.response)
-    mistakes = {name: [v for v in each if places or v.q == 1] for name, each in mistakes.items()}
     return Number("missing", table.response[row], mistakes, places, low=low, room=5)
 
 

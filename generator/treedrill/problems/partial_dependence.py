@@ -27,6 +27,7 @@ from treedrill.trees.tree import Path
 
 Ask = Literal["dependence", "change", "one-row", "share", "wrong-line"]
 
+_USUAL = ("dependence", "change")
 _NEAR = Rational(1, 10**6)
 
 
@@ -49,17 +50,17 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    # Free response always asks for the change, so a hard problem gains the share.
-    level, ask = settings.level, settings.ask(["change"] if settings.style == "free" else [])
+    level, ask = settings.level, settings.ask(usual=_USUAL)
 
     def pose(model: Probed, variable: Variable) -> Given:
-        rules = _rules(model)
         first, second = map(variable.value, rng.sample(range(variable.size), 2))
-        require(all(rule.value not in (first, second) for rule in rules), "no value on a threshold")
+        require(not {first, second} & {r.value for r in _rules(model)}, "no value on a threshold")
+        reported = Rational(0)
         if ask == "share":
             reached = list(reachable(model.tree, {model.predictor: first}).values())
             require(len(reached) == 2, "two leaves that a row can reach")
             share = ratio(rng.choice([k for k in range(15, 86) if abs(k - 50) > 4]), 100)
+            reported = share * reached[0] + (1 - share) * reached[1]
         before, after = (model.predictions([v] * level.rows) for v in (first, second))
         require(len(set(before)) > 1, "rows that reach different leaves")
         moves = {b - a for a, b in zip(before, after, strict=True)}
@@ -69,7 +70,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(abs(total(before) - total(after)) > 2, "a partial dependence that changes")
         means = mean(before), mean(after) - mean(before)
         require(all(rounded(each, 1) != each for each in means), "means to round, as most are")
-        reported = share * reached[0] + (1 - share) * reached[1] if ask == "share" else Rational(0)
+        if ask in _USUAL:
+            start, end = (mean(require(_alike(model, v), "rows near it")) for v in (first, second))
+            gap = start - means[0] if ask == "dependence" else end - start - means[1]
+            require(4 * abs(gap) > 1, "nearby rows that alone give another answer")
+            require(ask != "change" or (end - start) * means[1] > 0, "changes of one sign")
         return Given(model, first, second, reported, ask)
 
     return draw_probed(rng, level.leaves, level.rows, settings.conventions, pose, grid=10)
@@ -80,15 +85,19 @@ def _rules(model: Probed) -> list[Rule]:
     return [rule for rule in rules if rule.predictor == model.predictor]
 
 
+def _alike(model: Probed, value: Rational) -> list[Rational]:
+    """The predictions for the rows whose own value is on the same side of every threshold."""
+    rules, setting = _rules(model), {model.predictor: value}
+    rows = (r for r in model.rows(model.x) if all(t.holds(r) == t.holds(setting) for t in rules))
+    return list(map(model.tree.predict, rows))
+
+
 def _summaries(model: Probed, value: Rational) -> dict[str, Rational]:
     """The wrong ways to sum the tree up with the predictor at one value."""
-    tree, setting, rules = model.tree, {model.predictor: value}, _rules(model)
+    tree, setting, alike = model.tree, {model.predictor: value}, _alike(model, value)
     typical = {c.name: mean(c.values) for c in model.sample.predictors}
-    alike = [
-        row for row in model.rows(model.x) if all(r.holds(row) == r.holds(setting) for r in rules)
-    ]
     return {
-        **({"matching-rows": mean(map(tree.predict, alike))} if alike else {}),
+        **({"matching-rows": mean(alike)} if alike else {}),
         "leaves-averaged": mean(reachable(tree, setting).values()),
         "at-means": tree.predict(typical | setting),
     }
@@ -164,8 +173,7 @@ def solve(given: Given) -> Solution:
     values["settings"] = [(given.first, before, start), (given.second, after, end)]
     values["sums"] = total(before), total(after)
     values |= {"reached": list(reached.values()), "fork": tree.at(_parting(list(reached)))}
-    usual = ["dependence", "change"]
-    return Solution.posed(given, parts, values, work={"rows": n}, usual=usual, lines=colleague)
+    return Solution.posed(given, parts, values, work={"rows": n}, usual=_USUAL, lines=colleague)
 
 
 def _parting(paths: list[Path]) -> Path:
@@ -179,15 +187,17 @@ def _share(given: Given, reached: list[Rational], leaves: list[Rational]) -> Num
     yes, no = reached
     share = (given.reported - no) / (yes - no)
     require(0 < share < 1, "a reported value between the two leaves")
-    pairs = [pair for leaf in leaves for own in reached for pair in ((leaf, own), (own, leaf))]
+    pairs = [pair for leaf in leaves if leaf not in reached for pair in ((leaf, no), (yes, leaf))]
+    shares = ((given.reported - b) / (a - b) for a, b in pairs)
+    astray = [each for each in shares if 0 < each < 1 and 20 * abs(each - share) > 1][:1]
+    # A second pair of complements is offered, or the key would be one of only two.
     mistakes = {
         "other-side": 1 - share,
+        "wrong-leaf": astray,
+        "wrong-leaf-and-side": [1 - each for each in astray],
         "over-sum": given.reported / (yes + no),
         "odds": share / (1 - share),
-        "wrong-leaf": [
-            (given.reported - b) / (a - b) for a, b in pairs if a != b and {a, b} != {yes, no}
-        ],
         "over-leaf": abs(given.reported - no) / max(yes, no),
         "other-leaf-ignored": given.reported / yes if yes else None,
     }
-    return Number("share", share, mistakes, high=1)
+    return Number("share", share, mistakes, high=1, likeliest=3)

@@ -41,7 +41,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, ask = settings.level, settings.ask()
+    level, ask = settings.level, settings.ask(usual=["percent"])
 
     def pose(model: Probed, _: object) -> Given:
         shuffled, y = tuple(rng.shuffled(model.x)), model.sample.response.values
@@ -49,7 +49,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         changed = [k for k in range(level.rows) if own[k] != new[k]]
         require(2 <= len(changed) < level.rows, "a shuffle that changes some of the predictions")
         before, after = total(_squares(y, own)), total(_squares(y, new))
-        require(level.rows < before < after < 4 * before, "a moderate rise")
+        require(level.rows < before and 3 * before < 2 * after < 10 * before, "a moderate rise")
         require(ask != "percent" or 10 % (100 * after / before).q, "a percentage to round")
         return Given(model, shuffled, rng.choice(changed), ask)
 
@@ -74,17 +74,24 @@ def solve(given: Given) -> Solution:
     def errors(value: Rational, gap: Rational) -> dict[str, Rational]:
         return {"absolute": gap, "one-fewer": value * n / (n - 1), "not-averaged": value * n}
 
+    def misrouted() -> list[Rational]:
+        return [mean(_squares(y, each)) for each in model.misrouted(given.shuffled)]
+
     def slips() -> Mistakes:
         """The MSE after a shuffle that is misread."""
         return {
             "others-dropped": total(new_squares[k] for k in changed) / n,
             "move-missed": [after - (new_squares[k] - old_squares[k]) / n for k in changed],
-            "row-misrouted": [mean(_squares(y, each)) for each in model.misrouted(given.shuffled)],
+            "row-misrouted": misrouted(),
         }
 
     afters = {"against-predictions": drift, "not-shuffled": before} | errors(after, new_gap)
     afters["changed-only"] = mean(new_squares[k] for k in changed)
-    rises = {"no-baseline": after, "against-predictions": drift, "ratio": after / before}
+    rises: dict[str, Any] = {
+        "no-baseline": after,
+        "against-predictions": drift,
+        "ratio": after / before,
+    }
     rises |= errors(rise, new_gap - old_gap) | {"changed-only": rise * n / len(changed)}
     percents = {
         "over-shuffled": 100 * rise / after,
@@ -129,12 +136,17 @@ def solve(given: Given) -> Solution:
     parts: Builders = {
         "shuffled": lambda: part("shuffled", exact, afters),
         "importance": lambda: part(
-            "importance", risen, rises, low=min(0, 2 * rise), follows={"shuffled": risen}
+            "importance",
+            risen,
+            rises | {"misrouted-no-baseline": misrouted()},
+            low=min(0, 2 * rise),
+            follows={"shuffled": risen},
         ),
         "percent": lambda: part(
             "percent",
             lambda error: 100 * risen(error) / before,
-            percents,
+            percents
+            | {"misrouted-over-shuffled": [100 - 100 * before / e for e in misrouted() if e]},
             places=1,
             percent=True,
             follows={"importance": lambda more: 100 * more / before},

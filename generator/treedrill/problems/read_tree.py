@@ -9,6 +9,7 @@ from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
+    Builders,
     Choice,
     Column,
     Givens,
@@ -69,7 +70,7 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, case = settings.level, settings.case
     unsuited = ["change", "spread"] if case == "classes" else ["lever"]
-    question: Question = "rows" if case == "ranking" else settings.ask(unsuited)
+    question: Question = "rows" if case == "ranking" else settings.ask(unsuited, ["change"])
     scenario, variables = pick_scenario(rng, level.numeric)
     relations: list[Relation] = [below(settings.conventions)]
     if level.mixed_signs:
@@ -156,14 +157,17 @@ def solve(given: Given) -> Solution:
     values: dict[str, Any] = {"tree": tree, "rows": rows, "predictions": right, "changed": changed}
     values["order"] = sorted(range(n), key=right.__getitem__)
     usual = PLACES[: 2 if ask == "ranking" else n]
-    parts = {
+    parts: Builders = {
         **{place: partial(_prediction, place, tree, rows[k]) for k, place in enumerate(usual)},
         "ranking": lambda: _ranking(tree, rows),
         "lever": lambda: _lever(tree, rows[0], given.changes),
         "change": lambda: _change(tree, rows[0], changed[0]),
         "spread": lambda: _spread(tree, rows[0], given.changes[0].name, values),
     }
-    alone = {"mean": lambda: _mean(tree, rows), "class": lambda: _class(tree, rows, given.ask)}
+    alone: dict[str, Any] = {
+        "mean": lambda: _mean(tree, rows),
+        "class": lambda: _class(tree, rows, given.ask),
+    }
     work = {"leaves": tree.size}
     return Solution.posed(given, parts, values, work=work, usual=usual, alone=alone, ask=ask)
 

@@ -66,7 +66,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    rows = rng.choice(settings.level.rows)
+    rows, ask = rng.choice(settings.level.rows), settings.ask(usual=["adjusted"])
     scenario, variables = pick_scenario(rng, 3, rows=rows)
     # A question about the level "yes" or "no" would make the answers hard to read, and a category
     # with no effect on the response would hardly go with another predictor.
@@ -81,7 +81,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     own, *lows = (*(variable.trend > 0 for variable in variables), lowest)
     larger = rng.integer(rows * 56 // 100, rows * 68 // 100)
     left, right = rng.shuffled([larger, rows - larger])
-    kept = settings.steady("kept").integer(1, 3)
+    # With one surrogate, two of the new rows would always go the same way.
+    kept = settings.steady("kept").integer(2 if ask == "route" else 1, 3)
     agreeing = rng.sample(range(larger + 2, rows * 9 // 10), kept)
     agreeing += rng.sample(range(rows // 2 + 1, larger), min(3 - kept, larger - rows // 2 - 1))
     require(len(agreeing) == 3, "room for candidates that are not kept")
@@ -92,7 +93,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(0 < strays < left and 0 < others < right, "rows in every cell")
         yes, no = [(left - strays, others), (strays, right - others)][:: 1 if low == own else -1]
         candidates.append(Candidate(question, yes, no))
-    asked = rng.choice([k for k, each in enumerate(candidates) if each.agreeing > larger])
+    # A modest surrogate's adjusted agreement has room for mistakes on both sides.
+    most = (rows + larger) // 2 if ask == "adjusted" else rows
+    able = [k for k, each in enumerate(candidates) if larger < each.agreeing <= most]
+    asked = rng.choice(require(able, "a modest surrogate"))
+    require(ask != "route" or any(c.crossed > larger for c in candidates), "one to turn around")
     adjusted = ratio(candidates[asked].agreeing - larger, rows - larger)
     require(adjusted.q > 5 and 100 % adjusted.q, "an adjusted agreement that has to be rounded")
     require(1000 * candidates[asked].agreeing % rows, "an agreement that has to be rounded")
@@ -102,7 +107,6 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         tuple("missing" if c in ranked[:lacks] else rng.choice(_ANSWERS) for c in candidates)
         for lacks in rng.shuffled(range(3))
     )
-    ask = settings.ask()
     return Given(main, tuple(candidates), asked, new, scenario.story, scenario.nouns, ask)
 
 
@@ -148,8 +152,12 @@ def solve(given: Given) -> Solution:
         "one-cell": [ratio(to_left[0], n), ratio(to_right[1], n)],
         "larger-child": ratio(larger, n),
     }
+    answered = max(sum(it.yes), sum(it.no))
     scales = {
         "over-all-rows": ratio(count - larger, n),
+        "larger-answer": ratio(count - answered, n - answered) if answered < n else None,
+        "other-candidate": [ratio(each[k].agreeing - larger, n - larger) for k in kept],
+        "share-left-wrong": ratio(n - count, n - larger),
         "over-larger": ratio(count - larger, larger),
         "not-adjusted": ratio(count, n),
         "over-agreeing": ratio(count - larger, count),
@@ -193,6 +201,8 @@ def solve(given: Given) -> Solution:
             {
                 "never-reversed": routes(kept, reverse=False),
                 "all-kept": routes(ranked),
+                "first-answer": routes(range(3), reverse=False),
+                "unreversed-and-smaller": routes(kept, reverse=False, rest=left < right),
                 "table-order": routes(sorted(kept)),
                 "always-larger": routes([]),
                 "first-only": routes(kept[:1]),
@@ -222,6 +232,6 @@ def _ranking(kept: Sequence[int], ranked: Sequence[int], unreversed: Sequence[in
         return "one-dropped" if set(order) < set(kept) else "all-kept"
 
     orders = [list(order) for size in (1, 2, 3) for order in permutations(range(3), size)]
-    orders.sort(key=lambda order: order != unreversed)
+    orders.sort(key=lambda order: (order != unreversed, order != ranked))
     names = ["".join(str(k + 1) for k in order) for order in orders]
     return Choice.judged("ranking", zip(names, names, map(fault, orders), strict=True))

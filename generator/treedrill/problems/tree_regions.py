@@ -111,9 +111,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     question = settings.ask(["twins"] if ask == "plot" else ["area", "reach"])
     if question != "match":
         corners = sorted({box[0] + box[2] for box in regions_of(hub).values()})
-        # Any number of regions is as likely to be within reach.
-        gaps = [range(a + 1, b) for a, b in pairwise([*corners, corners[-1] + 3]) if b - a > 1]
-        bounds = {"area": range(30, 80, 10), "reach": rng.choice(gaps), "twins": [0]}[question]
+        # Any number of regions is as likely to be within reach, of a line that cuts off some room.
+        gaps = [range(max(a + 1, 4), b) for a, b in pairwise([*corners, corners[-1] + 3])]
+        sums = rng.choice([gap for gap in gaps if gap])
+        bounds = {"area": range(30, 80, 10), "reach": sums, "twins": [0]}[question]
         return Given(ask, as_fork(hub), question=question, bound=rng.choice(bounds))
     family, seen = [(hub, "")], [regions_of(hub)]
     # Sorting puts one slip of each kind first.

@@ -24,10 +24,10 @@ from treedrill.authoring.samples import column, direction
 
 # An unordered, an ordered and a numeric predictor.
 _NAMES = (
-    ("territory", "credit band", "vehicle age"),
-    ("occupation", "education level", "age"),
+    ("territory", "credit band", "vehicle value"),
+    ("occupation", "education level", "income"),
     ("store", "customer tier", "order size"),
-    ("ward", "pain grade", "length of stay"),
+    ("ward", "pain grade", "blood glucose"),
 )
 _MOST_ROWS = 24
 
@@ -53,17 +53,26 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     ask = settings.ask()
     if settings.case == "factor":
-        unordered = rng.integer(6, 12) if ask == "levels" else rng.integer(4, 6)
-        levels = unordered, rng.integer(3, 6), rng.integer(8, 45)
+        # Working backward, the other splits are too many to ignore.
+        unordered, values = ((6, 10), (100, 600)) if ask == "levels" else ((4, 5), (8, 30))
+        levels = rng.integer(*unordered), rng.integer(4, 6), rng.integer(*values)
         return Given(ask, levels=levels, names=rng.choice(_NAMES))
     if settings.case == "limits":
         depth, leaf = rng.integer(4, 6), rng.integer(4, 15)
         # A power of 2 stands out, so the depth binds little more often than a guess would win.
-        low, high = (110, 160) if settings.steady("binds").chance(0.25) else (55, 95)
+        low, high = (110, 145) if settings.steady("binds").chance(0.25) else (60, 95)
         # In free response, the least depth must not be the printed limit.
         low, high = (26, 48) if settings.style == "free" else (low, high)
         rows = 10 * (leaf * 2**depth * rng.integer(low, high) // 1000)
-        return Given(ask, limits=(rows, leaf, depth, rng.integer(3 * leaf, 5 * leaf)))
+        return Given(
+            ask,
+            limits=(
+                rows,
+                leaf,
+                depth,
+                rng.integer(3 * leaf, min(7 * leaf, max(rows // 2, 3 * leaf))),
+            ),
+        )
     scenario, (variable,) = pick_scenario(rng)
     rows = settings.level.rows
     require(variable.size >= rows, "enough values of a predictor")
@@ -87,11 +96,10 @@ def solve(given: Given) -> Solution:
     return _factors(given, *levels)
 
 
-def _count(name: str, answer: int, mistakes: Mistakes, low: int = 1) -> Number:
-    reach = max(5, answer // 3)
-    return Number(
-        name, answer, mistakes, 0, among=range(answer - reach, answer + reach + 1), low=low
-    )
+def _count(name: str, answer: int, mistakes: Mistakes, reach: int, low: int = 1) -> Number:
+    """Choices lie within `reach`, since a slip of one stands out beside values that are far off."""
+    near = range(max(low, answer - reach), answer + reach + 1)
+    return Number(name, answer, mistakes, 0, among=near, low=near[0], high=near[-1])
 
 
 def _depths(leaves: int) -> dict[str, Any]:
@@ -128,7 +136,8 @@ def _consistent(given: Given, sample: Sample) -> Solution:
     fewer = remaining(dropped)
     exact = {
         "splits-for-leaves": count - 1,
-        "outer-cuts": count + 1,
+        "run-overlooked": count - 2 if 1 in map(len, runs[1:-1]) else None,
+        "runs-for-splits": count + 1,
         "singles-ignored": remaining(tuple(k for k, run in enumerate(runs) if len(run) == 1)),
         "full-tree": 2 ** (count - 1).bit_length(),
         "leaf-per-class": 2,
@@ -141,12 +150,13 @@ def _consistent(given: Given, sample: Sample) -> Solution:
         "two-leaves-per-error": count - 2 * given.errors,
         "no-errors": count,
         "splits-for-leaves": fewer - 1,
+        "runs-for-splits": fewer + 1,
         "leaves-saved": count - fewer,
     }
     parts = [
-        _count("fewest-leaves", count, exact),
+        _count("fewest-leaves", count, exact, 4),
         _least_depth(count, "fewest-leaves", sample.rows),
-        _count("with-errors", fewer, loose),
+        _count("with-errors", fewer, loose, 4),
     ]
     usual = ["fewest-leaves", "least-depth"]
     values = {"sample": sample, "runs": runs, "dropped": dropped, "fewer": fewer, "leaves": count}
@@ -165,26 +175,26 @@ def _limited(given: Given, rows: int, leaf: int, depth: int, split: int) -> Solu
         "rounded-up": min(room + 1, full) if rows % leaf else None,
         "splits-for-leaves": most - 1,
         "root-as-level": min(room, full // 2),
-        "full-levels": min(full, 2 ** (room.bit_length() - 1)),
         "two-per-level": 2 * depth,
         "leaf-exceeded": min(full, rows // (leaf + 1)),
     }
     depths = {
-        "split-limit-ignored": room - 1,
         "last-split-missed": peeled,
-        "levels-counted": peeled + 2,
+        "halved": (rows // split).bit_length(),
+        "split-limit-ignored": room - 1,
+        "two-leaves-per-split": (rows - split) // (2 * leaf) + 1,
         "leaves-for-depth": room,
         "balanced": (room - 1).bit_length(),
-        "halved": (rows // split).bit_length(),
         "rows-over-limit": rows // split,
         "split-limit-as-leaf": rows // split - 1,
     }
     parts = [
-        _count("most-leaves", most, leaves),
+        _count("most-leaves", most, leaves, most),
         _least_depth(most, "most-leaves", 2 * max(room, full)),
-        _count("greatest-depth", peeled + 1, depths),
+        _count("greatest-depth", peeled + 1, depths, peeled),
     ]
     values = {"room": room, "full": full, "leaves": most, "deepest": peeled + 1, **_depths(most)}
+    values["left_over"] = rows % leaf
     values |= {"peeled": peeled, "last": (last := rows - peeled * leaf), "rest": last - leaf}
     return Solution.posed(given, parts, values, usual=["most-leaves", "least-depth"])
 
@@ -195,22 +205,38 @@ def _factors(given: Given, levels: int, grades: int, values: int) -> Solution:
     formulas = {
         "empty-side": groupings + 1,
         "mirrors-counted": 2**levels - 2,
+        "every-subset": 2**levels,
+        "both-ends-dropped": groupings - 1,
         "as-ordered": levels - 1,
         "one-against-rest": levels,
         "pairs": comb(levels, 2),
     }
     totals = {name: count + cuts for name, count in formulas.items()} | {
         "order-ignored": groupings + 2 ** (grades - 1) - 1 + values - 1,
+        "empty-side-and-values": groupings + cuts + 3,
+        "mirrors-and-order": 2**levels - 2 + 2**grades - 2 + values - 1,
+        "numeric-once": groupings + grades,
         "values-for-gaps": groupings + cuts + 2,
         "ordered-left-out": groupings + values - 1,
         "ordered-once": groupings + 1 + values - 1,
     }
-    backward = {"exponent-for-levels": levels - 1, "one-subtracted": levels - 2}
+    backward = {
+        "exponent-for-levels": levels - 1,
+        "others-included": (groupings + cuts).bit_length() + 1,
+        "exponent-of-total": (groupings + cuts).bit_length(),
+        "one-subtracted": levels - 2,
+        "as-ordered": groupings + 1,
+        "one-against-rest": groupings,
+    }
     total = replace(
-        _count("candidates", groupings + cuts, totals),
+        _count("candidates", groupings + cuts, totals, cuts + 2 * groupings),
         follows={"groupings": lambda count: count + cuts},
     )
-    parts: list[Part] = [_count("groupings", groupings, formulas), total, Explain("many-levels")]
-    parts.append(_count("levels", levels, backward, low=2))
+    parts: list[Part] = [
+        _count("groupings", groupings, formulas, groupings),
+        total,
+        Explain("many-levels"),
+    ]
+    parts.append(_count("levels", levels, backward, 4, low=2))
     shown = {"groupings": groupings, "cuts": cuts, "total": total.answer, "power": groupings + 1}
     return Solution.posed(given, parts, shown, usual=[] if given.ask == "levels" else ["groupings"])
