@@ -1,6 +1,15 @@
+from decimal import ROUND_HALF_UP, Decimal
+
 from tests.oracles import searches
 from tests.oracles.basics import lowest, partitions, sse_scores, x_and_y
 from tests.oracles.scales import ends, lists, mapped, new_values, unmapped
+
+
+def undone(givens, x, old, new):
+    """The x whose transform is `new`, to the places asked, in the gap around `old`."""
+    low, high = ends(x, old)
+    exact = Decimal(f"{unmapped(givens, new, low, high):.9f}")
+    return float(exact.quantize(Decimal("0.01" if high - low >= 1 else "0.0001"), ROUND_HALF_UP))
 
 
 def answers(givens):
@@ -15,6 +24,7 @@ def answers(givens):
         "score": list(new.values())[givens.get("gap", 0)],
         "winners": lists(sorted(lowest(new))),
         "old-from-new": lowest(old),
+        "rewritten": undone(givens, x, min(lowest(old)), min(lowest(new))),
         "range": lists(ends(z, min(lowest(new)))),
     }
 
@@ -29,6 +39,7 @@ def mistakes(givens):
     named = list(splits)[place]
     on_x = [[b for a, b in zip(x, y, strict=True) if (a > on_z[named]) == side] for side in (0, 1)]
     low, high = ends(x, best)
+    back = {t: undone(givens, x, t, on_z[t]) for t in splits}
     best_score = searches.best_score_mistakes(givens, splits) | {
         "score-transformed": mapped(givens, scores[best]),
         "cut-inside-tie": searches.cut_anywhere(searches.in_order(x, y)[1]) / per,
@@ -52,14 +63,17 @@ def mistakes(givens):
             "row-on-wrong-side": list(scores.values())[max(place - 1, 0) : place + 2],
         },
         "old-from-new": {
-            "threshold-inverted": [
-                round(unmapped(givens, on_z[best], low, high), k) for k in (2, 4)
-            ],
+            "threshold-inverted": back[best],
             "new-threshold-kept": on_z[best],
             "wrong-gap": losers,
-            "wrong-gap-inverted": [
-                round(unmapped(givens, on_z[t], *ends(x, t)), k) for t in losers for k in (2, 4)
-            ],
+            "wrong-gap-inverted": [back[t] for t in losers],
             "observed-value": [low, high],
+        },
+        "rewritten": {
+            "midpoint-assumed": best,
+            "runner-up": back[misled["runner-up"]],
+            "wrong-split-midpoint": losers,
+            "not-the-best": [back[t] for t in losers],
+            "new-threshold-kept": on_z[best],
         },
     }

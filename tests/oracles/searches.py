@@ -49,6 +49,7 @@ def prediction_mistakes(values, y, at):
     return {
         "wrong-leaf": mean(splits[best][at <= best]),
         "node-mean": mean(y),
+        "wrong-split": [mean(leaf) for t in thresholds if t != best for leaf in splits[t]],
         "leaf-median": median(splits[best][at > best]),
         "row-on-wrong-side": [
             mean(splits[t][at > best]) for t in thresholds[max(place - 1, 0) : place + 2]
@@ -82,6 +83,8 @@ def score_mistakes(givens, groups):
         "reduction-for-remainder": (sse(everyone) - error(groups)) / per,
         "parent-mean": around(lambda _: mean(everyone)),
         "one-child": [sse(group) / per for group in groups],
+        "one-child-averaged": [sse(group) / len(group) for group in groups],
+        "node-averaged": sse(everyone) / len(everyone),
         "rounded-means": around(lambda group: whole(mean(group))),
         "absolute-deviations": sum(abs(v - mean(group)) for group in groups for v in group) / per,
         "row-left-out": [
@@ -97,8 +100,10 @@ def score_mistakes(givens, groups):
 def best_score_mistakes(givens, splits):
     best = splits[winners(splits)[0]]
     per = divisor(givens, sum(map(len, best)))
+    second = score_mistakes(givens, splits[rivals(splits)["runner-up"]])
     return {
         **score_mistakes(givens, best),
+        **{f"runner-up-{name}": value for name, value in second.items()},
         **{rule: error(splits[t]) / per for rule, t in rivals(splits).items()},
     }
 
@@ -120,7 +125,12 @@ def removal_mistakes(groups):
 
 def reduction_mistakes(splits):
     best = splits[winners(splits)[0]]
-    return {**removal_mistakes(best), **{k: removed(splits[t]) for k, t in rivals(splits).items()}}
+    second = removal_mistakes(splits[rivals(splits)["runner-up"]])
+    return {
+        **removal_mistakes(best),
+        **{f"runner-up-{name}": value for name, value in second.items()},
+        **{rule: removed(splits[t]) for rule, t in rivals(splits).items()},
+    }
 
 
 def wrong_winners(x, y, min_leaf=1):

@@ -66,6 +66,7 @@ def mistakes(givens):
         "reduction": {
             **searches.reduction_mistakes(splits),
             "min-leaf-ignored": removed(every[free]),
+            "cut-inside-tie": sse(y) - searches.cut_anywhere(rising, least),
         },
         "parent-sse": searches.node_mistakes(y),
         "removed": searches.removal_mistakes(splits[named]),
@@ -79,7 +80,10 @@ def mistakes(givens):
         found["added-row"] = {
             "mean-not-updated": (value - mean(leaf)) ** 2,
             "new-row-only": (value - mean([*leaf, value])) ** 2,
-            "total-for-rise": error([[*leaf, value], other]),
+            "total-for-rise": [
+                error([[*leaf, value], other]),
+                sum((v - mean(leaf)) ** 2 for v in [*leaf, value]) + sse(other),
+            ],
             "wrong-leaf": sse([*other, value]) - sse(other),
             "leaf-for-rise": sse([*leaf, value]),
             "node-for-leaf": sse([*y, value]) - sse(y),

@@ -10,24 +10,28 @@ from treedrill.authoring import (
     Choice,
     Explain,
     Givens,
-    Later,
     Mistakes,
     Number,
-    Part,
+    Rounding,
     Sample,
     Settings,
     Solution,
     Stream,
     Sweep,
+    clear_of_rounding,
     require,
 )
+from treedrill.authoring.solution import Builders
 from treedrill.problems.shared import scales, scans
 from treedrill.problems.shared.scales import Gap
 from treedrill.problems.shared.screening import best_at, draw_place
 from treedrill.problems.shared.ties import tied_best
 from treedrill.trees.exact import Exact, approximate
 
-Ask = Literal["new-threshold", "best-score", "score", "old-from-new", "range", "wrong-line"]
+Ask = Literal[
+    "new-threshold", "best-score", "score", "old-from-new", "rewritten", "range", "wrong-line"
+]
+USUAL = ["old-threshold", "new-threshold", "best-score"]
 
 
 class Level(BaseLevel, frozen=True):
@@ -48,27 +52,28 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, ties = settings.level, settings.case == "tied-best"
+    level, ties, free = settings.level, settings.case == "tied-best", settings.style == "free"
     family = settings.case.removesuffix("-tied")
     tied = level.tied if family != settings.case else 0
     if ties:
         family = settings.steady("family").choice(scales.CURVED)
-    rows = level.rows + bool(tied)
+    # Beside the parts on thresholds, the choices of a range would show their answers.
+    ask: Ask = "new-threshold" if ties else settings.ask(["range"] if free else [], USUAL)
+    scored = ask in ("score", "best-score") and not free
+    # On four rows, most mistakes are plain fractions of a score.
+    rows = max(level.rows + bool(tied), 5 * scored)
     gaps = rows - tied - 1
     place = draw_place(rng, settings, gaps)
-    screen = None if ties else best_at(place, settings)
+    screen = None if ties else best_at(place if free else None, settings)
     sample, transform, meaning = scales.draw_rescaled(
         rng, settings, family, rows, whole=level.whole, tied=tied, cut=place + 1, screen=screen
     )
     sample = tied_best(rng, settings, sample) if ties else sample
-    scales.best_gap(sample, transform, curved=family != "affine")
+    if not scored:
+        scales.best_gap(sample, transform, curved=family != "affine")
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
-    # Beside the parts on thresholds, the choices of a range would show their answers.
-    unsuited = ["range"] if settings.style == "free" else []
-    ask: Ask = "new-threshold" if ties else settings.ask(unsuited)
-    scored = rng.integer(0, gaps - 1) if ask == "score" else 0
-    return Given(sample, transform, meaning, ask, scored)
+    return Given(sample, transform, meaning, ask, rng.integer(0, gaps - 1) if ask == "score" else 0)
 
 
 def solve(given: Given) -> Solution:
@@ -80,17 +85,34 @@ def solve(given: Given) -> Solution:
     gaps = {c: Gap(c.split.below, c.split.above, g) for c in candidates}
     best, chosen = next(c for c in candidates if c.best), candidates[given.gap]
     won, *tied = (gap for c, gap in gaps.items() if c.best)
+    require(not tied or given.ask in (*USUAL, "score"), "a single best split")
     losers = [gap for c, gap in gaps.items() if not c.best]
+    # A gap's two labels lie close together and so point to it, unless a second gap has both too.
+    rival = gaps[scans.runner_up(candidates) or best]
 
-    def threshold_mistakes() -> Mistakes:
-        return {
+    def new_threshold() -> Number:
+        twins = {"runner-up": rival.new, "wrong-split-mapped": rival.mapped}
+        mistakes = {
             "midpoint-mapped": [gap.mapped for gap in (won, *tied)],
+            **(twins if won.labels_differ else {}),
             "old-threshold-kept": [gap.old for gap in (won, *tied)],
             **{rule: gaps[pick].new for rule, pick in scans.wrong_winners(candidates).items()},
             "not-the-best": [gap.new for gap in losers],
-            "wrong-split-mapped": [gap.mapped for gap in losers],
             "observed-value": won.ends[0],
         }
+        return Number(
+            "new-threshold",
+            won.new,
+            mistakes,
+            places=scales.places(g),
+            ties=[gap.new for gap in tied],
+            low=0 if approximate(g(x[0])) >= 0 else None,
+            room=2,
+            conventions=["midpoints"],
+            working=won.new_working,
+            follows={"old-threshold": {gap.old: gap.new for gap in losers}},
+            likeliest=3 if won.labels_differ else 1,
+        )
 
     def best_score_mistakes() -> Mistakes:
         return {
@@ -107,29 +129,20 @@ def solve(given: Given) -> Solution:
         }
 
     old = scans.threshold_part("old-threshold", candidates, {})
-    new = Number(
-        "new-threshold",
-        won.new,
-        Later(threshold_mistakes),
-        places=scales.places(g),
-        ties=[gap.new for gap in tied],
-        low=0 if approximate(g(x[0])) >= 0 else None,
-        room=2,
-        conventions=["midpoints"],
-        working=won.new_working,
-        follows=Later(lambda: {"old-threshold": {gap.old: gap.new for gap in losers}}),
-    )
     score = scans.best_score_part("best-score", candidates, best_score_mistakes, "old-threshold")
-    parts: list[Part] = [old, new, score, Explain("why", weight=2)]
-    require(
-        not tied or given.ask not in ("range", "old-from-new", "wrong-line"), "a single best split"
-    )
-    parts[3:3] = [_range(won, list(gaps.values()))] if given.ask == "range" else []
+    parts: Builders = {
+        "old-threshold": old,
+        "new-threshold": new_threshold,
+        "best-score": score,
+        "rewritten": lambda: _rewritten(won, [rival, *losers], x),
+        "range": lambda: _range(won, list(gaps.values())),
+        "why": Explain("why", weight=2),
+    }
     alone: dict[str, Callable[[], Number | Choice]] = {
         "score": lambda: scans.score_part("score", chosen, score_mistakes),
-        "old-from-new": lambda: _old_from_new(won, losers, x),
+        "old-from-new": lambda: _old_from_new(won, [rival, *losers], x),
     }
-    if tied and given.ask == "new-threshold":
+    if tied:
         alone["new-threshold"] = lambda: _winners(list(gaps.values()), [won, *tied])
 
     def colleague() -> list[Number]:
@@ -137,7 +150,7 @@ def solve(given: Given) -> Solution:
         only = {"score-transformed": score.mistakes["score-transformed"]}
         labels = {"midpoint-mapped": won.mapped, "old-threshold-kept": won.old}
         on_z = replace(score, mistakes=only, follows={"old-score": lambda same: same})
-        return [old, on_x, replace(new, mistakes=labels), on_z]
+        return [old, on_x, replace(new_threshold(), mistakes=labels), on_z]
 
     values = {"transform": g, "places": scales.places(g), "in_order": in_order, "gaps": gaps}
     return Solution.posed(
@@ -147,23 +160,53 @@ def solve(given: Given) -> Solution:
         conventions=[] if given.ask == "old-from-new" else ["score"],
         work={"rows": len(y), "candidates": len(candidates)},
         sweep=Sweep(given.sample, g),
+        usual=USUAL,
         alone=alone,
         lines=colleague,
     )
 
 
 def _old_from_new(won: Gap, others: Sequence[Gap], x: Sequence[Exact]) -> Number:
-    def mistakes() -> Mistakes:
-        return {
-            "threshold-inverted": won.unmapped,
-            "new-threshold-kept": won.new,
-            "wrong-gap": [gap.old for gap in others],
-            "wrong-gap-inverted": [gap.unmapped for gap in others],
-            "observed-value": won.below,
-        }
+    mistakes = {
+        "threshold-inverted": won.unmapped,
+        "wrong-gap-inverted": others[0].unmapped,
+        "wrong-gap": [gap.old for gap in others],
+        "new-threshold-kept": won.new,
+        "observed-value": won.below,
+    }
+    return Number(
+        "old-from-new", won.old, mistakes, low=x[0], high=x[-1], conventions=["midpoints"]
+    )
+
+
+def _rewritten(won: Gap, others: Sequence[Gap], x: Sequence[Exact]) -> Number:
+    """The x at which the best split on z cuts."""
+    mistakes = {
+        "midpoint-assumed": won.old,
+        "runner-up": others[0].unmapped,
+        "wrong-split-midpoint": others[0].old,
+        "not-the-best": [gap.unmapped for gap in others[1:]],
+        "new-threshold-kept": won.new,
+    }
+    require(clear_of_rounding(won.undone(won.new), won.decimals), "a cut that rounds plainly")
+    undone = {won.mapped: won.old} | {gap.new: gap.unmapped for gap in others}
+
+    def working(r: Rounding) -> float:
+        z = won.new_working(lambda value, _=0: r(value, scales.places(won.g)))
+        return round(won.undone(r(z, scales.places(won.g))), won.decimals)
 
     return Number(
-        "old-from-new", won.old, Later(mistakes), low=x[0], high=x[-1], conventions=["midpoints"]
+        "rewritten",
+        won.unmapped,
+        mistakes,
+        won.decimals,
+        low=x[0],
+        high=x[-1],
+        working=working,
+        tolerance=10.0**-won.decimals,
+        follows={"new-threshold": undone},
+        conventions=["midpoints"],
+        likeliest=3,
     )
 
 

@@ -1,7 +1,5 @@
 """Score each threshold of a small regression table by squared error, and find the best."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import Literal
 
 from sympy import Rational
@@ -9,7 +7,6 @@ from sympy import Rational
 from treedrill.authoring import (
     BaseLevel,
     Givens,
-    Later,
     Mistakes,
     Number,
     Rounding,
@@ -18,13 +15,14 @@ from treedrill.authoring import (
     Solution,
     Stream,
     Sweep,
+    carried,
     draw_sample,
     require,
 )
 from treedrill.problems.shared import scans
 from treedrill.problems.shared.scans import Group, Scored
 from treedrill.problems.shared.screening import best_at, draw_place
-from treedrill.problems.shared.ties import tied_best
+from treedrill.problems.shared.ties import draw_tied_at_step, tied_best
 from treedrill.problems.shared.working import sse_steps
 from treedrill.trees.criteria import sse
 from treedrill.trees.splits import scan
@@ -39,6 +37,7 @@ Ask = Literal[
     "wrong-line",
     "node",
 ]
+USUAL = ["node", "score", "best-threshold", "best-score"]
 
 
 class Level(BaseLevel, frozen=True):
@@ -70,24 +69,33 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         "min-leaf": ["score", "no-gain", "wrong-line", "best-threshold"],
         "tied-best": ["score", "no-gain", "wrong-line", "best-threshold", "added-row"],
     }
-    ask = settings.ask(unsuited.get(case, ["best-threshold"] if gaps < 5 else []))
-    if (ask, rows, settings.style) == ("score", 4, "choice"):
+    ask = settings.ask(unsuited.get(case, ["best-threshold"] if gaps < 5 else []), USUAL)
+    free = settings.style == "free"
+    if rows == 4 and not free:
         # In halves, or beside a single row, most mistakes are plain fractions of the score.
         rows, gaps = rows + 1, gaps + 1
     place = draw_place(rng, settings, gaps)
-    cut = rng.choice([1, rows - 1]) if min_leaf > 1 else place + 1
-    screen = None if case == "tied-best" else best_at(place, settings, min_leaf)
-    sample = draw_sample(rng, settings, rows, tied=tied, cut=cut, screen=screen)
     if case == "tied-best":
-        sample = tied_best(rng, settings, sample)
+        sample = tied_best(rng, settings, draw_sample(rng, settings, rows))
+    # Were the tie always at the step, it would show where the best split lies.
+    elif tied and ask in ("best-score", "reduction") and not settings.data and rng.chance(0.5):
+        sample = draw_tied_at_step(rng, settings, rows, tied)
+    else:
+        cut = rng.choice([1, rows - 1]) if min_leaf > 1 else place + 1
+        # Else what a split removes would always be the larger part of the node's SSE.
+        weak = ask == "reduction" and min_leaf == 1 and rng.chance(0.5)
+        at = place if free or ask == "best-threshold" else None
+        screen = best_at(at, settings, min_leaf, weak)
+        sample = draw_sample(rng, settings, rows, tied=tied, cut=cut, screen=screen)
     x, y = sample.x, sample.response.values
     others = [split for split in scan(x, y, min_leaf=min_leaf) if not split.best]
-    if ask in ("score", "no-gain", "wrong-line") or settings.style == "free":
+    if ask in ("score", "no-gain", "wrong-line") or free:
         others = [s for s in others if 1 < min(s.sizes) < max(s.sizes)] or others
     row = None
     if ask in ("added-row", "no-gain"):
-        k = rng.integer(0, rows - 1)
-        row = x[k], y[k] if ask == "no-gain" else rng.choice(y)
+        k = rng.choice([k for k in range(rows) if x.count(x[k]) == 1])
+        far = [value for value in y if abs(value - y[k]) > 2]
+        row = x[k], y[k] if ask == "no-gain" else rng.choice(far or y)
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
     return Given(sample, rng.choice(others).threshold, min_leaf, ask, row)
@@ -98,9 +106,9 @@ def solve(given: Given) -> Solution:
     x, y, least = in_order.x, in_order.y, given.min_leaf
     every = scans.score_splits(x, y, given.conventions)
     candidates = scans.score_splits(x, y, given.conventions, least) if least > 1 else every
-    matching = [c for c in candidates if c.threshold == given.threshold]
-    require(matching, "a threshold that is one of the candidates")
-    chosen, (best, *tied) = matching[0], [c for c in candidates if c.best]
+    chosen = next((c for c in candidates if c.threshold == given.threshold), None)
+    chosen = require(chosen, "a threshold that is one of the candidates")
+    best, *tied = (c for c in candidates if c.best)
     require(not tied or given.ask not in ("best-threshold", "added-row"), "a single best split")
     unlimited, per, size = next(c for c in every if c.best), best.divisor, chosen.left.n
 
@@ -111,50 +119,44 @@ def solve(given: Given) -> Solution:
             "row-on-wrong-side": [c.score for c in every if abs(c.left.n - size) == 1],
         }
 
-    def best_score_mistakes() -> Mistakes:
-        return {
-            "min-leaf-ignored": unlimited.score,
-            "cut-inside-tie": scans.best_cut(y, least) / per,
-            "rows-unsorted": scans.best_cut(listed, least) / per,
-        }
+    def forbidden() -> Mistakes:
+        return {"min-leaf-ignored": unlimited.total, "cut-inside-tie": scans.best_cut(y, least)}
 
-    follows = Later(lambda: {"best-threshold": {c.threshold: c.score for c in every}})
-    parts = [
-        scans.node_part("node", best.parent, per),
-        scans.score_part("score", chosen, score_mistakes),
-        scans.threshold_part(
+    def best_score_mistakes() -> Mistakes:
+        totals = {**forbidden(), "rows-unsorted": scans.best_cut(listed, least)}
+        return carried(totals, lambda total: total / per)
+
+    parts = {
+        "node": lambda: scans.node_part("node", best.parent, per),
+        "score": lambda: scans.score_part("score", chosen, score_mistakes),
+        "best-threshold": lambda: scans.threshold_part(
             "best-threshold", candidates, {"min-leaf-ignored": unlimited.threshold}
         ),
-        replace(
-            scans.best_score_part("best-score", candidates, best_score_mistakes), follows=follows
+        "best-score": lambda: scans.best_score_part(
+            "best-score", candidates, best_score_mistakes, "best-threshold", every
         ),
-    ]
+        "reduction": lambda: scans.reduction_part(
+            candidates, carried(forbidden(), lambda total: best.parent.sse - total)
+        ),
+        "added-row": lambda: _added_row(best, given),
+        "no-gain": lambda: _no_gain(chosen, given),
+    }
     values = {"candidates": candidates, "best": best, "tied": tied, "chosen": chosen}
-    if given.ask == "reduction":
-        parts.append(scans.reduction_part(candidates, {"min-leaf-ignored": unlimited.reduction}))
-    elif given.ask in ("added-row", "no-gain"):
-        at, response = require(given.row, "a row to add or to change")
-        if given.ask == "added-row":
-            leaf = best.leaf(at)
-            parts.append(_added_row(best, leaf, response))
-        else:
-            at_x = [row for row in zip(x, y, strict=True) if row[0] == at]
-            require(at_x == [given.row], "a row of the table that its x alone names")
-            leaf = chosen.leaf(at)
-            parts.append(_no_gain(chosen, leaf, response, y))
-        values |= {"leaf": leaf, "rest": leaf.sum - response, "further": parts[-1].answer}
     return Solution.posed(
         given,
         parts,
-        values | {"unlimited": unlimited, "in_order": in_order, "node": parts[0].answer},
+        values | {"unlimited": unlimited, "in_order": in_order},
         work={"rows": len(y), "candidates": len(candidates)},
         sweep=Sweep(given.sample, min_leaf=least),
+        usual=USUAL,
         lines=lambda: scans.split_lines(chosen),
     )
 
 
-def _added_row(split: Scored, leaf: Group, y: Rational) -> Number:
-    """How far the children's SSE rises when the response `y` joins a leaf."""
+def _added_row(split: Scored, given: Given) -> Number:
+    """How far the children's SSE rises when a row joins a leaf."""
+    at, y = require(given.row, "a row to add or to change")
+    leaf = split.leaf(at)
 
     def rise(group: Group) -> Rational:
         return sse((*group.values, y)) - group.sse
@@ -163,7 +165,7 @@ def _added_row(split: Scored, leaf: Group, y: Rational) -> Number:
     mistakes = {
         "mean-not-updated": (y - leaf.mean) ** 2,
         "new-row-only": (y - (leaf.sum + y) / (leaf.n + 1)) ** 2,
-        "total-for-rise": split.total + rise(leaf),
+        "total-for-rise": [split.total + rise(leaf), split.total + (y - leaf.mean) ** 2],
         "wrong-leaf": rise(split.sibling(leaf)) or None,
         "leaf-for-rise": leaf.sse + rise(leaf),
         "node-for-leaf": rise(split.parent),
@@ -175,8 +177,11 @@ def _added_row(split: Scored, leaf: Group, y: Rational) -> Number:
     return Number("added-row", rise(leaf), mistakes, working=working, conventions=["score"])
 
 
-def _no_gain(split: Scored, leaf: Group, doubted: Rational, y: Sequence[Rational]) -> Number:
-    """The response, in place of `doubted`, at which the two children have the same mean."""
+def _no_gain(split: Scored, given: Given) -> Number:
+    """The response, in place of the doubted one, at which the two children have the same mean."""
+    at, doubted = require(given.row, "a row to add or to change")
+    x, y, leaf = given.sample.x, given.sample.y, split.leaf(at)
+    require(x.count(at) == 1 and y[x.index(at)] == doubted, "a row that its x alone names")
     other, rest = split.sibling(leaf), leaf.sum - doubted
     answer = leaf.n * other.mean - rest
     require(leaf.n > 1 and answer != doubted, "a child with other rows, and a mean of its own")

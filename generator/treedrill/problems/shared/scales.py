@@ -113,6 +113,12 @@ class Gap:
             x0, z0, x1, z1 = x1, z1, (step + 0.5) / unit, approximate(z)
         return ratio(low, unit)
 
+    def undone(self, z: Exact | float) -> float:
+        """The x at which g reaches a value next to `new`. So near, g is as good as straight."""
+        x, step = self.unmapped, ratio(1, 10**self.decimals)
+        here, there = approximate(self.g(x)), approximate(self.g(x + step))
+        return float(x) + float(step) * (float(z) - here) / (there - here)
+
     def new_working(self, r: Rounding) -> float:
         return (r(self.g(self.below)) + r(self.g(self.above))) / 2
 

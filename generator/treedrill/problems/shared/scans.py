@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from treedrill.authoring import Later, Mistakes, Number, Rounding, require
+from treedrill.authoring.parts import Follows
 from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.screening import picked_by
 from treedrill.problems.shared.working import sse_steps
@@ -14,6 +15,8 @@ from treedrill.trees.exact import Exact, approximate, compare, lowest, mean, ord
 from treedrill.trees.splits import Split, scan
 
 _SCORED_RIGHTLY = ("runner-up", "farthest-means", "even-halves", "largest-score")
+# A split that scores this many times the best is not taken for it. A slip in scoring is likelier.
+_TEMPTING = 2
 
 
 @dataclass(frozen=True)
@@ -160,19 +163,34 @@ def _rivals(candidates: Sequence[Scored]) -> dict[str, Scored]:
     return {rule: picks[rule] for rule in _SCORED_RIGHTLY if rule in picks}
 
 
-def score_mistakes(candidate: Scored) -> Mistakes:
-    """Wrong ways to score one split. `problems/shared/mistakes.html` words them."""
-    children = left, right = candidate.left, candidate.right
-    per = candidate.divisor
+def _on_runner_up(candidates: Sequence[Scored], slips: Callable[[Scored], Mistakes]) -> Mistakes:
+    """What a student gets who takes the second best split, and then makes one of these slips."""
+    second = runner_up(candidates)
+    return {f"runner-up-{name}": value for name, value in slips(second).items()} if second else {}
+
+
+def _scoring_slips(candidate: Scored) -> Mistakes:
+    children, per = (candidate.left, candidate.right), candidate.divisor
     by_size = total(child.n * child.sse for child in children)
-    rough = total(child.around(rounded(child.mean, 0)) for child in children)
     return {
         "sum-for-mean": candidate.total if per > 1 else None,
         "mean-for-sum": total(child.sse / child.n for child in children),
         "children-weighted": by_size / (per * candidate.parent.n),
         "reduction-for-remainder": candidate.reduction / per,
-        "parent-mean": candidate.parent.sse / per,
         "one-child": [child.sse / per for child in children if child.sse],
+    }
+
+
+def score_mistakes(candidate: Scored) -> Mistakes:
+    """Wrong ways to score one split. `problems/shared/mistakes.html` words them."""
+    children = left, right = candidate.left, candidate.right
+    per = candidate.divisor
+    rough = total(child.around(rounded(child.mean, 0)) for child in children)
+    return {
+        **_scoring_slips(candidate),
+        "parent-mean": candidate.parent.sse / per,
+        "one-child-averaged": [child.sse / child.n for child in children if child.sse],
+        "node-averaged": candidate.parent.sse / candidate.parent.n,
         # As a near twin of the key, this one would point to it.
         "rounded-means": rough / per if 20 * rough > 21 * candidate.total else None,
         "absolute-deviations": total(abs(y - c.mean) for c in children for y in c.values) / per,
@@ -226,14 +244,26 @@ def threshold_part(
 
 
 def best_score_part(
-    name: str, candidates: Sequence[Scored], first: Callable[[], Mistakes], after: str = ""
+    name: str,
+    candidates: Sequence[Scored],
+    first: Callable[[], Mistakes],
+    after: str = "",
+    every: Sequence[Scored] = (),
 ) -> Number:
-    """The part that asks for the lowest score. `after` names an earlier part on its threshold."""
+    """The part that asks for the lowest score.
+
+    `after` names an earlier part on its threshold. `every` adds the splits that are not allowed.
+    """
     best = next(c for c in candidates if c.best)
 
     def mistakes() -> Mistakes:
         rivals = {rule: rival.score for rule, rival in _rivals(candidates).items()}
-        return {**first(), "runner-up": rivals.get("runner-up"), **score_mistakes(best), **rivals}
+        close = {rule: score for rule, score in rivals.items() if score < _TEMPTING * best.score}
+        twice = _on_runner_up(candidates, _scoring_slips)
+        return {**first(), **close, **score_mistakes(best), **rivals, **twice}
+
+    def follows() -> Follows:
+        return {after: {c.threshold: c.score for c in every or candidates}} if after else {}
 
     return Number(
         name,
@@ -241,7 +271,7 @@ def best_score_part(
         Later(mistakes),
         room=1,
         working=best.working,
-        follows=Later(lambda: {after: {c.threshold: c.score for c in candidates}} if after else {}),
+        follows=Later(follows),
         conventions=["score"],
     )
 
@@ -261,7 +291,8 @@ def reduction_part(candidates: Sequence[Scored], first: Mistakes) -> Number:
 
     def mistakes() -> Mistakes:
         rivals = {rule: rival.reduction for rule, rival in _rivals(candidates).items()}
-        return {**first, **_removal_mistakes(best), "node-for-reduction": best.parent.sse, **rivals}
+        own = {**_removal_mistakes(best), "node-for-reduction": best.parent.sse}
+        return {**first, **own, **rivals, **_on_runner_up(candidates, _removal_mistakes)}
 
     return Number(
         "reduction",
@@ -299,4 +330,7 @@ def prediction_mistakes(candidates: Sequence[Scored], split: Scored, leaf: Group
         "node-mean": split.parent.mean,
         "row-on-wrong-side": [(c.left if leaf is split.left else c.right).mean for c in beside],
         "leaf-median": mean((rising[leaf.n // 2], rising[(leaf.n - 1) // 2])),
+        "wrong-split": [
+            child.mean for c in candidates if not c.best for child in (c.left, c.right)
+        ],
     }

@@ -43,15 +43,21 @@ def clear_winner(x: Sequence[Exact | int], y: Sequence[Any]) -> int:
     return clear_best(rough_scores(x, y))
 
 
-def best_at(place: int | None, settings: Settings[Any], min_leaf: int = 1) -> Screen:
-    """Passes a regression table whose best split is at `place`, and on which `min_leaf` matters."""
+def best_at(
+    place: int | None, settings: Settings[Any], min_leaf: int = 1, weak: bool = False
+) -> Screen:
+    """Passes a regression table whose best split is at `place`, and on which `min_leaf` matters.
+
+    A `weak` best split leaves more error than it removes.
+    """
+    least = 0.5 if weak else _LEAST_LEFT
 
     def screen(x: Sequence[Exact], y: Sequence[Exact]) -> None:
         scores = rough_scores(x, y, min_leaf=min_leaf)
         best = clear_best(scores)
         require(place in (None, best), "its best split in a random place")
         share = scores[best] / approximate(sse(y))
-        require(settings.data or _LEAST_LEFT < share < _MOST_LEFT, "a contest among the splits")
+        require(settings.data or least < share < _MOST_LEFT, "a contest among the splits")
         if min_leaf > 1:
             free = min(rough_scores(x, y))
             require(CLEAR * free < scores[best], "a minimum leaf size that matters")

@@ -1,14 +1,33 @@
-"""Responses on which two splits tie for the lowest squared error."""
+"""Tables with a tie that matters: between the two best splits, or between two values of x."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from math import isqrt
+from typing import Any
 
 from msgspec.structs import replace
 
-from treedrill.authoring import BaseLevel, Sample, Settings, Stream, require
+from treedrill.authoring import BaseLevel, Sample, Settings, Stream, draw_sample, require
 from treedrill.authoring.samples import column, variable_of
 from treedrill.authoring.scenarios import scenarios
-from treedrill.problems.shared.screening import clear_best, rough_scores
+from treedrill.problems.shared.screening import CLEAR, best_at, clear_best, rough_scores
+
+
+def draw_tied_at_step(rng: Stream, settings: Settings[BaseLevel], rows: int, tied: int) -> Sample:
+    """A made-up table on which a cut between two rows with the same x would score best."""
+    cut = rng.integer(1, rows - tied)
+
+    def joined(x: Sequence[Any]) -> tuple[Any, ...]:
+        below, above = sorted(set(x))[cut - 1 : cut + 1]
+        return tuple(below if value == above else value for value in x)
+
+    def screen(x: Sequence[Any], y: Sequence[Any]) -> None:
+        best_at(None, settings)(joined(x), y)
+        parted, kept = min(rough_scores(x, y)), min(rough_scores(joined(x), y))
+        require(CLEAR * parted < kept < 3 * parted, "a tie that matters, in a contest")
+
+    sample = draw_sample(rng, settings, rows, tied=tied - 1, cut=cut, screen=screen)
+    return replace(sample, predictors=(replace(sample.predictors[0], values=joined(sample.x)),))
 
 
 def tied_best(rng: Stream, settings: Settings[BaseLevel], sample: Sample) -> Sample:
