@@ -5,6 +5,7 @@ from statistics import mean
 from tests.oracles import searches
 from tests.oracles.basics import lowest, partitions, sse_scores, x_and_y
 from tests.oracles.scales import mapped, new_values, unmapped
+from tests.problems.oracle import listed
 
 
 def responses(givens):
@@ -72,9 +73,7 @@ def mistakes(givens):
             **searches.prediction_mistakes(x, w, point),
         }
         if givens["ask"] == "back-transformed":
-            beside = [undone(givens, value) for value in others.pop("row-on-wrong-side")]
-            others = {name: undone(givens, value) for name, value in others.items()}
-            others["row-on-wrong-side"] = beside
+            others = {k: [undone(givens, v) for v in listed(each)] for k, each in others.items()}
         ratio = searches.error(after[new]) / searches.error(before[old])
         found[givens["ask"]] = others | {
             "mean-of-y": in_y,

@@ -14,6 +14,7 @@ from treedrill.authoring.givens import plain, typed
 from treedrill.authoring.types import problem_type
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper
+from treedrill.dealing.slots import draw_slots
 from treedrill.problems.shared.screening import clear_winner
 from treedrill.quizzes.quiz import Entry, Quiz
 
@@ -58,6 +59,19 @@ def test_ignoring_the_costs_never_gives_the_cheaper_splits_cost():
         cheapest = min(min(way.values()) for way in ways)
         for name, way in zip("ab", ways, strict=True):
             assert way[tuple(events >= rest for events, rest in givens[name])] > cheapest
+
+
+def test_a_best_threshold_is_drawn_at_the_rank_that_its_choices_need():
+    quiz = Quiz(problem=(Entry(type="sse-split", case="plain", difficulty="medium"),))
+    drawn = (d for k in range(120) for d in draw_slots(Deal(quiz, f"rank {k}", 1)).values())
+    asked = [d for d in drawn if "best-threshold" in d.offers]
+    ranks = {
+        sum(bool(c.number < d.script.parts[0].answer) for c in d.offers["best-threshold"].choices)
+        for d in asked
+    }
+    assert ranks == set(range(5))
+    # A place drawn at random would suit once in five draws.
+    assert sum(d.draws for d in asked) < 3 * len(asked)
 
 
 def test_a_step_is_retried_until_it_is_fit_and_then_gives_up_with_its_need():

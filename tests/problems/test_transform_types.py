@@ -22,6 +22,7 @@ from treedrill.checking.proofreading import proofread
 from treedrill.checking.trial import plans
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper
+from treedrill.dealing.tolerance import tolerance
 from treedrill.document import to_text
 from treedrill.quizzes.quiz import Entry, Quiz
 
@@ -139,6 +140,18 @@ def test_the_two_trees_disagree_between_their_cuts():
 def test_any_threshold_in_the_best_gap_makes_the_same_partition():
     parts, _ = solved("rescaled-split", [1, 4, 9, 16], [0, 4, 8, 8], "sqrt(x)", ask="range")
     assert right_option(parts["range"]) == (2, 3)
+
+
+def test_the_split_on_the_root_cuts_x_at_the_square_of_its_threshold():
+    parts, _ = solved("rescaled-split", [1, 4, 9, 16], [0, 4, 8, 8], "sqrt(x)", ask="rewritten")
+    assert parts["rewritten"].answer == Rational("6.25")
+
+
+def test_a_rewritten_rule_allows_for_a_threshold_that_was_rounded_on_the_way():
+    parts, _ = solved("rescaled-split", [9, 40, 65, 70], [0, 1, 8, 9], "ln(x)", ask="rewritten")
+    # √(40 × 65) = 50.99, but (3.689 + 4.174)/2 rounds to 3.932, and exp(3.932) = 51.01.
+    assert parts["rewritten"].answer == Rational("50.99")
+    assert 0.02 <= tolerance(parts["rewritten"], None) < 0.03
 
 
 def test_exercise_2_keeps_its_partitions_only_with_the_center_near_an_end():

@@ -57,6 +57,10 @@ class Settings(Generic[L]):
             return self.asking.fork()
         return self.problem.fork("steady", name)
 
+    def rank(self, part: str) -> int:
+        """How many of this numeric part's four wrong choices are to lie below its answer."""
+        return self.problem.fork("aim", part).place(5)
+
     @property
     def asks(self) -> tuple[str, ...]:
         """The level's questions on this case."""

@@ -33,6 +33,10 @@ class Stream:
         """A sort key that puts names in a random order, which adding a name does not disturb."""
         return sha256(self._digest + name.encode()).digest()
 
+    def place(self, among: int, name: str = "place") -> int:
+        """From 0 to `among` − 1, and the same for a name whatever has been drawn."""
+        return int(int.from_bytes(self.rank(name)[:6]) / 2**48 * among)
+
     def integer(self, low: int, high: int) -> int:
         """From `low` to `high`, both included."""
         if high < low:

@@ -57,7 +57,7 @@ class Aim:
     rng: Stream
 
     def place(self, among: int, name: str = "place") -> int:
-        return int(int.from_bytes(self.rng.rank(name)[:6]) / 2**48 * among)
+        return self.rng.place(among, name)
 
 
 def offer_numbers(

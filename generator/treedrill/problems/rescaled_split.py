@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import combinations, pairwise
 from typing import Literal
 
+from sympy import Rational
+
 from treedrill.authoring import (
     BaseLevel,
     Choice,
@@ -188,7 +190,8 @@ def _rewritten(won: Gap, others: Sequence[Gap], x: Sequence[Exact]) -> Number:
         "not-the-best": [gap.unmapped for gap in others[1:]],
         "new-threshold-kept": won.new,
     }
-    require(clear_of_rounding(won.undone(won.new), won.decimals), "a cut that rounds plainly")
+    cut = Rational(won.undone(won.new))
+    require(clear_of_rounding(cut, won.decimals), "a cut that rounds plainly")
     undone = {won.mapped: won.old} | {gap.new: gap.unmapped for gap in others}
 
     def working(r: Rounding) -> float:

@@ -74,7 +74,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if rows == 4 and not free:
         # In halves, or beside a single row, most mistakes are plain fractions of the score.
         rows, gaps = rows + 1, gaps + 1
-    place = draw_place(rng, settings, gaps)
+    place = draw_place(rng, settings, gaps, ask if ask == "best-threshold" else "")
     if case == "tied-best":
         sample = tied_best(rng, settings, draw_sample(rng, settings, rows))
     # Were the tie always at the step, it would show where the best split lies.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from treedrill.authoring import Later, Mistakes, Number, Rounding, require
+from treedrill.authoring import Later, Mistakes, Number, Rounding, carried, require
 from treedrill.authoring.parts import Follows
 from treedrill.bank.conventions import Conventions
 from treedrill.problems.shared.screening import picked_by
@@ -216,6 +216,26 @@ def node_part(name: str, node: Group, per: int = 1) -> Number:
 
     return Number(
         name, node.sse / per, Later(mistakes), working=lambda r: sse_steps(r, node.values) / per
+    )
+
+
+def leaves_part(
+    name: str, leaves: Sequence[Group], totals: Mistakes, per: int, room: int
+) -> Number:
+    """The part that asks for a tree's SSE, over `per`. `totals` are wrong values of that SSE."""
+    error, rows = total(leaf.sse for leaf in leaves), sum(leaf.n for leaf in leaves)
+    mistakes = {
+        **carried(totals, lambda wrong: wrong / per),
+        "leaf-averages": total(leaf.sse / leaf.n for leaf in leaves),
+        "sum-for-mean" if per > 1 else "divided-by-rows": error if per > 1 else error / rows,
+    }
+    return Number(
+        name,
+        error / per,
+        mistakes,
+        weight=2,
+        room=room,
+        working=lambda r: sse_steps(r, *(leaf.values for leaf in leaves)) / per,
     )
 
 

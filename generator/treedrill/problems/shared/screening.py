@@ -75,6 +75,14 @@ def picked_by(costs: Mapping[T, Mapping[str, float]]) -> dict[str, T]:
     return picks
 
 
-def draw_place(rng: Stream, settings: Settings[BaseLevel], gaps: int) -> int:
-    """The gap that is to win. With five choices it may move, as the key's rank is fixed instead."""
-    return (rng if settings.style == "choice" else settings.steady("place")).integer(0, gaps - 1)
+def draw_place(rng: Stream, settings: Settings[BaseLevel], gaps: int, part: str = "") -> int:
+    """The gap that is to win. With five choices it may move, as the key's rank is fixed instead.
+
+    If the choices of `part` are five of the thresholds, the gap is one that can have that rank.
+    """
+    if settings.style != "choice":
+        return settings.steady("place").integer(0, gaps - 1)
+    if not part:
+        return rng.integer(0, gaps - 1)
+    rank = settings.rank(part)
+    return {0: 0, 4: gaps - 1}.get(rank, rank + rng.integer(0, gaps - 5))

@@ -5,7 +5,7 @@ from typing import Any
 
 from treedrill.authoring import Mistakes, Number, Rounding, carried, require
 from treedrill.problems.shared.impurities import CARRIED, CountedSplit
-from treedrill.problems.shared.scans import Group
+from treedrill.problems.shared.scans import Group, leaves_part
 from treedrill.problems.shared.working import sse_steps, weighted_steps
 from treedrill.trees.exact import Exact, approximate, mean, ratio, rounded, total
 from treedrill.trees.tree import Tree
@@ -24,19 +24,7 @@ def tree_sse(groups: Sequence[Group], tree: Tree, misread: Tree, per: int) -> Nu
         "rounded-means": [total(g.around(rounded(g.mean, 0)) for g in groups)],
         "size-weighted": [total(g.n * g.sse for g in groups)],
     }
-    mistakes = {
-        **carried(totals, lambda sse: sse / per),
-        "leaf-averages": total(group.sse / group.n for group in groups),
-        "sum-for-mean" if per > 1 else "divided-by-rows": answer if per > 1 else answer / tree.n,
-    }
-    return Number(
-        "squared-error",
-        answer / per,
-        mistakes,
-        weight=2,
-        room=6,
-        working=lambda r: sse_steps(r, *(group.values for group in groups)) / per,
-    )
+    return leaves_part("squared-error", groups, totals, per, room=6)
 
 
 def pruned_sse(
