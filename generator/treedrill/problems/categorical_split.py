@@ -33,6 +33,7 @@ from treedrill.problems.shared.gains import (
     ratio_part,
 )
 from treedrill.problems.shared.impurities import (
+    is_friendly,
     measure,
     pooled,
     require_steps,
@@ -127,7 +128,7 @@ def _draw_subset(rng: Stream, settings: Settings[Level], ask: str) -> Given:
     def suits(counts: list[tuple[int, ...]]) -> bool:
         split = m.split(counts)
         useful = split.decrease_estimate > 0.03 * split.scale
-        return bool(settings.data) or (useful and tidy_gini(counts))
+        return bool(settings.data) or (useful and is_friendly(split.score))
 
     tidy = settings.style == "choice" or settings.data or tidy_gini([pooled(counts)])
     require(tidy, "tidier numbers")
