@@ -34,7 +34,6 @@ def mistakes(givens):
             "leaves-loss": sum(ends) / (size - 1),
             "leaf-left-out": [(tree.risk[node] - (sum(ends) - e)) / (size - 1) for e in ends],
             "inner-nodes-added": (tree.risk[node] - sum(ends) - tree.total(inner)) / (size - 1),
-            "leaves-compared": (max(ends) - min(ends)) / (size - 1),
             "divided-by-leaves": saved / size,
             "not-divided": saved,
             "own-split-only": tree.gain(node),
@@ -49,16 +48,23 @@ def mistakes(givens):
         weakest = [n for n in tree.splits(leaves) if tree.link(n, leaves) == links(leaves)[0]]
         each = [misworked(n, leaves) | {"old-branch": tree.link(n, whole)} for n in weakest]
         rivals = {"wrong-link": links(leaves)[1:], "strongest-link": links(leaves)[-1]}
+        rivals["wrong-link-by-leaves"] = [
+            misworked(n, leaves)["divided-by-leaves"]
+            for n in tree.splits(leaves)
+            if n not in weakest
+        ]
         rivals["leaves-ranked"] = [tree.risk[leaf] for leaf in whole]
         return {name: [v for one in each for v in listed(one[name])] for name in each[0]} | rivals
 
-    later = step(trees[k - 1]) | {
-        "not-recomputed": links(whole)[:k][-1],
-        "step-early": alphas[k - 1],
-        "step-late": alphas[k + 1 : k + 2],
-        "alphas-added": sum(alphas[: k + 1]),
-        "alphas-subtracted": alphas[k] - alphas[k - 1],
-    }
+    def later(k):
+        return step(trees[k - 1]) | {
+            "not-recomputed": links(whole)[:k][-1],
+            "step-early": alphas[k - 1],
+            "step-late": alphas[k + 1 : k + 2],
+            "alphas-added": sum(alphas[: k + 1]),
+            "alphas-subtracted": alphas[k] - alphas[k - 1],
+        }
+
     size = len(tree.below(node, whole))
     own, leaves, children, penalty = (
         value * tree.scale
@@ -76,8 +82,8 @@ def mistakes(givens):
             "first-step": alphas[1],
         },
         "first-alpha": step(whole),
-        "later-alpha": later,
-        "budget-alpha": later,
+        "later-alpha": later(k),
+        "budget-alpha": later(alphas.index(answers(givens)["budget-alpha"])),
         "leaves": {
             "one-leaf-a-step": len(whole) - k,
             "splits-counted": len(tree.splits(trees[k])),

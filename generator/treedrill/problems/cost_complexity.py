@@ -20,16 +20,19 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
+    carried,
     require,
 )
 from treedrill.authoring.parts import Follows
 from treedrill.problems.shared.fitted import Costed, Model, costed, draw_model, gain
 from treedrill.problems.shared.given_trees import split_at
 from treedrill.trees.exact import approximate, compare, ordered, ratio, total
-from treedrill.trees.pruning import links, prune, risk, subtrees, weakest_link_sequence
+from treedrill.trees.pruning import links, prune, subtrees, weakest_link_sequence
 from treedrill.trees.tree import Tree
 
-# How far a penalty keeps from a tie, in steps of its grid.
+# A scaled α is a whole number of such parts.
+_GRID = 200
+# How far a penalty keeps from a tie, in steps between round values.
 _CLEAR = 0.1
 _USUAL = ("whole-cost", "subtree", "best-cost")
 
@@ -70,7 +73,8 @@ class Verdict:
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     weak, labelled = settings.case == "weak-split", settings.case == "classification"
-    ask = settings.ask(["next-alpha"] if weak else [], _USUAL)
+    free = settings.style == "free"
+    ask = settings.ask(["next-alpha"] if weak and not free else [], _USUAL)
     model = draw_model(rng, settings.level.leaves, labelled, settings.conventions, weak)
     costs = costed(model, settings.conventions)
     branches = costs.tree.branches()
@@ -79,12 +83,12 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     ranges = zip(steps, pairwise([*ends, 1.5 * ends[-1]]), strict=True)
     spans = {step.tree.size: span for step, span in ranges}
     sizes = list(range(2, costs.tree.size))
-    if ask == "subtree" or (settings.style == "free" and ask != "next-alpha"):
+    if ask == "subtree" or (free and ask != "next-alpha"):
         # The choices differ in size, so every size must be as often the best. In free response,
         # the unpruned tree would make two parts the same.
-        sizes = [settings.steady("size").integer(1, costs.tree.size - (settings.style == "free"))]
+        sizes = [settings.steady("size").integer(1, costs.tree.size - free)]
     fitting = [spans[size] for size in sizes if size in spans]
-    if ask == "next-alpha":
+    if ask == "next-alpha" and not free:
         # There must be room for choices between this α and the next.
         fitting = [(max(low, end / 2), 0.7 * end) for low, end in fitting]
     if weak and sizes != [1]:
@@ -92,9 +96,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         gains = {path: approximate(gain(node)) for path, node in branches.items()}
         pairs = [(gains[path[:-1]], high) for path, high in gains.items() if path]
         fitting = [(max(a, c), min(b, d)) for a, b in fitting for c, d in pairs]
-    offered = [alpha for span in fitting for alpha in _round_penalty(rng, *span, per)]
-    require(offered, "a round penalty that suits its question")
-    alpha = rng.choice(offered)
+    rounds = [alphas for span in fitting if (alphas := _round_penalties(*span, per))]
+    alpha = ratio(rng.choice(rng.choice(require(rounds, "a round penalty that suits it"))), _GRID)
     if ask not in ("cut-cost", "wrong-line"):
         return Given(model, alpha, ask)
     several = [int(node.name) for path, node in branches.items() if path and node.size > 2]
@@ -102,11 +105,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     return Given(model, alpha, ask, rng.choice(several))
 
 
-def _round_penalty(rng: Stream, low: float, high: float, per: float) -> list[Rational]:
-    """An α whose penalty, in units of loss, lies between the two, if there is one."""
-    grid = 1 if per == 1 else 100 if (high - low) / per > 0.02 else 200
-    first, last = int(low / per * grid + _CLEAR) + 1, ceil(high / per * grid - _CLEAR) - 1
-    return [ratio(rng.integer(first, last), grid)] if first <= last else []
+def _round_penalties(low: float, high: float, per: float) -> range:
+    """The round values of α, in parts of `_GRID`, whose penalties lie between these losses."""
+    step = _GRID if per == 1 else 2 if (high - low) / per > 0.02 else 1
+    first, last = (end / per * _GRID / step for end in (low, high))
+    return range(step * (int(first + _CLEAR) + 1), step * ceil(last - _CLEAR), step)
 
 
 def solve(given: Given) -> Solution:
@@ -145,13 +148,12 @@ def solve(given: Given) -> Solution:
 
     @cache
     def options() -> list[Option]:
-        """Subtrees of different sizes: those that mistakes find, and others that fit best."""
-        by_fit = sorted(subtrees(tree), key=lambda each: -approximate(risk(each)))
-        fittest = {each.size: each.leaves().values() for each in by_fit}
-        # Left to offer at most two of a mistake, the choice stage would put the key in the middle.
-        sizes = Stream(best.id, str(whole.cost)).shuffled(fittest)
+        """Subtrees of different sizes: those that mistakes find, and others at random."""
+        shuffled = Stream(best.id, str(whole.cost)).shuffled
+        by_size = {each.size: each.leaves().values() for each in shuffled(subtrees(tree))}
         likely = {len(each.leaves): each for each in (late, early, best)}
-        others = [priced(fittest[size]) for size in sizes if size not in likely]
+        # Left to offer at most two of a mistake, the choice stage would put the key in the middle.
+        others = [priced(by_size[size]) for size in shuffled(by_size) if size not in likely]
         found = [Option(best.id, best, right=True)]
         for each in [*(k for k in likely.values() if k is not best), *others][:4]:
             mistake = causes.get(each.id) or _fault(each, best)
@@ -194,8 +196,10 @@ def solve(given: Given) -> Solution:
             Number("cut-risk", cut.risk, risks, places),
             cost("cut-cost", cut, {}, {"cut-risk": lambda fit: fit + cut.charge}),
         ]
-        carried = {"leaves-not-updated": None} | {k: r + cut.charge for k, r in risks.items()}
-        parts["cut-cost"] = cost("cut-cost", cut, carried, {})
+        own = {"leaves-not-updated": cut.risk + whole.charge}
+        parts["cut-cost"] = cost(
+            "cut-cost", cut, own | carried(risks, lambda r: r + cut.charge), {}
+        )
     work = {"leaves": tree.size}
     return Solution.posed(given, parts, values, costs.conventions, work, usual=_USUAL, lines=lines)
 
@@ -223,7 +227,6 @@ def _next_alpha(costs: Costed, best: Subtree, alpha: Rational, values: dict[str,
         "increase-only": strengths[0] - alpha,
         "alpha-added": strengths[0] + alpha,
     }
-    values["next_alpha"] = strengths[0]
     return Number("next-alpha", strengths[0], mistakes, 2 if per == 1 else 4, low=alpha)
 
 

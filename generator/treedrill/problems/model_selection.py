@@ -1,6 +1,5 @@
 """Choose a tree's flexibility on validation rows, and report its error on test rows."""
 
-from dataclasses import replace
 from itertools import pairwise
 from operator import add
 from typing import Any
@@ -10,6 +9,7 @@ from treedrill.authoring import (
     Data,
     Explain,
     Givens,
+    Mistakes,
     Number,
     Part,
     Redraw,
@@ -21,7 +21,7 @@ from treedrill.authoring import (
 from treedrill.problems.shared.hidden import draw_hidden, grow, leaves_of, misclassified
 from treedrill.problems.shared.mislabelled import Noisy, draw_noisy, solve_noisy
 from treedrill.problems.shared.validation_curves import first_dip
-from treedrill.trees.exact import lowest, ratio
+from treedrill.trees.exact import Exact, lowest, mean, ratio
 
 _LEAF_SIZES = (1, 2, 3, 4, 5, 8, 10, 15, 20, 30, 40, 60, 80)
 _SHIFT = 25
@@ -85,8 +85,12 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         )
         best, *tied = lowest(validation)
         distinct = test[best] * rows[1] != validation[best] * rows[2]
-        lead = {"gap": 0, "peeking": rows[2] / 100}.get(ask, 1)
-        tempting = test[best] - min(test) >= lead and (ask != "peeking" or len(lowest(test)) == 1)
+        tempting = test[best] > min(test)
+        if ask == "peeking":
+            tempting = 100 * (test[best] - min(test)) >= rows[2] and len(lowest(test)) == 1
+        elif ask == "gap":
+            # A gap below zero would warn a student who took the wrong end of the table.
+            tempting = settings.case == "depth" or validation[-1] * rows[0] > training[-1] * rows[1]
         if 0 < best < len(values) - 1 and not tied and distinct and tempting:
             story = data.scenario.outcome.name, data.scenario.story, data.scenario.nouns
             errors = training, validation, test
@@ -117,7 +121,7 @@ def _solve_trials(trials: Trials, ask: str) -> tuple[list[Part], dict[str, objec
     fitted, peeked = lowest(training)[0], lowest(test)[0]
     flexible = trials.values.index((max if trials.setting == "depth" else min)(trials.values))
     gaps = [held - seen for held, seen in zip(validation, training, strict=True)]
-    closest, lower = lowest(gaps)[0], test[best] - test[peeked]
+    closest = lowest(gaps)[0]
     picked = {
         "training-minimum": fitted,
         "test-minimum": peeked,
@@ -127,64 +131,61 @@ def _solve_trials(trials: Trials, ask: str) -> tuple[list[Part], dict[str, objec
     }
     settings: dict[str, Any] = {name: trials.values[row] for name, row in picked.items()}
     settings["first-rise"] = first_dip(trials.values, validation)
+    more = trials.validation[flexible] - trials.training[flexible]
+    _, validation_rows, test_rows = trials.rows
+    wrong_gaps = {
+        # Nobody doubts which depth is the most flexible.
+        "wrong-end": gaps[-1 - flexible] if trials.setting == "min-leaf" else None,
+        "one-divisor": [ratio(100 * more, rows) for rows in trials.rows[:2]],
+        "counts-subtracted": more,
+        "test-gap": test[flexible] - training[flexible],
+        "chosen-gap": gaps[best],
+        "next-tree": gaps[flexible - 1 if flexible else 1],
+        "validation-alone": validation[flexible],
+    }
+    gap = _difference("gap", validation[flexible], training[flexible], wrong_gaps)
+    pooled = trials.validation[best] + trials.test[best]
+    wrong_rates = {
+        "validation-reported": validation[best],
+        "test-minimum": test[peeked],
+        "training-minimum": test[fitted],
+        "training-reported": training[best],
+        "smallest-gap": test[closest],
+        "wrong-divisor": ratio(100 * trials.test[best], validation_rows),
+        "test-averaged": mean(test),
+        "sets-pooled": ratio(100 * pooled, validation_rows + test_rows),
+    }
+    after = {"setting": dict(zip(trials.values, test, strict=True))}
     parts: list[Part] = [
-        Number(
-            "gap",
-            gaps[flexible],
-            {
-                "wrong-end": gaps[len(gaps) - 1 - flexible],
-                "counts-subtracted": trials.validation[flexible] - trials.training[flexible],
-                "test-gap": test[flexible] - training[flexible],
-                "chosen-gap": gaps[best],
-                "one-divisor": [
-                    ratio(100 * (trials.validation[flexible] - trials.training[flexible]), rows)
-                    for rows in trials.rows[:2]
-                ],
-                "next-tree": gaps[flexible - 1 if flexible else 1],
-                "validation-alone": validation[flexible],
-            },
-            places=1,
-            room=2,
-            percentage_points=True,
-            working=lambda r: r(validation[flexible]) - r(training[flexible]),
-        ),
+        gap,
         Number("setting", trials.values[best], settings, places=0, among=trials.values, room=1),
-        Number(
-            "report",
-            test[best],
-            {
-                "validation-reported": validation[best],
-                "test-minimum": test[peeked],
-                "training-minimum": test[fitted],
-                "training-reported": training[best],
-                "smallest-gap": test[closest],
-                "wrong-divisor": ratio(100 * trials.test[best], trials.rows[1]),
-                "test-averaged": sum(test) / len(test),
-                "sets-pooled": ratio(
-                    100 * (trials.validation[best] + trials.test[best]), sum(trials.rows[1:])
-                ),
-            },
-            places=1,
-            high=100,
-            percent=True,
-            likeliest=2,
-            follows={"setting": dict(zip(trials.values, test, strict=True))},
-            room=2,
-        ),
+        Number("report", test[best], wrong_rates, 1, high=100, percent=True, follows=after, room=2),
         Explain("roles", weight=2),
     ]
     if ask == "peeking":
+        fewer = trials.test[best] - trials.test[peeked]
         mistakes = {
             "against-validation": abs(test[peeked] - validation[best]),
             "validation-optimism": test[best] - validation[best],
             "validation-compared": validation[peeked] - validation[best],
-            "counts-subtracted": trials.test[best] - trials.test[peeked],
+            "counts-subtracted": fewer,
             "flexible-compared": test[flexible] - test[peeked],
             "own-validation": abs(validation[peeked] - test[peeked]),
-            "wrong-divisor": ratio(100 * (trials.test[best] - trials.test[peeked]), trials.rows[1]),
+            "wrong-divisor": ratio(100 * fewer, validation_rows),
         }
-        require(lower >= 1, "a test set that clearly favors another tree")
-        part = Number("peeking", lower, mistakes, 1, percentage_points=True)
-        parts.append(replace(part, working=lambda r: r(test[best]) - r(test[peeked])))
-    values: dict[str, object] = {"best": best, "peeked": peeked, "flexible": flexible}
-    return parts, values | {"test": test, "gap": gaps[flexible], "lower": lower}
+        require(test[best] - test[peeked] >= 1, "a test set that clearly favors another tree")
+        parts.append(_difference("peeking", test[best], test[peeked], mistakes))
+    return parts, {"best": best, "peeked": peeked, "flexible": flexible}
+
+
+def _difference(name: str, high: Exact, low: Exact, mistakes: Mistakes) -> Number:
+    """Of two rates, in percentage points."""
+    return Number(
+        name,
+        high - low,
+        mistakes,
+        1,
+        room=2,
+        percentage_points=True,
+        working=lambda r: r(high) - r(low),
+    )

@@ -3,10 +3,19 @@
 from itertools import pairwise
 from typing import Any
 
-from treedrill.authoring import BaseLevel, Givens, Number, Settings, Solution, Stream, require
+from treedrill.authoring import (
+    BaseLevel,
+    Givens,
+    Number,
+    Settings,
+    Solution,
+    Stream,
+    carried,
+    require,
+)
 from treedrill.problems.shared.fitted import Model, costed, draw_model, gain
 from treedrill.problems.shared.given_trees import split_at
-from treedrill.trees.exact import Exact, approximate, ordered, total
+from treedrill.trees.exact import Exact, approximate, ordered, ratio, total
 from treedrill.trees.pruning import Link, Step, weakest_link_sequence
 from treedrill.trees.tree import Tree
 
@@ -21,7 +30,7 @@ class Level(BaseLevel, frozen=True):
 class Given(Givens, frozen=True):
     """The link of `node`, and pruning as far as `steps`, are asked for; `ask` is five-choice.
 
-    `budget` is the most leaves that are wanted, which pruning first meets at that step.
+    `budget` is the most leaves that are wanted, which pruning meets within those steps.
     """
 
     model: Model
@@ -34,11 +43,8 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, case = settings.level, settings.case
     # A loss that counts errors could not take the value that is needed.
-    unsuited = ["needed-loss"] if case == "classification" else []
-    # In free response, the budget's α would repeat that of the last step.
-    unsuited += ["budget-alpha"] if settings.style == "free" else []
-    ask = settings.ask(unsuited, _USUAL)
-    kinds = case != "one-at-a-time", case == "tied-links"
+    ask = settings.ask(["needed-loss"] if case == "classification" else [], _USUAL)
+    kinds = case == "several-leaves", case == "tied-links"
     model = draw_model(rng, level.leaves, case == "classification", settings.conventions, *kinds)
     costs = costed(model, settings.conventions)
     tree = costs.tree
@@ -64,7 +70,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(others, "a branch of several splits that is not the weakest")
     budget = 0
     if ask == "budget-alpha":
-        budget = steps[-2].tree.size - 1
+        # In free response, the last step's α is asked for already.
+        budget = steps[0 if settings.style == "free" else -2].tree.size - 1
         require(budget > 1, "a tree that keeps a split")
     return Given(model, int(tree.at(rng.choice(others).path).name), level.steps, ask, budget)
 
@@ -75,7 +82,9 @@ def solve(given: Given) -> Solution:
     sequence = weakest_link_sequence(tree)
     require(sequence[0].tree.size == tree.size, "no branch that saves nothing")
     require(1 <= given.steps < len(sequence), "as many steps as it asks about")
-    first, last, before = sequence[1], sequence[given.steps], sequence[given.steps - 1]
+    first, last = sequence[1], sequence[given.steps]
+    met = sum(step.tree.size > given.budget for step in sequence)
+    require(1 <= met <= given.steps or given.ask != "budget-alpha", "a budget met by those steps")
     original = {link.path: link for link in first.links}
     chosen, places = original[split_at(tree, given.node)], 2 if per == 1 else 4
 
@@ -90,22 +99,21 @@ def solve(given: Given) -> Solution:
             "leaves-loss": link.branch_risk / link.removed,
             "leaf-left-out": [(saved + loss) / link.removed for loss in leaves],
             "inner-nodes-added": (saved - inner) / link.removed,
-            "leaves-compared": (max(leaves) - min(leaves)) / link.removed,
         }
-        listed = {key: v if isinstance(v, list) else [v] for key, v in mistakes.items()}
-        scaled = {key: [v / per for v in each if v > 0] for key, each in listed.items()}
-        scaled |= {"not-scaled": [link.strength]} if per != 1 else {}
+        scaled = carried(mistakes, lambda loss: loss / per)
+        scaled |= {"not-scaled": link.strength} if per != 1 else {}
         # As a choice, the unscaled value would give away the key's digits.
-        high = None if per == 1 else link.strength / 2
-        return Number(
-            name, link.strength / per, scaled, places, high=high, weight=weight, room=weight
-        )
+        low, high = ratio(1, 10**places), None if per == 1 else link.strength / 2
+        answer = link.strength / per
+        return Number(name, answer, scaled, places, low=low, high=high, weight=weight, room=weight)
 
     def rivals(step: Step) -> dict[str, Any]:
         strengths = ordered({link.strength for link in step.links})
         losses = ordered(leaf.impurity for leaf in tree.leaves().values())
         wrong = {"wrong-link": strengths[1:-1][:2], "strongest-link": strengths[-1]}
-        return wrong | {"leaves-ranked": losses[:3]}
+        others = [k for k in step.links if k.strength != step.alpha]
+        shares = ordered((k.leaf_risk - k.branch_risk) / k.leaves for k in others)
+        return wrong | {"leaves-ranked": losses[:3], "wrong-link-by-leaves": shares[:2]}
 
     def link() -> Number:
         own = gain(tree.at(chosen.path)) / chosen.removed
@@ -113,37 +121,34 @@ def solve(given: Given) -> Solution:
         mistakes["divided-by-nodes"] = chosen.strength * chosen.removed / (2 * chosen.leaves - 1)
         return alpha("link", chosen, tree, mistakes)
 
-    def later(name: str) -> Number:
-        weakest = _weakest(last)[0]
+    def later(name: str, k: int) -> Number:
+        step, before, weakest = sequence[k], sequence[k - 1], _weakest(sequence[k])[0]
         mistakes = {
-            "not-recomputed": ordered({k.strength for k in first.links})[: given.steps][-1],
+            "not-recomputed": ordered({link.strength for link in first.links})[:k][-1],
             "old-branch": original[weakest.path].strength,
             "step-early": before.alpha,
-            "step-late": [step.alpha for step in sequence[given.steps + 1 :][:1]],
-            **rivals(last),
-            "alphas-added": total(step.alpha for step in sequence[: given.steps + 1]),
-            "alphas-subtracted": last.alpha - before.alpha,
+            "step-late": [each.alpha for each in sequence[k + 1 : k + 2]],
+            **rivals(step),
+            "alphas-added": total(each.alpha for each in sequence[: k + 1]),
+            "alphas-subtracted": step.alpha - before.alpha,
         }
         return alpha(name, weakest, before.tree, mistakes, weight=2)
 
     sizes = {
         "one-leaf-a-step": tree.size - given.steps,
         "splits-counted": last.tree.size - 1 or None,
-        "step-early": before.tree.size,
+        "step-early": sequence[given.steps - 1].tree.size,
     }
     parts = {
         "link": link,
         "first-alpha": lambda: alpha("first-alpha", _weakest(first)[0], tree, rivals(first)),
-        "later-alpha": lambda: later("later-alpha"),
+        "later-alpha": lambda: later("later-alpha", given.steps),
         "leaves": lambda: Number("leaves", last.tree.size, sizes, 0, low=1, room=1),
-        "budget-alpha": lambda: later("budget-alpha"),
+        "budget-alpha": lambda: later("budget-alpha", met),
         "needed-loss": lambda: _needed_loss(tree, chosen, first.alpha),
     }
-    met = last.tree.size <= given.budget < before.tree.size
-    require(met or given.ask != "budget-alpha", "a budget met at the last step")
     values = {"costs": costs, "sequence": sequence, "chosen": chosen, "places": places}
-    values |= {"alphas": [step.alpha / per for step in sequence]}
-    values["link_alpha"] = chosen.strength / per
+    values |= {"alphas": [step.alpha / per for step in sequence], "met": met}
     # After a cut, only the links above it need working out again.
     values["changed"] = [
         [link for link in step.links if link not in earlier.links]

@@ -91,18 +91,21 @@ def draw_model(
     leaves: int,
     labelled: bool,
     conventions: Conventions,
-    plain: bool = False,
+    weak: bool = False,
     tied: bool = False,
 ) -> Model:
     """A greedy tree on hidden data. Its totals are round, so that scaled penalties are short.
 
-    A `plain` response has few effects, which makes ties, and poor splits above good ones, common.
+    If `weak`, some split of a regression tree saves less than one just below it.
     If `tied`, two of the last splits save the same as the SSEs are printed.
     """
     by_root = conventions.penalty == "cp"
     if not labelled:
-        data = draw_hidden(rng, 100, effects=2 if plain else 6)
+        # Few effects leave most splits to noise, which makes ties and weak splits common.
+        data = draw_hidden(rng, 100, effects=rng.choice([1, 1, 2]) if weak or tied else 6)
         fit = grow(data, leaves=leaves, depth=DEEPEST)
+        rises = (low.gain > top.gain for top in fit.splits() for low in top.children if low.step)
+        require(not weak or any(rises), "a split that saves less than the one below it")
         kept, losses = leaves_of(fit), {node: sse(data, node) for node in fit.walk()}
         last = [node for node in losses if node.is_last_split]
 
@@ -139,12 +142,17 @@ def draw_model(
 
 
 def _useful_leaves(fit: Fit, wanted: int) -> list[Fit]:
-    """Growth as far as gives `wanted` leaves, less the branches that change no prediction."""
+    """Growth as far as gives `wanted` leaves, less the branches that change no prediction.
 
-    def useful(node: Fit, steps: int) -> list[Fit]:
-        children = node.children if node.step <= steps else ()
-        leaves = [leaf for child in children for leaf in useful(child, steps)]
+    One step may add several leaves. Undoing an earlier split is quicker than drawing other rows.
+    """
+
+    def useful(node: Fit, steps: int, undone: int = 0) -> list[Fit]:
+        children = node.children if undone != node.step <= steps else ()
+        leaves = [leaf for child in children for leaf in useful(child, steps, undone)]
         return leaves if leaves and sum(leaf.errors for leaf in leaves) < node.errors else [node]
 
-    found = (useful(fit, steps) for steps in range(wanted - 1, wanted + _SPARE_LEAVES))
+    growth = range(wanted - 1, wanted + _SPARE_LEAVES)
+    steps = next((steps for steps in growth if len(useful(fit, steps)) >= wanted), 0)
+    found = (useful(fit, steps, undone) for undone in range(steps + 1, 1, -1))
     return next((leaves for leaves in found if len(leaves) == wanted), [])

@@ -124,5 +124,4 @@ def solve_noisy(noisy: Noisy) -> tuple[list[Part], dict[str, object]]:
         ),
         Explain("purity"),
     ]
-    values = {"odd": odd, "low": low, "high": high, "predicted": rows}
-    return parts, values | {"small_errors": small_errors, "pure_errors": pure_errors}
+    return parts, {"odd": odd, "low": low, "high": high, "predicted": rows}
