@@ -82,7 +82,6 @@ def mistakes(givens):
             "purest-child": s.winner(lambda cs: min(node(givens, s.criterion, c) for c in cs)),
             "largest-impurity": lowest({t: -s.score(children) for t, children in s.splits.items()}),
             "runner-up": second,
-            "fewest-errors": s.winner(lambda children: sum(sum(c) - max(c) for c in children)),
             "even-halves": s.winner(lambda children: max(map(sum, children))),
         },
         "best-score": slips(best)

@@ -1,5 +1,6 @@
 from collections import defaultdict
 from fractions import Fraction
+from itertools import product
 from statistics import mean
 
 from tests.oracles.given_trees import reached, rows_of
@@ -60,10 +61,26 @@ def nodes(givens):
     }
 
 
+def least_error(counts):
+    """Over every way to send whole classes left or right, among which is a best split."""
+    ways = product((0, 1), repeat=len(counts))
+    splits = (
+        [[c * (s == k) for c, s in zip(counts, way, strict=True)] for k in (0, 1)] for way in ways
+    )
+    return min(score(SHARES, "error", split) for split in splits if all(map(any, split)))
+
+
+def stump(held):
+    counts = list(zip(ways(held["tree"]), held["counts"], strict=True))
+    pooled = [[sum(c[k] for at, c in counts if at[0] == side) for k in (0, 1)] for side in "yn"]
+    return held | {"tree": held["tree"] | {"yes": {}, "no": {}}, "counts": pooled}
+
+
 def answers(givens):
     if held := givens.get("held"):
         training = 1 - Fraction(sum(map(max, held["counts"])), sum(map(sum, held["counts"])))
-        return {"test-error": rate(outcomes(held)), "training-error": training}
+        pruned = rate(outcomes(held, depth=1))
+        return {"test-error": rate(outcomes(held)), "training-error": training, "pruned": pruned}
     if conditions := givens.get("conditions"):
         n = sum(givens["totals"])
         return {
@@ -75,7 +92,7 @@ def answers(givens):
     weighted = score(SHARES, "error", givens["children"])
     return (
         found
-        | {"weighted": weighted}
+        | {"weighted": weighted, "ceiling": found["parent"] - least_error(nodes(givens)["parent"])}
         | dict.fromkeys(("gain", "decrease"), found["parent"] - weighted)
     )
 
@@ -104,11 +121,27 @@ def held_out_mistakes(held, right):
 def mistakes(givens):
     right = answers(givens)
     if held := givens.get("held"):
-        return {"test-error": held_out_mistakes(held, right)}
+        pruned = held_out_mistakes(stump(held), answers({"held": stump(held)}))
+        pruned["not-pruned"] = right["test-error"]
+        return {"test-error": held_out_mistakes(held, right), "pruned": pruned}
     if "conditions" not in givens:
         weighted, decrease = split_mistakes(SHARES, "error", givens["children"])
         lines = {name: node_mistakes(SHARES, "error", c) for name, c in nodes(givens).items()}
-        return lines | {"weighted": weighted, "decrease": decrease, "gain": decrease}
+        parent = nodes(givens)["parent"]
+        ceiling = {
+            "children-pure": right["parent"],
+            "remainder-for-decrease": least_error(parent),
+            "this-split": right["gain"],
+            "largest-class-gained": 1 - right["parent"],
+            "relative-decrease": right["ceiling"] / right["parent"],
+            "parent-taken-as-even": 2 / 3 - least_error(parent),
+        }
+        return lines | {
+            "weighted": weighted,
+            "decrease": decrease,
+            "gain": decrease,
+            "ceiling": ceiling,
+        }
     totals, conditions = givens["totals"], givens["conditions"]
     both = sides(givens, max(conditions, key=lambda c: correct(givens, c)))
     (above, rest), all_correct = sides(givens, conditions[0]), correct(givens, conditions[0])

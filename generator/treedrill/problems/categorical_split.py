@@ -60,19 +60,22 @@ class Level(BaseLevel, frozen=True):
 
 class Given(Givens, frozen=True):
     """Parts on one predictor take the one at `chosen`. In the case id-column, it is the ID.
-    `level` is a level of that predictor, which a proposed split sets against the rest."""
+    `level` is a level of that predictor, which a proposed split sets against the rest.
+    With `merging`, a written part asks what merging two levels does."""
 
     sample: Sample
     chosen: int = 0
     ask: str = ""
     level: str = ""
+    merging: bool = False
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, case, steady = settings.level, settings.case, settings.steady("plan")
     ask = settings.ask()
+    merging = (settings.style, settings.difficulty) == ("free", "hard") and case != "id-column"
     if case == "subset":
-        return _draw_subset(rng, settings, ask)
+        return replace(_draw_subset(rng, settings, ask), merging=merging)
     if settings.style == "free" and settings.difficulty != "easy" and ask != "needed":
         ask = ""
     levels = level.predictors[:1] if case == "id-column" else steady.shuffled(level.predictors)
@@ -111,7 +114,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     elif ask == "needed":
         first, rival = found[0], found[1].sizes
         require_steps(first.carried_ratio * rival.carried, first.estimate(True) * rival.estimate)
-    return replace(given, ask=ask)
+    return replace(given, ask=ask, merging=merging)
 
 
 def _draw_subset(rng: Stream, settings: Settings[Level], ask: str) -> Given:
@@ -197,6 +200,8 @@ def _subset(given: Given) -> Solution:
             score_part("best-score", scored[winner], mistakes, room=1), follows={"grouping": scores}
         ),
     ]
+    if given.merging:
+        parts.append(Explain("merging"))
     values |= {"scored": scored, "winner": winner, "best": scored[winner], "order": order}
     values["tried"] = {g: scored[g] for g in tried}
     work, ask = {"rows": sample.rows}, given.ask or "best-score"
@@ -225,6 +230,8 @@ def _multiway(given: Given) -> Solution:
         parts += [best] if ask != "gain" else []
     if given.case == "id-column":
         parts.append(Explain("identifier", room=3))
+    if given.merging:
+        parts.append(Explain("merging"))
     # The largest gain or ratio would give the best predictor away, so it is only asked alone.
     ratio_rivals = Later(lambda: {"another-predictor": [each.ratio for each in ranked[1:]]})
     alone = {

@@ -90,8 +90,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     gaps = rows - tied - 1
     unsuited = [] if case == "plain" else ["score", "wrong-line"]
     unsuited += ["limited", "added-row", "best-threshold"] if case == "tied-best" else []
-    ask = settings.ask(unsuited + (["best-threshold"] if gaps < 5 else []))
-    place = draw_place(rng, settings, gaps)
+    ask = settings.ask(unsuited + (["best-threshold"] if gaps < 5 else []), ["best-threshold"])
+    # After a transform, the old threshold is a choice too, so the key's rank is not its place.
+    ranked = ask == "best-threshold" and case in ("plain", "tied-x")
+    place = draw_place(rng, settings, gaps, ask if ranked else "")
     if ask in ("limited", "best-decrease", "added-row"):
         # Some places give these no tidy answer. A minimum leaf size needs one near an end.
         place = rng.choice([0, 1, gaps - 2, gaps - 1] if ask == "limited" else range(gaps))
@@ -102,7 +104,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         scores = rough_scores(z, y, criterion)
         require(len(scores) >= gaps - 1, "few values that the transform merges")
         best = clear_best(scores, 1 + (case == "tied-best"))
-        if tied and ask == "best-score" and not settings.data:
+        if tied and (ask, settings.style) == ("best-score", "choice") and not settings.data:
             inside = min(rough_scores(range(rows), y, criterion))
             require(0 < inside < scores[best] - 0.01, "a tempting cut inside the tie")
         if ask == "best-decrease" and not settings.data:
@@ -281,7 +283,6 @@ def _costs(split: CountedSplit, best: bool) -> dict[str, float]:
         "runner-up": inf if best else split.estimate,
         "largest-impurity": -split.estimate,
         "weights-swapped": right.n * left.estimate + left.n * right.estimate,
-        "fewest-errors": split.errors,
         "even-halves": max(left.n, right.n),
     }
 

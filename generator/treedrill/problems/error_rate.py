@@ -21,12 +21,13 @@ from treedrill.authoring import (
 )
 from treedrill.problems.shared.held_out import (
     HeldOut,
+    cut_back,
     draw_held_out,
     error_on_rows,
     labeled_tree,
     training_error,
 )
-from treedrill.problems.shared.impurities import Measure, Task, draw_task, is_friendly
+from treedrill.problems.shared.impurities import CountedSplit, Measure, Task, draw_task, is_friendly
 from treedrill.problems.shared.impurity_mistakes import (
     decrease_part,
     node_part,
@@ -63,7 +64,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, ask = settings.level, settings.ask()
+    level, ask = settings.level, settings.ask(usual=["test-error"])
     if settings.case == "gain":
         children = retried(lambda: _draw_children(rng, level.classes))
         return Given(ask, draw_task(rng, level.classes)[0], children)
@@ -74,8 +75,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(
         settings.style == "choice" or is_friendly(training_error(held)), "a friendly error rate"
     )
-    missed = error_on_rows(ask, held)[0].answer * rows
-    require(1 < missed < rows / 2, "a tree that makes several errors, yet beats a coin")
+    trees = [held, cut_back(held)] if ask == "pruned" else [held]
+    missed = {error_on_rows(ask, each)[0].answer * rows for each in trees}
+    require(len(missed) == len(trees), "a test error that pruning changes")
+    require(all(1 < n < rows / 2 for n in missed), "several errors, yet fewer than a coin’s")
     return Given(ask, held=held)
 
 
@@ -85,6 +88,7 @@ def _draw_children(rng: Stream, classes: int) -> tuple[tuple[int, ...], ...]:
     split = Measure("error").split(children)
     require(is_friendly(split.decrease) and is_friendly(split.parent.impurity), "a friendly gain")
     require(split.decrease_estimate > 0.05, "a clear gain")
+    require(len(set(split.parent.counts)) == classes, "classes of different sizes")
     error = unweighted(split) - split.estimate
     require(0.005 < abs(error) < split.decrease_estimate - 0.01, "weights that matter")
     return children
@@ -114,17 +118,28 @@ def _sides(given: Given) -> tuple[list[list[tuple[int, ...]]], list[int]]:
 
 
 def solve(given: Given) -> Solution:
-    if not given.held:
-        return _stumps(given) if given.conditions else _gain(given)
-    (part, reached), y = error_on_rows("test-error", given.held), given.held.test.y
-    training = Number("training-error", training_error(given.held), places=3, high=1)
-    tree = labeled_tree(given.held)
-    leaves = list(tree.leaves().values())
-    rows = {leaf.name: [k for k, at in enumerate(reached, 1) if at == leaf] for leaf in leaves}
-    missed = [k for k, leaf in enumerate(reached, 1) if leaf.prediction != y[k - 1]]
-    values = {"tree": tree, "leaves": leaves, "rows": rows, "missed": missed}
-    values["trained"] = sum(map(sum, given.held.counts))
-    return Solution.posed(given, [training, part], values, ask=part.name)
+    if given.held:
+        return _held_out(given, given.held)
+    return _stumps(given) if given.conditions else _gain(given)
+
+
+def _held_out(given: Given, held: HeldOut) -> Solution:
+    def tested(name: str, held: HeldOut) -> Number:
+        (part, reached), y = error_on_rows(name, held), held.test.y
+        leaves = labeled_tree(held).leaves().values()
+        rows = [(leaf, [k for k, at in enumerate(reached, 1) if at == leaf]) for leaf in leaves]
+        missed = [k for k, leaf in enumerate(reached, 1) if leaf.prediction != y[k - 1]]
+        routes[name] = rows, missed, part.answer
+        return part
+
+    routes: dict[str, object] = {}
+    training = Number("training-error", training_error(held), places=3, high=1)
+    parts = [training, whole := tested("test-error", held)]
+    if given.ask == "pruned":
+        part = tested("pruned", cut_back(held))
+        parts.append(replace(part, mistakes={"not-pruned": whole.answer, **part.mistakes}))
+    values = {"tree": labeled_tree(held), "routes": routes, "trained": sum(map(sum, held.counts))}
+    return Solution.posed(given, parts, values, ask=parts[-1].name)
 
 
 def _gain(given: Given) -> Solution:
@@ -135,9 +150,27 @@ def _gain(given: Given) -> Solution:
     after = {"parent": lambda parent: parent - split.score}
     gain = replace(decrease_part("gain", split), follows=after)
     parts: list[Part] = [node_part("parent", split.parent), gain, Explain("blind")]
+    if given.ask == "ceiling":
+        parts.insert(2, _ceiling(split))
     return Solution.posed(
         given, parts, {"split": split}, ["error"], lines=lambda: split_lines(split)
     )
+
+
+def _ceiling(split: CountedSplit) -> Number:
+    """The largest gain of any two-way split. Two children can predict only two of the classes."""
+    n, (least, *more) = split.parent.n, sorted(split.parent.counts)
+    require(len(more) == 2, "three classes")
+    second, most = more
+    mistakes = {
+        "children-pure": split.parent.impurity,
+        "remainder-for-decrease": ratio(least, n),
+        "this-split": split.decrease,
+        "largest-class-gained": ratio(most, n),
+        "relative-decrease": ratio(second, second + least),
+        "parent-taken-as-even": ratio(2, 3) - ratio(least, n),
+    }
+    return Number("ceiling", ratio(second, n), mistakes, 3, low=ratio(1, n), high=ratio(2, 3))
 
 
 def _stumps(given: Given) -> Solution:

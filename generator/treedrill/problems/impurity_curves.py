@@ -16,13 +16,14 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
+    carried,
     pick_scenario,
     require,
 )
 from treedrill.problems.shared.impurities import Measure
 from treedrill.problems.shared.impurity_mistakes import as_mistakes, wrong_impurities
 from treedrill.trees.criteria import Criterion, impurity
-from treedrill.trees.exact import approximate, ratio
+from treedrill.trees.exact import Exact, approximate, ratio
 
 Ask = Literal["identify", "convert", "share", "chord", "flat", "wrong-line"]
 
@@ -91,40 +92,21 @@ def solve(given: Given) -> Solution:
     e, q, p = (ratio(percent, 100) for percent in (given.error, given.share, given.parent))
     a, b = (ratio(percent, 100) for percent in given.splits[0])
     w, log = (b - p) / (b - a), given.conventions.log
-    chord = w * gini(a) + (1 - w) * gini(b)
-    wrong_chords = {
-        "unweighted": (gini(a) + gini(b)) / 2,
-        "weights-swapped": (1 - w) * gini(a) + w * gini(b),
-        "share-as-weight": p * gini(a) + (1 - p) * gini(b),
-        "one-child": [gini(a), gini(b)],
-    }
-    drops = {
-        "unweighted": gini(p) - wrong_chords["unweighted"],
-        "chord-reported": chord,
-        "weights-swapped": gini(p) - wrong_chords["weights-swapped"],
-        "share-as-weight": gini(p) - wrong_chords["share-as-weight"],
-        "one-child": [gini(p) - gini(a), gini(p) - gini(b)],
-        "relative": 1 - chord / gini(p),
-        "from-peak": _HALF - chord,
-    }
-    weights = {"weights-swapped": 1 - w, "unweighted": _HALF, "share-as-weight": p}
+    weights = {"unweighted": _HALF, "weights-swapped": 1 - w, "share-as-weight": p}
+
+    def height(weight: Exact) -> Exact:
+        return weight * gini(a) + (1 - weight) * gini(b)
+
+    chord, heights = height(w), carried(weights, height)
+    last_step = {"relative": 1 - chord / gini(p), "from-peak": _HALF - chord}
+    drops = carried(heights | {"one-child": [gini(a), gini(b)]}, lambda wrong: gini(p) - wrong)
+    drops |= {"chord-reported": chord, **last_step}
+    subtracted = {("parent", "height"): lambda before, after: before - after}
     lines = [
         Number("parent", gini(p), _gini_mistakes(p, log), 4, high=_HALF),
         Number("weight", w, weights),
-        Number(
-            "height",
-            chord,
-            {name: wrong_chords[name] for name in ("unweighted", "weights-swapped")},
-            4,
-            follows={"weight": lambda weight: weight * gini(a) + (1 - weight) * gini(b)},
-        ),
-        Number(
-            "decrease",
-            gini(p) - chord,
-            {name: drops[name] for name in ("relative", "from-peak")},
-            4,
-            follows={("parent", "height"): lambda parent, height: parent - height},
-        ),
+        Number("height", chord, heights, 4, follows={"weight": height}),
+        Number("decrease", gini(p) - chord, last_step, 4, follows=subtracted),
     ]
     misread = {
         "largest-only": 1 - (1 - e) ** 2,

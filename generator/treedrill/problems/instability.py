@@ -35,7 +35,7 @@ from treedrill.problems.shared.impurity_mistakes import (
     wrong_weights,
 )
 from treedrill.problems.shared.screening import rough_scores
-from treedrill.trees.exact import highest, lowest, sort_keys
+from treedrill.trees.exact import lowest, sort_keys
 from treedrill.trees.splits import scan
 
 # Scores that differ by less than this are too close to tell apart by hand.
@@ -76,7 +76,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, flips = settings.level, settings.case == "flips"
     # Which row to correct cannot be asked beside parts whose stem names it.
     unsuited = ["which-row"] if settings.style == "free" or settings.data else []
-    ask = settings.ask(unsuited)
+    ask = settings.ask(unsuited, ["roots"])
     # Trying five rows is work enough with two candidates and no logarithms.
     wanted = 2 if ask == "which-row" else level.candidates
     drawn = impurities.draw_criterion(settings.steady("ask").fork("criterion"))
@@ -198,7 +198,7 @@ def solve(given: Given) -> Solution:
     scores = [[split.score for split in each.values()] for each in (before, after)]
     require(all(len(lowest(each)) == 1 for each in scores), "a single best split each time")
     old, new = (letters[lowest(each)[0]] for each in scores)
-    worst = [each[highest(each)[0]] for each in scores]
+    worst = [max(each.values(), key=lambda split: split.estimate).score for each in (before, after)]
 
     def mistake(first: str, second: str) -> str | None:
         if first == second == new:
@@ -221,7 +221,7 @@ def solve(given: Given) -> Solution:
     if given.ask == "lead":
         second = _ranked(after)[1]
         parts.insert(-1, _lead(before, after, new, second))
-        values |= {"second": second, "lead": after[second].score - after[new].score}
+        values["second"] = second
     elif given.ask == "which-row":
         require(len(classes) == 2 and set(given.suspects) <= set(range(len(y))), "rows to suspect")
         values["trials"] = trials = {row + 1: _scored(given, m, row) for row in given.suspects}

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from msgspec import structs
+
 from treedrill.authoring import Column, Data, Later, Mistakes, Number, Sample, Stream, require
 from treedrill.authoring.samples import column
 from treedrill.bank.conventions import Conventions
@@ -50,6 +52,14 @@ def labeled_tree(held: HeldOut) -> Tree:
         with_leaves(tree, "counts", held.counts), "name", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
     )
     return with_leaves(tree, "prediction", [held.classes[a < b] for a, b in held.counts])
+
+
+def cut_back(held: HeldOut) -> HeldOut:
+    """The same, with the tree pruned to its first split."""
+    left = as_tree(held.tree).children[0].size
+    (a, b), (c, d) = pooled(held.counts[:left]), pooled(held.counts[left:])
+    stump = structs.replace(held.tree, yes=Fork(), no=Fork())
+    return HeldOut(stump, ((a, b), (c, d)), held.classes, held.test)
 
 
 def error_on_rows(name: str, held: HeldOut) -> tuple[Number, list[Tree]]:

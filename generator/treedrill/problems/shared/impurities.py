@@ -232,12 +232,6 @@ def well_mixed(labels: Sequence[str]) -> bool:
     return len(labels) - max(map(labels.count, labels)) >= max(2, len(labels) / 4)
 
 
-def tidy(top: int, bottom: int) -> bool:
-    """Whether a fraction is a short decimal, or has a denominator of at most 30."""
-    bottom //= gcd(top, bottom)
-    return bottom <= 30 or 10**PLACES % bottom == 0
-
-
 def is_ordinary(top: int, bottom: int, most: int = 200) -> bool:
     """Whether a fraction can be worked by hand, yet is no simpler than those that mistakes give."""
     bottom //= gcd(top, bottom)
@@ -250,9 +244,12 @@ def needs_rounding_alike(value: Exact, most: int) -> bool:
 
 
 def tidy_gini(children: Sequence[Counts]) -> bool:
-    return tidy(*weighted_fraction("gini", children))
+    """Whether the weighted Gini impurity is a short decimal, or has a denominator of at most 30."""
+    top, bottom = weighted_fraction("gini", children)
+    bottom //= gcd(top, bottom)
+    return bottom <= 30 or 10**PLACES % bottom == 0
 
 
 def is_friendly(value: Exact) -> bool:
     """Whether it is a fraction of middling size, so that all versions have to round alike."""
-    return not value.is_Rational or (12 <= value.q <= 360 and 1000 % value.q != 0)
+    return not value.is_Rational or needs_rounding_alike(value, 360)
