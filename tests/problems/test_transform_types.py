@@ -150,8 +150,9 @@ def test_the_split_on_the_root_cuts_x_at_the_square_of_its_threshold():
 def test_a_rewritten_rule_allows_for_a_threshold_that_was_rounded_on_the_way():
     parts, _ = solved("rescaled-split", [9, 40, 65, 70], [0, 1, 8, 9], "ln(x)", ask="rewritten")
     # √(40 × 65) = 50.99, but (3.689 + 4.174)/2 rounds to 3.932, and exp(3.932) = 51.01.
+    # With only ln 65 rounded the mean is 3.931, and exp(3.931) = 50.96.
     assert parts["rewritten"].answer == Rational("50.99")
-    assert 0.02 <= tolerance(parts["rewritten"], None) < 0.03
+    assert tolerance(parts["rewritten"], None) == 0.03
 
 
 def test_exercise_2_keeps_its_partitions_only_with_the_center_near_an_end():
