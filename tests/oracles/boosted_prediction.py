@@ -76,10 +76,14 @@ def mistakes(givens):
     ways = {name: [results(givens, trees, combine)] for name, combine in COMBINED.items()}
     for name, change in {"edge-misread": edge, "sides-swapped": swapped}.items():
         ways[name] = [results(givens, [rebuilt(tree, change) for tree in trees])]
-    ways["wrong-leaf"] = [
-        results(givens, [*trees[:k], other, *trees[k + 1 :]])
+    turned = [
+        [*trees[:k], other, *trees[k + 1 :]]
         for k, tree in enumerate(trees)
         for other in one_swapped(tree)
+    ]
+    ways["wrong-leaf"] = [results(givens, each) for each in turned]
+    ways["unshrunk-wrong-leaf"] = [
+        results(givens, t, COMBINED["shrinkage-dropped"]) for t in turned
     ]
     ways["last-tree-missed"] = [results(givens, [*trees[:-1], {"value": 0}])]
     found = {part: {name: [r[part] for r in way] for name, way in ways.items()} for part in right}
@@ -90,6 +94,7 @@ def mistakes(givens):
         rate * (predicted(t, other) - predicted(t, row)) for t in trees
     ]
     moves = found["change"]["one-tree-moved"]
+    found["change"]["unshrunk-one-tree"] = [predicted(t, other) - predicted(t, row) for t in trees]
     found["change"]["one-move-reversed"] = [
         sum([*moves[:k], -move, *moves[k + 1 :]]) for k, move in enumerate(moves)
     ]

@@ -6,15 +6,19 @@ from statistics import mean
 from tests.oracles.basics import convention, fractions, partitions, sse, x_and_y
 
 
-def best_stump(givens):
-    """The weights, and for each row whether the stump with the lowest error gets it wrong."""
+def ranked_stumps(givens):
+    """From the lowest weighted error up: each threshold, and whether each row is missed."""
     (x, y), weights = x_and_y(givens["sample"]), fractions(givens["weights"])
-    misses = [
-        [(value < threshold) != (label == left) for value, label in zip(x, y, strict=True)]
-        for threshold in partitions(x, y)
+    stumps = [
+        (t, [(value < t) != (label == left) for value, label in zip(x, y, strict=True)])
+        for t in partitions(x, y)
         for left in set(y)
     ]
-    return weights, min(misses, key=lambda ms: sum(w * m for w, m in zip(weights, ms, strict=True)))
+    return sorted(stumps, key=lambda stump: sum(compress(weights, stump[1])))
+
+
+def best_stump(givens):
+    return fractions(givens["weights"]), ranked_stumps(givens)[0][1]
 
 
 def adaboost(givens, error=None, say=math.log, factors=lambda alpha: (1, math.exp(alpha))):
@@ -42,6 +46,10 @@ def adaboost_mistakes(givens):
         "both-sides-moved": adaboost(givens, factors=lambda a: (math.exp(-a), math.exp(a))),
     }
     found = {part: {name: way[part] for name, way in ways.items()} for part in right}
+    fewest = min(sum(misses) for _, misses in ranked_stumps(givens))
+    found["threshold"] = {
+        "fewest-misses": [t for t, m in ranked_stumps(givens) if sum(m) == fewest]
+    }
     found["weight"] |= {
         "not-rescaled": right["weight"] * right["total"],
         "other-group": weights[row] * math.exp(right["alpha"] * (not wrong[row])) / right["total"],
@@ -86,7 +94,9 @@ def regression(
 
 
 def answers(givens):
-    return adaboost(givens) if "weights" in givens else regression(givens)
+    if "weights" in givens:
+        return adaboost(givens) | {"threshold": ranked_stumps(givens)[0][0]}
+    return regression(givens)
 
 
 def mistakes(givens):

@@ -51,12 +51,20 @@ def scored(givens, votes, loss=lambda y, values: (y - mean(values)) ** 2):
     }
 
 
+def with_added(givens, combine, drawn=(False,)):
+    """`combine` gives the row's votes from its old ones and the new tree's."""
+    votes, row = voters(givens), givens.get("row", 0)
+    votes[row] = combine(voters(givens, drawn)[row], Fraction(givens.get("added", 0)))
+    return scored(givens, votes)
+
+
 def answers(givens):
     if "y" not in givens:
         return with_chance(givens, chance_out(givens["rows"], givens.get("draws", givens["rows"])))
     found, whole = scored(givens, voters(givens)), scored(givens, voters(givens, (False, True)))
     flattered = [row for row in found["missed"] if row not in whole["missed"]]
     lists = {"missed": found["missed"], "flattered": flattered}
+    found["added"] = with_added(givens, lambda old, new: [*old, new])["mse"]
     return found | {name: ",".join(map(str, rows)) for name, rows in lists.items()}
 
 
@@ -83,7 +91,7 @@ def mistakes(givens):
     found = {
         part: {name: way[part] for name, way in ways.items()}
         for part in right
-        if part != "flattered"
+        if part not in ("flattered", "added")
     }
     if "y" not in givens:
         never, one, *_, always = right["ways"]
@@ -102,6 +110,17 @@ def mistakes(givens):
     squares = right["square"] + right["rest"]
     found["mse"] |= {"divided-by-trees": squares / givens["trees"], "not-divided": squares}
     found["mse"]["one-row-fewer"] = squares / (n - 1)
+    new, alone = with_added(givens, lambda old, p: [*old, p]), with_added(givens, lambda _, p: [p])
+    found["added"] = {
+        "new-tree-as-half": with_added(givens, lambda old, p: [mean(old), p])["mse"],
+        "new-tree-only": alone["mse"],
+        "new-tree-ignored": right["mse"],
+        "all-trees-for-row": with_added(givens, lambda old, p: [*old, p], (False, True))["mse"],
+        "new-error-appended": (squares + alone["square"]) / (n + 1),
+        "old-error-kept": (squares + new["square"]) / n,
+        "one-row-only": new["square"],
+        "divided-by-trees": (new["square"] + new["rest"]) / (givens["trees"] + 1),
+    }
     found["error-rate"] |= {
         "any-tree-wrong": scored(givens, out, lambda y, values: int(set(values) != {y}))["mse"],
         "every-tree-wrong": scored(givens, out, lambda y, values: int(y not in values))["mse"],

@@ -1,6 +1,6 @@
 from fractions import Fraction
-from itertools import count, product
-from math import comb, prod, sqrt
+from itertools import count
+from math import perm, prod, sqrt
 
 
 def variance(ensemble, trees):
@@ -19,8 +19,13 @@ def least(enough):
 
 
 def at_least(times, chance, splits):
-    ways = (way for way in product((0, 1), repeat=splits) if sum(way) >= times)
-    return sum(prod(chance if offered else 1 - chance for offered in way) for way in ways)
+    """From the chance of each number of offers, built up split by split."""
+    offers = [1]
+    for _ in range(splits):
+        offers = [
+            a * (1 - chance) + b * chance for a, b in zip([*offers, 0], [0, *offers], strict=True)
+        ]
+    return sum(offers[times:])
 
 
 def hit(p, m, wanted):
@@ -54,7 +59,10 @@ def answers(givens):
         low, high = (variance(forest | {"correlation": end}, forest["trees"]) for end in (0, 1))
         return found | {"correlation": (found["variance"] - low) / (high - low)}
     subsets = givens["subsets"]
-    return with_size(givens, subsets.get("m") or rule(subsets["p"], "classes" in givens))
+    found = with_size(givens, subsets.get("m") or rule(subsets["p"], "classes" in givens))
+    if subsets.get("opposite"):
+        found[givens["ask"]] = 1 - found[givens["ask"]]
+    return found
 
 
 def variance_mistakes(givens, forest):
@@ -96,6 +104,12 @@ def variance_mistakes(givens, forest):
 def mistakes(givens):
     if "forest" in givens:
         return variance_mistakes(givens, givens["forest"])
+    if givens["subsets"].get("opposite"):
+        plain = givens | {"subsets": givens["subsets"] | {"opposite": False}}
+        found, ask = mistakes(plain), givens["ask"]
+        found[ask] = {name: 1 - chance for name, chance in found[ask].items()}
+        found[ask]["complement"] = answers(plain)[ask]
+        return found
     right = answers(givens)
     p, splits, strong = (givens["subsets"].get(key, 1) for key in ("p", "splits", "strong"))
     m, one = right["m"], right["one"]
@@ -115,8 +129,9 @@ def mistakes(givens):
     for part in ("path", "any"):
         found[part]["complement"] = 1 - right[part]
     found["roots"]["complement"] = givens.get("trees", 0) - right["roots"]
+    found["roots"]["other-rule-offered"] = givens.get("trees", 0) - found["roots"]["other-rule"]
     found["path"] |= {"same-subset": one, "splits-added": splits * one}
-    found["repeated"] |= {"once-is-enough": right["path"], "two-splits": one * one}
+    found["repeated"] |= {"once-is-enough": right["path"]}
     found["repeated"]["none-forgotten"] = right["repeated"] + (1 - one) ** splits
     found["every"] |= {"same-subset": right["any"]}
     found["every"]["some-for-every"] = at_least(1, right["any"], splits)
@@ -128,10 +143,10 @@ def mistakes(givens):
         "one-strong": lambda k: hit(p, k, 1),
         "factor-too-few": lambda k: hit(p, k, strong - 1),
         "factor-too-many": lambda k: hit(p, k, strong + 1),
-        "exactly-one": lambda k: k * comb(p - k, strong - 1) / comb(p, strong),
+        "denominator-kept": lambda k: 1 - perm(p - k, strong) / p**strong,
         "one-draw": lambda k: hit(p, 1, strong),
     }.items():
         found["any"][name], found["every"][name] = chance(m), chance(m) ** splits
-        if name not in ("one-draw", "exactly-one"):
+        if name != "one-draw":
             found["least-m"][name] = least(lambda k, f=chance: f(k) >= target_of(givens))
     return found

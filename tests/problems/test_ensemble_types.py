@@ -13,10 +13,11 @@ from treedrill.authoring import Choice, Column
 from treedrill.authoring.columns import OwnData
 from treedrill.authoring.givens import typed
 from treedrill.authoring.scenarios import scenarios
+from treedrill.bank.catalogue import describe
 from treedrill.checking.proofreading import proofread
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper
-from treedrill.problems import bagging_vote, boosted_prediction
+from treedrill.problems import bagging_vote, boosted_prediction, importance
 from treedrill.quizzes.quiz import Entry, Quiz, read_conventions
 
 
@@ -75,6 +76,34 @@ def test_mas_ii_spring_2019_question_39(start, prediction):
     if start == "zero":
         assert part.mistakes["trees-averaged"] == Rational("2.4475")
         assert part.mistakes["shrinkage-dropped"] == Rational("9.79")
+
+
+def test_pruning_a_node_takes_away_the_splits_below_it_too():
+    """The splits remove 500 (a), 100 (b), 40 (a) and 60 (b). Pruning takes the middle two."""
+    twig = fork("a", 1, "0", "0")
+    tree = fork("a", 2, fork("b", 1, twig, "0"), fork("b", 2, "0", "0"))
+    contents = [[[sse] for sse in (1000, 300, 120, 50, 30, 80, 200, 90, 50)]]
+    names = {"story": "", "response": "y", "predictors": ["a", "b"], "target": "a"}
+    part = solved(importance, **names, trees=[tree], contents=contents, ask="pruned")["pruned"]
+    assert part.answer == 100 * Rational(500, 560)
+    assert part.mistakes["splits-below-kept"] == 100 * Rational(540, 600)
+    assert part.mistakes["old-total"] == 100 * Rational(500, 700)
+
+
+ENSEMBLES = ["bagging-vote", "out-of-bag", "random-forest", "importance", "ensemble-curves"]
+ENSEMBLES += ["boosted-prediction", "boosting-round", "adaboost-rounds"]
+
+
+@pytest.mark.parametrize(
+    ("type_id", "case"), [(t, c) for t in ENSEMBLES for c in describe(t).cases]
+)
+def test_hard_free_response_has_a_part_that_medium_lacks(type_id, case):
+    def parts(difficulty, seed):
+        quiz = Quiz(difficulty=difficulty, style="free", problem=(Entry(type=type_id, case=case),))
+        return {part.name for part in draw_paper(Deal(quiz, seed, 1)).scripts[0].parts}
+
+    for seed in "abc":
+        assert parts("hard", seed) - parts("medium", seed)
 
 
 @pytest.mark.parametrize("case", ["first-round", "later-round", "adaboost"])

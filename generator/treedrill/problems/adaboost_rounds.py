@@ -41,6 +41,7 @@ from treedrill.problems.shared.weighted_votes import overturn_part, vote_part
 from treedrill.trees.ensembles import adaboost_round
 from treedrill.trees.exact import approximate, natural_log, ratio
 
+_USUAL = ("error", "say", "weight", "vote")
 _ON_TWO_ROUNDS = ("overturn", "wrong-line")
 # A smaller wrong choice would print as nothing, or nearly.
 _LEAST_WEIGHT = Rational(1, 200)
@@ -73,7 +74,7 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    ask = settings.ask(_ON_TWO_ROUNDS if settings.style == "free" else ())
+    ask = settings.ask(usual=_USUAL)
     rows = settings.steady("ask").fork("rows").integer(9, 12)
     sample = draw_sample(rng, settings, rows, labelled=True, predictors=2)
     positive = rng.choice(sample.response.classes)
@@ -97,8 +98,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         wrong = candidates[best]
         weights = [w * (whole - error if k in wrong else error) for k, w in enumerate(weights)]
     require(len({stump.predictor for stump in stumps}) == 2, "a stump on each predictor")
-    asked = ("error", "weight", "vote") if settings.style == "free" else (ask,)
-    require("error" not in asked or 1000 * error % whole, "an error to round, as most are")
+    asked = _USUAL if settings.style == "free" else (ask,)
+    if "error" in asked and len(stumps) > 2:
+        require(is_friendly(ratio(error, whole)), "a friendly fraction")
     shares = [ratio(weight, sum(weights)) for weight in weights]
     able = [k for k in range(rows) if "weight" not in asked or is_friendly(shares[k])]
     require(able, "a friendly fraction")
@@ -210,5 +212,5 @@ def solve(given: Given) -> Solution:
     values["group"] = last.error if hit else 1 - last.error
     values |= {"before": [[ratio(1, n)] * n, *(each.weights for each in done)]}
     values |= {"score": vote.answer, "lead": max(product, 1 / product)}
-    usual, work = ["error", "say", "weight", "vote"], {"rows": n, "rounds": len(done)}
-    return Solution.posed(given, parts, values, work=work, usual=usual, lines=colleague)
+    work = {"rows": n, "rounds": len(done)}
+    return Solution.posed(given, parts, values, work=work, usual=_USUAL, lines=colleague)

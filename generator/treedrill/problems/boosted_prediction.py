@@ -10,6 +10,7 @@ from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
+    Builders,
     Column,
     Givens,
     Later,
@@ -32,12 +33,14 @@ from treedrill.problems.shared.given_trees import (
     wrong_turns,
 )
 from treedrill.problems.shared.hidden import TOP, Fit, draw_hidden, leaves_of, response_unit
-from treedrill.problems.shared.hidden_ensembles import TENTHS, boost, printed
+from treedrill.problems.shared.hidden_ensembles import boost, printed
 from treedrill.trees.exact import Exact, exact, ratio, total
 
 _ROWS = 50
 _HELD_OUT = 12
 _LEAST_LEAF = 5
+# Shrinkages at which forgetting to shrink a whole sum of trees gives no wild value.
+_PERCENTS = (60, 70, 80)
 _LEAST_RATE = Rational(1, 20)
 
 
@@ -68,7 +71,7 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, stumps, ask = settings.level, settings.case == "stumps", settings.ask()
     # A shrinkage that is to be found is no rounder than its wrong choices.
-    percent = rng.integer(15, 65) if ask == "shrinkage" else 10 * rng.choice(TENTHS)
+    percent = rng.integer(15, 65) if ask == "shrinkage" else rng.choice(_PERCENTS)
     data = draw_hidden(rng, _ROWS + _HELD_OUT)
     scenario, response = data.scenario, data.scenario.response
     low, unit = float(response.low), response_unit(scenario)
@@ -110,7 +113,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             after = [tree.predict(row | {changed.name: changed.values[0]}) for tree in trees]
             require(sum(map(ne, reached, after)) > 1, "a change that moves several trees")
             sums.append(total(after) - total(reached))
-        require(all((percent * each).q > 1 for each in sums), "answers to round, as most are")
+        require(all((percent * each).q > 1 for each in sums), "even work")
         observed = column(response, [round(data.y[held] * (response.size - 1) / TOP)])
         model = mean, rate, forks, stage, ask, changed if ask == "change" else None
         return Given(scenario.story, scenario.noun, columns, observed, *model)
@@ -130,7 +133,6 @@ def _miscombined(start: Exact, rate: Exact, leaves: list[Exact]) -> dict[str, Ex
         "start-forgotten": rate * added,
         "first-unshrunk": start + leaves[0] + rate * (added - leaves[0]),
         "trees-averaged": start + added / count,
-        "averaged-and-shrunk": start + rate * added / count,
         "start-shrunk": rate * (start + added),
         "last-tree-only": start + rate * leaves[-1],
     }
@@ -160,7 +162,9 @@ def solve(given: Given) -> Solution:
     def mistakes(count: int, then: Callable[[Exact], Exact] = exact) -> Mistakes:
         turned = misread(lambda leaves: then(start + rate * total(leaves[:count])))
         combined = _miscombined(start, rate, reached[:count]).items()
-        return {"edge-misread": None, **{name: then(value) for name, value in combined}, **turned}
+        unshrunk = misread(lambda leaves: then(start + total(leaves[:count])))["wrong-leaf"]
+        found = {name: then(value) for name, value in combined}
+        return {"edge-misread": None, **found, **turned, "unshrunk-wrong-leaf": unshrunk}
 
     def worked(r: Rounding, leaves: Sequence[Exact] = reached) -> float:
         return float(start) + fsum(r(rate * leaf) for leaf in leaves)
@@ -170,42 +174,48 @@ def solve(given: Given) -> Solution:
     residuals = Later(lambda: {**mistakes(len(trees), lambda found: y - found), **backward})
     residual = Number("residual", y - fit, residuals, low=None, room=2, follows=less)
     partial = Number("staged", staged, Later(lambda: mistakes(given.stage)))
-    parts = [
-        replace(partial, working=lambda r: worked(r, reached[: given.stage])),
-        Number(
-            "prediction", fit, Later(lambda: mistakes(len(trees))), working=worked, follows=onward
-        ),
-        replace(residual, working=lambda r: float(y) - r(worked(r))),
-    ]
-    values = {"row": row, "reached": reached, "start": start, "y": y, "fit": fit, "staged": staged}
-    values |= {"added": added, "later": added - reached[0], "residual": y - fit}
+    whole = Number("prediction", fit, Later(lambda: mistakes(len(trees))), follows=onward)
+    values = {"row": row, "reached": reached, "start": start, "y": y}
+    values |= {"fit": fit, "added": added, "later": added - reached[0]}
     values["trees"] = [replace(tree, name=f"Tree {k}") for k, tree in enumerate(trees, 1)]
-    if given.ask == "shrinkage":
+
+    def shrinkage() -> Number:
         step = fit - start
         rates = {"edge-misread": None, "start-forgotten": fit / added}
         rates["averaged-and-shrunk"] = rate * len(trees)
         rates |= misread(lambda leaves: step / (total(leaves) or step))
-        parts = [Number("shrinkage", rate, rates, low=min(rate, _LEAST_RATE), high=1, room=6)]
-    elif changed := given.changed:
+        return Number("shrinkage", rate, rates, low=min(rate, _LEAST_RATE), high=1, room=6)
+
+    def change() -> Number:
+        changed = require(given.changed, "a value that changes")
         values["after"] = after = [t.predict(row | {changed.name: changed.cells[0]}) for t in trees]
-        moves = [new - old for old, new in zip(reached, after, strict=True) if new != old]
+        values["moves"] = moves = [b - a for a, b in zip(reached, after, strict=True) if a != b]
         require(len(moves) > 1 and total(moves), "a change that moves several trees")
-        before, change = _miscombined(start, rate, reached), rate * total(moves)
-        changes = {m: value - before[m] for m, value in _miscombined(start, rate, after).items()}
-        changes |= {"one-tree-moved": [rate * move for move in moves], "change-reversed": -change}
-        changes["one-move-reversed"] = [change - 2 * rate * move for move in moves]
-        part = Number("change", change, changes, low=None, room=5)
-        parts.append(replace(part, working=lambda r: worked(r, after) - worked(r)))
-        values |= {"moves": moves, "change": change}
+        before, step = _miscombined(start, rate, reached), rate * total(moves)
+        wrong = {m: value - before[m] for m, value in _miscombined(start, rate, after).items()}
+        wrong |= {"one-tree-moved": [rate * move for move in moves], "change-reversed": -step}
+        wrong["one-move-reversed"] = [step - 2 * rate * move for move in moves]
+        wrong["unshrunk-one-tree"] = moves
+        part = Number("change", step, wrong, low=None, room=5)
+        return replace(part, working=lambda r: worked(r, after) - worked(r))
 
     def colleague() -> list[Number]:
         adding = {("first", "later"): lambda first, later: start + rate * (first + later)}
         return [
             Number("first", reached[0], misread(lambda leaves: leaves[0]), low=None),
-            Number("later", values["later"], misread(lambda v: total(v[1:])), low=None),
+            Number("later", added - reached[0], misread(lambda v: total(v[1:])), low=None),
             Number("prediction", fit, _miscombined(start, rate, reached), low=None, follows=adding),
             Number("residual", y - fit, backward, low=None, follows=less),
         ]
 
-    work = {"trees": len(trees)}
-    return Solution.posed(given, parts, values, ["boosting-start"], work, lines=colleague)
+    parts: Builders = {
+        "staged": replace(partial, working=lambda r: worked(r, reached[: given.stage])),
+        "prediction": replace(whole, working=worked),
+        "residual": replace(residual, working=lambda r: float(y) - r(worked(r))),
+        "shrinkage": shrinkage,
+        "change": change,
+    }
+    # The usual parts need the shrinkage to be given.
+    usual = [] if given.ask == "shrinkage" else ["staged", "prediction", "residual"]
+    conventions, work = ["boosting-start"], {"trees": len(trees)}
+    return Solution.posed(given, parts, values, conventions, work, usual=usual, lines=colleague)

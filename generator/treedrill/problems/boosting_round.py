@@ -132,7 +132,7 @@ def solve(given: Given) -> Solution:
     require(0 <= given.row < rows and 0 <= given.other < rows, "rows that are in the table")
     require(len(set(sample.x)) == rows, "a different predictor value in each row")
     if given.weights:
-        parts, lines, values = reweighting(sample, given.weights, given.row)
+        parts, lines, values = reweighting(sample, given.weights, given.row, given.stump_given)
         conventions = []
     else:
         parts, lines, values = _regression(given)
@@ -238,4 +238,4 @@ def _regression(given: Given) -> tuple[list[Number], list[Number], dict[str, obj
             Number("left-over", after[row], {"sign-reversed": -after[row]}, low=None, follows=less),
         ]
     values = {"fitted": fitted, "residuals": residuals, "candidates": candidates, "best": best}
-    return parts, lines, values | {"squares": squares, "steps": steps, "new": new, "after": after}
+    return parts, lines, values | {"steps": steps, "new": new, "after": after}

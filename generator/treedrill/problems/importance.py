@@ -107,6 +107,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if ask in ("wrong-line", "pruned"):
         rules = {(step.tree, step.node.rules[0]) for step in steps}
         require(len(rules) == len(used), "splits that their rules tell apart")
+    if ask == "pruned":
+        part = _pruned(given, steps, {})
+        require(
+            abs(part.mistakes["splits-below-kept"] - part.answer) > 1, "splits below that matter"
+        )
     if ask == "importance":
         own = [step.decrease for step in steps if step.predictor == given.target]
         require(max(own) < _MOST_UNEVEN * min(own), "splits that all count")
@@ -319,7 +324,7 @@ def _erased(own: list[Step], trees: int, values: dict[str, Any]) -> Number:
     rest = [each.decrease for each in own if each is not step]
     wrong = {
         "not-multiplied-back": lost + whole - whole / trees,
-        "other-splits-ignored": lost - total(rest),
+        "other-splits-ignored": lost - total(rest) if lost > total(rest) else None,
         "decrease-for-leaf": step.decrease,
         "sibling-forgotten": lost + sibling,
         "decrease-forgotten": lost + step.decrease,
@@ -343,6 +348,5 @@ def _pruned(given: Given, steps: list[Step], values: dict[str, Any]) -> Number:
         "old-total": 100 * left / (before["importance"] + before["others"]),
         "old-share": before["share"],
     }
-    require(abs(wrong["splits-below-kept"] - share.answer) > 1, "splits below it that matter")
     values |= {"lost": steps[start:end], "left": left, "kept": total(s.decrease for s in kept)}
-    return replace(share, name="pruned", mistakes={**wrong, **share.mistakes}, follows={})
+    return replace(share, name="pruned", weight=2, mistakes={**wrong, **share.mistakes}, follows={})

@@ -10,21 +10,21 @@ from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
+    Builders,
     Choice,
     Givens,
     Later,
     Mistakes,
     Number,
-    Redraw,
     Rounding,
     Settings,
     Solution,
     Stream,
+    carried,
     clear_of_rounding,
-    named,
     pick_scenario,
     require,
-    wrong_line,
+    retried,
 )
 from treedrill.problems.shared.hidden import Points, grow
 from treedrill.problems.shared.left_out import left_out
@@ -56,7 +56,8 @@ class Given(Givens, frozen=True):
     """`samples[tree]` holds row numbers from 0, and `predictions[row]` a value for each tree.
 
     With `classes`, 1 codes the first class and 0 the second. With no `y`, only the sizes are
-    given: each of the `trees` makes `draws` draws from the `rows`.
+    given: each of the `trees` makes `draws` draws from the `rows`. `added` is what one more
+    tree predicts for `row`.
     """
 
     story: str
@@ -74,12 +75,13 @@ class Given(Givens, frozen=True):
     predictions: tuple[tuple[Rational, ...], ...] = ()
     row: int = 0
     risk: Rational = Rational(0)
+    added: Rational = Rational(0)
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, (scenario, _) = settings.level, pick_scenario(rng)
     words = scenario.story, scenario.noun, scenario.nouns
-    ask = settings.steady("ask").choice(settings.asks)
+    ask = settings.ask()
     if settings.case == "left-out":
         rows = rng.integer(*level.sizes)
         draws = rows if level.full_samples else rng.integer(rows // 2 + 1, rows)
@@ -94,13 +96,14 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     rows, trees = level.rows + extra, level.trees
     # An odd number of votes cannot tie.
     counts = rng.shuffled((([3, 1, 3, 1, 1] if labelled else [3, 1, 2, 2, 1]) * rows)[:rows])
-    for _ in range(_TRIES):
+
+    def leaving_out() -> tuple[list[list[int]], list[list[int]]]:
         unseen = [rng.sample(range(trees), count) for count in counts]
         seen = [[row for row in range(rows) if tree not in unseen[row]] for tree in range(trees)]
-        if all(rows <= 2 * len(each) < 2 * rows for each in seen):
-            break
-    else:
-        raise Redraw("samples that leave a few rows out")
+        require(all(rows <= 2 * len(s) < 2 * rows for s in seen), "samples that leave a few out")
+        return unseen, seen
+
+    unseen, seen = retried(leaving_out, _TRIES)
     samples = [tuple(sorted([*s, *(rng.choice(s) for _ in range(rows - len(s)))])) for s in seen]
     # Two hidden predictors, each a noisy measure of the response, which is held as a place.
     low, spread = (0, 2) if labelled else (rng.integer(0, variable.size - _SPREAD), _SPREAD)
@@ -120,7 +123,13 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     else:
         require(all(sum(each) % 3 == 0 for each in votes if len(each) == 3), "means that end")
     asked = [k for k, each in enumerate(votes) if len(each if labelled else set(each)) > 1]
-    require(asked, "trees that differ")
+    if ask == "prediction":
+        asked = [k for k in asked if mean(votes[k]) != mean(table[k])]
+    row, added = rng.choice(require(asked, "trees that differ")), 0
+    if ask == "added":
+        old = votes[row]
+        able = [p for p in y[:row] + y[row + 1 :] if 2 * (sum(old) + p) % (len(old) + 1) == 0]
+        added = rng.choice(require([p for p in able if p != mean(old)], "a new mean that ends"))
     value = Rational if labelled else variable.value
     given = Given(
         *words,
@@ -132,8 +141,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         classes=scenario.outcome.levels[:2] if labelled else (),
         y=tuple(map(value, y)),
         samples=tuple(samples),
-        predictions=tuple(tuple(map(value, row)) for row in table),
-        row=rng.choice(asked),
+        predictions=tuple(tuple(map(value, each)) for each in table),
+        row=row,
+        added=value(added) if ask == "added" else Rational(0),
     )
     if labelled and isinstance(listed := solve(given).single, Choice):
         require(sum(bool(each.mistake) for each in listed.options) >= 4, "four rival lists")
@@ -159,20 +169,19 @@ def solve(given: Given) -> Solution:
     inside = [[p for k, p in enumerate(row) if k not in trees] or row for row, trees in table]
     others: dict[str, Table] = {"all-trees": given.predictions, "in-bag-trees": inside}
     others["one-tree"] = [each[:1] for each in used]
-    parts, single, values = (_classes if given.classes else _numbers)(given, used, others)
-    values |= {"out": out, "used": used, "voters": len(used[given.row])}
-    return Solution(parts, single, values, work={"rows": given.rows, "trees": given.trees})
-
-
-Parts = tuple[list[Number | Choice], Number | Choice, dict[str, object]]
+    values = {"out": out, "used": used, "voters": len(used[given.row])}
+    solution = (_classes if given.classes else _numbers)(given, used, others, values)
+    return replace(solution, work={"rows": given.rows, "trees": given.trees})
 
 
 def _most(facts: list[bool]) -> bool:
     return 2 * sum(facts) > len(facts)
 
 
-def _numbers(given: Given, used: list[list[Exact]], others: Mapping[str, Table]) -> Parts:
-    fitted, rows, y = [mean(values) for values in used], given.rows, given.y
+def _numbers(
+    given: Given, used: Table, others: Mapping[str, Table], values: dict[str, Any]
+) -> Solution:
+    fitted, rows, y = list(map(mean, used)), given.rows, given.y
     errors = [value - fit for value, fit in zip(y, fitted, strict=True)]
     squares, own = total(error**2 for error in errors), errors[given.row]
     require(2 * errors.count(0) < rows, "predictions that are mostly off")
@@ -208,22 +217,43 @@ def _numbers(given: Given, used: list[list[Exact]], others: Mapping[str, Table])
     fit = Number("prediction", fitted[row], wrong, high=max(map(max, table)))
     answer, rule = squares / rows, {fit.name: after}
     mse = Number("mse", answer, Later(mses), weight=2, room=6, working=working, follows=rule)
-    values = {"fitted": fitted, "errors": errors, "mse": answer}
-    values |= {"square": own**2, "rest": squares - own**2}
-    if given.ask != "wrong-line":
-        return [fit, mse], named([fit, mse], given.ask), values
-    mine = {name: value for name, value in misses([row]).items() if name not in others}
-    adding = {("square", "rest"): lambda first, second: (first + second) / rows}
-    lines = [
-        fit,
-        Number("square", own**2, mine, follows={fit.name: lambda p: (y[row] - p) ** 2}),
-        Number("rest", squares - own**2, misses(k for k in range(rows) if k != row)),
-        Number("mse", mse.answer, divided, follows=adding),
-    ]
-    return [fit, mse], wrong_line(given, lines), values
+    values |= {"fitted": fitted, "errors": errors, "square": own**2, "rest": squares - own**2}
+
+    def added() -> Number:
+        values["moved"] = moved = mean([*used[row], given.added])
+        square = (y[row] - moved) ** 2
+        predictions = {
+            "new-tree-as-half": (fitted[row] + given.added) / 2,
+            "new-tree-only": given.added,
+            "new-tree-ignored": fitted[row],
+            "all-trees-for-row": mean([*table[row], given.added]),
+        }
+        slips = carried(predictions, after) | {
+            "new-error-appended": (squares + (y[row] - given.added) ** 2) / (rows + 1),
+            "old-error-kept": (squares + square) / rows,
+            "one-row-only": square,
+            "divided-by-trees": after(moved) * rows / (given.trees + 1),
+        }
+        shifted = {"mse": lambda found: found + after(moved) - answer}
+        return Number("added", after(moved), slips, weight=2, room=5, follows=shifted)
+
+    def colleague() -> list[Number]:
+        mine = {name: value for name, value in misses([row]).items() if name not in others}
+        adding = {("square", "rest"): lambda first, second: (first + second) / rows}
+        return [
+            fit,
+            Number("square", own**2, mine, follows={fit.name: lambda p: (y[row] - p) ** 2}),
+            Number("rest", squares - own**2, misses(k for k in range(rows) if k != row)),
+            Number("mse", answer, divided, follows=adding),
+        ]
+
+    parts: Builders = {"prediction": fit, "mse": mse, "added": added}
+    return Solution.posed(given, parts, values, usual=["prediction", "mse"], lines=colleague)
 
 
-def _classes(given: Given, used: list[list[Exact]], others: Mapping[str, Table]) -> Parts:
+def _classes(
+    given: Given, used: Table, others: Mapping[str, Table], values: dict[str, Any]
+) -> Solution:
     require(all(2 * sum(votes) != len(votes) for votes in used), "no tied vote")
     fitted, rows = [int(bool(2 * sum(votes) > len(votes))) for votes in used], given.rows
 
@@ -257,10 +287,9 @@ def _classes(given: Given, used: list[list[Exact]], others: Mapping[str, Table])
     every = subset_options(key, doubtful, likeliest)
     options = [each if is_rival(each.value) else replace(each, mistake=None) for each in every]
     listed = Choice(given.ask, options)
-    causes = {found: name for name, found in likeliest.items()}
-    values = {"fitted": fitted, "missed": missed, "trained": trained, "listed": key}
-    single = parts[1] if given.ask == "error-rate" else listed
-    # Listing the rows that are missed would give the error rate away.
-    free = [*parts, listed] if given.ask == "flattered" else parts
-    counted = {"misses": len(missed), "rate": ratio(len(missed), rows)}
-    return free, single, values | counted | {"causes": causes}
+    values |= {"fitted": fitted, "missed": missed, "trained": trained, "listed": key}
+    values["causes"] = {found: name for name, found in likeliest.items()}
+    # Beside the error rate, a list of the rows that are missed would give it away.
+    if given.ask == "flattered":
+        parts.append(listed)
+    return Solution.posed(given, parts, values, alone={"missed": lambda: listed})

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import count
 from math import comb, isqrt, prod, sqrt
+from typing import Any
 
 from msgspec.structs import replace
 from sympy import Rational, ceiling, floor
@@ -11,11 +12,13 @@ from treedrill.authoring import (
     BaseLevel,
     Data,
     Givens,
+    Mistakes,
     Number,
     Rounding,
     Settings,
     Solution,
     Stream,
+    carried,
     clear_of_rounding,
     pick_scenario,
     require,
@@ -24,9 +27,16 @@ from treedrill.authoring.parts import Working
 from treedrill.trees.ensembles import average_variance, offered_chance
 from treedrill.trees.exact import Exact, ratio, rounded
 
+# Beside a middling chance, a wrong choice near 0 or 1 would tempt nobody.
+_MIDDLING: dict[str, Any] = {"low": Rational(1, 50), "high": Rational(49, 50)}
+_FORESTS = (100, 200, 250, 400, 500, 800, 1000)
+# Bounds on the expected number of splits that are offered x₁. Within them the answer is middling,
+# and adding the splits' chances for "at least one" gives a number that could be a chance.
+_OFFERS = {"path": (0.5, 1), "repeated": (1.2, 2.3)}
+
 
 class Level(BaseLevel, frozen=True):
-    """With `rival`, a bagged ensemble sets the target."""
+    """With `rival`, a bagged ensemble sets the target. The rest are for the case `offered`."""
 
     predictors: tuple[int, int]
     strong: int
@@ -35,12 +45,19 @@ class Level(BaseLevel, frozen=True):
 
 
 class Subsets(Data, frozen=True):
-    """Each split is offered `m` of `p` predictors. With no `m`, the customary rule sets it."""
+    """Each split is offered `m` of `p` predictors. With no `m`, the customary rule sets it.
+
+    With `opposite`, "every" and "repeated" ask for the chance that their event fails.
+    """
 
     p: int
     splits: int
     m: int = 0
     strong: int = 0
+    opposite: bool = False
+
+    def asked(self, chance: Exact) -> Exact:
+        return 1 - chance if self.opposite else chance
 
 
 class Ensemble(Data, frozen=True):
@@ -65,55 +82,58 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, (scenario, _) = settings.level, pick_scenario(rng)
-    ask = settings.steady("ask").choice(settings.asks)
+    ask = settings.ask(usual=["every", "correlation"])
     given = Given(scenario.story, scenario.response.name, ask)
     if settings.case == "variance":
-        variance, twentieths = rng.integer(4, 20) * 2, rng.integer(2, 9)
         span = scenario.response.high - scenario.response.low
+        variance = Rational(rng.integer(4, 20) * 2)
         require(9 * variance <= span**2, "a variance that suits the response")
-        # In hundredths. The forest's variance is to need no rounding.
-        own = 5 * variance * (20 - twentieths)
-        trees = rng.choice([size for size in (4, 5, 8, 10, 20, 25) if own % size == 0])
-        forest = Ensemble(Rational(variance), ratio(twentieths, 20), trees)
-        if ask == "correlation":
-            # One that is to be found is no rounder than its wrong choices.
-            forest = Ensemble(
-                forest.variance, ratio(rng.integer(11, 49), 100), rng.choice([4, 5, 10])
-            )
-        if ask != "needed":
-            return replace(given, forest=forest)
-        if level.rival:
-            lower = Rational(variance - rng.integer(1, variance // 4))
-            rho, size = ratio(twentieths + rng.integer(1, 4), 20), rng.choice([20, 25, 50, 100])
-            given = replace(given, bagged=Ensemble(lower, rho, size))
-        else:
-            given = replace(given, target=ratio(variance * twentieths + 2 * rng.integer(2, 20), 20))
-        bound = _bound(forest, _target(given))
-        require(5 < bound < 120 and abs(bound - trees) >= 2, "a sensible number of trees")
-        return replace(given, forest=forest)
+        return _with_forest(rng, given, variance, level.rival)
 
-    p, labelled = rng.integer(*level.predictors), settings.steady("task").chance(0.5)
+    labelled, opposite = rng.chance(0.5), ask in ("every", "repeated") and rng.chance(0.5)
     if labelled:
         given = replace(given, response="", classes=scenario.outcome.levels[:2])
     if settings.case == "subset-size":
         # More predictors make no more work here, and the rule leaves little else to vary.
-        p += rng.integer(0, level.predictors[1])
-        require(isqrt(p) != p // 3, "rules that differ")
+        p = rng.integer(20, 120)
         m = isqrt(p) if labelled else p // 3
-        require(ratio(m, p).q > 5 and p % m, "even work")
-        subsets = Subsets(p, level.splits + rng.integer(*((2, 5) if ask == "repeated" else (0, 1))))
-        trees = 50 * rng.integer(2, 20)
-        require(10 * trees * m % p, "a number of roots to round, as most are")
-        return replace(given, subsets=subsets, trees=trees)
-    subsets = Subsets(p, level.splits, rng.integer(2, p // 2), level.strong)
+        require(ratio(m, p).q > 5 and 1000 * m % p and p % m, "even work")
+        low, high = _OFFERS["repeated" if ask == "repeated" else "path"]
+        splits = rng.integer(2, 12)
+        require(low < splits * m / p < high, "a middling chance")
+        subsets = Subsets(p, splits, opposite=opposite)
+        return replace(given, subsets=subsets, trees=rng.choice(_FORESTS))
+    p = rng.integer(*level.predictors)
+    subsets = Subsets(p, level.splits, rng.integer(2, p // 2), level.strong, opposite)
     chance = offered_chance(p, subsets.m, level.strong)
     require(chance.q > level.strong**3 + 6 and rounded(chance, 3) != chance, "even work")
     require(clear_of_rounding(chance**level.splits, 3), "an answer clear of rounding")
+    require(ask != "every" or 0.2 < chance**level.splits < 0.8, "a middling chance")
     target = ratio(rng.integer(12, 19), 20) if ask == "least-m" else None
     if target:
         fewer = offered_chance(p, subsets.m - 1, level.strong)
         require(not fewer < target <= chance, "a least size that the stem does not print")
     return replace(given, subsets=subsets, target=target)
+
+
+def _with_forest(rng: Stream, given: Given, variance: Rational, rival: bool) -> Given:
+    if given.ask == "correlation":
+        # One that is to be found is no rounder than its wrong choices.
+        forest = Ensemble(variance, ratio(rng.integer(11, 49), 100), rng.choice([4, 5, 10]))
+        return replace(given, forest=forest)
+    forest = Ensemble(variance, ratio(rng.integer(2, 9), 20), rng.choice([3, 4, 5, 6, 8, 10]))
+    require((20 * _variance(forest)).is_Integer, "a variance as tidy as its wrong choices")
+    if given.ask == "needed":
+        if rival:
+            lower = variance - rng.integer(1, variance.p // 4)
+            rho = forest.correlation + ratio(rng.integer(1, 4), 20)
+            given = replace(given, bagged=Ensemble(lower, rho, rng.choice([20, 25, 50, 100])))
+        else:
+            gap = ratio(rng.integer(2, 20), 10)
+            given = replace(given, target=forest.correlation * variance + gap)
+        bound = _bound(forest, _target(given))
+        require(5 < bound < 120 and abs(bound - forest.trees) >= 2, "a sensible number of trees")
+    return replace(given, forest=forest)
 
 
 Rule = Callable[[Exact], Exact]
@@ -136,12 +156,12 @@ def _strong(given: Given, subsets: Subsets) -> Parts:
         "strong-added": lambda size: strong * size / p,
         "drawn-with-replacement": lambda size: 1 - (1 - strong / p) ** size,
         "strong-independent": lambda size: 1 - (1 - size / p) ** strong,
+        "denominator-kept": lambda size: 1 - prod(left / p for left, _ in factors[size]),
         "factor-too-few": lambda size: float(offered_chance(p, size, strong - 1)),
         "factor-too-many": lambda size: float(offered_chance(p, size, strong + 1)),
         "one-strong": lambda size: size / p,
     }
     some, wrong = offered_chance(p, m, strong), {name: way(m) for name, way in ways.items()}
-    wrong["exactly-one"] = strong * comb(p - strong, m - 1) / comb(p, m)
     wrong = {name: c for name, c in wrong.items() if 0 < c <= 1} | {"one-draw": strong / p}
 
     def steps(r: Rounding) -> float:
@@ -154,10 +174,16 @@ def _strong(given: Given, subsets: Subsets) -> Parts:
     ]
     values: dict[str, object] = {"m": m, "factors": factors}
     if given.ask == "every":
-        every = {"same-subset": some} | {k: c**splits for k, c in wrong.items()}
-        every["some-for-every"] = 1 - (1 - some) ** splits
-        work, after = (lambda r: steps(r) ** splits), {"any": lambda chance: chance**splits}
-        parts.append(Number("every", some**splits, every, 3, high=1, working=work, follows=after))
+
+        def every(chance: Exact) -> Exact:
+            return subsets.asked(chance**splits)
+
+        slips = {"same-subset": subsets.asked(some), **carried(wrong, every)}
+        slips["some-for-every"] = subsets.asked(1 - (1 - some) ** splits)
+        work, after = (lambda r: every(steps(r))), {"any": every}
+        parts.append(
+            Number("every", every(some), slips, 3, working=work, follows=after, **_MIDDLING)
+        )
     if target := given.target:
         require(0 < target < 1, "a chance to be reached")
 
@@ -184,32 +210,36 @@ def _customary(given: Given, subsets: Subsets) -> Parts:
         """The chance that x₁ is offered to so many of the splits."""
         return comb(splits, times) * chance**times * (1 - chance) ** (splits - times)
 
-    def part(name: str, rule: Rule, own: dict[str, float], work: Working) -> Number:
-        wrong = own | {mistake: rule(chance) for mistake, chance in chances.items()}
-        places, high = (1, trees) if name == "roots" else (3, 1)
+    def part(name: str, rule: Rule, own: Mistakes, work: Working) -> Number:
+        wrong = {**own, **carried(chances, rule)}
+        places, bounds = (1, {"high": trees}) if name == "roots" else (3, _MIDDLING)
         after = {"m": lambda size: rule(size / p)}
-        return Number(name, rule(one), wrong, places, high=high, working=work, follows=after)
+        return Number(name, rule(one), wrong, places, working=work, follows=after, **bounds)
 
     def twice(r: Rounding) -> float:
         q = r(1 - one)
-        return 1 - r(q**splits) - r(splits * (1 - q) * r(q ** (splits - 1)))
+        return float(subsets.asked(1 - r(q**splits) - r(splits * (1 - q) * r(q ** (splits - 1)))))
 
     never, once = exactly(0, m / p), exactly(1, m / p)
     roots = {"other-rule": trees * (1 - other / p), "complement": trees * m / p}
-    path = {"splits-added": splits * m / p, "same-subset": m / p}
-    path |= {"exactly-once": once, "complement": never}
-    two = {
-        "once-is-enough": 1 - never,
-        "exactly-two": exactly(2, m / p),
-        "none-forgotten": 1 - once,
-    }
-    two |= {"more-than-two": 1 - never - once - exactly(2, m / p)}
-    two |= {"orders-forgotten": 1 - never - once / splits, "two-splits": (m / p) ** 2}
+    roots["other-rule-offered"] = trees * other / p
+    path = {"splits-added": splits * m / p, "same-subset": m / p, "exactly-once": once}
+    path["complement"] = never
+    if subsets.opposite:
+        two = {"none-forgotten": once, "once-is-enough": never, "complement": 1 - never - once}
+    else:
+        two = {
+            "once-is-enough": 1 - never,
+            "exactly-two": exactly(2, m / p),
+            "none-forgotten": 1 - once,
+        }
+    two["more-than-two"] = subsets.asked(1 - never - once - exactly(2, m / p))
+    two["orders-forgotten"] = subsets.asked(1 - never - once / splits)
     parts = [
         Number("m", m, sizes, places=0, high=p, room=1),
         part("roots", lambda c: trees * (1 - c), roots, lambda r: trees * r(1 - one, 3)),
         part("path", lambda c: 1 - exactly(0, c), path, lambda r: 1 - r(1 - one) ** splits),
-        part("repeated", lambda c: 1 - exactly(0, c) - exactly(1, c), two, twice),
+        part("repeated", lambda c: subsets.asked(1 - exactly(0, c) - exactly(1, c)), two, twice),
     ]
     last = [each.name for each in parts].index(given.ask)
     return parts[: max(2, last + 1)], {"m": m, "rest": p - m, "other_splits": splits - 1}
@@ -251,8 +281,8 @@ def _variances(given: Given, forest: Ensemble) -> Parts:
         return [Number("correlation", rho, wrong, high=1, weight=2, room=5), last], values
     # Each wrong formula, as the a and b of a + b / B.
     formulas = {
-        "factor-dropped": (limit, sigma),
         "independent": (0, sigma),
+        "factor-dropped": (limit, sigma),
         "limit-for-variance": (limit, 0),
         "terms-swapped": (own, limit),
         "first-term-dropped": (0, own),

@@ -70,8 +70,15 @@ def _needs_rounding(weight: Exact) -> bool:
     return weight.q >= 7 and rounded(weight, 3) != weight and clear_of_rounding(weight, 3)
 
 
+def _threshold(sample: Sample, best: Stump) -> Number:
+    equal = stumps(sample, [ratio(1, sample.rows)] * sample.rows)
+    wrong = {"fewest-misses": [equal[k].threshold for k in lowest(each.error for each in equal)]}
+    part = Number("threshold", best.threshold, wrong, low=None, weight=2, room=6)
+    return replace(part, conventions=["midpoints"])
+
+
 def reweighting(
-    sample: Sample, weights: Sequence[Exact], row: int
+    sample: Sample, weights: Sequence[Exact], row: int, stump_given: bool
 ) -> tuple[list[Number], list[Number], dict[str, object]]:
     """The parts, a colleague's lines and the template's values, for the best stump."""
     require(len(sample.response.classes) == 2, "two classes")
@@ -109,6 +116,9 @@ def reweighting(
         replace(alpha, follows=after),
         replace(weight, working=new_weight, follows=rescaling),
     ]
+    if not stump_given:
+        thresholds = {stump.threshold: stump.error for stump in candidates}
+        parts[:1] = [_threshold(sample, best), replace(errors, follows={"threshold": thresholds})]
     whole = 2 * (1 - error)
     sums = {
         "right-rows-raised": near + (1 - near) * float(odds),
@@ -123,4 +133,5 @@ def reweighting(
         Number("weight", weight.answer, last, 3, follows=dividing),
     ]
     values = {"candidates": candidates, "stump": best, "round": result, "whole": whole}
-    return parts, lines, values | {"right": 1 - error}
+    values |= {"right": 1 - error, "hundredths": all(rounded(w, 2) == w for w in weights)}
+    return parts, lines, values

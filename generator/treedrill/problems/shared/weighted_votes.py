@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 
+from sympy import exp
+
 from treedrill.authoring import Later, Mistakes, Number, require
 from treedrill.problems.shared.rounds import Missed, rounded_steps, say, wrong_says
 from treedrill.trees.ensembles import Reweighting
@@ -31,10 +33,7 @@ def vote_part(rows: int, missed: Missed, done: Sequence[Reweighting], votes: lis
             "signs-reversed": -summed(says),
         }
         misread = [summed(says) - 2 * vote * a for vote, a in zip(votes, says, strict=True)]
-        return {
-            **found,
-            "stump-misread": misread,
-        }
+        return {**found, "stump-misread": misread}
 
     terms = [
         each.alpha if vote > 0 else -each.alpha for vote, each in zip(votes, done, strict=True)
@@ -66,7 +65,7 @@ def overturn_part(done: Sequence[Reweighting], votes: list[int]) -> Number:
         "errors-combined": abs(votes[0] * done[0].error + votes[1] * done[1].error),
         "errors-multiplied": done[0].error * done[1].error,
     }
-    gap = math.log(lead)
+    gap, sign = math.log(lead), votes[0] if done[0].error < done[1].error else votes[1]
     return Number(
         "overturn",
         1 / (1 + lead),
@@ -74,4 +73,7 @@ def overturn_part(done: Sequence[Reweighting], votes: list[int]) -> Number:
         3,
         high=ratio(1, 2),
         working=lambda r: 1 / (1 + r(math.exp(r(gap)))),
+        follows={"vote": lambda vote: 1 / (1 + exp(sign * vote))},
+        # A student may start from the vote, which has only two decimals.
+        tolerance=0.0005 + 0.01 * float(lead / (1 + lead) ** 2),
     )
