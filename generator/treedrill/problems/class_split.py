@@ -114,7 +114,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(planned, "its best split in a random place")
 
     if case == "non-monotone":
-        sample, transform = draw_folded_classes(rng, settings, rows, place + 1)
+        sample, transform = draw_folded_classes(rng, settings, rows, place + 1, screen)
     elif case == "transformed":
         family = rng.choice(["sqrt", "square", "log", "exponential"])
         sample, transform, _ = draw_rescaled(
@@ -130,7 +130,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if case == "non-monotone":
         screen(z, y)
         old, new = (min(rough_scores(values, y, criterion)) for values in (sample.x, z))
-        require(abs(old - new) > 0.01, "a transform that changes the best score")
+        require(min(old, abs(old - new)) > 0.01, "a transform that changes the best score")
     splits, m = scan(z, y, criterion), measure(criterion, settings.conventions)
     best = next(split for split in splits if split.best)
     won, anyhow = m.split(tally(y, best.children, classes)), criterion != "gini" or settings.data

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from sympy import Rational
 
 from treedrill.authoring import BaseLevel, Sample, Settings, Stream, draw_sample, require
+from treedrill.authoring.samples import Screen
 from treedrill.expressions.transforms import order_effect
 from treedrill.problems.shared.scales import plus, transformed
 from treedrill.trees.exact import mean, ranks, rounded
@@ -51,9 +52,12 @@ def draw_folded(rng: Stream, settings: Settings[BaseLevel], rows: int) -> tuple[
 
 
 def draw_folded_classes(
-    rng: Stream, settings: Settings[BaseLevel], rows: int, cut: int
+    rng: Stream, settings: Settings[BaseLevel], rows: int, cut: int, screen: Screen
 ) -> tuple[Sample, str]:
-    """A labeled table and a transform that breaks the order of its predictor."""
+    """A labeled table and a transform that breaks the order of its predictor.
+
+    `screen` sees made-up classes in the order that the transform will give them.
+    """
     # One sign for each size but one, or the fold would merge most of the values.
     signs = [rng.choice([-1, 1]) for _ in range(10)]
     signs[rng.integer(1, 9)] = 0
@@ -61,7 +65,10 @@ def draw_folded_classes(
     def allow(value: Rational) -> bool:
         return bool(value.p * signs[abs(value.p) % 10] >= 0)
 
-    sample = draw_sample(rng, settings, rows, labelled=True, suits="abs", allow=allow, cut=cut)
+    early = None if settings.data else screen
+    sample = draw_sample(
+        rng, settings, rows, labelled=True, suits="abs", allow=allow, cut=cut, screen=early
+    )
     shift = plus(-rounded(sample.x[rows // 2], 0)) if settings.data else ""
     transform = rng.choice([f"abs(x{shift})", f"(x{shift})^2"])
     effect = order_effect(sample.x, transformed(transform, sample.x)[1])
