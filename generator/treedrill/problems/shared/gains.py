@@ -194,7 +194,7 @@ def ratio_lines(attribute: Attribute) -> list[Number]:
 def _gain_lines(attribute: Attribute, suffix: str) -> list[Number]:
     split, weighted = attribute.split, f"weighted{suffix}"
     gain = decrease_part(f"gain{suffix}", split)
-    own = {name: gain.mistakes[name] for name in IN_THE_SUBTRACTION}
+    own = {name: gain.mistakes.get(name) for name in IN_THE_SUBTRACTION}
     return [
         Number(weighted, split.score, as_mistakes(wrong_weights(split)), PLACES),
         replace(gain, mistakes=own, follows={("node", weighted): lambda a, b: a - b}),

@@ -86,7 +86,7 @@ def error_on_rows(name: str, held: HeldOut) -> tuple[Number, list[Tree]]:
             "test-majority": ratio(sum(min(sum(e), len(e) - sum(e)) for e in inside.values()), n),
             "first-split-only": rate([stump.predict(row) for row in rows]),
             "root-majority": rate([majority(tree).prediction] * n),
-            "one-class-only": [ratio(wrong.count(label), n) for label in held.classes],
+            "one-class-only": [ratio(wrong.count(label), n) for label in sorted(set(wrong))],
             "accuracy-reported": ratio(n - len(wrong), n),
             "branches-swapped": rate([sides_swapped(tree, row) for row in rows]),
         }

@@ -40,9 +40,11 @@ def _score(split: CountedSplit) -> Worked:
 
 
 def as_mistakes(values: Mapping[str, Worked]) -> dict[str, Exact | float]:
+    """Without negative values: no student writes down such an impurity, or such a gain."""
     return {
         name: v if isinstance(v, float) else ratio(v.numerator, v.denominator)
         for name, v in values.items()
+        if v >= 0
     }
 
 
@@ -235,7 +237,7 @@ def split_lines(split: CountedSplit) -> list[Number]:
     decrease = Number(
         "decrease",
         split.decrease,
-        Later(lambda: {name: decrease_mistakes(split)[name] for name in IN_THE_SUBTRACTION}),
+        Later(lambda: {name: decrease_mistakes(split).get(name) for name in IN_THE_SUBTRACTION}),
         split.measure.places,
         follows={("parent", "weighted"): lambda before, after: before * scale - after},
     )
