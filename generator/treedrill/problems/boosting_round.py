@@ -10,6 +10,7 @@ from sympy import Rational
 
 from treedrill.authoring import (
     BaseLevel,
+    Builders,
     Column,
     Givens,
     Later,
@@ -131,17 +132,13 @@ def solve(given: Given) -> Solution:
     sample, rows = given.sample, given.sample.rows
     require(0 <= given.row < rows and 0 <= given.other < rows, "rows that are in the table")
     require(len(set(sample.x)) == rows, "a different predictor value in each row")
-    if given.weights:
-        parts, lines, values = reweighting(sample, given.weights, given.row, given.stump_given)
-        conventions = []
-    else:
-        parts, lines, values = _regression(given)
-        conventions = [] if given.fitted else ["boosting-start"]
-        conventions += ["midpoints"] if given.colleague else []
-    return Solution.posed(given, parts, values, conventions, {"rows": rows}, lines=lines)
+    if not given.weights:
+        return _regression(given)
+    parts, lines, values = reweighting(sample, given.weights, given.row, given.stump_given)
+    return Solution.posed(given, parts, values, work={"rows": rows}, lines=lines)
 
 
-def _regression(given: Given) -> tuple[list[Number], list[Number], dict[str, object]]:
+def _regression(given: Given) -> Solution:
     x, y, rate = given.sample.x, given.sample.response.values, given.shrinkage
     require(len(y) > 1 and len(given.fitted) in (0, len(y)), "a number and a fit for each row")
     start = mean(y) if given.conventions.boosting_start == "mean" else Rational(0)
@@ -209,15 +206,8 @@ def _regression(given: Given) -> tuple[list[Number], list[Number], dict[str, obj
         conventions=["midpoints"],
     )
     unmoved = {"old-residual": residuals[other], "sign-reversed": -after[other], "other-row": after}
-    parts = [
-        threshold,
-        part(
-            "prediction", row, lambda fit: fit, {"other-row": new}, low=0 if min(y) >= 0 else None
-        ),
-        part("residual", other, lambda fit: y[other] - fit, unmoved, low=None),
-    ]
-    squares, lines = total(value**2 for value in after), []
-    if given.ask == "error-after":
+
+    def error_after() -> Number:
         each = list(map(fits, rows))
         sums = {name: total((y[k] - each[k][name]) ** 2 for k in rows) for name in each[0]}
         sums |= {"old-residual": best.parent.squares, "not-squared": total(map(abs, after))}
@@ -225,17 +215,30 @@ def _regression(given: Given) -> tuple[list[Number], list[Number], dict[str, obj
         def working(r: Rounding) -> float:
             return fsum(r((float(y[k]) - new_fit(r, k)) ** 2) for k in rows)
 
-        parts.append(Number("error-after", squares, sums, room=5, working=working))
-    elif given.ask == "wrong-line":
+        return Number("error-after", total(r**2 for r in after), sums, room=5, working=working)
+
+    def colleague() -> list[Number]:
         own = {name: leaves(row)[name] for name in ("own-residual", "other-leaf", "leaf-summed")}
         cut = {"threshold": {c.threshold: leaf(c, row) for c in candidates}}
         update = {"leaf": lambda value: fitted[row] + rate * value}
         less = {"prediction": lambda fit: y[row] - fit}
-        lines = [
+        return [
             threshold,
             Number("leaf", steps[row], own, low=None, follows=cut),
             Number("prediction", new[row], updates(row), low=None, follows=update),
             Number("left-over", after[row], {"sign-reversed": -after[row]}, low=None, follows=less),
         ]
+
+    least = 0 if min(y) >= 0 else None
+    parts: Builders = {
+        "threshold": threshold,
+        "prediction": lambda: part("prediction", row, lambda f: f, {"other-row": new}, low=least),
+        "residual": lambda: part("residual", other, lambda f: y[other] - f, unmoved, low=None),
+        "error-after": error_after,
+    }
     values = {"fitted": fitted, "residuals": residuals, "candidates": candidates, "best": best}
-    return parts, lines, values | {"steps": steps, "new": new, "after": after}
+    values |= {"steps": steps, "new": new, "after": after}
+    conventions = [] if given.fitted else ["boosting-start"]
+    conventions += ["midpoints"] if given.colleague else []
+    usual, work = ["threshold", "prediction", "residual"], {"rows": len(y)}
+    return Solution.posed(given, parts, values, conventions, work, usual=usual, lines=colleague)

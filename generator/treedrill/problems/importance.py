@@ -1,6 +1,6 @@
 """Variable importance: add up the decreases at each predictor's splits, in a tree or a forest."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise, permutations
 from math import fsum
@@ -109,14 +109,12 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(len(rules) == len(used), "splits that their rules tell apart")
     if ask == "pruned":
         part = _pruned(given, steps, {})
-        require(
-            abs(part.mistakes["splits-below-kept"] - part.answer) > 1, "splits below that matter"
-        )
+        require(abs(part.mistakes["splits-below-kept"] - part.answer) > 1, "a branch that matters")
     if ask == "importance":
         own = [step.decrease for step in steps if step.predictor == given.target]
         require(max(own) < _MOST_UNEVEN * min(own), "splits that all count")
     if settings.style == "free" or ask == "share":
-        share = _results(given, _credits(steps))["share"]
+        share = _results(given, steps)["share"]
         require(share.q >= _LEAST_DENOMINATOR, "even work")
         if settings.style == "free" and len(given.predictors) > 2 and ask != "erased":
             require(share < 50, "a share that leaves open which predictor matters most")
@@ -144,29 +142,21 @@ def _steps(given: Given) -> list[Step]:
     return steps
 
 
-# For each split, the predictor that it is credited to and how much.
-Credits = Sequence[tuple[str, Exact]]
-
-
-def _credits(steps: list[Step]) -> Credits:
-    return [(step.predictor, step.decrease) for step in steps]
-
-
-def _scores(given: Given, credits: Credits) -> dict[str, Exact]:
+def _scores(given: Given, steps: list[Step]) -> dict[str, Exact]:
     """Each predictor's total over all the trees."""
-    return {p: total(value for name, value in credits if name == p) for p in given.predictors}
+    return {p: total(s.decrease for s in steps if s.predictor == p) for p in given.predictors}
 
 
-def _results(given: Given, credits: Credits) -> dict[str, Exact]:
-    own = [value for name, value in credits if name == given.target]
-    mine, whole, count = total(own), total(value for _, value in credits), len(given.trees)
+def _results(given: Given, steps: list[Step]) -> dict[str, Exact]:
+    own = [step.decrease for step in steps if step.predictor == given.target]
+    mine, whole, count = total(own), total(step.decrease for step in steps), len(given.trees)
     found = {"first": own[0], "later": mine - own[0], "importance": mine / count}
     return found | {"others": (whole - mine) / count, "share": 100 * mine / (whole or 1)}
 
 
-def _misread(given: Given, steps: list[Step]) -> dict[str, Credits]:
-    """What a student may take for the splits' decreases."""
-    found: dict[str, list[tuple[str, Exact]]] = {}
+def _misread(given: Given, steps: list[Step]) -> dict[str, list[Step]]:
+    """The splits, with what a student may take for their decreases."""
+    found: dict[str, list[Step]] = {}
     for step in steps:
         node, (cost, left, _), wrong = step.node, step.costs, {}
         if given.classes:
@@ -177,8 +167,8 @@ def _misread(given: Given, steps: list[Step]) -> dict[str, Credits]:
             wrong["error-for-gini"] = ratio(errors, steps[0].node.n if _by_share(given) else 1)
         wrong |= {"remainders-added": cost - step.decrease, "one-child-subtracted": cost - left}
         for name, value in (wrong | {"parents-added": cost}).items():
-            found.setdefault(name, []).append((step.predictor, value))
-    return dict(found)
+            found.setdefault(name, []).append(replace(step, decrease=value))
+    return found
 
 
 def _by_share(given: Given) -> bool:
@@ -189,11 +179,7 @@ def _numbers(given: Given, steps: list[Step]) -> dict[str, Number]:
     """Each of the results, as a part."""
     own, rest = ([s for s in steps if (s.predictor == given.target) == b] for b in (True, False))
     require(own and rest, "a predictor that has some of the splits")
-    right, count, places = (
-        _results(given, _credits(steps)),
-        len(given.trees),
-        3 if _by_share(given) else 1,
-    )
+    right, count, places = _results(given, steps), len(given.trees), 3 if _by_share(given) else 1
     answer, others = right["importance"], right["others"]
 
     def part(name: str, first: Mistakes, last: Mistakes, **more: Any) -> Number:
@@ -211,12 +197,14 @@ def _numbers(given: Given, steps: list[Step]) -> dict[str, Number]:
         found = decreases(r, own)
         return 100 * found / (found + decreases(r, rest))
 
+    each_split = [step.decrease / count for step in own]
     miscounted = {
-        "one-split-only": [step.decrease / count for step in own],
-        "split-missed": [answer - step.decrease / count for step in own[1:]],
+        "one-split-only": each_split,
+        "split-missed": [answer - missed for missed in each_split[1:]],
         "other-split-counted": [answer + step.decrease / count for step in rest],
     }
-    likeliest: Mistakes = {}
+    # Where costs are shares, it is likelier that a node's size is ignored.
+    likeliest: Mistakes = {} if _by_share(given) else {"one-split-only": each_split}
     if count > 1:
         users = sorted({step.tree for step in own})
         likeliest = {
@@ -224,8 +212,6 @@ def _numbers(given: Given, steps: list[Step]) -> dict[str, Number]:
             "divided-by-users": answer * count / len(users),
             "one-tree-only": [total(s.decrease for s in own if s.tree == tree) for tree in users],
         }
-    elif not _by_share(given):
-        likeliest = {"one-split-only": miscounted["one-split-only"]}
     averaged = miscounted | {"splits-averaged": mean(step.decrease for step in own)}
     roots = {step.tree: step.costs[0] for step in reversed(steps)}
     divisors = {
@@ -248,13 +234,13 @@ def _numbers(given: Given, steps: list[Step]) -> dict[str, Number]:
 def solve(given: Given) -> Solution:
     steps, count = _steps(given), len(given.trees)
     require(all(step.decrease > 0 for step in steps), "a decrease at every split")
-    numbers, scores = _numbers(given, steps), _scores(given, _credits(steps))
+    numbers, scores = _numbers(given, steps), _scores(given, steps)
     own, ranking = [step for step in steps if step.predictor == given.target], _ranked(scores)
     require(scores[ranking[0]] > scores[ranking[1]], "one predictor that matters most")
     roots = {step.tree: step.node for step in reversed(steps)}
     values: dict[str, Any] = {"steps": steps, "own": own, "ranking": ranking, "scores": scores}
     values |= {"trees": [roots[k] for k in sorted(roots)], "whole": total(scores.values())}
-    values |= {"results": _results(given, _credits(steps)), "by_share": _by_share(given)}
+    values |= {"results": _results(given, steps), "by_share": _by_share(given)}
     values["means"] = {name: score / count for name, score in scores.items()}
     parts: Builders = {
         **numbers,
@@ -264,6 +250,8 @@ def solve(given: Given) -> Solution:
     }
     # Between two predictors, the share already says which matters more.
     usual = ["importance", "share", "top"] if len(scores) > 2 else ["importance", "share"]
+    if given.ask == "erased":
+        usual = []
 
     def colleague() -> list[Number]:
         first, later, importance, others, share = numbers.values()
@@ -272,23 +260,13 @@ def solve(given: Given) -> Solution:
         sums = {m: value for m, value in importance.mistakes.items() if m in _IN_ADDING}
         divisors = {m: value for m, value in share.mistakes.items() if m.startswith("share-of")}
         importance = replace(importance, mistakes=sums, follows=adding)
-        return [
-            first,
-            later,
-            importance,
-            others,
-            replace(share, mistakes=divisors, follows=dividing),
-        ]
+        share = replace(share, mistakes=divisors, follows=dividing)
+        return [first, later, importance, others, share]
 
+    conventions, work = ["gini"] if given.classes else [], {"splits": len(steps)}
+    alone = {"ranking": lambda: _ranking(given, steps, scores)}
     return Solution.posed(
-        given,
-        parts,
-        values,
-        ["gini"] if given.classes else [],
-        {"splits": len(steps)},
-        usual=[] if given.ask == "erased" else usual,
-        alone={"ranking": lambda: _ranking(given, steps, scores)},
-        lines=colleague,
+        given, parts, values, conventions, work, usual=usual, alone=alone, lines=colleague
     )
 
 
@@ -341,10 +319,10 @@ def _pruned(given: Given, steps: list[Step], values: dict[str, Any]) -> Number:
     require(len(given.trees) == 1 and len(able) > 1, "one tree, with a branch to prune")
     start, end = able[-1], able[-1] + steps[able[-1]].node.size - 1
     kept = steps[:start] + steps[end:]
-    share, before = _numbers(given, kept)["share"], _results(given, _credits(steps))
-    left = _results(given, _credits(kept))["importance"]
+    share, before = _numbers(given, kept)["share"], _results(given, steps)
+    left = _results(given, kept)["importance"]
     wrong = {
-        "splits-below-kept": _results(given, _credits(steps[:start] + steps[start + 1 :]))["share"],
+        "splits-below-kept": _results(given, steps[:start] + steps[start + 1 :])["share"],
         "old-total": 100 * left / (before["importance"] + before["others"]),
         "old-share": before["share"],
     }
