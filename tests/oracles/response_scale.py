@@ -51,7 +51,6 @@ def mistakes(givens):
         return {
             "factor-not-squared": abs(slope) * in_y,
             "factor-doubled": 2 * abs(slope) * in_y,
-            "factor-divided": [in_y / abs(slope), in_y / slope**2],
             "old-split-kept": measure(after[old]),
             "nothing-changes": in_y,
             "shift-counted": measure(after[new]) + shift**2,

@@ -45,7 +45,7 @@ class Given(Givens, frozen=True):
     """`ask` names the five-choice part. "binned" rounds x down to a multiple of `width`, and
     "added-row" tells the student a `new_threshold` that one more row gives.
 
-    Wrong lists of thresholds are none of them shorter if `lean` is 1, and none longer if it is -1.
+    No wrong list of thresholds is shorter if `lean` is 1, and only the likeliest is longer if -1.
     """
 
     sample: Sample
@@ -60,9 +60,10 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, data, limited = settings.level, settings.data, settings.case == "min-leaf"
-    unsuited = {"transformed": ["both", "binned", "added-row"], "min-leaf": ["added-row"]}
+    by_case = {"transformed": ["both", "binned", "added-row"], "min-leaf": ["added-row"]}
     # A file may have one predictor, or values that no whole width suits.
-    ask = settings.ask(unsuited.get(settings.case, []) + (["both", "binned"] if data else []))
+    unsuited = by_case.get(settings.case, []) + (["both", "binned"] if data else [])
+    ask = settings.ask(unsuited, usual=["thresholds"])
     tied = level.tied + (not limited and rng.chance(0.5))
     # Counting is quick, and among a few small counts the key's size would tell its rank.
     counting = settings.style == "choice" and ask in ("count", "both", "binned")
@@ -115,7 +116,7 @@ def _count(x: Sequence[Exact], min_leaf: int = 1) -> int:
 
 def _counted(name: str, answer: int, mistakes: Mistakes) -> Number:
     among = range(1, answer + 6)
-    return Number(name, answer, mistakes, places=0, among=among, low=1, high=answer + 9, weight=2)
+    return Number(name, answer, mistakes, places=0, among=among, low=1, weight=2)
 
 
 def _wrong_gaps(x: Sequence[Exact], least: int) -> dict[str, list[tuple[Exact, Exact]]]:
@@ -143,14 +144,13 @@ def _wrong_gaps(x: Sequence[Exact], least: int) -> dict[str, list[tuple[Exact, E
 
 def _miscounts(x: Sequence[Exact], least: int) -> dict[str, int]:
     """How many splits each mistake finds in the sorted values."""
-    return {
-        "one-for-each-gap-of-rows": len(x) - 1,
-        "one-for-each-value": len(set(x)),
-        **{name: len(pairs) for name, pairs in _wrong_gaps(x, least).items()},
-        **({"empty-children": len(set(x)) + 1} if least == 1 else {}),
-        "one-for-each-row": len(x),
-        "sides-counted": 2 * _count(x, least),
-    }
+    formulas = {"one-for-each-gap-of-rows": len(x) - 1, "one-for-each-value": len(set(x))}
+    listed = {name: len(pairs) for name, pairs in _wrong_gaps(x, least).items()}
+    # A student who is told of a minimum more often misapplies it than passes it over.
+    first = (
+        listed | formulas if least > 1 else formulas | listed | {"empty-children": len(set(x)) + 1}
+    )
+    return first | {"one-for-each-row": len(x), "sides-counted": 2 * _count(x, least)}
 
 
 def solve(given: Given) -> Solution:
@@ -183,9 +183,8 @@ def solve(given: Given) -> Solution:
     values = {"transform": g, "places": scales.places(g), "gaps": gaps, "sizes": sizes}
     values |= {"distinct": distinct, "repeated": [v for v in dict.fromkeys(x) if x.count(v) > 1]}
     if further := {"both": _both, "binned": _binned, "added-row": _added_row}.get(given.ask):
-        part, working = further(given, x)
+        part, values["working"] = further(given, x)
         parts.insert(-1, part)
-        values |= {"working": working, "further": part.answer}
     alone = {"thresholds": lambda: _thresholds(given, gaps, wrong)}
     return Solution.posed(
         given, parts, values, work={"rows": rows, "values": distinct}, alone=alone
@@ -208,14 +207,13 @@ def _thresholds(given: Given, gaps: list[Gap], wrong: dict[str, list[Gap]]) -> C
     causes = {tuple(each): name.split("+")[0] for name, each in reversed(kept) if each != gaps}
     require(not given.lean or len(set(causes.values())) > 1, "more wrong lists")
     if given.transform:
-        return scales.listing("thresholds", [("", gaps), *kept])
-    listed = scales.listing(
-        "thresholds", [("", gaps), *kept], {"": "old", "observed-value": "below"}
-    )
-    # The first wrong option is always offered. The lists keep their order, which gives their ids.
-    places = {"min-leaf-ignored": 0, "observed-value": 2}
-    options = sorted(listed.options, key=lambda option: places.get(option.mistake or "", 1))
-    return replace(listed, options=options)
+        return scales.listing("thresholds", [("", gaps), *kept], crossed=range(len(kept) + 1))
+    # The likeliest list is offered whatever its length. A list's place gives its id.
+    likeliest = "min-leaf-ignored" if given.min_leaf > 1 else "cut-inside-tie"
+    kept += [(likeliest, wrong[likeliest])] if given.lean < 0 and likeliest in wrong else []
+    labels = {"": "old", "observed-value": "below"}
+    listed = scales.listing("thresholds", [("", gaps), *kept], labels)
+    return replace(listed, options=sorted(listed.options, key=lambda o: o.mistake != likeliest))
 
 
 def _both(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:

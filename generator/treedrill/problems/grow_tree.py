@@ -1,6 +1,7 @@
 """Grow a regression tree of depth 2 on two predictors."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import fsum, inf
 from typing import Literal
@@ -24,15 +25,17 @@ from treedrill.authoring import (
     require,
 )
 from treedrill.bank.conventions import Conventions
+from treedrill.expressions.transforms import Transform
 from treedrill.problems.shared import hidden
 from treedrill.problems.shared.grids import draw_grid
-from treedrill.problems.shared.scales import Gap, increasing
+from treedrill.problems.shared.scales import Gap, increasing, places
 from treedrill.problems.shared.scans import (
     Group,
     Scored,
+    leaves_part,
     only_best,
     runner_up,
-    score_mistakes,
+    score_part,
     with_children,
 )
 from treedrill.problems.shared.working import sse_steps
@@ -89,8 +92,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         )
     if case == "rescaled":
         transform = _TRANSFORMS[suits] if min(sample.x) > 0 else "2x + 5"
-        ask = settings.ask()
-        return Given(sample, ask if ask in _FURTHER else "threshold", transform=transform)
+        ask = settings.ask(usual=["threshold"])
+        ask = "threshold" if ask in ("error", "prediction") else ask
+        gap = _rescaled_gap(tree, increasing(transform, sample.x))
+        require(settings.data or gap.labels_differ, "two labels that marking can tell apart")
+        return Given(sample, ask, transform=transform)
     if forced:
         return Given(sample, "gain", forced=forced)
     ask = settings.ask(["threshold"])
@@ -158,6 +164,10 @@ class _Tree:
         return total(child.total for child in self.children)
 
     @property
+    def score(self) -> Exact:
+        return self.error / self.root.divisor
+
+    @property
     def seconds(self) -> list[tuple[Scored, Scored]]:
         """Each child's best split with its runner-up, if it has one."""
         pairs = zip(self.children, map(runner_up, self.searches), strict=True)
@@ -175,96 +185,90 @@ def solve(given: Given) -> Solution:
     table, conventions = _table(given.sample), given.conventions
     roots = with_children(scan_table(table), table.response, conventions)
     tree = _Tree.under(best := only_best(roots), table, conventions)
-    parts: list[Part] = [
-        Number("root-score", best.score, score_mistakes(best), room=6, working=best.working),
-        _error(tree),
-    ]
-    values = {"tree": tree, "roots": roots, "per": best.divisor, "error": tree.error / best.divisor}
+    values = {"tree": tree, "roots": roots, "per": best.divisor}
+    parts: dict[str, Part | Callable[[], Part]] = {
+        "root-score": lambda: replace(score_part("root-score", best), room=6),
+        "error": lambda: _error(tree),
+        "three-leaves": lambda: _three_leaves(tree),
+        "stopping": lambda: _stopping(tree),
+    }
+    usual = ["root-score", "error", "threshold", "prediction"]
     if given.transform:
         g = increasing(given.transform, given.sample.x)
-        uses = [c.split for c in (best, *tree.children) if c.split.predictor == "x1"]
-        require(len(uses) == 1, "exactly one split on the rescaled predictor")
-        values["gap"] = gap = Gap(uses[0].below, uses[0].above, g)
-        gaps = [Gap(*ends, g) for ends in pairwise(sorted(set(given.sample.x)))]
-        mistakes = {
-            "midpoint-mapped": gap.mapped,
-            "old-threshold-kept": gap.old,
-            "other-gap": [other.new for other in gaps],
-            "other-gap-mapped": [other.mapped for other in gaps if other.old != gap.old],
-            "observed-value": gap.ends,
-        }
-        parts.append(
-            Number(
-                "threshold",
-                gap.new,
-                mistakes,
-                low=gaps[0].ends[0],
-                high=gaps[-1].ends[1],
-                room=2,
-                working=gap.new_working,
-                conventions=["midpoints"],
-            )
-        )
+        values["gap"] = gap = _rescaled_gap(tree, g)
+        values["places"] = places(g)
+        parts["threshold"] = _threshold(gap, given.sample.x)
     elif given.forced:
         forced = [c for c in roots if (int(c.split.predictor[1]), c.threshold) == given.forced]
         require(forced, "a second root that is one of the candidates")
-        second = _Tree.under(forced[0], table, conventions)
-        parts = [parts[1], gain := _gain(tree, second), Explain("why", room=3)]
-        values |= {
-            "second": second,
-            "second_error": second.error / best.divisor,
-            "further": gain.answer,
-        }
+        values["second"] = second = _Tree.under(forced[0], table, conventions)
+        parts |= {"gain": _gain(tree, second), "why": Explain("why", room=3)}
+        usual = ["error", "gain"]
     elif given.new:
         row = dict(zip(table.predictors, given.new, strict=True))
-        fitted = grow(table, depth=2, on_threshold=conventions.on_threshold)
-        side, turn = path = fitted.route(row)
-        leaf = tree.leaves[2 * side + turn]
-        mistakes = {
-            "stopped-at-depth-one": tree.children[side].parent.mean,
-            "poorer-child-split": [
-                (c.right if row[c.split.predictor] > c.threshold else c.left).mean
-                for c in tree.searches[side]
-            ],
-            "wrong-leaf": [other.mean for other in tree.leaves],
-            "node-mean": best.parent.mean,
-            "one-row": leaf.values,
-        }
-        y = table.response
-        parts.append(
-            Number(
-                "prediction",
-                leaf.mean,
-                mistakes,
-                low=min(y),
-                high=max(y),
-                room=1,
-                conventions=["midpoints"],
-            )
-        )
-        values |= {"fitted": fitted, "path": path, "leaf": leaf}
-    if further := _FURTHER.get(given.ask):
-        parts.append(part := further(tree))
-        values["further"] = part.answer
+        values["fitted"] = fitted = grow(table, depth=2, on_threshold=conventions.on_threshold)
+        values["path"] = side, turn = fitted.route(row)
+        values["leaf"] = leaf = tree.leaves[2 * side + turn]
+        parts["prediction"] = _prediction(tree, side, leaf, row)
     work = {"rows": len(table), "candidates": len(roots)}
-    return Solution.posed(given, parts, values, ["score"], work)
+    return Solution.posed(given, parts, values, ["score"], work, usual=usual)
 
 
 def _error(tree: _Tree) -> Number:
-    error, per, node = tree.error, tree.root.divisor, tree.root.parent
+    error = tree.error
+    poorer = [error - best.total + other.total for best, other in tree.seconds]
     totals: Mistakes = {
+        "poorer-child-split": sorted(poorer),
         "stopped-at-depth-one": tree.root.total,
         "one-side-split": [error + child.reduction for child in tree.children],
-        "poorer-child-split": [error - best.total + other.total for best, other in tree.seconds],
         "one-side-counted": [child.total for child in tree.children if child.total],
-        "error-removed": node.sse - error,
+        "error-removed": tree.root.parent.sse - error,
     }
+    return leaves_part("error", tree.leaves, totals, tree.root.divisor, room=8)
+
+
+def _rescaled_gap(tree: _Tree, g: Transform) -> Gap:
+    uses = [c.split for c in (tree.root, *tree.children) if c.split.predictor == "x1"]
+    require(len(uses) == 1, "exactly one split on the rescaled predictor")
+    return Gap(uses[0].below, uses[0].above, g)
+
+
+def _threshold(gap: Gap, x: Sequence[Exact]) -> Number:
+    others = [Gap(*ends, gap.g) for ends in pairwise(sorted(set(x)))]
     mistakes = {
-        **carried(totals, lambda sse: sse / per),
-        "leaf-averages": total(leaf.sse / leaf.n for leaf in tree.leaves),
-        "sum-for-mean" if per > 1 else "divided-by-rows": error / (node.n // per),
+        "midpoint-mapped": gap.mapped,
+        "other-gap": [other.new for other in others],
+        "other-gap-mapped": [other.mapped for other in others if other.old != gap.old],
+        "old-threshold-kept": gap.old,
+        "observed-value": gap.ends[0],
     }
-    return Number("error", error / per, mistakes, weight=2, room=8, working=tree.working)
+    return Number(
+        "threshold",
+        gap.new,
+        mistakes,
+        places(gap.g),
+        room=2,
+        working=gap.new_working,
+        conventions=["midpoints"],
+        likeliest=3,
+    )
+
+
+def _prediction(tree: _Tree, side: int, leaf: Group, row: Mapping[str, Exact]) -> Number:
+    mistakes = {
+        "poorer-child-split": [
+            (c.right if row[c.split.predictor] > c.threshold else c.left).mean
+            for c in sorted(tree.searches[side], key=lambda c: c.total)
+        ],
+        "wrong-leaf": [other.mean for other in tree.leaves],
+        "stopped-at-depth-one": tree.children[side].parent.mean,
+        "node-mean": tree.root.parent.mean,
+        "one-row": leaf.values,
+    }
+    low, *_, high = sorted(tree.root.parent.values)
+    return Number(
+        "prediction", leaf.mean, mistakes, low=low, high=high, room=1, conventions=["midpoints"]
+    )
 
 
 def _gain(greedy: _Tree, second: _Tree) -> Number:
@@ -288,7 +292,7 @@ def _gain(greedy: _Tree, second: _Tree) -> Number:
         carried(totals, lambda sse: sse / per),
         room=6,
         working=lambda r: r(greedy.working(r)) - r(second.working(r)),
-        follows={"error": lambda error: error - second.error / per},
+        follows={"error": lambda error: error - second.score},
     )
 
 
@@ -329,6 +333,3 @@ def _stopping(tree: _Tree) -> Number:
         "divided-by-rows": weakest.reduction / weakest.parent.n,
     }
     return Number("stopping", weakest.reduction, mistakes, working=weakest.reduction_working)
-
-
-_FURTHER = {"three-leaves": _three_leaves, "stopping": _stopping}

@@ -14,7 +14,6 @@ from treedrill.authoring import (
     Explain,
     Givens,
     Number,
-    Part,
     Sample,
     Settings,
     Solution,
@@ -22,6 +21,7 @@ from treedrill.authoring import (
     Sweep,
     require,
 )
+from treedrill.authoring.solution import Builders
 from treedrill.expressions.transforms import OrderEffect, order_effect
 from treedrill.problems.shared import scales, scans
 from treedrill.problems.shared.folds import draw_folded
@@ -33,9 +33,8 @@ from treedrill.trees.splits import Split
 _EFFECTS = {"decreasing": "reverses", "monotone-on-data": "keeps"}
 # Predictions closer than this could print alike.
 _APART = 0.03
-# Fewer rows make too few different children to choose from.
-_LISTED_ROWS = 5
 Ask = Literal["new-score", "left-child", "prediction", "both", "center"]
+USUAL = ["order", "count", "new-score"]
 
 
 class Level(BaseLevel, frozen=True):
@@ -57,8 +56,8 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    case, ask, point = settings.case, settings.ask(), None
-    rows = max(settings.level.rows, _LISTED_ROWS if ask == "left-child" else 0)
+    case, ask, point = settings.case, settings.ask(usual=[*USUAL, "both"]), None
+    rows = max(settings.level.rows, scans.SCORED_ROWS if settings.style == "choice" else 0)
     rows, effect = rows + (case == "merged-values"), _EFFECTS.get(case, "breaks")
     sample, transform = draw_folded(rng, settings, rows)
     x, (_, z) = sample.x, scales.transformed(transform, sample.x)
@@ -81,16 +80,17 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         step = min(b - a for a, b in pairwise(x)) if settings.data else 1
         point = x[0] + step * rng.integer(1, int((x[-1] - x[0]) / step))
         require(point not in x, "room for a new point")
+        # In the other cases, that the transform changes nothing is the lesson.
+        if case in ("better", "worse", "merged-values"):
+            (z_new,) = scales.transformed(transform, [point])[1]
+            on_x, on_z = (
+                scans.only_best(scans.score_splits(values, sample.y, settings.conventions)).leaf(at)
+                for values, at in ((x, point), (z, z_new))
+            )
+            require(abs(on_x.mean - on_z.mean) > _APART, "a prediction that the transform changes")
     count = settings.steady("ask").fork("count").choice(["lost", "gained"])
     count = "gained" if ask == "both" else count
-    given = Given(sample, transform, ask, count, point, ask == "left-child")
-    # In the other cases, that the transform changes nothing is the lesson.
-    if ask == "prediction" and case in ("better", "worse", "merged-values"):
-        part = solve(given).single
-        assert isinstance(part, Number)
-        ignored = part.mistakes["theorem-misapplied"]
-        require(abs(part.answer - ignored) > _APART, "a prediction that the transform changes")
-    return given
+    return Given(sample, transform, ask, count, point, ask == "left-child")
 
 
 def _partition(split: Split) -> frozenset[frozenset[int]]:
@@ -113,34 +113,38 @@ def solve(given: Given) -> Solution:
         (way, way, None if way == effect else "order-misread") for way in get_args(OrderEffect)
     ]
     counts = {"theorem-misapplied": 0, "change-assumed": len(among), "kept-counted": len(shared)}
-    scores = {"theorem-misapplied": old.score, "merged-rows-cut": scans.best_cut(y) / best.divisor}
-    parts: list[Part] = [
-        Choice.judged("order", order, fixed=True),
-        Number("count", len(counted), counts, places=0),
-        replace(scans.best_score_part("new-score", after, lambda: scores), weight=2, room=6),
-        Explain("why", weight=2),
-    ]
-    values: dict[str, object] = {"transform": g, "effect": effect, "by_z": by_z, "old": old}
-    values |= {"before": before, "after": after, "best": best, "merged": len(set(z)) < len(z)}
-    values |= {"counted": counted, "among": among, "gained": gained}
-    values["kept"] = [c for c in among if c not in counted]
-    values["both"] = len(before) + len(gained)
-    values["left_rows"] = {c: sorted(x[row] for row in c.split.children[0]) for c in before + after}
-    if given.ask == "prediction":
+
+    def new_score() -> Number:
+        merged = scans.best_cut(y) / best.divisor
+        first = {"theorem-misapplied": old.score, "merged-rows-cut": merged}
+        return replace(scans.best_score_part("new-score", after, lambda: first), weight=2, room=6)
+
+    def prediction() -> Number:
         require(given.point is not None, "a new point")
-        values["leaf"] = leaf = best.leaf(scales.transformed(given.transform, [given.point])[1][0])
+        leaf = best.leaf(scales.transformed(given.transform, [given.point])[1][0])
         ignored = old.leaf(given.point).mean
         slips = {"theorem-misapplied": ignored, **scans.prediction_mistakes(after, best, leaf)}
         part = Number("prediction", leaf.mean, slips, low=min(y), high=max(y), room=2)
-        parts.insert(-1, replace(part, conventions=["midpoints", "score"]))
-    elif given.ask == "center":
-        parts.insert(-1, _center(ordered(x)))
+        return replace(part, conventions=["midpoints", "score"])
+
+    parts: Builders = {
+        "order": Choice.judged("order", order, fixed=True),
+        "count": Number("count", len(counted), counts, places=0),
+        "new-score": new_score,
+        "prediction": prediction,
+        "center": lambda: _center(ordered(x)),
+        "why": Explain("why", weight=2),
+    }
+    values: dict[str, object] = {"transform": g, "effect": effect, "by_z": by_z, "old": old}
+    values |= {"before": before, "after": after, "best": best, "merged": len(set(z)) < len(z)}
+    values |= {"counted": counted, "gained": gained, "kept": [c for c in among if c not in counted]}
+    values["left_rows"] = {c: sorted(x[row] for row in c.split.children[0]) for c in before + after}
     alone: dict[str, Callable[[], Number | Choice]] = {
         "left-child": lambda: _left_child(x, before, after, old, best, given.sides_only),
         "both": lambda: _both(before, after, len(shared)),
     }
     work, sweep = {"rows": len(y), "candidates": len(after)}, Sweep(given.sample, g)
-    return Solution.posed(given, parts, values, work=work, sweep=sweep, alone=alone)
+    return Solution.posed(given, parts, values, work=work, sweep=sweep, usual=USUAL, alone=alone)
 
 
 def _both(before: Sequence[Scored], after: Sequence[Scored], shared: int) -> Number:

@@ -62,8 +62,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     # Beside the parts on thresholds, the choices of a range would show their answers.
     ask: Ask = "new-threshold" if ties else settings.ask(["range"] if free else [], USUAL)
     scored = ask in ("score", "best-score") and not free
-    # On four rows, most mistakes are plain fractions of a score.
-    rows = max(level.rows + bool(tied), 5 * scored)
+    rows = max(level.rows + bool(tied), scans.SCORED_ROWS if scored else 0)
     gaps = rows - tied - 1
     place = draw_place(rng, settings, gaps)
     screen = None if ties else best_at(place if free else None, settings)

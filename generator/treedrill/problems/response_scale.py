@@ -1,10 +1,11 @@
 """Change the response: ay + b multiplies each score by a², and a curve can move the best split."""
 
-import dataclasses
 from collections.abc import Callable
-from typing import Any, Literal
+from dataclasses import replace
+from itertools import compress
+from typing import Literal
 
-from msgspec.structs import replace
+from msgspec import structs
 from sympy import Rational, sqrt
 
 from treedrill.authoring import (
@@ -13,7 +14,6 @@ from treedrill.authoring import (
     Givens,
     Mistakes,
     Number,
-    Part,
     Sample,
     Settings,
     Solution,
@@ -25,6 +25,7 @@ from treedrill.authoring import (
     retried,
 )
 from treedrill.authoring.samples import direction, scenario_of, variable_of
+from treedrill.authoring.solution import Builders
 from treedrill.expressions.transforms import Transform
 from treedrill.problems.shared import scales, scans
 from treedrill.problems.shared.screening import best_at, clear_winner
@@ -42,6 +43,7 @@ _INVERSES: dict[str, Callable[[Exact], Exact]] = {
     "y^2": sqrt,
 }
 Ask = Literal["new-score", "reduction", "prediction", "unknown-factor", "back-transformed"]
+USUAL = ["old-score", "new-threshold", "new-score"]
 
 
 class Level(BaseLevel, frozen=True):
@@ -63,29 +65,33 @@ class Given(Givens, frozen=True):
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
-    level, affine = settings.level, settings.case == "affine"
-    screen = best_at(None, settings) if affine else None
-    sample = draw_sample(rng, settings, level.rows, screen=screen)
+    level, affine, data = settings.level, settings.case == "affine", settings.data
+    unsuited = ["unknown-factor"] if not affine else []
+    ask = settings.ask(unsuited + (["back-transformed"] if affine or data else []), USUAL)
+    rows = max(level.rows, scans.SCORED_ROWS if ask in USUAL and settings.style == "choice" else 0)
+    sample = draw_sample(rng, settings, rows, screen=best_at(None, settings) if affine else None)
+    lowest = min(sample.response.values)
     if affine:
-        factor, shift = rng.choice(level.factors), rng.integer(1, 12)
+        factor = rng.choice(level.factors)
         # A falling scale starts high, as a rating out of some total does.
-        falling = f"{10 * (shift + 5)} - {factor[1:]}*y"
-        transform = falling if factor.startswith("-") else f"{factor}*y + {shift}"
-    elif settings.data:
+        transform = f"{10 * rng.integer(6, 17)} - {factor[1:]}*y"
+        if not factor.startswith("-"):
+            shifts = [b for b in range(-9, 13) if b > 0 or 0 < -b < Rational(factor) * lowest]
+            transform = f"{factor}*y{scales.plus(rng.choice(shifts))}"
+    elif data:
         # Real rows cannot be made to order, so the split falls where it will.
-        transform = f"sqrt(y{scales.plus(max(0, -min(sample.response.values).floor()))})"
-        for values in (sample.y, _responses(transform, sample)[1]):
-            clear_winner(sample.x, values)
+        transform = f"sqrt(y{scales.plus(max(0, -lowest.floor()))})"
+        clear_winner(sample.x, sample.y)
     else:
         transform = settings.steady("curve").choice(level.curves)
         sample = _curved(rng, sample, _TIDY[transform], settings.steady("moves").chance(0.6))
-    unsuited = ["unknown-factor"] if not affine else []
-    ask = settings.ask(unsuited + (["back-transformed"] if affine or settings.data else []))
-    point = None if ask in ("new-score", "reduction") else rng.choice(sample.x)
-    if point is not None and not affine and not settings.data:
-        y = solve(Given(sample, transform, ask, point)).values["in_y"].values
-        require(max(y) >= 3 * min(y), "a leaf in which the curve tells the two means apart")
-    return Given(sample, transform, ask, point)
+    size, y = clear_winner(sample.x, _responses(transform, sample)[1]) + 1, sample.y
+    if ask in ("new-score", "reduction"):
+        return Given(sample, transform, ask)
+    leaves = [y[:size] if row < size else y[size:] for row in range(rows)]
+    fit = [affine or data or max(leaf) >= 3 * min(leaf) for leaf in leaves]
+    points = require([*compress(sample.x, fit)], "a leaf in which the curve tells two means apart")
+    return Given(sample, transform, ask, rng.choice(points))
 
 
 def _curved(rng: Stream, sample: Sample, tidy: dict[int, int], moves: bool) -> Sample:
@@ -102,7 +108,7 @@ def _curved(rng: Stream, sample: Sample, tidy: dict[int, int], moves: bool) -> S
         return y[::-1] if variable.trend * direction(x, y) < 0 else y
 
     values = tuple(map(exact, retried(attempt, 60)))
-    return replace(sample, response=replace(sample.response, values=values))
+    return structs.replace(sample, response=structs.replace(sample.response, values=values))
 
 
 def _responses(transform: str, sample: Sample) -> tuple[Transform, list[Exact]]:
@@ -122,7 +128,7 @@ def solve(given: Given) -> Solution:
     affine = all(new == a * value + b for value, new in zip(y, w, strict=True))
     middle = (y[low] + y[high]) / 2
     require(not affine or g(middle) == a * middle + b, "responses on which the curve shows")
-    kept = after[before.index(old)]
+    kept, hidden = after[before.index(old)], given.ask == "unknown-factor"
 
     def rescaled(error: Exact, at_old_split: Exact) -> Mistakes:
         """Wrong ways from a squared error in y to the same in w."""
@@ -131,52 +137,50 @@ def solve(given: Given) -> Solution:
             "old-split-kept": at_old_split,
             "nothing-changes": error,
             "factor-doubled": 2 * abs(a) * error if affine else None,
-            "factor-divided": [error / abs(a), error / a**2] if affine else None,
             "shift-counted": a**2 * error + b**2 if affine else None,
             "score-transformed": scales.believable(lambda: g(error), at_old_split),
         }
 
-    score = scans.best_score_part(
-        "new-score", after, lambda: rescaled(old.score, kept.score), "new-threshold"
-    )
-    if affine:
-        follows = {"old-score": lambda old_score: a**2 * old_score}
-        score = dataclasses.replace(
-            score, working=lambda r: float(a**2) * r(old.working(r)), follows=follows
-        )
-    parts: list[Part] = [
-        scans.score_part("old-score", old),
-        scans.threshold_part(
-            "new-threshold", after, {"old-split-kept": old.threshold}, 2 if affine else 6
-        ),
-        dataclasses.replace(score, weight=2, room=3),
-        Explain("why", weight=2),
-    ]
-    values = {"transform": g, "w": w, "a": a, "b": b, "gain": a**2, "affine": affine}
-    values |= {"after": after, "old": old, "best": best, "in_order": in_order}
-    values["rounded"] = any(g(value) != new for value, new in zip(y, w, strict=True))
-    if given.ask == "reduction":
-        parts.insert(-1, scans.reduction_part(after, rescaled(old.reduction, kept.reduction)))
-    elif given.ask != "new-score":
-        require(given.point is not None, "a point at which to predict")
-        leaf, in_y = best.leaf(given.point), before[after.index(best)].leaf(given.point)
+    def new_score() -> Number:
+        first = rescaled(old.score, kept.score)
+        part = scans.best_score_part("new-score", after, lambda: first, "new-threshold")
+        if affine:
+            follows = {"old-score": lambda old_score: a**2 * old_score}
+            part = replace(part, working=lambda r: float(a**2) * r(old.working(r)), follows=follows)
+        return replace(part, weight=2, room=3)
+
+    def prediction() -> Number:
+        require((point := given.point) is not None, "a point at which to predict")
+        leaf, mean_of_y = best.leaf(point), before[after.index(best)].leaf(point).mean
         require(leaf.sse, "a leaf whose responses differ")
-        slips: dict[str, Any] = {"old-split-kept": kept.leaf(given.point).mean}
+        require(affine or given.ask != "unknown-factor", "an affine transform")
+        slips = {"old-split-kept": kept.leaf(point).mean}
         slips |= scans.prediction_mistakes(after, best, leaf)
         if given.ask == "back-transformed":
-            part = _undone(given.transform, leaf.mean, in_y.mean, slips)
-        else:
-            require(affine or given.ask == "prediction", "an affine transform")
-            ratio = a * abs(a) * in_y.mean + b if given.ask == "unknown-factor" else None
-            first = {"ratio-for-factor": ratio, "shift-missed": leaf.mean - b if affine else None}
-            first |= {"mean-transformed": g(in_y.mean), "mean-of-y": in_y.mean}
-            working = (lambda r: float(a) * r(in_y.mean) + float(b)) if affine else None
-            part = Number(
-                given.ask, leaf.mean, first | slips, low=min(0, *w), weight=2, working=working
-            )
-        # Where the factor is unknown, the parts on w would give it away.
-        parts[1 if given.ask == "unknown-factor" else 3 : 3] = [part]
-        values |= {"leaf": leaf, "in_y": in_y, "further": part.answer}
+            return _undone(given.transform, leaf.mean, mean_of_y, slips)
+        mistakes = {
+            "ratio-for-factor": a * abs(a) * mean_of_y + b if hidden else None,
+            "shift-missed": leaf.mean - b if affine else None,
+            "mean-transformed": g(mean_of_y),
+            "mean-of-y": mean_of_y,
+            **slips,
+        }
+        working = (lambda r: float(a) * r(mean_of_y) + float(b)) if affine else None
+        return Number(given.ask, leaf.mean, mistakes, low=min(0, *w), weight=2, working=working)
+
+    parts: Builders = {
+        "old-score": lambda: scans.score_part("old-score", old),
+        "new-threshold": lambda: scans.threshold_part(
+            "new-threshold", after, {"old-split-kept": old.threshold}, 2 if affine else 6
+        ),
+        "new-score": new_score,
+        "reduction": lambda: scans.reduction_part(after, rescaled(old.reduction, kept.reduction)),
+        **dict.fromkeys(["prediction", "unknown-factor", "back-transformed"], prediction),
+        "why": Explain("why", weight=2),
+    }
+    values = {"transform": g, "w": w, "a": a, "b": b, "gain": a**2, "affine": affine}
+    values |= {"before": before, "after": after, "old": old, "best": best, "hidden": hidden}
+    values["rounded"] = any(g(value) != new for value, new in zip(y, w, strict=True))
     return Solution.posed(
         given,
         parts,
@@ -184,6 +188,8 @@ def solve(given: Given) -> Solution:
         conventions=["score"],
         work={"rows": len(y), "candidates": len(after)},
         sweep=Sweep(in_order, responses=w),
+        # Where the factor is unknown, the parts on w would give it away.
+        usual=["old-score"] if hidden else USUAL,
     )
 
 

@@ -64,16 +64,14 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     min_leaf = 2 if case == "min-leaf" else 1
     tied = level.tied if case == "tied-x" else 0
     rows = max(level.rows + (case in ("min-leaf", "tied-x")), 2 * min_leaf + 2)
+    free = settings.style == "free"
+    rows = rows if free else max(rows, scans.SCORED_ROWS)
     gaps = rows - tied - 2 * min_leaf + 1
     unsuited = {
         "min-leaf": ["score", "no-gain", "wrong-line", "best-threshold"],
         "tied-best": ["score", "no-gain", "wrong-line", "best-threshold", "added-row"],
     }
     ask = settings.ask(unsuited.get(case, ["best-threshold"] if gaps < 5 else []), USUAL)
-    free = settings.style == "free"
-    if rows == 4 and not free:
-        # In halves, or beside a single row, most mistakes are plain fractions of the score.
-        rows, gaps = rows + 1, gaps + 1
     place = draw_place(rng, settings, gaps, ask if ask == "best-threshold" else "")
     if case == "tied-best":
         sample = tied_best(rng, settings, draw_sample(rng, settings, rows))

@@ -17,7 +17,6 @@ from treedrill.authoring import (
     Mistakes,
     Number,
     Option,
-    Part,
     Sample,
     Settings,
     Solution,
@@ -26,6 +25,7 @@ from treedrill.authoring import (
     require,
 )
 from treedrill.authoring.samples import variable_of
+from treedrill.authoring.solution import Builders
 from treedrill.problems.shared import scales, scans
 from treedrill.problems.shared.scales import Gap
 from treedrill.problems.shared.screening import clear_winner
@@ -34,6 +34,7 @@ from treedrill.trees.exact import Exact, approximate, compare, ordered, ratio
 # Predictions closer than this could print alike.
 _APART = 0.03
 Ask = Literal["predictions", "report", "mapped", "new-prediction", "disagree"]
+USUAL = ["new-threshold", "mapped", "new-prediction"]
 
 
 class Level(BaseLevel, frozen=True):
@@ -77,7 +78,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     point = ratio(rng.choice(points), grid)
     margin = abs(approximate(gap.g(point)) - approximate(gap.new))
     require(margin > 3 * 10.0 ** -scales.places(gap.g), "a new point clear of the threshold")
-    ask = settings.ask()
+    ask = settings.ask(usual=[*USUAL, "report"])
     require(ask != "disagree" or first < last or settings.data, "room for the trees to disagree")
     return Given(sample, transform, point, level.told, ask)
 
@@ -109,16 +110,17 @@ def solve(given: Given) -> Solution:
 
     labels = {"midpoint-mapped": gap.mapped, "old-threshold-kept": gap.old}
 
-    def rewritten() -> Mistakes:
-        return {
+    def mapped() -> Number:
+        mistakes = {
             "midpoint-for-mapped": gap.new,
             "old-threshold-kept": gap.old,
             "wrong-gap": [other.mapped for other in others],
             "gap-end-for-mapped": gap.ends[0],
         }
+        return Number("mapped", gap.mapped, mistakes, places, low=g(x[0]), high=g(x[-1]), room=1)
 
-    parts: list[Part] = [
-        Number(
+    parts: Builders = {
+        "new-threshold": Number(
             "new-threshold",
             gap.new,
             labels,
@@ -128,19 +130,18 @@ def solve(given: Given) -> Solution:
             working=gap.new_working,
             conventions=["midpoints"],
         ),
-        Number("mapped", gap.mapped, Later(rewritten), places, low=g(x[0]), high=g(x[-1]), room=1),
-        Number(
+        "mapped": mapped,
+        "new-prediction": lambda: Number(
             "new-prediction",
             new.mean,
-            Later(lambda: {**slips, **scans.prediction_mistakes(candidates, best, new)}),
+            {**slips, **scans.prediction_mistakes(candidates, best, new)},
             weight=2,
             room=2,
             follows=Later(follows),
         ),
-        Explain("why", weight=2),
-    ]
-    if given.ask == "disagree":
-        parts.insert(-1, _disagree(gap, others))
+        "disagree": lambda: _disagree(gap, others),
+        "why": Explain("why", weight=2),
+    }
     firsts = {"": old.mean, "wrong-leaf-on-x": best.sibling(old).mean}
     leaves = slips | {"nearest-row": None}
     alone = {
@@ -156,6 +157,7 @@ def solve(given: Given) -> Solution:
         conventions=midpoints if given.told else ["midpoints", "score"],
         work={"rows": len(y), "scores": 0 if given.told else len(candidates)},
         sweep=Sweep(given.sample, g, point=point),
+        usual=USUAL,
         alone=alone,
     )
 
@@ -169,6 +171,7 @@ def _disagree(gap: Gap, others: Sequence[Gap]) -> Choice:
         wrong.append(("not-the-best", ordered((other.old, other.unmapped))))
     wrong += [("trees-agree", (gap.below, cuts[0])), ("trees-agree", (cuts[1], gap.above))]
     wrong += [("wrong-whole-gap", (other.below, other.above)) for other in others]
+    wrong += [("wrong-gap-part", (other.below, other.unmapped)) for other in others]
     return Choice.against("disagree", cuts, wrong)
 
 

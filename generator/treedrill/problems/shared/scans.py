@@ -15,8 +15,10 @@ from treedrill.trees.exact import Exact, approximate, compare, lowest, mean, ord
 from treedrill.trees.splits import Split, scan
 
 _SCORED_RIGHTLY = ("runner-up", "farthest-means", "even-halves", "largest-score")
+# On fewer rows most mistakes are plain fractions of a score, so five choices would point to it.
+SCORED_ROWS = 5
 # A split that scores this many times the best is not taken for it. A slip in scoring is likelier.
-_TEMPTING = 2
+TEMPTING = 2
 
 
 @dataclass(frozen=True)
@@ -278,7 +280,7 @@ def best_score_part(
 
     def mistakes() -> Mistakes:
         rivals = {rule: rival.score for rule, rival in _rivals(candidates).items()}
-        close = {rule: score for rule, score in rivals.items() if score < _TEMPTING * best.score}
+        close = {rule: score for rule, score in rivals.items() if score < TEMPTING * best.score}
         twice = _on_runner_up(candidates, _scoring_slips)
         return {**first(), **close, **score_mistakes(best), **rivals, **twice}
 
