@@ -30,7 +30,8 @@ def test_the_likeliest_mistake_is_always_offered_and_the_letter_is_uniform(likel
         ranks[sorted(offered).index(47)] += 1
     assert all(55 <= letters[letter] <= 105 for letter in range(5))
     assert set(ranks) == open_ranks
-    assert all(72 <= count <= 128 for count in ranks.values())
+    assert 55 <= ranks.pop(2) <= 105
+    assert all(80 <= count <= 134 for count in ranks.values())
 
 
 def test_in_rising_order_the_likeliest_mistake_is_left_out_only_when_the_key_is_last():

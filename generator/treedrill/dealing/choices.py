@@ -73,7 +73,9 @@ def offer_numbers(
     named = named_mistakes(part, margin, plausible=True)
     wanted, rising = aim.place(SIZE), rising or not named
     if not rising and wanted == (SIZE - 1 if named[0].near > key.near else 0):
-        wanted = aim.place(SIZE - 1, "instead") + (wanted == 0)
+        # The middle number is everybody's first guess, so it takes no more than its fifth.
+        others = [rank for rank in range(SIZE) if rank not in (wanted, SIZE // 2)]
+        wanted = others[aim.place(len(others), "instead")]
 
     def pool(side: int) -> list[Wrong]:
         if strict and wanted == (0 if side < 0 else SIZE - 1):
