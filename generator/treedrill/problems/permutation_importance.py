@@ -11,7 +11,6 @@ from treedrill.authoring import (
     Builders,
     Explain,
     Givens,
-    Later,
     Mistakes,
     Number,
     Settings,
@@ -49,15 +48,31 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         changed = [k for k in range(level.rows) if own[k] != new[k]]
         require(2 <= len(changed) < level.rows, "a shuffle that changes some of the predictions")
         before, after = total(_squares(y, own)), total(_squares(y, new))
-        require(level.rows < before and 3 * before < 2 * after < 10 * before, "a moderate rise")
+        least, most = (130, 200) if ask == "percent" else (150, 500)
+        require(level.rows < before and least < 100 * after / before < most, "a moderate rise")
+        # With four rows, an odd sum would put the key in quarters and its chief mistake in halves.
+        require(level.rows % 2 or before % 2 == 0, "errors that are equally tidy")
         require(ask != "percent" or 10 % (100 * after / before).q, "a percentage to round")
-        return Given(model, shuffled, rng.choice(changed), ask)
+        if ask == "expected":
+            changed = [k for k in changed if _is_biased(y[k], _possible(model, k))]
+        return Given(model, shuffled, rng.choice(require(changed, "a row to ask about")), ask)
 
     return draw_probed(rng, level.leaves, level.rows, settings.conventions, pose)
 
 
 def _squares(y: Sequence[Rational], predictions: Sequence[Rational]) -> list[Rational]:
     return [(a - b) ** 2 for a, b in zip(y, predictions, strict=True)]
+
+
+def _possible(model: Probed, row: int) -> list[Rational]:
+    """The row's predictions over all shuffles, which give it each value equally often."""
+    own = model.rows(model.x)[row]
+    return [model.tree.predict({**own, model.predictor: x}) for x in model.x]
+
+
+def _is_biased(target: Rational, possible: Sequence[Rational]) -> bool:
+    """Whether the error of the mean prediction is large enough to pass for the mean error."""
+    return bool(3 * (target - mean(possible)) ** 2 > mean((target - p) ** 2 for p in possible))
 
 
 def solve(given: Given) -> Solution:
@@ -74,34 +89,33 @@ def solve(given: Given) -> Solution:
     def errors(value: Rational, gap: Rational) -> dict[str, Rational]:
         return {"absolute": gap, "one-fewer": value * n / (n - 1), "not-averaged": value * n}
 
-    def misrouted() -> list[Rational]:
-        return [mean(_squares(y, each)) for each in model.misrouted(given.shuffled)]
-
-    def slips() -> Mistakes:
-        """The MSE after a shuffle that is misread."""
-        return {
-            "others-dropped": total(new_squares[k] for k in changed) / n,
-            "move-missed": [after - (new_squares[k] - old_squares[k]) / n for k in changed],
-            "row-misrouted": misrouted(),
-        }
-
+    # The MSE after a shuffle that is misread.
+    misrouted = [mean(_squares(y, each)) for each in model.misrouted(given.shuffled)]
+    slips = {
+        "others-dropped": total(new_squares[k] for k in changed) / n,
+        "move-missed": [after - (new_squares[k] - old_squares[k]) / n for k in changed],
+        "row-misrouted": misrouted,
+    }
     afters = {"against-predictions": drift, "not-shuffled": before} | errors(after, new_gap)
     afters["changed-only"] = mean(new_squares[k] for k in changed)
-    rises: dict[str, Any] = {
+    rises = {
         "no-baseline": after,
         "against-predictions": drift,
         "ratio": after / before,
+        **errors(rise, new_gap - old_gap),
+        "changed-only": rise * n / len(changed),
+        "misrouted-no-baseline": misrouted,
     }
-    rises |= errors(rise, new_gap - old_gap) | {"changed-only": rise * n / len(changed)}
     percents = {
         "over-shuffled": 100 * rise / after,
         "root-errors": 100 * (sqrt(after / before) - 1),
         "absolute": 100 * (new_gap - old_gap) / old_gap,
         "against-predictions": 100 * drift / before,
+        "misrouted-over-shuffled": [100 - 100 * before / error for error in misrouted if error],
     }
 
     def part(name: str, rule: Callable[[Rational], Rational], own: Mistakes, **more: Any) -> Number:
-        return Number(name, rule(after), Later(lambda: {**own, **carried(slips(), rule)}), **more)
+        return Number(name, rule(after), {**own, **carried(slips, rule)}, ruled_out=[0], **more)
 
     def colleague() -> list[Number]:
         less = {("baseline", "shuffled"): lambda start, end: end - start}
@@ -118,9 +132,7 @@ def solve(given: Given) -> Solution:
     def risen(error: Rational) -> Rational:
         return error - before
 
-    # A shuffle gives a row each of the column's values equally often.
-    target, row = y[given.row], model.rows(model.x)[given.row]
-    possible = [model.tree.predict({**row, model.predictor: x}) for x in model.x]
+    target, possible = y[given.row], _possible(model, given.row)
     losses = _squares([target] * n, possible)
     expectations = {
         "mean-prediction": (target - mean(possible)) ** 2,
@@ -136,22 +148,17 @@ def solve(given: Given) -> Solution:
     parts: Builders = {
         "shuffled": lambda: part("shuffled", exact, afters),
         "importance": lambda: part(
-            "importance",
-            risen,
-            rises | {"misrouted-no-baseline": misrouted()},
-            low=min(0, 2 * rise),
-            follows={"shuffled": risen},
+            "importance", risen, rises, low=min(0, 2 * rise), follows={"shuffled": risen}
         ),
         "percent": lambda: part(
             "percent",
             lambda error: 100 * risen(error) / before,
-            percents
-            | {"misrouted-over-shuffled": [100 - 100 * before / e for e in misrouted() if e]},
+            percents,
             places=1,
             percent=True,
             follows={"importance": lambda more: 100 * more / before},
         ),
-        "expected": lambda: Number("expected", mean(losses), expectations),
+        "expected": lambda: Number("expected", mean(losses), expectations, ruled_out=[0]),
         "meaning": Explain("meaning"),
     }
     values = {"own": own, "new": new, "possible": possible}

@@ -54,7 +54,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     ask = settings.ask()
     if settings.case == "factor":
         # Working backward, the other splits are too many to ignore.
-        unordered, values = ((6, 10), (100, 600)) if ask == "levels" else ((4, 5), (8, 30))
+        unordered, values = ((6, 10), (100, 600)) if ask == "levels" else ((4, 5), (8, 45))
         levels = rng.integer(*unordered), rng.integer(4, 6), rng.integer(*values)
         return Given(ask, levels=levels, names=rng.choice(_NAMES))
     if settings.case == "limits":
