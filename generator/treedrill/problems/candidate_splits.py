@@ -60,7 +60,9 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, data, limited = settings.level, settings.data, settings.case == "min-leaf"
-    by_case = {"transformed": ["both", "binned", "added-row"], "min-leaf": ["added-row"]}
+    # Alone, a question on rounding would leave the transform unused.
+    alone = ["binned"] if settings.style == "choice" else []
+    by_case = {"transformed": ["both", "added-row", *alone], "min-leaf": ["added-row"]}
     # A file may have one predictor, or values that no whole width suits.
     unsuited = by_case.get(settings.case, []) + (["both", "binned"] if data else [])
     ask = settings.ask(unsuited, usual=["thresholds"])

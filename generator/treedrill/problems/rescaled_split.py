@@ -71,7 +71,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     )
     sample = tied_best(rng, settings, sample) if ties else sample
     if not scored:
-        scales.best_gap(sample, transform, curved=family != "affine")
+        gap = scales.best_gap(sample, transform, curved=family != "affine")
+        on_x = family != "affine" and ask in ("old-from-new", "rewritten")
+        require(not on_x or gap.cuts_differ, "two cuts that marking can tell apart")
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
     return Given(sample, transform, meaning, ask, rng.integer(0, gaps - 1) if ask == "score" else 0)

@@ -88,7 +88,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     x, y = sample.x, sample.response.values
     others = [split for split in scan(x, y, min_leaf=min_leaf) if not split.best]
     if ask in ("score", "no-gain", "wrong-line") or free:
-        others = [s for s in others if 1 < min(s.sizes) < max(s.sizes)] or others
+        node = sse(y)
+        others = [s for s in others if 1 < min(s.sizes) < max(s.sizes) and s.score < node] or others
     row = None
     if ask in ("added-row", "no-gain"):
         k = rng.choice([k for k in range(rows) if x.count(x[k]) == 1])

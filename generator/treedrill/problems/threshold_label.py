@@ -165,7 +165,7 @@ def solve(given: Given) -> Solution:
 def _disagree(gap: Gap, others: Sequence[Gap]) -> Choice:
     """The values of x that the two trees send to different leaves."""
     cuts = ordered((gap.old, gap.unmapped))
-    require(cuts[1] - cuts[0] > 2 * ratio(1, 10**gap.decimals), "cuts that print differently")
+    require(gap.cuts_differ, "cuts that print differently")
     wrong = [("whole-gap", (gap.below, gap.above)), ("z-for-x", ordered((gap.mapped, gap.new)))]
     for other in (other for other in others if other.old != other.unmapped):
         wrong.append(("not-the-best", ordered((other.old, other.unmapped))))

@@ -123,6 +123,11 @@ class Gap:
         return (r(self.g(self.below)) + r(self.g(self.above))) / 2
 
     @property
+    def cuts_differ(self) -> bool:
+        """Whether marking can tell where on the x scale each of the two midpoints cuts."""
+        return bool(abs(self.unmapped - self.old) > ratio(2, 10**self.decimals))
+
+    @property
     def labels_differ(self) -> bool:
         """Whether marking can tell g(midpoint) from the midpoint of g."""
         return abs(approximate(self.new) - approximate(self.mapped)) > 3 * 10.0 ** -places(self.g)
