@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from itertools import combinations
-from typing import Literal
+from typing import Any, Literal
 
 from sympy import Rational
 
@@ -23,7 +23,6 @@ from treedrill.problems.shared.given_trees import reachable
 from treedrill.problems.shared.probed import Probed, draw_probed
 from treedrill.trees.exact import mean, ratio, rounded, total
 from treedrill.trees.rules import Rule
-from treedrill.trees.tree import Path
 
 Ask = Literal["dependence", "change", "one-row", "share", "wrong-line"]
 
@@ -120,11 +119,8 @@ def solve(given: Given) -> Solution:
 
     def starts() -> Mistakes:
         found = _summaries(model, given.first) | {"not-set": unchanged, "all-leaves": mean(leaves)}
-        return {
-            **found,
-            "wrong-side": curve(),
-            "row-misrouted": list(map(mean, model.misrouted(first))),
-        }
+        found["wrong-side"] = curve()
+        return found | {"row-misrouted": list(map(mean, model.misrouted(first)))}
 
     def changes() -> Mistakes:
         a, b = (_summaries(model, value) for value in (given.first, given.second))
@@ -159,7 +155,6 @@ def solve(given: Given) -> Solution:
         ]
 
     dependence = Number("dependence", start, Later(starts), 1, low=min(leaves), high=max(leaves))
-    reached = reachable(tree, {model.predictor: given.first})
     rule = {"dependence": lambda found: end - found}
     low, high = (0, None) if change > 0 else (None, 0)
     difference = Number("change", change, Later(changes), 1, low=low, high=high, follows=rule)
@@ -167,27 +162,23 @@ def solve(given: Given) -> Solution:
         "dependence": dependence,
         "change": replace(difference, working=lambda r: r(end) - r(start)),
         "one-row": one_row,
-        "share": lambda: _share(given, list(reached.values()), leaves),
+        "share": lambda: _share(given, leaves, values),
     }
-    values = {"moves": moves, "largest": max(sizes), "change": change}
+    values: dict[str, Any] = {"moves": moves, "change": change}
     values["settings"] = [(given.first, before, start), (given.second, after, end)]
     values["sums"] = total(before), total(after)
-    values |= {"reached": list(reached.values()), "fork": tree.at(_parting(list(reached)))}
     return Solution.posed(given, parts, values, work={"rows": n}, usual=_USUAL, lines=colleague)
 
 
-def _parting(paths: list[Path]) -> Path:
-    """The lowest node above all of these leaves."""
-    first, last = paths[0], paths[-1]
-    return first[: next((k for k, turn in enumerate(first) if turn != last[k]), len(first))]
-
-
-def _share(given: Given, reached: list[Rational], leaves: list[Rational]) -> Number:
-    require(len(set(reached)) == len(reached) == 2, "two leaves that a row can reach")
-    yes, no = reached
+def _share(given: Given, leaves: list[Rational], values: dict[str, Any]) -> Number:
+    tree, name = given.model.tree, given.model.predictor
+    reached = reachable(tree, {name: given.first})
+    require(len(set(reached.values())) == len(reached) == 2, "two leaves that a row can reach")
+    yes, no = values["reached"] = list(reached.values())
+    (values["rule"],) = (r for r in tree.conditions(min(reached)) if r.predictor != name)
     share = (given.reported - no) / (yes - no)
     require(0 < share < 1, "a reported value between the two leaves")
-    pairs = [pair for leaf in leaves if leaf not in reached for pair in ((leaf, no), (yes, leaf))]
+    pairs = [pair for leaf in leaves if leaf not in (yes, no) for pair in ((leaf, no), (yes, leaf))]
     shares = ((given.reported - b) / (a - b) for a, b in pairs)
     astray = [each for each in shares if 0 < each < 1 and 20 * abs(each - share) > 1][:1]
     # A second pair of complements is offered, or the key would be one of only two.
