@@ -174,7 +174,7 @@ def _solve_trials(trials: Trials, ask: str) -> tuple[list[Part], dict[str, objec
             "wrong-divisor": ratio(100 * fewer, validation_rows),
         }
         require(test[best] - test[peeked] >= 1, "a test set that clearly favors another tree")
-        parts.append(_difference("peeking", test[best], test[peeked], mistakes))
+        parts.insert(-1, _difference("peeking", test[best], test[peeked], mistakes))
     return parts, {"best": best, "peeked": peeked, "flexible": flexible}
 
 
