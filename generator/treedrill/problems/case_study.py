@@ -136,9 +136,10 @@ def solve(given: Given) -> Solution:
 
     @cache
     def offered() -> dict[str, Sequence[Path]]:
-        """Unnamed choices act in as many leaves as the key, lest its length give it away."""
-        slips = [acted for acted in wrong().values() if 0 < len(acted) < len(leaves)]
-        return {spelled(acted): acted for acted in (*combinations(leaves, len(right)), *slips)}
+        """Unnamed choices name as many nodes as the key, lest its length give it away."""
+        ways = [list(each) for k in range(1, len(leaves)) for each in combinations(leaves, k)]
+        named, length = list(wrong().values()), len(_tops(tree, right))
+        return {spelled(w): w for w in ways if w in named or len(_tops(tree, w)) == length}
 
     def recommend() -> Choice:
         slips = {mistake: spelled(acted) for mistake, acted in wrong().items()}
@@ -188,9 +189,19 @@ def solve(given: Given) -> Solution:
     values["decisions"] = [
         (node, alarm * node.counts[1], miss * node.counts[0]) for node in chosen.leaves().values()
     ]
+    values["tops"] = lambda choice: _tops(tree, offered()[choice])
     values |= {"acted": spelled(right), "misses": misses, "alarms": alarms, "split": split}
     values |= {"never": cost([]), "ever": cost(leaves)}
     return Solution.posed(given, parts, values, work={"leaves": tree.size}, usual=_USUAL)
+
+
+def _tops(node: Tree, leaves: Sequence[Path], path: Path = ()) -> list[int]:
+    """The numbers of the fewest nodes that hold just these leaves."""
+    if node.is_leaf:
+        return [int(node.name)] if path in leaves else []
+    below = [top for k in (0, 1) for top in _tops(node.children[k], leaves, (*path, k))]
+    whole = below == [int(child.name) for child in node.children]
+    return [int(node.name)] if whole else sorted(below)
 
 
 def _gain(split: CountedSplit) -> Number:

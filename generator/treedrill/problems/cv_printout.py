@@ -7,7 +7,16 @@ from typing import Any, Literal
 
 from sympy import Rational
 
-from treedrill.authoring import BaseLevel, Givens, Number, Settings, Solution, Stream, require
+from treedrill.authoring import (
+    BaseLevel,
+    Givens,
+    Number,
+    Settings,
+    Solution,
+    Stream,
+    carried,
+    require,
+)
 from treedrill.authoring.parts import Follows
 from treedrill.problems.shared.hidden import (
     Fit,
@@ -19,6 +28,7 @@ from treedrill.problems.shared.hidden import (
     leaves_of,
     misclassified,
 )
+from treedrill.problems.shared.listings import r_column
 from treedrill.trees.exact import exact, ratio
 
 Ask = Literal["size", "rate", "at-k", "training", "wrong-line"]
@@ -122,23 +132,20 @@ def solve(given: Given) -> Solution:
             "position": at + 1,
         }
         unprinted = [n for n in range(sizes[0]) if n not in sizes]
-        part = Number(name, sizes[at], own | misread, 0, among=sizes, low=1, high=sizes[0])
-        return replace(part, ruled_out=unprinted)
+        return Number(name, sizes[at], own | misread, 0, among=sizes, low=1, ruled_out=unprinted)
 
     def rate() -> Number:
         counted = {
-            "whole-tree": [dev[0]],
+            "whole-tree": dev[0],
             "next-entry": [dev[at] for at in beside],
-            "penalty-removed": [lowest - penalty],
-            "penalty-added": [lowest + penalty],
-            "errors-saved": [dev[-1] - lowest],
+            "penalty-removed": lowest - penalty,
+            "penalty-added": lowest + penalty,
+            "errors-saved": dev[-1] - lowest,
         }
-        mistakes = {
-            "over-root": ratio(lowest, dev[-1]),
-            **{name: [exact(e) / rows for e in each] for name, each in counted.items()},
+        mistakes = carried(counted, lambda errors: exact(errors) / rows) | {
             "over-training": ratio(lowest * FOLDS, rows * (FOLDS - 1)),
+            "over-root": ratio(lowest, dev[-1]),
             "over-fold": ratio(lowest * FOLDS, rows),
-            "over-freedom": ratio(lowest, rows - size),
         }
         among = [ratio(errors, rows) for errors in range(2 * lowest // 3, 3 * lowest // 2)]
         return Number("rate", ratio(lowest, rows), mistakes, 3, among=among, low=among[0], high=1)
@@ -171,7 +178,6 @@ def solve(given: Given) -> Solution:
         "tie-to-larger": sizes[dev.index(lowest)],
         "next-entry": [sizes[at] for at in beside],
         "k-zero": [s for s, price in zip(sizes[1:], k, strict=True) if price == 0],
-        "dev-reported": lowest,
     }
     near = {
         "next-price": sizes[reached + 1 : reached + 2],
@@ -196,8 +202,7 @@ def solve(given: Given) -> Solution:
 
 def _printout(given: Given) -> dict[str, str]:
     """R gives a vector's entries the same decimals and width."""
-    places = next(p for p in range(7) if p == 6 or all((k * 10**p).q == 1 for k in given.k))
-    k = ["-Inf", *(f"{float(price):.{places}f}" for price in given.k)]
+    k = ["-Inf", *r_column(given.k, 7)]
     vectors = {"size": list(map(str, given.sizes)), "dev": list(map(str, given.dev)), "k": k}
     return {
         name: " ".join(text.rjust(max(map(len, texts))) for text in texts)
