@@ -11,9 +11,12 @@ from tests.problems.test_every_type import printed
 from treedrill.authoring.columns import Column, OwnData
 from treedrill.bank.catalogue import describe
 from treedrill.checking.proofreading import proofread
+from treedrill.checking.trial import Plan
 from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper
 from treedrill.errors import InputError
+from treedrill.problems.shared.impurities import Measure
+from treedrill.problems.shared.impurity_mistakes import decrease_mistakes
 from treedrill.quizzes.quiz import Entry, Quiz, read_conventions
 
 
@@ -105,6 +108,58 @@ def test_han_kamber_and_peis_income_grouping():
 def test_pinned_counts_that_make_no_problem_are_refused(type_id, givens, cause):
     with pytest.raises(InputError, match=cause):
         answers(type_id, describe(type_id).cases[0], **givens)
+
+
+def test_the_largest_gain_by_error_rate_leaves_the_smallest_class_wrong():
+    # The node is (10, 20, 8). It gets 18 wrong, and the split (10, 0, 8 | 0, 20, 0) gets 8.
+    task, children = {"classes": ["a", "b", "c"]}, [[1, 5, 7], [9, 15, 1]]
+    found = answers("error-rate", "gain", ask="ceiling", task=task, children=children)
+    assert found["ceiling"] == pytest.approx(10 / 38)
+
+
+def drawn_parts(type_id, case, difficulty, style, draws):
+    for seed in range(draws):
+        paper = draw_paper(Plan(type_id, case, difficulty, style, "ml", f"trap{seed}", 1).deal())
+        yield paper.stored.problems[0].parts
+
+
+@pytest.mark.parametrize(
+    ("type_id", "case", "difficulty", "question", "mistake"),
+    [
+        ("node-impurity", "error", "hard", "ceiling", "all-to-smallest"),
+        ("weighted-impurity", "gini", "hard", "moved", "old-weights"),
+        ("class-split", "tied-x", "medium", "best-score", "cut-inside-tie"),
+        ("class-split", "non-monotone", "medium", "best-score", "transform-ignored"),
+        ("categorical-split", "subset", "hard", "best-score", "one-level-only"),
+        ("categorical-split", "id-column", "easy", "gain", "nothing-gained"),
+        ("error-rate", "gain", "medium", "gain", "unweighted-mean"),
+        ("error-rate", "test", "hard", "pruned", "not-pruned"),
+    ],
+)
+def test_a_question_offers_the_mistake_that_it_tests(type_id, case, difficulty, question, mistake):
+    drawn = drawn_parts(type_id, case, difficulty, "choice", 16)
+    offered = [{c.mistake for c in part.choices} for (part,) in drawn if part.name == question]
+    assert offered
+    assert all(mistake in each for each in offered)
+
+
+@pytest.mark.parametrize(
+    "type_id", ["class-split", "categorical-split", "instability", "error-rate", "grow-classes"]
+)
+def test_hard_free_response_has_a_part_that_medium_lacks(type_id):
+    for case in describe(type_id).cases:
+        medium = {
+            p.name for parts in drawn_parts(type_id, case, "medium", "free", 2) for p in parts
+        }
+        for parts in drawn_parts(type_id, case, "hard", "free", 3):
+            assert {part.name for part in parts} - medium
+
+
+def test_no_mistake_leads_to_a_negative_gain():
+    # The children's entropies add up to 1.9, and the parent's is 1.
+    mistakes = decrease_mistakes(Measure("entropy").split([[3, 2], [4, 5]]))
+    assert "unweighted-sum" not in mistakes
+    assert min(mistakes.values()) >= 0
 
 
 def own_data():

@@ -69,14 +69,14 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             require(_top_share(counts) > 0.65, "a Gini impurity that is well below its peak")
         nodes = [m.node(counts)]
         if grows:
-            totals = [total for total in level.rows if rows + 1 < total <= 1.7 * rows]
+            totals = [total for total in level.rows if rows + 1 < total <= 2 * rows]
             joining = rng.choice(require(totals, "room for more rows")) - rows
             given = replace(given, joining=joining, joined=rng.integer(0, classes - 1))
             after = m.node(_after(given))
             nodes = [*nodes, after] if settings.style == "free" else [after]
             trap = m.node(_to_class(given, min) if ask == "ceiling" else counts)
             require(abs(after.estimate - trap.estimate) > 0.005, "new rows whose classes matter")
-            require(ask != "ceiling" or max(after.counts) - min(after.counts) > 4, "unequal counts")
+            require(ask != "ceiling" or max(after.counts) - min(after.counts) > 2, "unequal counts")
         for node in nodes:
             fits = m.criterion == "entropy" or needs_rounding_alike(node.impurity, 270)
             require(fits, "tidy counts")
