@@ -92,7 +92,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         )
     if case == "rescaled":
         transform = _TRANSFORMS[suits] if min(sample.x) > 0 else "2x + 5"
-        ask = settings.ask(usual=["threshold"])
+        ask: Ask = settings.ask(usual=["threshold"])
         ask = "threshold" if ask in ("error", "prediction") else ask
         gap = _rescaled_gap(tree, increasing(transform, sample.x))
         require(settings.data or gap.labels_differ, "two labels that marking can tell apart")

@@ -78,8 +78,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(after.index(new) == place, "its best split in a random place")
     elif ask == "prediction":
         step = min(b - a for a, b in pairwise(x)) if settings.data else 1
-        point = x[0] + step * rng.integer(1, int((x[-1] - x[0]) / step))
-        require(point not in x, "room for a new point")
+        rooms = [(a, b) for a, b in pairwise(x) if b - a >= 2 * step]
+        a, b = rng.choice(require(rooms, "room for a new point"))
+        point = a + step * rng.integer(1, int((b - a) / step) - 1)
         # In the other cases, that the transform changes nothing is the lesson.
         if case in ("better", "worse", "merged-values"):
             (z_new,) = scales.transformed(transform, [point])[1]
@@ -138,7 +139,7 @@ def solve(given: Given) -> Solution:
     values: dict[str, object] = {"transform": g, "effect": effect, "by_z": by_z, "old": old}
     values |= {"before": before, "after": after, "best": best, "merged": len(set(z)) < len(z)}
     values |= {"counted": counted, "gained": gained, "kept": [c for c in among if c not in counted]}
-    values["left_rows"] = {c: sorted(x[row] for row in c.split.children[0]) for c in before + after}
+    values["left_rows"] = {c: ordered(x[k] for k in c.split.children[0]) for c in before + after}
     alone: dict[str, Callable[[], Number | Choice]] = {
         "left-child": lambda: _left_child(x, before, after, old, best, given.sides_only),
         "both": lambda: _both(before, after, len(shared)),

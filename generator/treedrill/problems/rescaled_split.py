@@ -70,9 +70,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         rng, settings, family, rows, whole=level.whole, tied=tied, cut=place + 1, screen=screen
     )
     sample = tied_best(rng, settings, sample) if ties else sample
-    if not scored:
-        gap = scales.best_gap(sample, transform, curved=family != "affine")
-        on_x = family != "affine" and ask in ("old-from-new", "rewritten")
+    if not scored and family != "affine":
+        gap, on_x = scales.best_gap(sample, transform), ask in ("old-from-new", "rewritten")
+        require(gap.labels_differ, "two labels that marking can tell apart")
         require(not on_x or gap.cuts_differ, "two cuts that marking can tell apart")
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))

@@ -179,7 +179,7 @@ def _added_row(split: Scored, given: Given) -> Number:
 def _no_gain(split: Scored, given: Given) -> Number:
     """The response, in place of the doubted one, at which the two children have the same mean."""
     at, doubted = require(given.row, "a row to add or to change")
-    x, y, leaf = given.sample.x, given.sample.y, split.leaf(at)
+    x, y, leaf = given.sample.x, given.sample.response.values, split.leaf(at)
     require(x.count(at) == 1 and y[x.index(at)] == doubted, "a row that its x alone names")
     other, rest = split.sibling(leaf), leaf.sum - doubted
     answer = leaf.n * other.mean - rest

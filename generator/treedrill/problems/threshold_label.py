@@ -69,6 +69,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     measured = not variable.is_whole if variable else bool(sample.predictors[0].unit)
     grid = lcm(*(v.q for v in sample.x)) * (10 if measured and family != "exponential" else 1)
     inside = range(int(gap.below * grid) + 1, int(gap.above * grid))
+    require(len(inside) > 1, "room in the best gap for a new point of this case")
+    require(gap.labels_differ, "two labels that marking can tell apart")
     on_x = bisect_left(inside, gap.old * grid)
     on_z = bisect_left(inside, 0, key=lambda k: compare(gap.g(ratio(k, grid)), gap.new))
     first, last = sorted((on_x, on_z))

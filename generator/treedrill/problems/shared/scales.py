@@ -28,8 +28,8 @@ from treedrill.expressions.transforms import (
     order_effect,
     parse_transform,
 )
-from treedrill.trees.exact import Exact, approximate, compare, mean, ratio
-from treedrill.trees.splits import scan
+from treedrill.problems.shared.screening import rough_scores
+from treedrill.trees.exact import Exact, approximate, compare, mean, ordered, ratio
 
 CURVED = ("sqrt", "square", "cube", "exponential", "log")
 INCREASING = ("affine", *CURVED)
@@ -190,12 +190,11 @@ def draw_rescaled(
     return Rescaled(sample, "log2(x)" if tidy is POWERS_OF_TWO else form.pattern.format("x"))
 
 
-def best_gap(sample: Sample, transform: str, curved: bool = True) -> Gap:
-    """The gap of the first best split. Under a curve, its two labels must differ."""
-    best = next(split for split in scan(sample.x, sample.y) if split.best)
-    gap = Gap(best.below, best.above, increasing(transform, sample.x))
-    require(not curved or gap.labels_differ, "two labels that marking can tell apart")
-    return gap
+def best_gap(sample: Sample, transform: str) -> Gap:
+    """The gap of a best split, found in floats."""
+    scores = rough_scores(sample.x, sample.y)
+    below, above = ordered(set(sample.x))[scores.index(min(scores)) :][:2]
+    return Gap(below, above, transformed(transform, [])[0])
 
 
 def _fitted(form: _Form, x: Sequence[Rational]) -> str:
