@@ -108,11 +108,9 @@ def rule_mistakes(givens):
         "next-smaller": before(best),
         "two-errors": min(within(2 * se)),
         "bars-overlap": min(s for s in sizes if errors[s] - own.get(s, 0) <= least + se),
-        "own-error": min(s for s in sizes if errors[s] - own.get(s, 0) <= least),
-        "training-minimum": max(sizes),
         "smallest-tree": min(sizes),
     }
-    limit = {"subtracted": least - se, "two-errors": least + 2 * se, "nothing-added": least}
+    limit = {"subtracted": least - se, "two-errors": least + 2 * se}
     found = {"one-se-size": rule, "limit": limit}
     if training := dict(zip(sizes, fractions(givens.get("training", ())), strict=False)):
         found["best-size"] = {
@@ -120,7 +118,6 @@ def rule_mistakes(givens):
             "rule-applied": chosen,
             **misread_curve(errors),
             "steepest-fall": max(sizes[1:], key=lambda size: errors[before(size)] - errors[size]),
-            "lowest-bar": min(sizes, key=lambda size: errors[size] - spreads[size]),
             "smallest-gap": min(sizes, key=lambda size: errors[size] - training[size]),
         }
     if rival := givens.get("rival"):
@@ -128,10 +125,10 @@ def rule_mistakes(givens):
         found["needed-se"] = {
             "from-limit": errors[rival] - (least + se),
             "from-chosen": errors[rival] - errors[chosen],
-            "bars-overlap": errors[rival] - spreads[rival] - least,
+            "bars-overlap": errors[rival] - own.get(rival, 0) - least,
             "bar-halved": (errors[rival] - least) / 2,
             "se-added": errors[rival] - least + se,
-            "own-se-added": errors[rival] + spreads[rival] - least,
+            "own-se-added": errors[rival] + own.get(rival, 0) - least,
             "wrong-size": [errors[size] - least for size in neighbors],
         }
     if folds := [float(error) for error in fractions(givens.get("best_folds", ()))]:

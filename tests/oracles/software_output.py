@@ -151,7 +151,6 @@ def table_mistakes(table):
     return {
         "cp": {
             "jump-ignored": rel[h] - rel[h + 1],
-            "row-above": (rel[h - 1] - rel[h]) / (splits[h] - splits[h - 1]),
             "xerror-used": abs(x[h] - x[h + 1]) / (splits[h + 1] - splits[h]),
             "all-splits": (rel[h] - rel[h + 1]) / splits[h + 1],
             "root-rate": right["cp"] * root / rows,

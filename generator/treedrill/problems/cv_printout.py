@@ -72,7 +72,9 @@ def draw(rng: Stream, settings: Settings[BaseLevel]) -> Given:
     # Else the unpruned tree would give the right rate.
     clear = min(dev) < dev[0] or (settings.style == "choice" and ask != "rate")
     require(clear and min(dev) in dev[1:], "a best subtree that is pruned")
-    low, high = rng.choice(list(pairwise(k)))
+    # Two parts of one problem should not have the same answer.
+    spans = zip(pairwise(k), dev[1:], strict=False)
+    low, high = rng.choice([s for s, e in spans if e > min(dev) or settings.style == "choice"])
     # The roundest price between the two.
     grid = next(q for q in (2, 4, 10, 100, 1000) if int(q * low) + 1 < q * high)
     price = ratio(rng.integer(int(grid * low) + 1, ceil(grid * high) - 1), grid)

@@ -1,6 +1,8 @@
 """Choose a tree's size from cross-validation: by the lowest error, or by the one-SE rule."""
 
+from collections.abc import Sequence
 from itertools import pairwise
+from operator import sub
 
 from msgspec.structs import asdict, replace
 from sympy import Rational, sqrt
@@ -18,7 +20,7 @@ from treedrill.authoring import (
 )
 from treedrill.problems.shared.validation_curves import Curves, draw_curves, first_dip
 from treedrill.trees.criteria import sse
-from treedrill.trees.exact import approximate, lowest, mean, total
+from treedrill.trees.exact import Exact, approximate, compare, lowest, mean, total
 from treedrill.trees.validation import one_standard_error, standard_error
 
 _USUAL = ("best-size", "best-error", "limit", "one-se-size")
@@ -40,7 +42,9 @@ class Given(Curves, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     case, level = settings.case, settings.level
-    ask = settings.ask(usual=_USUAL)
+    # As five choices, this case's folds would go unused in that question.
+    unused = case == "standard-error" and settings.style == "choice"
+    ask = settings.ask(["needed-se"] if unused else [], _USUAL)
     folds = level.folds if case in ("folds", "standard-error") else _UNSEEN_FOLDS
     rule = ask not in ("best-size", "limit", "wrong-line") or settings.style == "free"
     curves = draw_curves(rng, case, level.sizes + (case != "folds"), folds, rule)
@@ -52,10 +56,16 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(rivals, "a rival that one fold could bring level")
         return replace(given, rival=rng.choice(rivals))
     if ask == "needed-se":
-        chosen = one_standard_error(given.errors, given.spreads)
+        chosen = one_standard_error(given.errors, _spreads(given))
         require(chosen, "a smaller tree than the rule chooses")
         return replace(given, rival=rng.choice(given.sizes[:chosen][-2:]))
     return given
+
+
+def _spreads(given: Given) -> Sequence[Exact]:
+    """Each size's standard error. If only the best size's folds are given, it alone has one."""
+    own = standard_error(given.best_folds) if given.best_folds else 0
+    return given.spreads or [own if e == min(given.errors) else 0 for e in given.errors]
 
 
 def solve(given: Given) -> Solution:
@@ -72,11 +82,11 @@ def solve(given: Given) -> Solution:
     else:
         require(given.best_folds or len(given.spreads) == len(sizes), "standard errors")
         require(not given.best_folds or mean(given.best_folds) == errors[best], "folds that agree")
-        spreads = given.spreads or [standard_error(given.best_folds)] * len(sizes)
+        spreads = _spreads(given)
         limit, chosen = errors[best] + spreads[best], one_standard_error(errors, spreads)
         near = [abs(approximate(e) - approximate(limit)) for e in errors[: best + 1]]
         require(min(near) > 0.04, "a clear limit")
-        parts = _rule_parts(given, errors, list(spreads), best, chosen)
+        parts = _rule_parts(given, spreads, best, chosen)
         values |= {"spread": spreads[best], "limit": limit, "chosen": chosen}
     lines = _standard_error_lines(given.best_folds) if given.best_folds else []
     if lines:
@@ -85,8 +95,7 @@ def solve(given: Given) -> Solution:
     if given.rival:
         require(given.rival in sizes, "a rival among the sizes")
         values["rival"] = rival = sizes.index(given.rival)
-        further = (_needed_fold if given.folds else _needed_se)(given, best, rival)
-        values["needed"], parts[-1:-1] = further.answer, [further]
+        parts.insert(-1, (_needed_fold if given.folds else _needed_se)(given, best, rival))
     return Solution.posed(given, parts, values, work={"sizes": len(sizes)}, lines=lines)
 
 
@@ -125,78 +134,63 @@ def _fold_parts(given: Given, errors: list[Rational], best: int) -> list[Part]:
     ]
 
 
-def _rule_parts(
-    given: Given, errors: list[Rational], spreads: list[Rational], best: int, chosen: int
-) -> list[Part]:
-    sizes, least, spread = given.sizes, errors[best], spreads[best]
+def _rule_parts(given: Given, spreads: Sequence[Exact], best: int, chosen: int) -> list[Part]:
+    sizes, errors, spread = given.sizes, given.errors, spreads[best]
+    least = errors[best]
 
-    def within(allowance: Rational) -> list[int]:
-        limit = approximate(least + allowance)
-        return [size for size, e in zip(sizes, errors, strict=True) if approximate(e) <= limit]
+    def within(limit: Exact) -> list[int]:
+        return [s for s, e in zip(sizes, errors, strict=True) if compare(e, limit) <= 0]
 
-    # Without each size's standard error, nobody can misuse it.
-    bars = list(zip(errors, given.spreads or [0] * len(sizes), strict=True))
+    overlaps = [compare(e - s, least + spread) <= 0 for e, s in zip(errors, spreads, strict=True)]
     mistakes = {
         "minimum-kept": sizes[best],
-        "largest-within": within(spread)[-1],
+        "largest-within": within(least + spread)[-1],
         "first-outside": sizes[max(chosen - 1, 0)],
         "next-smaller": sizes[max(best - 1, 0)],
-        "bars-overlap": sizes[[e - s <= least + spread for e, s in bars].index(True)],
-        "own-error": sizes[[e - s <= least for e, s in bars].index(True)],
-        "two-errors": within(2 * spread)[0],
-        "training-minimum": sizes[-1] if given.training else None,
+        "bars-overlap": sizes[overlaps.index(True)],
+        "two-errors": within(least + 2 * spread)[0],
         "smallest-tree": sizes[0],
     }
-    limits: dict[str, Rational] = {}
     if given.training:
-        wrong = {
-            "training-minimum": sizes[-1],
-            "rule-applied": sizes[chosen],
-            "first-dip": first_dip(sizes, errors),
-            "runner-up": sizes[errors.index(sorted(errors)[1])],
-            "steepest-fall": sizes[1 + lowest(b - a for a, b in pairwise(errors))[0]],
-            "lowest-bar": sizes[lowest(e - s for e, s in zip(errors, spreads, strict=True))[0]],
-            "smallest-gap": sizes[
-                lowest(e - t for e, t in zip(errors, given.training, strict=True))[0]
-            ],
-        }
-        first = Number("best-size", sizes[best], wrong, places=0, among=sizes, room=1)
-    elif folds := given.best_folds:
-        k = len(folds)
+        rule = Number("one-se-size", sizes[chosen], mistakes, 0, among=sizes, room=1)
+        return [_lowest_point(given, best, chosen), rule, Explain("training")]
+    limits = {"subtracted": least - spread, "two-errors": least + 2 * spread}
+    limit = Number("limit", least + spread, limits, room=1)
+    if given.best_folds:
         require(clear_of_rounding(least + spread, 2), "a limit that rounds plainly")
-        variance = sse(folds) / (k - 1)
-        deviation = sqrt(variance)
-        mistakes["deviation-used"] = within(deviation)[0]
+        k = len(given.best_folds)
+        variance = sse(given.best_folds) / (k - 1)
         limits = {
-            "deviation-used": least + deviation,
-            "divided-by-folds": least + deviation / k,
-            "population-variance": least + sqrt(sse(folds)) / k,
+            "deviation-used": least + sqrt(variance),
+            "divided-by-folds": least + sqrt(variance) / k,
+            "population-variance": least + sqrt(sse(given.best_folds)) / k,
             "root-left-out": least + variance / k,
-            "subtracted": least - spread,
-            "nothing-added": least,
-            "two-errors": least + 2 * spread,
+            **limits,
         }
-        first = Number(
+        mistakes["deviation-used"] = within(limits["deviation-used"])[0]
+        limit = Number(
             "limit",
             least + spread,
             limits,
             room=4,
             working=lambda r: r(least) + r(r(r(variance) ** 0.5) / r(k**0.5)),
         )
-    else:
-        limits = {"subtracted": least - spread, "two-errors": least + 2 * spread}
-        first = Number("limit", least + spread, limits, room=1)
-    after = {limit: within(limit - least)[0] for limit in limits.values() if limit >= least}
-    rule = Number(
-        "one-se-size",
-        sizes[chosen],
-        mistakes,
-        0,
-        among=sizes,
-        room=1,
-        follows={"limit": after} if after else {},
-    )
-    return [first, rule, Explain("training" if given.training else "simpler")]
+    after = {"limit": {wrong: kept[0] for wrong in limits.values() if (kept := within(wrong))}}
+    rule = Number("one-se-size", sizes[chosen], mistakes, 0, among=sizes, room=1, follows=after)
+    return [limit, rule, Explain("simpler")]
+
+
+def _lowest_point(given: Given, best: int, chosen: int) -> Number:
+    sizes, errors = given.sizes, given.errors
+    mistakes = {
+        "training-minimum": sizes[-1],
+        "rule-applied": sizes[chosen],
+        "first-dip": first_dip(sizes, errors),
+        "runner-up": sizes[errors.index(sorted(errors)[1])],
+        "steepest-fall": sizes[1 + lowest(b - a for a, b in pairwise(errors))[0]],
+        "smallest-gap": sizes[lowest(map(sub, errors, given.training))[0]],
+    }
+    return Number("best-size", sizes[best], mistakes, 0, among=sizes, room=1)
 
 
 def _standard_error_lines(folds: tuple[Rational, ...]) -> list[Number]:
@@ -239,7 +233,7 @@ def _needed_fold(given: Given, best: int, rival: int) -> Number:
 
 def _needed_se(given: Given, best: int, rival: int) -> Number:
     """The standard error at which the rule would choose the rival or a smaller tree."""
-    errors, spreads = given.errors, given.spreads
+    errors, spreads = given.errors, _spreads(given)
     require(lowest(errors[: rival + 1]) == [rival], "a rival that beats the smaller trees")
     gap, chosen = errors[rival] - errors[best], one_standard_error(errors, spreads)
     mistakes = {

@@ -1,6 +1,7 @@
 """Choose a tree's flexibility on validation rows, and report its error on test rows."""
 
 from itertools import pairwise
+from math import gcd
 from operator import add
 from typing import Any
 
@@ -18,13 +19,14 @@ from treedrill.authoring import (
     Stream,
     require,
 )
-from treedrill.problems.shared.hidden import draw_hidden, grow, leaves_of, misclassified
+from treedrill.problems.shared.hidden import Rows, draw_hidden, grow, leaves_of, wrong_rows
 from treedrill.problems.shared.mislabelled import Noisy, draw_noisy, solve_noisy
 from treedrill.problems.shared.validation_curves import first_dip
 from treedrill.trees.exact import Exact, lowest, mean, ratio
 
 _LEAF_SIZES = (1, 2, 3, 4, 5, 8, 10, 15, 20, 30, 40, 60, 80)
-_SHIFT = 25
+# How many ways of dividing the held-out rows are tried, and how many rows go together.
+_DIVISIONS, _RUN = 40, 10
 
 
 class Level(BaseLevel, frozen=True):
@@ -73,16 +75,20 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     else:
         values = sorted(rng.sample(_LEAF_SIZES, level.trees))
         trees = [leaves_of(grow(data, seen, min_leaf=size)) for size in values]
-    training = tuple(sum(leaf.errors for leaf in leaves) for leaves in trees)
+    wrong = [wrong_rows(data, leaves) for leaves in trees]
+
+    def errors(part: Rows) -> tuple[int, ...]:
+        return tuple((each & part).bit_count() for each in wrong)
+
+    training = errors(seen)
     falling = training if settings.case == "depth" else training[::-1]
     require(all(a >= b for a, b in pairwise(falling)), "training errors that fall")
     # Dividing the held-out rows afresh is quicker than growing other trees.
-    for start in range(rows[0], rows[0] + rows[2] + 1, _SHIFT):
-        held = data.block(start, start + rows[1])
-        validation, test = (
-            tuple(misclassified(data, leaves, part) for leaves in trees)
-            for part in (held, data.everything ^ seen ^ held)
-        )
+    run = gcd(_RUN, *rows)
+    runs = [data.block(start, start + run) for start in range(rows[0], sum(rows), run)]
+    for _ in range(_DIVISIONS):
+        held = sum(rng.sample(runs, rows[1] // run))
+        validation, test = errors(held), errors(data.everything ^ seen ^ held)
         best, *tied = lowest(validation)
         distinct = test[best] * rows[1] != validation[best] * rows[2]
         tempting = test[best] > min(test)
@@ -93,8 +99,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             tempting = settings.case == "depth" or validation[-1] * rows[0] > training[-1] * rows[1]
         if 0 < best < len(values) - 1 and not tied and distinct and tempting:
             story = data.scenario.outcome.name, data.scenario.story, data.scenario.nouns
-            errors = training, validation, test
-            return Given(Trials(settings.case, tuple(values), rows, *errors, *story), ask=ask)
+            table = training, validation, test
+            return Given(Trials(settings.case, tuple(values), rows, *table, *story), ask=ask)
     raise Redraw("a best tree between the extremes, and a test set that favors another")
 
 

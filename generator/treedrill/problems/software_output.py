@@ -121,17 +121,14 @@ def _solve_listing(given: Given) -> tuple[list[Number], dict[str, object]]:
         Number("pruned-deviance", deviance - removed + cut.deviance, totals, weight=2),
     ]
     values: dict[str, object] = {"leaves": leaves, "below": below, "cut": cut, "deviance": deviance}
-    values |= {"mean_deviance": parts[1].answer, "pruned_deviance": parts[2].answer}
     if given.decision:
         part, values["flagged"] = _flagged(lines, leaves, given.classes.index(given.decision.event))
         parts.append(part)
     if given.ask == "hidden-mean":
         values["family"] = family = cut, nodes[2 * given.cut], nodes[2 * given.cut + 1]
         parts.append(_hidden_mean(*family))
-        values["hidden_mean"] = parts[-1].answer
     if given.classes:
         parts.insert(2, _error_rate(lines, leaves))
-        values["error_rate"] = parts[2].answer
         shares = r_column([ratio(count, line.rows) for line in lines for count in line.counts], 4)
         fits = [
             (given.classes[line.counts.index(max(line.counts))], shares[2 * k : 2 * k + 2])
@@ -182,19 +179,19 @@ def _is_below(number: int, ancestor: int) -> bool:
 
 def _error_rate(lines: tuple[Line, ...], leaves: list[Line]) -> Number:
     rows = lines[0].rows
-    rate = ratio(sum(min(leaf.counts) for leaf in leaves), rows)
+    rate = ratio(sum(leaf.errors for leaf in leaves), rows)
     mistakes = {
-        "unweighted-leaves": mean(ratio(min(leaf.counts), leaf.rows) for leaf in leaves),
-        "root-error": ratio(min(lines[0].counts), rows),
-        "first-split-only": ratio(sum(min(x.counts) for x in lines if x.number in (2, 3)), rows),
-        "inner-nodes-counted": ratio(sum(min(line.counts) for line in lines[1:]), rows),
-        "worst-leaf": ratio(max(min(leaf.counts) for leaf in leaves), rows),
+        "unweighted-leaves": mean(ratio(leaf.errors, leaf.rows) for leaf in leaves),
+        "root-error": ratio(lines[0].errors, rows),
+        "first-split-only": ratio(sum(x.errors for x in lines if x.number in (2, 3)), rows),
+        "inner-nodes-counted": ratio(sum(line.errors for line in lines[1:]), rows),
+        "worst-leaf": ratio(max(leaf.errors for leaf in leaves), rows),
         "accuracy": 1 - rate,
         "degrees-of-freedom": rate * rows / (rows - len(leaves)),
         "one-class": [
             ratio(sum(leaf.counts[k] for leaf in leaves if leaf.counts[k] < leaf.rows / 2), rows)
             for k in (0, 1)
         ],
-        "leaf-left-out": rate - ratio(min(leaves[-1].counts), rows),
+        "leaf-left-out": rate - ratio(leaves[-1].errors, rows),
     }
     return Number("error-rate", rate, mistakes, places=3, high=1, weight=2)

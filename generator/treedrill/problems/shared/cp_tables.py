@@ -96,7 +96,6 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
     within = [size for size, x in zip(leaves, crossed, strict=True) if x <= bound]
     cp_slips = {
         "jump-ignored": drop,
-        "row-above": cps[hidden - 1] if hidden else None,
         "xerror-used": abs(crossed[hidden] - crossed[hidden + 1]) / jump,
         "all-splits": drop / splits[hidden + 1],
         "root-rate": cps[hidden] * rate,
@@ -152,4 +151,4 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
     values = {"cells": cells, "rate": rate, "rate_text": r_column([rate], 5)[0], "cps": cps}
     values |= {"relative": relative, "crossed": crossed, "spread": spread}
     values |= {"least": least, "chosen": chosen, "pruned": kept, "limit": bound, "sizes": leaves}
-    return parts, values | {"cv_rate": parts[1].answer}
+    return parts, values

@@ -308,12 +308,16 @@ def leaves_of(fit: Fit, depth: float = inf) -> list[Fit]:
     return [leaf for child in fit.children for leaf in leaves_of(child, depth)]
 
 
-def misclassified(data: Points, leaves: Iterable[Fit], rows: Rows) -> int:
-    """The errors of these leaves on the rows. A leaf whose classes tie predicts 0."""
+def wrong_rows(data: Points, leaves: Iterable[Fit]) -> Rows:
+    """The rows that these leaves misclassify. A leaf whose classes tie predicts 0."""
     wrong = 0
     for leaf in leaves:
         wrong |= leaf.region & (~data.responses if 2 * leaf.total > leaf.n else data.responses)
-    return (wrong & rows).bit_count()
+    return wrong
+
+
+def misclassified(data: Points, leaves: Iterable[Fit], rows: Rows) -> int:
+    return (wrong_rows(data, leaves) & rows).bit_count()
 
 
 def errors_by_size(data: Points, fit: Fit, rows: Rows) -> list[float]:

@@ -31,6 +31,10 @@ class Line(Data, frozen=True):
     mean: Rational = Rational(0)
     counts: tuple[int, ...] = ()
 
+    @property
+    def errors(self) -> int:
+        return min(self.counts)
+
 
 def significant(value: Rational, digits: int) -> Rational:
     if not value:
