@@ -25,7 +25,7 @@ from treedrill.authoring import (
 )
 from treedrill.authoring.parts import Working
 from treedrill.trees.ensembles import average_variance, offered_chance
-from treedrill.trees.exact import Exact, ratio, rounded
+from treedrill.trees.exact import Exact, ratio
 
 # Beside a middling chance, a wrong choice near 0 or 1 would tempt nobody.
 _MIDDLING: dict[str, Any] = {"low": Rational(1, 50), "high": Rational(49, 50)}
@@ -106,7 +106,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     p = rng.integer(*level.predictors)
     subsets = Subsets(p, level.splits, rng.integer(2, p // 2), level.strong, opposite)
     chance = offered_chance(p, subsets.m, level.strong)
-    require(chance.q > level.strong**3 + 6 and rounded(chance, 3) != chance, "even work")
+    require(chance.q > level.strong**3 + 6 and 1000 % chance.q, "even work")
+    require(1000 * subsets.m % p, "even work")
     require(clear_of_rounding(chance**level.splits, 3), "an answer clear of rounding")
     require(ask != "every" or 0.2 < chance**level.splits < 0.8, "a middling chance")
     target = ratio(rng.integer(12, 19), 20) if ask == "least-m" else None
