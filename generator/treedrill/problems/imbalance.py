@@ -53,7 +53,12 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     count = level.compared if case == "slices" else level.slices
     names = sorted(rng.sample(story.slices, count)) if count > 1 else [""]
     hundreds = rng.composition(rng.choice([10, 20] if count < 3 else [20, 25]), count, 3)
-    slices = [_draw_slice(rng, case, ask, *each) for each in zip(names, hundreds, strict=True)]
+    # A rare count ends in 1, 3, 7 or 9, so that its recall is no tidier than the mistakes are.
+    # Only one slice's does if they are to be added up, and none if a percentage is given.
+    odd = 0 if ask in ("precision", "shortfall") else count if case == "slices" else 1
+    digits = [rng.choice([1, 3, 7, 9]) if k < odd else 0 for k in range(count)]
+    sizes = zip(names, hundreds, digits, strict=True)
+    slices = [_draw_slice(rng, case, ask, *each) for each in sizes]
     whole, recalls, target = pooled(slices), sorted(each.recall for each in slices), 0
     require(abs(whole.caught - whole.false_alarms) > 3, "a tree that differs from the baseline")
     if case == "slices":
@@ -73,15 +78,13 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     return Given(tuple(slices), tuple(old), *words, ask, target)
 
 
-def _draw_slice(rng: Stream, case: str, ask: str, name: str, hundreds: int) -> Counts:
+def _draw_slice(rng: Stream, case: str, ask: str, name: str, hundreds: int, digit: int) -> Counts:
     if ask == "shifted":
         # Each class's recall is a whole percentage, since both are to be weighted.
         rare, alarms = 50 * rng.integer(1, 3), hundreds * rng.integer(2, 9)
         caught = rare // 50 * rng.integer(15, 40)
         return Counts(caught, rare - caught, alarms, 100 * hundreds - alarms, name)
-    rare = 10 * rng.integer(max(2, hundreds // 3), max(2, 4 * hundreds // 3))
-    # A round count suits a given percentage. Elsewhere the key would be tidier than its mistakes.
-    rare += 0 if ask in ("precision", "shortfall") else rng.choice([1, 3, 7, 9])
+    rare = 10 * rng.integer(max(2, hundreds // 3), max(2, 4 * hundreds // 3)) + digit
     caught = rare * rng.integer(20, 85 if case == "slices" else 65) // 100
     # A precision near 100% would leave no room for the mistakes that overstate it.
     alarms = rng.integer(rare // 3, rare) if ask == "precision" else rng.integer(2, rare * 2 // 3)
