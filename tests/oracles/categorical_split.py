@@ -79,6 +79,7 @@ def subset_mistakes(givens, x, y):
             **each_level,
             "one-level-only": min(v for sets, v in scores.items() if len(sets[0]) == 1),
             "largest-impurity": max(scores.values()),
+            "not-the-best": list(scores.values()),
         },
     }
     if level := givens.get("level"):
@@ -105,6 +106,9 @@ def ratio_mistakes(givens, x, y):
         "remainder-over-information": (parent - top) / spread,
         "divided-by-levels": top / len(set(x)),
         "bases-mixed": top / other_base,
+        "gain-in-other-base": split_mistakes(givens, "entropy", children(x, y))[1]["wrong-base"]
+        / spread,
+        "parent-taken-as-even": (entropy(givens, set(y)) - (parent - top)) / spread,
         "information-for-ratio": spread,
         "multiplied-by-information": top * spread,
         "unweighted-mean": (parent - sum(plain) / len(plain)) / spread,

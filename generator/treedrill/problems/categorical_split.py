@@ -34,6 +34,7 @@ from treedrill.problems.shared.gains import (
 )
 from treedrill.problems.shared.impurities import (
     is_friendly,
+    is_ordinary,
     measure,
     pooled,
     require_steps,
@@ -48,6 +49,7 @@ from treedrill.problems.shared.impurity_mistakes import (
 )
 from treedrill.problems.shared.screening import clear_best
 from treedrill.trees.categories import scan_categories
+from treedrill.trees.criteria import weighted_fraction
 
 
 class Level(BaseLevel, frozen=True):
@@ -140,6 +142,9 @@ def _draw_subset(rng: Stream, settings: Settings[Level], ask: str) -> Given:
         fit = [k for k, c in alone.items() if suits(c) and (settings.data or all(map(all, c)))]
         return replace(given, level=rng.choice(require(fit, "two mixed children")))
     require(suits(counts), "a useful split with a tidy score")
+    # The wrong scores are seldom plain fractions, so the key must not be one.
+    plain = not is_ordinary(*weighted_fraction("gini", counts), most=400)
+    require(settings.data or settings.style == "free" or not plain, "a score that is not plain")
     if len(set(x)) == 3:
         return replace(given, ask="best-score")
     paired = ask != "best-score" or settings.data or 1 not in map(len, best.groups or ())
@@ -186,6 +191,7 @@ def _subset(given: Given) -> Solution:
         "one-level-only": min(singles),
         **each_level,
         "largest-impurity": max(scores.values()),
+        "not-the-best": list(scores.values()),
     }
     # With two classes, the best grouping is a cut in the levels' order by one class's share.
     order = by_level.by_share

@@ -19,6 +19,7 @@ from treedrill.problems.shared.impurity_mistakes import (
     as_mistakes,
     decrease_part,
     decrease_steps,
+    largest,
     node_part,
     node_steps,
     wrong_impurities,
@@ -28,7 +29,7 @@ from treedrill.trees.categories import gain_ratio
 from treedrill.trees.exact import Exact, rounded
 
 # The wrong entropies whose feedback reads as well for children's sizes as for classes.
-_SIZE_FORMULAS = ("wrong-base", "base-ten", "logs-unweighted", "logs-averaged", "gini-for-entropy")
+_WRONG_LOGS = ("wrong-base", "base-ten", "logs-unweighted", "logs-averaged")
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,9 @@ def gain_part(name: str, attribute: Attribute, *weaker: Attribute) -> Number:
     if len(split.children) == split.parent.n:
         # An ID is an extreme case, so a student cannot rule out an extreme answer.
         part = replace(part, low=0, high=None)
-        usual = {"nothing-gained": 0, **as_mistakes(wrong_impurities(split.parent))}
+        formulas = wrong_impurities(split.parent)
+        wrong = *_WRONG_LOGS, "smallest-left-out", "complements-as-weights"
+        usual = {"nothing-gained": 0, **{name: formulas[name] for name in wrong}}
     return replace(part, mistakes=Later(lambda: {**usual, **others}))
 
 
@@ -117,6 +120,8 @@ def ratio_part(
         "remainder-over-information": split.estimate / spread,
         "divided-by-levels": gain / levels,
         "bases-mixed": gain / spread / unit,
+        "gain-in-other-base": gain * unit / spread,
+        "parent-taken-as-even": (float(largest(split.parent)) - split.estimate) / spread,
         "information-for-ratio": spread,
         "multiplied-by-information": gain * spread,
         "unweighted-mean": (parent - wrong_weights(split)["unweighted-mean"]) / spread,
@@ -145,7 +150,7 @@ def information_part(attribute: Attribute) -> Number:
         "equal-children": formulas["equal-shares"],
         "cells-for-sizes": cells.estimate,
         "gain-for-information": split.decrease_estimate,
-        **{name: formulas[name] for name in _SIZE_FORMULAS},
+        **{name: formulas[name] for name in (*_WRONG_LOGS, "gini-for-entropy")},
     }
     return replace(node_part("information", sizes), mistakes=as_mistakes(mistakes), high=None)
 
@@ -182,7 +187,8 @@ def gain_lines(first: Attribute, second: Attribute) -> list[Number]:
 def ratio_lines(attribute: Attribute) -> list[Number]:
     """One predictor's gain ratio, line by line."""
     ratio = ratio_part("ratio", attribute)
-    own = {k: v for k, v in ratio.mistakes.items() if k not in ("unweighted-mean", "bases-mixed")}
+    earlier = "unweighted-mean", "bases-mixed", "gain-in-other-base", "parent-taken-as-even"
+    own = {k: v for k, v in ratio.mistakes.items() if k not in earlier}
     return [
         node_part("node", attribute.split.parent),
         *_gain_lines(attribute, ""),
