@@ -101,9 +101,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         # A small leaf has only two or three possible impurities.
         given = replace(given, leaf=max(mixed, key=lambda k: len(groups[k - 1])))
         y = [sample.y[row] for row in groups[given.leaf - 1]]
-        # An uneven leaf of four has only one, and is the commonest.
-        least = rng.choice([4, 5])
-        require(len(y) >= least and 2 * y.count(y[0]) != len(y), "a leaf that takes some working")
+        rarer = min(map(y.count, y))
+        require(len(y) > max(3, 2 * rarer), "a leaf that takes some working")
+        # One stray row in a small leaf is the commonest mix, and has the plainest impurity.
+        plain = rarer == 1 and len(y) <= (4 if case == "gini" else 5)
+        require(not plain or rng.chance(0.4), "a less common leaf")
     elif ask == "pruned":
         twins = [k for k, (a, b) in enumerate(pairwise(tree.leaves()), 1) if a[:-1] == b[:-1]]
         # In free response, the first twin is asked about by itself too.
@@ -123,6 +125,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         split = measure(cast(Impurity, case), settings.conventions).split(counts)
         split.require_steps()
         require_steps((own := split.children[given.leaf - 1]).carried, own.impurity)
+        if (case, ask) == ("gini", "impurity"):
+            require((split.score / split.scale).q > 4, "an answer no plainer than its mistakes")
         if ask == "pruned":
             _, rise, carried = merging(split, given.leaf - 1)
             require_steps(carried, rise, split.measure.places)
