@@ -147,6 +147,7 @@
   smaller(body)
 }
 
+#let part-gap = 0.95em
 // A room has its least height, and then a mark with its share of what its page has to spare.
 // Only the page's own flow knows how much that is, so a question hands its marks up to it.
 #let share(lines, gives-way: false) = metadata((lines: lines, gives-way: gives-way))
@@ -177,7 +178,9 @@
     let last = place + 1 == runs.len()
     block(sticky: true, width: 100%, above: if place == 0 { 1.7em } else { 0pt }, below: 0pt, run)
     if last { block(spacing: 0pt, height: 0pt, std.place(metadata(none))) }
-    if mark != none {
+    if mark != none and mark.value.lines == none {
+      if not last { v(part-gap, weak: true) }
+    } else if mark != none {
       // Rough working is space, not a block, so it never starts a page of its own.
       if mark.value.gives-way { v(1.7em * mark.value.lines) }
       v(mark.value.lines * 1fr)
@@ -208,7 +211,7 @@
 )
 #let ol-parts(type: "1", frame: together, ..items) = for (label, body) in items.pos() {
   for (place, (run, mark)) in cut-at-shares(body).enumerate() {
-    frame(above: if place == 0 { 0.95em } else { 0pt }, hanging(2em, if place == 0 { label }, run))
+    frame(above: if place == 0 { part-gap } else { 0pt }, hanging(2em, if place == 0 { label }, run))
     mark
   }
 }
@@ -230,7 +233,12 @@
 #let div-answer-line(body) = align(right, block(
   width: 13em, inset: (bottom: 0.2em), stroke: (bottom: hairline), align(left, text(size: 0.92em, body)),
 ))
-#let div-answer-line-in-room(body) = block(width: 100%, height: 0pt, place(bottom + right, div-answer-line(body)))
+// The mark parts it from the next prompt. A block that broke between the two would leave that
+// prompt alone on a page, since all that sticks together after it moves on.
+#let div-answer-line-in-room(body) = {
+  block(width: 100%, height: 0pt, place(bottom + right, div-answer-line(body)))
+  share(none)
+}
 #let table-answer-grid(across: 1, boxes: 1, columns, headed-rows, head, cells) = layout(room => table(
   columns: (calc.min(room.width / across, 8em.to-absolute()),) * across, rows: 2.6em, stroke: none, inset: 0.3em,
   ..(head + cells).filter(id => id != []).map(id => table.cell(stroke: hairline, strong(id))),

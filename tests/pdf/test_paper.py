@@ -177,6 +177,18 @@ def test_a_section_above_a_full_page_leaves_no_heading_or_answer_line_alone(engi
 
 
 @each_engine
+@pytest.mark.parametrize("paragraphs", [14, 17, 20])
+def test_each_answer_line_of_a_long_problem_is_on_the_page_of_its_prompt(engine, paragraphs):
+    problem = sample.problem(1)
+    parts = tuple(replace(problem.parts[1], letter=letter, room=4) for letter in "abcdefghijkl")
+    problem = replace(problem, stem=parse("<p>Words.</p>" * paragraphs), parts=parts)
+    paper = replace(sample.paper(0), problems=(problem,))
+    pages = texts(pdf(paper_page(paper, sample.HEADING, Layout()), engine))
+    assert sum(page.count("Calculate") for page in pages) == len(parts)
+    assert [page.count("Answer") for page in pages] == [page.count("Calculate") for page in pages]
+
+
+@each_engine
 def test_a_figure_stays_with_its_words_if_a_long_table_follows(engine):
     rows = "<tr><td>Row</td></tr>" * 12
     stem = f"<p>Words.</p>{sample.figure(label='Plot', height=220)}<table>{rows}</table>"
