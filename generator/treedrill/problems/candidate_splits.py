@@ -107,7 +107,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
     # Were there always longer and shorter lists, the key would be the one of middling length.
-    lean = settings.steady("lean").choice([-1, 0, 0, 1]) if ask == "thresholds" else 0
+    lean = settings.steady("lean").choice([-1, 0, 0, 1, 1]) if ask == "thresholds" else 0
     return Given(sample, min_leaf, transform, meaning, ask, width, new_threshold, lean)
 
 
@@ -215,7 +215,10 @@ def _thresholds(given: Given, gaps: list[Gap], wrong: dict[str, list[Gap]]) -> C
     kept += [(likeliest, wrong[likeliest])] if given.lean < 0 and likeliest in wrong else []
     labels = {"": "old", "observed-value": "below"}
     listed = scales.listing("thresholds", [("", gaps), *kept], labels)
-    return replace(listed, options=sorted(listed.options, key=lambda o: o.mistake != likeliest))
+    # Observed values print shorter than midpoints. Without a name they are offered last.
+    short = {"below-0", "below-1"} if given.lean > 0 else set()
+    options = [replace(o, mistake=None) if o.id in short else o for o in listed.options]
+    return replace(listed, options=sorted(options, key=lambda o: o.mistake != likeliest))
 
 
 def _both(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:

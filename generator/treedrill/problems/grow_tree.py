@@ -274,12 +274,12 @@ def _prediction(tree: _Tree, side: int, leaf: Group, row: Mapping[str, Exact]) -
 def _gain(greedy: _Tree, second: _Tree) -> Number:
     gain, per = greedy.error - second.error, greedy.root.divisor
     require(gain > 0, "a second tree that is better")
+    shifts = [other.total - best.total for best, other in greedy.seconds]
+    shifts += [best.total - other.total for best, other in second.seconds]
     totals: Mistakes = {
+        # The closest runner-up is the likeliest to be taken.
+        "poorer-child-split": [abs(gain + shift) for shift in sorted(shifts, key=abs)],
         "roots-compared": second.root.total - greedy.root.total,
-        "poorer-child-split": [
-            *(gain + other.total - best.total for best, other in greedy.seconds),
-            *(abs(gain - other.total + best.total) for best, other in second.seconds),
-        ],
         "one-tree": [greedy.error, second.error],
         "greedy-stump": greedy.root.total - second.error,
         "forced-stump": abs(second.root.total - greedy.error),
