@@ -110,6 +110,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if ask == "pruned":
         part = _pruned(given, steps, {})
         require(abs(part.mistakes["splits-below-kept"] - part.answer) > 1, "a branch that matters")
+        require(part.answer.q >= _LEAST_DENOMINATOR, "even work")
     if ask == "importance":
         own = [step.decrease for step in steps if step.predictor == given.target]
         require(max(own) < _MOST_UNEVEN * min(own), "splits that all count")
