@@ -96,8 +96,8 @@ def gain_part(name: str, attribute: Attribute, *weaker: Attribute) -> Number:
         "information-for-gain": attribute.sizes.estimate,
     }
     if len(split.children) == split.parent.n:
-        # An ID is an extreme case, so a student cannot rule out an extreme answer.
-        part = replace(part, low=0, high=None)
+        # An ID is an extreme case, so a student can rule out only what is far too large.
+        part = replace(part, low=0, high=largest(split.parent) * 5 / 2)
         formulas = wrong_impurities(split.parent)
         wrong = *_WRONG_LOGS, "smallest-left-out", "complements-as-weights"
         usual = {"nothing-gained": 0, **{name: formulas[name] for name in wrong}}
