@@ -107,7 +107,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if not level.in_order:
         sample = sample.take(rng.shuffled(range(rows)))
     # Were there always longer and shorter lists, the key would be the one of middling length.
-    lean = settings.steady("lean").choice([-1, 0, 0, 1, 1]) if ask == "thresholds" else 0
+    # Under a minimum leaf size most wrong lists are longer already.
+    leans = [-1, 0, 0, 1] if limited else [-1, 0, 0, 1, 1]
+    lean = settings.steady("lean").choice(leans) if ask == "thresholds" else 0
     return Given(sample, min_leaf, transform, meaning, ask, width, new_threshold, lean)
 
 
