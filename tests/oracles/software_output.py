@@ -160,7 +160,6 @@ def table_mistakes(table):
         "cv-rate": {
             "relative-error": x[a],
             "training-rate": table["errors"][a] / rows,
-            "rel-error-read": rel[a],
             "row-number": table["cv_errors"][a - 1] / rows,
             "other-row": [e / rows for e in table["cv_errors"][a + 1 : a + 2]],
             "lowest-row": min(table["cv_errors"]) / rows,

@@ -105,7 +105,6 @@ def solve_cp_table(table: CpTable) -> tuple[list[Number], dict[str, object]]:
     rates = {
         "relative-error": crossed[asked],
         "training-rate": relative[asked] * rate,
-        "rel-error-read": relative[asked],
         "row-number": crossed[asked - 1] * rate if asked else None,
         "other-row": [x * rate for x in crossed[asked + 1 : asked + 2]],
         "lowest-row": crossed[least] * rate,
