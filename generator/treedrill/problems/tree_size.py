@@ -78,12 +78,17 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(variable.size >= rows, "enough values of a predictor")
     places = sorted(rng.sample(range(variable.size), rows))
     lengths, first = rng.composition(rows, rng.integer(rows // 2, rows - 2)), rng.integer(0, 1)
+    errors = rng.integer(2, 3)
+    if ask == "with-errors" and settings.steady("singles").chance(0.6):
+        # With too few single rows to give up, "two leaves for each error" is no shortcut.
+        lengths = rng.composition(rows - errors + 1, rng.integer(5, rows // 2 - 1), 2)
+        lengths = rng.shuffled([*lengths, *[1] * (errors - 1)])
     events = [(first + run) % 2 for run, length in enumerate(lengths) for _ in range(length)]
     require(variable.trend * direction(places, events) > 0, "a trend that suits the story")
     labels = tuple(scenario.outcome.levels[1 - event] for event in events)
     response = Column(scenario.outcome.name, labels=labels)
     sample = scenario.sample([column(variable, places)], response)
-    return Given(ask, sample, rng.integer(2, 3))
+    return Given(ask, sample, errors)
 
 
 def solve(given: Given) -> Solution:
