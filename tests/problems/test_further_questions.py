@@ -7,6 +7,8 @@ from tests.problems.test_given_trees import column, fork
 from treedrill.authoring import Redraw
 from treedrill.authoring.givens import typed
 from treedrill.authoring.types import problem_type
+from treedrill.checking.trial import plans
+from treedrill.dealing.paper import draw_paper
 
 
 def key(type_id, **givens):
@@ -17,6 +19,17 @@ def key(type_id, **givens):
 
 def counts(caught, missed, false_alarms, cleared):
     return {"caught": caught, "missed": missed, "false_alarms": false_alarms, "cleared": cleared}
+
+
+def test_no_choice_in_free_response_shows_the_thresholds_that_it_asks_for():
+    drawn = (
+        draw_paper(plan.deal())
+        for plan in plans("threshold-label", 400, "parts")
+        if plan.style == "free"
+    )
+    parts = [p for paper in drawn for p in paper.stored.problems[0].parts if p.name == "disagree"]
+    assert parts
+    assert "z-for-x" not in {choice.mistake for part in parts for choice in part.choices}
 
 
 def test_the_most_mixed_node_evens_out_its_small_classes():

@@ -141,12 +141,14 @@ def solve(given: Given) -> Solution:
             room=2,
             follows=Later(follows),
         ),
-        "disagree": lambda: _disagree(gap, others),
+        # The interval on z would give away the answers to the first two parts.
+        "disagree": lambda: _disagree(gap, others, without="z-for-x"),
         "why": Explain("why", weight=2),
     }
     firsts = {"": old.mean, "wrong-leaf-on-x": best.sibling(old).mean}
     leaves = slips | {"nearest-row": None}
     alone = {
+        "disagree": lambda: _disagree(gap, others),
         "report": lambda: _pairs("report", {"": gap.new, **labels}, new.mean, slips, y),
         "predictions": lambda: _pairs("predictions", firsts, new.mean, leaves, y),
     }
@@ -164,7 +166,7 @@ def solve(given: Given) -> Solution:
     )
 
 
-def _disagree(gap: Gap, others: Sequence[Gap]) -> Choice:
+def _disagree(gap: Gap, others: Sequence[Gap], without: str = "") -> Choice:
     """The values of x that the two trees send to different leaves."""
     cuts = ordered((gap.old, gap.unmapped))
     require(gap.cuts_differ, "cuts that print differently")
@@ -174,7 +176,8 @@ def _disagree(gap: Gap, others: Sequence[Gap]) -> Choice:
     wrong += [("trees-agree", (gap.below, cuts[0])), ("trees-agree", (cuts[1], gap.above))]
     wrong += [("wrong-whole-gap", (other.below, other.above)) for other in others]
     wrong += [("wrong-gap-part", (other.below, other.unmapped)) for other in others]
-    return Choice.against("disagree", cuts, wrong)
+    options = Choice.against("disagree", cuts, wrong).options
+    return Choice("disagree", [option for option in options if option.mistake != without])
 
 
 def _pairs(
