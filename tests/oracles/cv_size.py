@@ -30,6 +30,15 @@ def answers(givens):
         "one-se-size": min(size for size in errors if errors[size] <= limit),
         "needed-se": min(errors[size] for size in errors if size <= rival) - errors[best],
     }
+    kept = found["one-se-size"]
+    true = {
+        "too-small": errors[rival] > limit and kept > rival,
+        "chosen": rival == kept,
+        "between": kept < rival < best,
+        "lowest": rival == best and kept < rival,
+        "too-large": rival > best,
+    }
+    found["verdict"] = " and ".join(name for name, holds in true.items() if holds)
     if held_out := fractions(givens.get("best_folds", ())):
         found["squares"] = variance(held_out) * (len(held_out) - 1)
         found |= {"deviation": stdev(map(float, held_out)), "spread": spreads[best]}
@@ -127,7 +136,6 @@ def rule_mistakes(givens):
             "from-chosen": errors[rival] - errors[chosen],
             "bars-overlap": errors[rival] - own.get(rival, 0) - least,
             "bar-halved": (errors[rival] - least) / 2,
-            "se-added": errors[rival] - least + se,
             "own-se-added": errors[rival] + own.get(rival, 0) - least,
             "wrong-size": [errors[size] - least for size in neighbors],
         }

@@ -9,6 +9,7 @@ from sympy import Rational, sqrt
 
 from treedrill.authoring import (
     BaseLevel,
+    Choice,
     Explain,
     Number,
     Part,
@@ -34,7 +35,7 @@ class Level(BaseLevel, frozen=True):
 
 
 class Given(Curves, frozen=True):
-    """`ask` names the five-choice part. It may suppose that the tree of size `rival` did better."""
+    """`ask` names the five-choice part. It may be about the tree of size `rival`."""
 
     ask: str = "one-se-size"
     rival: int = 0
@@ -55,6 +56,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         rivals = [size for size, row in rows if 1 <= total(row) - least < row[-1] / 2]
         require(rivals, "a rival that one fold could bring level")
         return replace(given, rival=rng.choice(rivals))
+    if ask == "verdict":
+        groups = _standings(given).values()
+        return replace(given, rival=rng.choice(rng.choice([*filter(None, groups)])))
     if ask == "needed-se":
         chosen = one_standard_error(given.errors, _spreads(given))
         require(chosen, "a smaller tree than the rule chooses")
@@ -66,6 +70,29 @@ def _spreads(given: Given) -> Sequence[Exact]:
     """Each size's standard error. If only the best size's folds are given, it alone has one."""
     own = standard_error(given.best_folds) if given.best_folds else 0
     return given.spreads or [own if e == min(given.errors) else 0 for e in given.errors]
+
+
+def _standings(given: Given) -> dict[str, Sequence[int]]:
+    """The sizes, by where they stand to the rule's choice and to the lowest error."""
+    sizes, best = given.sizes, lowest(given.errors)[0]
+    chosen = one_standard_error(given.errors, _spreads(given))
+    require(chosen < best, "a rule that chooses a smaller tree")
+    return {
+        "too-small": sizes[:chosen],
+        "chosen": [sizes[chosen]],
+        "between": sizes[chosen + 1 : best],
+        "lowest": [sizes[best]],
+        "too-large": sizes[best + 1 :],
+    }
+
+
+def _verdict(given: Given) -> Choice:
+    """What is true of the tree that a colleague chose."""
+    options = (
+        (name, name, None if given.rival in sizes else f"taken-for-{name}")
+        for name, sizes in _standings(given).items()
+    )
+    return Choice.judged("verdict", options)
 
 
 def solve(given: Given) -> Solution:
@@ -92,11 +119,12 @@ def solve(given: Given) -> Solution:
     if lines:
         values["gaps"] = [error - errors[best] for error in given.best_folds]
         values["squares"], values["deviation"] = lines[0].answer, lines[1].answer
-    if given.rival:
+    if given.rival and given.ask != "verdict":
         require(given.rival in sizes, "a rival among the sizes")
         values["rival"] = rival = sizes.index(given.rival)
         parts.insert(-1, (_needed_fold if given.folds else _needed_se)(given, best, rival))
-    return Solution.posed(given, parts, values, work={"sizes": len(sizes)}, lines=lines)
+    work, alone = {"sizes": len(sizes)}, {"verdict": lambda: _verdict(given)}
+    return Solution.posed(given, parts, values, work=work, alone=alone, lines=lines)
 
 
 def _fold_parts(given: Given, errors: list[Rational], best: int) -> list[Part]:
@@ -241,7 +269,6 @@ def _needed_se(given: Given, best: int, rival: int) -> Number:
         "from-chosen": errors[rival] - errors[chosen],
         "bars-overlap": gap - spreads[rival],
         "bar-halved": gap / 2,
-        "se-added": gap + spreads[best],
         "own-se-added": gap + spreads[rival],
         "wrong-size": [errors[k] - errors[best] for k in (rival - 1, rival + 1) if k >= 0],
     }
