@@ -71,6 +71,25 @@ def test_pinned_givens_give_the_lessons_answers():
         paper([entry])
 
 
+def test_pinned_givens_with_a_mistake_near_the_key_suit_every_seed():
+    sample = {
+        "predictors": [
+            {"name": "homework", "values": list(range(11))},
+            {"name": "absences", "values": [8, 9, 2, 12, 12, 2, 2, 4, 4, 4, 9]},
+        ],
+        "response": {"name": "result", "labels": list("ffffffpfppf")},
+    }
+    cuts = [{"predictor": p, "threshold": t} for p, t in [(0, 7.5), (0, 4.5), (1, 6), (0, 5.5)]]
+    givens = {"sample": sample, "cuts": cuts, "row": 1, "label": "p", "criterion": "entropy"}
+    entry = {"type": "instability", "case": "holds", "givens": givens | {"ask": "lead"}}
+    free = paper([entry | {"style": "free"}], conventions="srm").problems[0].parts
+    drift = next(part.tolerance for part in free if part.name == "lead")
+    for seed in "abcdefgh":
+        (part,) = paper([entry], seed, conventions="srm").problems[0].parts
+        key = next(choice.number.value for choice in part.choices if choice.label == part.answer)
+        assert sorted(abs(choice.number.value - key) for choice in part.choices)[1] > 2 * drift > 0
+
+
 def test_shuffling_changes_only_the_order():
     orders = set()
     for version in range(1, 5):

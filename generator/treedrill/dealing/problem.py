@@ -139,9 +139,9 @@ def _offers(
             offers[part.name] = offer_options(rng, aim, part, text, five)
         elif five and isinstance(part, Number):
             aim = Aim(problem.fork("aim", part.name))
-            offers[part.name] = offer_numbers(
-                rng, aim, part, max(margin or 0, part.tolerance), strict, quiz.sort_numbers
-            )
+            # With no other draw to turn to, the choices must keep clear from the start.
+            room = max(margin or 0, part.tolerance) if strict else tolerance(part, margin)
+            offers[part.name] = offer_numbers(rng, aim, part, room, strict, quiz.sort_numbers)
             wrong = [choice.number for choice in offers[part.name].choices if not choice.right]
             _require_clear(part, wrong, margin)
         elif strict and isinstance(part, Number) and part.working:
