@@ -35,7 +35,8 @@ def answers(givens):
 def mistakes(givens):
     shares, cutoff = read(givens)
     n, sizes = len(shares), givens.get("sizes", [1] * len(shares))
-    edge = 0.5 if givens.get("ask") in ("average", "payoff") else cutoff
+    stated = givens.get("with_vote") or givens.get("ask") not in ("average", "payoff")
+    edge = cutoff if stated else 0.5
     ayes, noes = [p for p in shares if p > edge], [p for p in shares if p <= edge]
     averages = {
         "leaves-pooled": sum(p * size for p, size in zip(shares, sizes, strict=True)) / sum(sizes),

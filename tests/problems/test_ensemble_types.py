@@ -34,6 +34,24 @@ def test_islr_chapter_8_exercise_5():
     assert [option.id for option in parts["verdicts"].options if option.right] == ["first-second"]
 
 
+def test_a_share_of_votes_uses_the_cutoff_that_the_page_states():
+    quiz = Quiz(difficulty="hard", style="free", problem=(Entry(type="bagging-vote"),))
+    drawn = [draw_paper(Deal(quiz, str(seed), 1)).scripts[0] for seed in range(30)]
+    assert any(script.givens.ask == "payoff" for script in drawn)
+    for script in drawn:
+        given, average = script.givens, script.parts[1]
+        votes = sum(bool(p > given.cutoff) for p in given.probabilities)
+        assert average.mistakes["vote-share"] == Rational(votes, 10)
+
+
+def test_no_choice_for_an_erased_leaf_may_exceed_its_parent():
+    tree = fork("a", 2, fork("b", 1, "0", "0"), fork("a", 3, "0", "0"))
+    contents = [[[sse] for sse in (1000, 300, 120, 50, 200, 90, 50)]]
+    names = {"story": "", "response": "y", "predictors": ["a", "b"], "target": "a"}
+    part = solved(importance, **names, trees=[tree], contents=contents, ask="erased")["erased"]
+    assert (part.answer, part.high) == (50, 200)
+
+
 def fork(predictor, threshold, yes, no):
     yes, no = ({"value": side} if isinstance(side, str) else side for side in (yes, no))
     rule = {"relation": "<", "threshold": threshold}

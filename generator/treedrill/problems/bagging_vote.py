@@ -32,6 +32,8 @@ _LEAST_LEAF = 4
 # Trees that are grown beyond those printed, so that some set of them suits the case.
 _SPARES = 6
 _MOST_PURE = 2
+# Alone, these questions name no cutoff, and one who counts votes then takes a half.
+_NO_CUTOFF = ("average", "payoff")
 
 
 class Level(BaseLevel, frozen=True):
@@ -46,6 +48,7 @@ class Given(Givens, frozen=True):
     """Each tree's probability of the first class; with `sizes`, printed as counts in its leaf.
 
     The `actor` may take an `action`, which has one of the `payoffs` for each true class.
+    With `with_vote`, the page asks for the vote too, and so states the cutoff.
     """
 
     story: str
@@ -55,6 +58,7 @@ class Given(Givens, frozen=True):
     cutoff: Rational = Rational(1, 2)
     sizes: tuple[int, ...] = ()
     ask: str = "verdicts"
+    with_vote: bool = False
     actor: str = ""
     action: str = ""
     payoffs: tuple[int, int] = (0, 0)
@@ -115,6 +119,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         ratio(cutoff, 100),
         tuple(leaf.n for leaf in reached) if level.counts else (),
         ask,
+        ask in _NO_CUTOFF and settings.style == "free",
         *((scenario.actor, scenario.action(True), (gain, -loss)) if ask == "payoff" else ()),
     )
 
@@ -131,8 +136,7 @@ def solve(given: Given) -> Solution:
     counts = [share * size for share, size in zip(shares, given.sizes, strict=False)]
     require(all(count.is_Integer for count in counts), "whole counts in the leaves")
     key, falling = (compare(2 * votes, trees), compare(average, cutoff)), ordered(shares)[::-1]
-    # Five choices on the average name no cutoff, and one who counts votes then takes a half.
-    edge = ratio(1, 2) if given.ask in ("average", "payoff") else cutoff
+    edge = ratio(1, 2) if given.ask in _NO_CUTOFF and not given.with_vote else cutoff
     ayes, noes = [p for p in shares if p > edge], [p for p in shares if p <= edge]
 
     def averages() -> Mistakes:

@@ -311,7 +311,8 @@ def _erased(own: list[Step], trees: int, values: dict[str, Any]) -> Number:
         "sibling-alike": sibling,
     }
     values |= {"erased": step.node.children[side], "split": step, "sibling": sibling, "rest": rest}
-    return Number("erased", lost, wrong, places=0, room=6)
+    # A leaf with more SSE than its parent could be ruled out at sight.
+    return Number("erased", lost, wrong, places=0, high=step.costs[0], room=6)
 
 
 def _pruned(given: Given, steps: list[Step], values: dict[str, Any]) -> Number:
