@@ -10,7 +10,9 @@ from treedrill.authoring import Choice, Number, Redraw
 from treedrill.authoring.givens import typed
 from treedrill.authoring.types import problem_type
 from treedrill.checking.trial import plans
+from treedrill.dealing.deal import Deal
 from treedrill.dealing.paper import draw_paper
+from treedrill.quizzes.quiz import Entry, Quiz
 from treedrill.wording.script import ProblemScript
 
 
@@ -52,6 +54,12 @@ def test_the_exam_tree_is_pruned_at_x():
     assert costs["2,6,7"] == 375
     cut = solved("cost-complexity", model=MAS, alpha=9, ask="cut-cost", node=3)
     assert cut.solution.single.answer == 399
+
+
+@pytest.mark.parametrize(("ask", "offered"), [("subtree", True), ("next-alpha", False)])
+def test_cost_complexity_offers_the_root_alone_unless_a_later_part_rules_it_out(ask, offered):
+    script = solved("cost-complexity", model=MAS, alpha=9, ask=ask)
+    assert ("1" in [option.id for option in script.parts[1].options]) == offered
 
 
 @pytest.mark.parametrize(("penalty", "per"), [("total", 1), ("per-row", 50), ("cp", 486)])
@@ -113,6 +121,19 @@ def test_the_cp_table_is_laid_out_as_rpart_prints_it():
     found = answers(script)
     assert float(found["cp"]) == pytest.approx(0.045732, abs=5e-7)
     assert (found["one-se"], found["pruned"]) == (5, 3)
+
+
+@pytest.mark.parametrize(
+    ("case", "extra"),
+    [("tree-regression", "hidden-mean"), ("tree-classification", "flagged"), ("rpart-cp", "cp")],
+)
+def test_hard_software_output_has_one_more_part_than_medium(case, extra):
+    def names(difficulty):
+        entry = Entry(type="software-output", case=case, difficulty=difficulty, style="free")
+        (problem,) = draw_paper(Deal(Quiz(problem=(entry,)), "parts", 1)).stored.problems
+        return {part.name for part in problem.parts}
+
+    assert names("hard") - names("medium") == {extra}
 
 
 def test_a_listing_is_laid_out_as_tree_prints_it():

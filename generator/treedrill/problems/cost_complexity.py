@@ -154,8 +154,10 @@ def solve(given: Given) -> Solution:
         likely = {len(each.leaves): each for each in (late, early, best)}
         # Left to offer at most two of a mistake, the choice stage would put the key in the middle.
         others = [priced(by_size[size]) for size in shuffled(by_size) if size not in likely]
+        wrong = [each for each in (*likely.values(), *others) if each is not best]
         found = [Option(best.id, best, right=True)]
-        for each in [*(k for k in likely.values() if k is not best), *others][:4]:
+        # A later part that asks when the subtree next shrinks would rule out the root alone.
+        for each in [k for k in wrong if len(k.leaves) > 1 or given.ask != "next-alpha"][:4]:
             mistake = causes.get(each.id) or _fault(each, best)
             repeated = [option.mistake for option in found].count(mistake) == 2
             found.append(Option(each.id, each, mistake=None if repeated else mistake))
@@ -197,9 +199,8 @@ def solve(given: Given) -> Solution:
             cost("cut-cost", cut, {}, {"cut-risk": lambda fit: fit + cut.charge}),
         ]
         own = {"leaves-not-updated": cut.risk + whole.charge}
-        parts["cut-cost"] = cost(
-            "cut-cost", cut, own | carried(risks, lambda r: r + cut.charge), {}
-        )
+        own |= carried(risks, lambda risk: risk + cut.charge)
+        parts["cut-cost"] = cost("cut-cost", cut, own, {})
     work = {"leaves": tree.size}
     return Solution.posed(given, parts, values, costs.conventions, work, usual=_USUAL, lines=lines)
 

@@ -26,7 +26,7 @@ class Decision(Data, frozen=True):
 class Given(Givens, frozen=True):
     """A listing in `lines`, whose node `cut` is to be pruned, or else a `table`.
 
-    `classes` are in R's order. `ask` names the five-choice part.
+    `classes` are in R's order. `ask` names the five-choice part. `hides` lets a table hide a CP.
     """
 
     lines: tuple[Line, ...] = ()
@@ -37,15 +37,20 @@ class Given(Givens, frozen=True):
     story: str = ""
     ask: str = "mean-deviance"
     decision: Decision | None = None
+    hides: bool = True
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     size, labelled = settings.level.size, settings.case != "tree-regression"
+    free, hard = settings.style == "free", settings.difficulty == "hard"
     ask = settings.ask(usual=["mean-deviance", "pruned-deviance", "error-rate"])
+    # Hard free response has one more part: the hidden mean or CP, or else the rows acted on.
+    if free and hard and labelled:
+        ask = "cp" if settings.case == "rpart-cp" else "flagged"
     if settings.case == "rpart-cp":
-        asked = ["cp", "cv-rate", "one-se", "pruned"] if settings.style == "free" else [ask]
+        asked = [ask, "cv-rate", "one-se", "pruned"] if free else [ask]
         table, scenario = draw_cp_table(rng, max(size, _LEAST_ROWS), asked)
-        told = Given(table=table)
+        told = Given(table=table, hides=hard or not free)
     else:
         lines, scenario = draw_listing(rng, size, labelled)
         ends = [line for line in lines if all(x.number != 2 * line.number for x in lines)]
@@ -63,6 +68,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
 def solve(given: Given) -> Solution:
     require(bool(given.table) != bool(given.lines), "either a listing or a table")
     parts, values = solve_cp_table(given.table) if given.table else _solve_listing(given)
+    parts = [part for part in parts if given.hides or part.name != "cp"]
     size = len(given.table.splits) if given.table else len(given.lines) // 2 + 1
     return Solution.posed(given, parts, values, work={"size": size})
 
