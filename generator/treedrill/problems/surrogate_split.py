@@ -165,23 +165,14 @@ def solve(given: Given) -> Solution:
         "against-smaller": ratio(count - n + larger, larger),
     }
     adjusted = ratio(count - larger, n - larger)
+    divisors = {name: scales[name] for name in ("over-all-rows", "over-larger")}
+    less = {("count", "baseline"): lambda agree, base: agree - base}
+    over = {("gained", "baseline"): lambda gained, base: gained / (n - base)}
     lines = [
         Number("count", count, counts, 0),
         Number("baseline", larger, {"smaller-child": n - larger}, 0),
-        Number(
-            "gained",
-            count - larger,
-            {"left-wrong": n - count},
-            0,
-            follows={("count", "baseline"): lambda agree, base: agree - base},
-        ),
-        Number(
-            "scaled",
-            adjusted,
-            {name: scales[name] for name in ("over-all-rows", "over-larger")},
-            3,
-            follows={("gained", "baseline"): lambda gained, base: gained / (n - base)},
-        ),
+        Number("gained", count - larger, {"left-wrong": n - count}, 0, follows=less),
+        Number("scaled", adjusted, divisors, 3, follows=over),
     ]
     parts: Builders = {
         "agreement": lambda: Number("agreement", ratio(count, n), shares, 3, high=1),
