@@ -19,11 +19,7 @@ from treedrill.authoring import (
     require,
 )
 from treedrill.problems.shared.impurities import CountedSplit, Task, draw_task, measure, pooled
-from treedrill.problems.shared.impurity_mistakes import (
-    as_mistakes,
-    score_part,
-    unweighted,
-)
+from treedrill.problems.shared.impurity_mistakes import as_mistakes, score_part, unweighted
 from treedrill.problems.shared.rival_splits import (
     CRITERIA,
     VERDICTS,
