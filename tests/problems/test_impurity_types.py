@@ -143,6 +143,16 @@ def test_a_question_offers_the_mistake_that_it_tests(type_id, case, difficulty, 
     assert all(mistake in each for each in offered)
 
 
+def test_the_largest_gain_asked_alone_shows_no_split():
+    givens = {"ask": "ceiling", "task": {"classes": ["a", "b", "c"]}}
+    givens["children"] = [[1, 5, 7], [9, 15, 1]]
+    quiz = Quiz(style="choice", problem=(Entry(type="error-rate", case="gain", givens=givens),))
+    (problem,) = draw_paper(Deal(quiz, "published", 1)).worded().problems
+    assert "(a: 10, b: 20, c: 8)" in printed(problem)
+    assert "proposed split" not in printed(problem)
+    assert "this-split" not in {choice.mistake for choice in problem.stored.parts[0].choices}
+
+
 @pytest.mark.parametrize(
     "type_id", ["class-split", "categorical-split", "instability", "error-rate", "grow-classes"]
 )

@@ -151,21 +151,20 @@ def _gain(given: Given) -> Solution:
     gain = replace(decrease_part("gain", split), follows=after)
     parts: list[Part] = [node_part("parent", split.parent), gain, Explain("blind")]
     if given.ask == "ceiling":
-        parts.insert(2, _ceiling(split))
-    return Solution.posed(
-        given, parts, {"split": split}, ["error"], lines=lambda: split_lines(split)
-    )
+        parts.insert(2, _ceiling(split, split.decrease))
+    # Asked alone, the largest gain needs only the parent, so no split is shown.
+    alone, lines = {"ceiling": lambda: _ceiling(split, None)}, lambda: split_lines(split)
+    return Solution.posed(given, parts, {"split": split}, ["error"], alone=alone, lines=lines)
 
 
-def _ceiling(split: CountedSplit) -> Number:
+def _ceiling(split: CountedSplit, shown_gain: Rational | None) -> Number:
     """The largest gain of any two-way split. Two children can predict only two of the classes."""
-    n, (least, *more) = split.parent.n, sorted(split.parent.counts)
-    require(len(more) == 2, "three classes")
-    second, most = more
+    require(len(split.parent.counts) == 3, "three classes")
+    n, (least, second, most) = split.parent.n, sorted(split.parent.counts)
     mistakes = {
         "children-pure": split.parent.impurity,
         "remainder-for-decrease": ratio(least, n),
-        "this-split": split.decrease,
+        "this-split": shown_gain,
         "largest-class-gained": ratio(most, n),
         "relative-decrease": ratio(second, second + least),
         "parent-taken-as-even": ratio(2, 3) - ratio(least, n),
