@@ -42,11 +42,7 @@ from treedrill.problems.shared.impurities import (
     tidy_gini,
     well_mixed,
 )
-from treedrill.problems.shared.impurity_mistakes import (
-    node_part,
-    score_mistakes,
-    score_part,
-)
+from treedrill.problems.shared.impurity_mistakes import node_part, score_mistakes, score_part
 from treedrill.problems.shared.screening import clear_best
 from treedrill.trees.categories import scan_categories
 from treedrill.trees.criteria import weighted_fraction
@@ -109,6 +105,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     for attribute in found:
         require(attribute.split.estimate or attribute.name == "ID", "a split that is not perfect")
         attribute.require_steps(by_ratio)
+        if ask == "wrong-line":
+            attribute.split.require_steps()
+            require_steps(attribute.sizes.carried, attribute.sizes.estimate)
     require_steps(found[0].split.parent.carried, found[0].split.parent.estimate)
     if ask == "information":
         sizes, classes = found[given.chosen].sizes.counts, found[0].split.parent.counts
