@@ -233,10 +233,8 @@ def solve(given: Given) -> Solution:
     values = {"m": m, "f": f, "z": z, "order": order, "scored": scored, "places": places}
     # The score is concave along a run of one class, so only the run's ends can be best.
     runs = [{y[row] for row in order if z[row] in (s.below, s.above)} for s in splits]
-    tried = [
-        t for t, run in zip(scored, runs, strict=True) if len(run) > 1 or given.ask == "limited"
-    ]
-    values |= {"tried": {t: scored[t] for t in tried}, "skipped": len(scored) - len(tried)}
+    tried = {t: scored[t] for t, run in zip(scored, runs, strict=True) if len(run) > 1}
+    values |= {"tried": tried, "skipped": len(scored) - len(tried)}
     values |= {"winners": winners, "best": best}
     if given.ask == "best-decrease":
         # Every other question on this table asks for a score.
@@ -247,10 +245,10 @@ def solve(given: Given) -> Solution:
         winner, allowed = _limited(z, y, m.criterion, first)
         t, least = winner.threshold, min(first.sizes) + 1
         scored[t].require_steps()
-        rivals = [scored[split.threshold].score for split in allowed]
-        slips = {"min-leaf-ignored": best.score, "not-the-best": rivals}
+        rivals = {split.threshold: scored[split.threshold] for split in allowed}
+        slips = {"min-leaf-ignored": best.score, "not-the-best": [s.score for s in rivals.values()]}
         parts.append(score_part("limited", scored[t], slips, room=2))
-        values |= {"least": least, "limited": t}
+        values |= {"least": least, "limited": t, "allowed": rivals}
     elif given.ask == "added-row":
         row, label = given.joins or (None, "")
         require(row in positions and label in classes, "a row to add")

@@ -123,7 +123,7 @@ def solve(given: Given) -> Solution:
         "flat": lambda: _flat(given),
     }
     values = {"e": e, "q": q, "p": p, "a": a, "b": b, "w": w, "chord": chord}
-    values |= {"rest": {share: 1 - share for share in (e, p, w)}, "drop": gini(p) - chord}
+    values |= {"rest": {share: 1 - share for share in (e, q, p, w)}, "drop": gini(p) - chord}
     values["gini"] = {share: gini(share) for share in (e, q, p, a, b)}
     values |= {"distance": abs(q - _HALF), "curves": curves(log)}
     usual = ["identify", "convert", "share"]
