@@ -119,8 +119,7 @@ def _count(x: Sequence[Exact], min_leaf: int = 1) -> int:
 
 
 def _counted(name: str, answer: int, mistakes: Mistakes) -> Number:
-    among = range(1, answer + 6)
-    return Number(name, answer, mistakes, places=0, among=among, low=1, weight=2)
+    return Number(name, answer, mistakes, places=0, among=range(1, answer + 6), low=1, weight=2)
 
 
 def _wrong_gaps(x: Sequence[Exact], least: int) -> dict[str, list[tuple[Exact, Exact]]]:
@@ -179,8 +178,7 @@ def solve(given: Given) -> Solution:
             }
 
         part = Number(name, getattr(gap, label), Later(mistakes), low=None, room=2)
-        part = replace(part, places=scales.places(g), working=gap.new_working) if new else part
-        return replace(part, conventions=["midpoints"])
+        return replace(part, places=scales.places(g), working=gap.new_working) if new else part
 
     parts: list[Part] = [_counted("count", len(gaps), _miscounts(x, least))]
     parts += [end("lowest", 0, "old"), end("highest", -1, "new"), Explain("why", weight=2)]
@@ -190,9 +188,8 @@ def solve(given: Given) -> Solution:
         part, values["working"] = further(given, x)
         parts.insert(-1, part)
     alone = {"thresholds": lambda: _thresholds(given, gaps, wrong)}
-    return Solution.posed(
-        given, parts, values, work={"rows": rows, "values": distinct}, alone=alone
-    )
+    work = {"rows": rows, "values": distinct}
+    return Solution.posed(given, parts, values, ["midpoints"], work, alone=alone)
 
 
 def _thresholds(given: Given, gaps: list[Gap], wrong: dict[str, list[Gap]]) -> Choice:
@@ -267,5 +264,5 @@ def _added_row(given: Given, x: Sequence[Exact]) -> tuple[Number, object]:
         "old-midpoint": mean((below, above)),
     }
     low = 0 if x[0] >= 0 else None
-    part = Number("added-row", 2 * t - near, mistakes, low=low, conventions=["midpoints"])
+    part = Number("added-row", 2 * t - near, mistakes, low=low)
     return part, (below, above, near, 2 * t - far)

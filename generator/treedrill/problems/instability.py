@@ -212,8 +212,8 @@ def solve(given: Given) -> Solution:
     pairs = product(sorted(letters, key=lambda k: k != old), repeat=2)
     slips = {"root-kept": after[old].score, "change-ignored": before[old].score}
     parts: list[Part] = [
-        score_part("before", before[old], {"largest-impurity": worst[0]}, room=2),
-        score_part("after", after[new], slips | {"largest-impurity": worst[1]}, room=2),
+        score_part("before", before[old], {"largest-impurity": worst[0]}, room=6),
+        score_part("after", after[new], slips | {"largest-impurity": worst[1]}, room=5),
         Choice.of("roots", pairs, (old, new), lambda pair: mistake(*pair), "".join),
         Explain("variance", room=3),
     ]
@@ -261,4 +261,4 @@ def _lead(
     def working(r: Rounding) -> float:
         return score_steps(r, rival) - score_steps(r, root)
 
-    return Number("lead", lead, mistakes, m.places, low=Rational(1, 500), working=working)
+    return Number("lead", lead, mistakes, m.places, low=Rational(1, 500), working=working, room=2)
