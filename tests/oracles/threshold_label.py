@@ -24,7 +24,8 @@ def answers(givens):
     x, _ = x_and_y(givens["sample"])
     (old_threshold, old, _), (threshold, new, _) = stumps(givens)
     assert (old != new) == (givens["case"] == "switches-side")
-    cut = unmapped(givens, threshold, *ends(x, old_threshold))
+    low, high = ends(x, old_threshold)
+    cut = unmapped(givens, threshold, low, high)
     return {
         "new-threshold": threshold,
         "mapped": mapped(givens, old_threshold),
@@ -32,6 +33,7 @@ def answers(givens):
         "predictions": lists([1, mean(old), 2, mean(new)]),
         "report": lists([threshold, mean(new)]),
         "disagree": lists(sorted([old_threshold, cut])),
+        "width": abs(round(cut, 2 if high - low >= 1 else 4) - old_threshold),
     }
 
 
@@ -39,7 +41,12 @@ def mistakes(givens):
     x, y = x_and_y(givens["sample"])
     z, point = new_values(givens, x), mapped(givens, Fraction(givens["point"]))
     (old_threshold, old, _), (threshold, new, _) = stumps(givens)
+    low, high = ends(x, old_threshold)
     return {
+        "width": {
+            "whole-gap": high - low,
+            "z-for-x": abs(threshold - mapped(givens, old_threshold)),
+        },
         "new-threshold": {
             "midpoint-mapped": mapped(givens, old_threshold),
             "old-threshold-kept": old_threshold,

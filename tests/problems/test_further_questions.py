@@ -27,9 +27,9 @@ def test_no_choice_in_free_response_shows_the_thresholds_that_it_asks_for():
         for plan in plans("threshold-label", 400, "parts")
         if plan.style == "free"
     )
-    parts = [p for paper in drawn for p in paper.stored.problems[0].parts if p.name == "disagree"]
-    assert parts
-    assert "z-for-x" not in {choice.mistake for part in parts for choice in part.choices}
+    parts = [part for paper in drawn for part in paper.stored.problems[0].parts]
+    assert "width" in {part.name for part in parts}
+    assert not any(getattr(part, "choices", ()) for part in parts)
 
 
 def test_the_most_mixed_node_evens_out_its_small_classes():

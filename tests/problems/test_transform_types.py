@@ -137,6 +137,19 @@ def test_the_two_trees_disagree_between_their_cuts():
     assert right_option(parts["disagree"]) == numbers("6.25 6.5")
 
 
+def test_the_two_trees_disagree_over_the_distance_between_their_cuts():
+    x, y = [1, 4, 9, 16], [0, 4, 8, 8]
+    parts, _ = solved("threshold-label", x, y, "sqrt(x)", "switches-side", point="6.4", ask="width")
+    # One cuts at (4 + 9)/2 = 6.5, and the other at ((2 + 3)/2)² = 6.25.
+    assert parts["width"].answer == Rational("0.25")
+
+
+def test_of_two_tied_splits_the_lower_is_rewritten():
+    parts, _ = solved("rescaled-split", [2, 4, 6, 8], [0, 1, 1, 0], "x^2", ask="rewritten")
+    # The cuts on z are at 10 and 50, and √10 = 3.162.
+    assert parts["rewritten"].answer == Rational("3.16")
+
+
 def test_any_threshold_in_the_best_gap_makes_the_same_partition():
     parts, _ = solved("rescaled-split", [1, 4, 9, 16], [0, 4, 8, 8], "sqrt(x)", ask="range")
     assert right_option(parts["range"]) == (2, 3)

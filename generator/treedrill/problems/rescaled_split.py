@@ -60,7 +60,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if ties:
         family = settings.steady("family").choice(scales.CURVED)
     # Beside the parts on thresholds, the choices of a range would show their answers.
-    ask: Ask = "new-threshold" if ties else settings.ask(["range"] if free else [], USUAL)
+    unsuited = ["range"] if free else []
+    ask: Ask = "new-threshold" if ties and not free else settings.ask(unsuited, USUAL)
     scored = ask in ("score", "best-score") and not free
     rows = max(level.rows + bool(tied), scans.SCORED_ROWS if scored else 0)
     gaps = rows - tied - 1
@@ -88,7 +89,7 @@ def solve(given: Given) -> Solution:
     gaps = {c: Gap(c.split.below, c.split.above, g) for c in candidates}
     best, chosen = next(c for c in candidates if c.best), candidates[given.gap]
     won, *tied = (gap for c, gap in gaps.items() if c.best)
-    require(not tied or given.ask in (*USUAL, "score"), "a single best split")
+    require(not tied or given.ask in (*USUAL, "score", "rewritten"), "a single best split")
     losers = [gap for c, gap in gaps.items() if not c.best]
     # A gap's two labels lie close together and so point to it, unless a second gap has both too.
     rival = gaps[scans.runner_up(candidates) or best]

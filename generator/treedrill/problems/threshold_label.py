@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice, product
 from math import lcm
 from typing import Literal
@@ -17,6 +18,7 @@ from treedrill.authoring import (
     Mistakes,
     Number,
     Option,
+    Rounding,
     Sample,
     Settings,
     Solution,
@@ -33,7 +35,7 @@ from treedrill.trees.exact import Exact, approximate, compare, ordered, ratio
 
 # Predictions closer than this could print alike.
 _APART = 0.03
-Ask = Literal["predictions", "report", "mapped", "new-prediction", "disagree"]
+Ask = Literal["predictions", "report", "mapped", "new-prediction", "disagree", "width"]
 USUAL = ["new-threshold", "mapped", "new-prediction"]
 
 
@@ -82,6 +84,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(margin > 3 * 10.0 ** -scales.places(gap.g), "a new point clear of the threshold")
     ask = settings.ask(usual=[*USUAL, "report"])
     require(ask != "disagree" or first < last or settings.data, "room for the trees to disagree")
+    # Beside the other parts, a choice of intervals would show the best gap and the point's side.
+    ask = "width" if (ask, settings.style) == ("disagree", "free") else ask
     return Given(sample, transform, point, level.told, ask)
 
 
@@ -141,14 +145,13 @@ def solve(given: Given) -> Solution:
             room=2,
             follows=Later(follows),
         ),
-        # The interval on z would give away the answers to the first two parts.
-        "disagree": lambda: _disagree(gap, others, without="z-for-x"),
+        "disagree": lambda: _disagree(gap, others),
+        "width": lambda: _width(gap, others),
         "why": Explain("why", weight=2),
     }
     firsts = {"": old.mean, "wrong-leaf-on-x": best.sibling(old).mean}
     leaves = slips | {"nearest-row": None}
     alone = {
-        "disagree": lambda: _disagree(gap, others),
         "report": lambda: _pairs("report", {"": gap.new, **labels}, new.mean, slips, y),
         "predictions": lambda: _pairs("predictions", firsts, new.mean, leaves, y),
     }
@@ -166,7 +169,7 @@ def solve(given: Given) -> Solution:
     )
 
 
-def _disagree(gap: Gap, others: Sequence[Gap], without: str = "") -> Choice:
+def _disagree(gap: Gap, others: Sequence[Gap]) -> Choice:
     """The values of x that the two trees send to different leaves."""
     cuts = ordered((gap.old, gap.unmapped))
     require(gap.cuts_differ, "cuts that print differently")
@@ -176,8 +179,29 @@ def _disagree(gap: Gap, others: Sequence[Gap], without: str = "") -> Choice:
     wrong += [("trees-agree", (gap.below, cuts[0])), ("trees-agree", (cuts[1], gap.above))]
     wrong += [("wrong-whole-gap", (other.below, other.above)) for other in others]
     wrong += [("wrong-gap-part", (other.below, other.unmapped)) for other in others]
-    options = Choice.against("disagree", cuts, wrong).options
-    return Choice("disagree", [option for option in options if option.mistake != without])
+    # The interval on z is mostly ruled out at sight. Without a name it is offered last.
+    found = Choice.against("disagree", cuts, wrong).options
+    options = [replace(o, mistake=None) if o.mistake == "z-for-x" else o for o in found]
+    return Choice("disagree", options)
+
+
+def _width(gap: Gap, others: Sequence[Gap]) -> Number:
+    """The length of the interval of x on which the two trees disagree."""
+    require(gap.cuts_differ, "cuts that print differently")
+
+    def working(r: Rounding) -> float:
+        cut = gap.undone(r(gap.new, scales.places(gap.g)))
+        return abs(round(cut, gap.decimals) - float(gap.old))
+
+    return Number(
+        "width",
+        abs(gap.unmapped - gap.old),
+        {"whole-gap": gap.above - gap.below, "z-for-x": abs(gap.new - gap.mapped)},
+        gap.decimals,
+        working=working,
+        tolerance=10.0**-gap.decimals,
+        follows={"new-threshold": {g.new: abs(g.unmapped - g.old) for g in others}},
+    )
 
 
 def _pairs(
