@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from operator import sub
+from operator import add, sub
 
 from msgspec.structs import asdict, replace
-from sympy import Rational, sqrt
+from sympy import Rational, ceiling, sqrt
 
 from treedrill.authoring import (
     BaseLevel,
@@ -27,6 +27,8 @@ from treedrill.trees.validation import one_standard_error, standard_error
 _USUAL = ("best-size", "best-error", "limit", "one-se-size")
 # The number of folds, where the student does not work through them.
 _UNSEEN_FOLDS = 5
+# The share of a plot's height to within which the gap between two points can be read.
+_READING = Rational(3, 100)
 
 
 class Level(BaseLevel, frozen=True):
@@ -43,9 +45,10 @@ class Given(Curves, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     case, level = settings.case, settings.level
-    # As five choices, this case's folds would go unused in that question.
-    unused = case == "standard-error" and settings.style == "choice"
-    ask = settings.ask(["needed-se"] if unused else [], _USUAL)
+    # As five choices, it would leave the folds unused, or need too fine a reading of the plot.
+    unsuited = ["needed-se"] if case != "one-se" and settings.style == "choice" else []
+    # In free response, the usual parts already settle the verdict.
+    ask = settings.ask(unsuited, [*_USUAL, "verdict"])
     folds = level.folds if case in ("folds", "standard-error") else _UNSEEN_FOLDS
     rule = ask not in ("best-size", "limit", "wrong-line") or settings.style == "free"
     curves = draw_curves(rng, case, level.sizes + (case != "folds"), folds, rule)
@@ -54,15 +57,13 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         least = min(map(total, given.folds))
         rows = zip(given.sizes, given.folds, strict=True)
         rivals = [size for size, row in rows if 1 <= total(row) - least < row[-1] / 2]
-        require(rivals, "a rival that one fold could bring level")
-        return replace(given, rival=rng.choice(rivals))
+        return replace(given, rival=rng.choice(require(rivals, "a rival within one fold's reach")))
     if ask == "verdict":
         groups = _standings(given).values()
         return replace(given, rival=rng.choice(rng.choice([*filter(None, groups)])))
     if ask == "needed-se":
-        chosen = one_standard_error(given.errors, _spreads(given))
-        require(chosen, "a smaller tree than the rule chooses")
-        return replace(given, rival=rng.choice(given.sizes[:chosen][-2:]))
+        smaller = require(_standings(given)["too-small"], "a smaller tree than the rule chooses")
+        return replace(given, rival=rng.choice(smaller[-2:]))
     return given
 
 
@@ -98,9 +99,8 @@ def _verdict(given: Given) -> Choice:
 def solve(given: Given) -> Solution:
     sizes = given.sizes
     errors = [mean(row) for row in given.folds] or list(given.errors)
-    require(
-        len(errors) == len(sizes) and list(sizes) == sorted(set(sizes)), "an error for each size"
-    )
+    require(len(errors) == len(sizes), "an error for each size")
+    require(list(sizes) == sorted(set(sizes)), "sizes in rising order")
     best, *tied = lowest(errors)
     require(not tied, "one lowest error")
     values: dict[str, object] = {"errors": errors, "best": best, "sums": [*map(total, given.folds)]}
@@ -272,4 +272,7 @@ def _needed_se(given: Given, best: int, rival: int) -> Number:
         "own-se-added": gap + spreads[rival],
         "wrong-size": [errors[k] - errors[best] for k in (rival - 1, rival + 1) if k >= 0],
     }
-    return Number("needed-se", gap, mistakes, 1)
+    height = max(map(add, errors, spreads)) if given.training else 0
+    leeway = ceiling(10 * _READING * height) / 10
+    require(gap > spreads[best] + leeway, "a rival that is plainly beyond the limit")
+    return Number("needed-se", gap, mistakes, 1, tolerance=float(leeway), room=1)

@@ -107,12 +107,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
 def solve(given: Given) -> Solution:
     if given.noisy:
         parts, values = solve_noisy(given.noisy)
-        conventions, size = ["midpoints"], given.noisy.training.rows
-    else:
-        trials = require(given.trials, "either trials or a noisy table")
-        parts, values = _solve_trials(trials, given.ask)
-        conventions, size = [], len(trials.values)
-    return Solution.posed(given, parts, values, conventions, {"size": size})
+        work, usual = {"size": given.noisy.training.rows}, ["region", "small-errors"]
+        return Solution.posed(given, parts, values, ["midpoints"], work, usual=usual)
+    trials = require(given.trials, "either trials or a noisy table")
+    parts, values = _solve_trials(trials, given.ask)
+    return Solution.posed(given, parts, values, work={"size": len(trials.values)})
 
 
 def _solve_trials(trials: Trials, ask: str) -> tuple[list[Part], dict[str, object]]:
