@@ -5,7 +5,7 @@ from markupsafe import escape
 
 from tests.figures.geometry import svg
 from treedrill import figures
-from treedrill.figures.lettering import lettered, numbers
+from treedrill.figures.lettering import lettered, numbers, wrap
 from treedrill.figures.widths import BOLD, REGULAR
 
 
@@ -49,3 +49,8 @@ def test_text_stays_text(written):
     name = '<em>"#$&_{}'
     drawn = svg(figures.tree(figures.Node(written(name + "\0")), alt=written(name)))
     assert drawn.get("aria-label") == drawn.findtext("{*}text") == name
+
+
+def test_a_label_breaks_at_any_space_but_a_no_break_space():
+    label = " Node\u00a0A\u2003\x00holds\tsome "
+    assert wrap(label, 1, 10, whole_words=True) == ["Node\u00a0A", "holds", "some"]

@@ -27,7 +27,7 @@ def todays_page(path):
     sheet = practice_page(paper.worded(), heading, record.Layout(), "stored", "")
     page = Interactive(sheet, paper, paper.worded(), [])
     packed = [packed_spares(spares, sheet.layout)]
-    path.write_text(page.html(heading, packed, frozenset(), "", ""), "utf-8")
+    path.write_text(page.html(heading, packed, "", ""), "utf-8")
     return SimpleNamespace(path=path)
 
 

@@ -9,7 +9,7 @@ from treedrill.bank.catalogue import type_files
 from treedrill.checking.trial import Plan, plans
 from treedrill.dealing.paper import draw_paper
 from treedrill.document import parse, to_text
-from treedrill.wording.vocabulary import in_islr_words
+from treedrill.wording.vocabulary import in_islr_words, own_text
 
 
 def worded(type_id, case, conventions, style="free"):
@@ -31,6 +31,12 @@ def test_srm_says_rss_and_terminal_node(type_id):
     problem = worded(type_id, case, "srm", "choice")
     prose = re.sub(r"<svg.*?</svg>|<pre>.*?</pre>", "", printed(problem), flags=re.S)
     assert not re.findall(r"\bSSE|\b(?:[Aa]|[Tt]he|[Ee]ach) (?:leaf|leaves)\b(?!-)", prose)
+
+
+def test_the_name_of_a_colleagues_line_is_not_the_users_own_word():
+    assert own_text({"story": "A farm.", "names": ["yield"], "colleague": [{"name": "leaf"}]}) == (
+        "A farm.\nyield"
+    )
 
 
 @pytest.mark.parametrize(

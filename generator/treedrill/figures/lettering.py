@@ -22,7 +22,8 @@ _VARIABLE = re.compile(
     r"(?<![^\W\d])(?<![/.'’_-])(?<! \()([b-zαλρXYZ]|[RT](?=[\d₀-₉]))(?![A-Za-zÀ-ž_'’-]|\.\w)"
 )
 _HYPHEN = re.compile(r"(?<![^ (])-(?=\d)")
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# Unprintable characters, and any space but the one that must not break.
+_GAP = re.compile(r"(?:[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]|[^\S\xa0])+")
 # Wider, in thousandths of an em, than nearly any character of a fallback font.
 _UNKNOWN_WIDTH = 1050
 
@@ -54,7 +55,7 @@ def widest(lines: Iterable[str], size: float) -> float:
 
 def one_line(text: object) -> str:
     """Any label as one line of printable text, with real minus signs before its numbers."""
-    return _HYPHEN.sub("−", " ".join(_UNPRINTABLE.sub(" ", plain(text)).split()))
+    return _HYPHEN.sub("−", _GAP.sub(" ", plain(text)).strip())
 
 
 def wrap(text: object, width: float, size: float, *, whole_words: bool = False) -> list[str]:

@@ -50,8 +50,12 @@ def _rss(found: re.Match[str]) -> str:
 
 
 def own_text(givens: dict[str, Any]) -> str:
-    """The names, labels and stories in some givens. A lone word at their top is only an id."""
-    kept = [value for value in givens.values() if not isinstance(value, str) or " " in value]
+    """The names, labels and stories in some givens.
+
+    A lone word at their top is only an id, and so are the names of a colleague's lines.
+    """
+    drawn = (value for name, value in givens.items() if name != "colleague")
+    kept = [value for value in drawn if not isinstance(value, str) or " " in value]
     return "\n".join(_texts(kept))
 
 
