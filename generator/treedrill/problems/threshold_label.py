@@ -82,7 +82,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     point = ratio(rng.choice(points), grid)
     margin = abs(approximate(gap.g(point)) - approximate(gap.new))
     require(margin > 3 * 10.0 ** -scales.places(gap.g), "a new point clear of the threshold")
-    ask = settings.ask(usual=[*USUAL, "report"])
+    ask: Ask = settings.ask(usual=[*USUAL, "report"])
     require(ask != "disagree" or first < last or settings.data, "room for the trees to disagree")
     # Beside the other parts, a choice of intervals would show the best gap and the point's side.
     ask = "width" if (ask, settings.style) == ("disagree", "free") else ask
