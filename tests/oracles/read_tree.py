@@ -34,13 +34,13 @@ def answers(givens):
             "class": "".join(n for v, n in numbered if v == givens["ask"]) or "none",
             "lever": lambda choice: after[int(choice["option"])] != found[0],
         }
+    each["ranking"] = "".join(number for _, number in sorted(numbered))
     if after:
         return each | {
             "change": after[0] - found[0],
             "spread": possible(givens)[-1] - possible(givens)[0],
         }
-    ranking = "".join(number for _, number in sorted(numbered))
-    return each | {"mean": sum(found) / len(found), "ranking": ranking}
+    return each | {"mean": sum(found) / len(found)}
 
 
 def mistakes(givens):

@@ -84,12 +84,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     table = _table(sample)
     roots = with_children(scan_table(table), sample.y, settings.conventions)
     tree = _Tree.under(only_best(roots), table, settings.conventions)
+    lead = _REAL_LEAD if settings.data else _LEAD
     for candidates in (roots, *tree.searches):
         lowest, *rest = sorted(c.split.estimate for c in candidates)
-        require(
-            not rest or rest[0] - lowest > (_REAL_LEAD if settings.data else _LEAD),
-            "clear best splits",
-        )
+        require(not rest or rest[0] - lowest > lead, "clear best splits")
     if case == "rescaled":
         transform = _TRANSFORMS[suits] if min(sample.x) > 0 else "2x + 5"
         ask: Ask = settings.ask(usual=["threshold"])
@@ -97,9 +95,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         gap = _rescaled_gap(tree, increasing(transform, sample.x))
         require(settings.data or gap.labels_differ, "two labels that marking can tell apart")
         return Given(sample, ask, transform=transform)
+    # Real rows that beat the greedy root are rare, and in tenths they remove too little to stop on.
+    ask = settings.ask(["threshold", "stopping"] if forced and settings.data else ["threshold"])
     if forced:
-        return Given(sample, "gain", forced=forced)
-    ask = settings.ask(["threshold"])
+        deeper = settings.style == "free" and settings.difficulty == "hard"
+        return Given(sample, ask if deeper else "gain", forced=forced)
     if ask != "prediction" and settings.style == "choice":
         return Given(sample, ask)
     # The new row takes each value from the table or from beside it, but is none of its rows.
@@ -194,9 +194,8 @@ def solve(given: Given) -> Solution:
     }
     usual = ["root-score", "error", "threshold", "prediction"]
     if given.transform:
-        g = increasing(given.transform, given.sample.x)
-        values["gap"] = gap = _rescaled_gap(tree, g)
-        values["places"] = places(g)
+        values["gap"] = gap = _rescaled_gap(tree, increasing(given.transform, given.sample.x))
+        values["places"] = places(gap.g)
         parts["threshold"] = _threshold(gap, given.sample.x)
     elif given.forced:
         forced = [c for c in roots if (int(c.split.predictor[1]), c.threshold) == given.forced]

@@ -38,7 +38,7 @@ from treedrill.trees.table import Row
 from treedrill.trees.tree import Path, Tree
 
 PLACES = ("first", "second", "third", "fourth")
-# All but the first are about one row, and what another value of a predictor would do to it.
+# All but "rows" are about the first row, and what another value of a predictor would do to it.
 Question = Literal["rows", "change", "spread", "lever"]
 
 
@@ -70,7 +70,8 @@ class Given(Givens, frozen=True):
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, case = settings.level, settings.case
     unsuited = ["change", "spread"] if case == "classes" else ["lever"]
-    question: Question = "rows" if case == "ranking" else settings.ask(unsuited, ["change"])
+    ranked = case == "ranking" and settings.style == "choice"
+    question: Question = "rows" if ranked else settings.ask(unsuited, ["change"])
     scenario, variables = pick_scenario(rng, level.numeric)
     relations: list[Relation] = [below(settings.conventions)]
     if level.mixed_signs:
@@ -79,7 +80,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     tree, cells, whole = story_tree(
         rng, scenario, variables, level.categorical, case == "classes", *shape
     )
-    paths = rng.sample(cells, level.rows if question == "rows" else 1)
+    paths = rng.sample(cells, level.rows if question == "rows" or case == "ranking" else 1)
     if case == "classes" and question == "rows":
         # Any set of the rows is as likely to be the one in the first class.
         wanted = [settings.steady(place).choice(scenario.outcome.levels[:2]) for place in PLACES]
@@ -142,9 +143,8 @@ def _changes(
 
 def solve(given: Given) -> Solution:
     tree, n = as_tree(given.tree), len(given.predictors[0].cells)
-    require(
-        n in (3, 4) if given.question == "rows" else n == 1, "three or four rows, or one to change"
-    )
+    several = given.question == "rows" or given.ask == "ranking"
+    require(n in (3, 4) if several else n == 1, "three or four rows, or one to change")
     rows = [{column.name: column.cells[i] for column in given.predictors} for i in range(n)]
     right = [tree.predict(row) for row in rows]
     changed = [{**rows[0], column.name: column.cells[0]} for column in given.changes]
@@ -156,9 +156,9 @@ def solve(given: Given) -> Solution:
         require(ask == "lever" or not labelled, "a tree that predicts numbers")
     values: dict[str, Any] = {"tree": tree, "rows": rows, "predictions": right, "changed": changed}
     values["order"] = sorted(range(n), key=right.__getitem__)
-    usual = PLACES[: 2 if ask == "ranking" else n]
+    usual = [*PLACES[:2], "ranking"] if given.ask == "ranking" and not labelled else PLACES[:n]
     parts: Builders = {
-        **{place: partial(_prediction, place, tree, rows[k]) for k, place in enumerate(usual)},
+        **{at: partial(_prediction, at, tree, rows[k]) for k, at in enumerate(PLACES[:n])},
         "ranking": lambda: _ranking(tree, rows),
         "lever": lambda: _lever(tree, rows[0], given.changes),
         "change": lambda: _change(tree, rows[0], changed[0]),
@@ -291,4 +291,4 @@ def _spread(tree: Tree, row: Row, unknown: str, values: dict[str, Any]) -> Numbe
         "leaf-out-of-reach": [max(v, high) - min(v, low) for v in outcomes],
     }
     slips = [abs(a - b) for a, b in combinations(outcomes, 2)]
-    return Number("spread", high - low, mistakes, 1, among=slips, low=Rational(1, 10))
+    return Number("spread", high - low, mistakes, 1, among=slips, low=Rational(1, 10), weight=2)
