@@ -192,7 +192,9 @@ class CountedSplit:
 
     @cached_property
     def carried_decrease(self) -> Exact:
-        return self.parent.carried * self.scale - self.carried
+        """A rounded parent less an exact fraction is rounded again, to stay a decimal."""
+        fall = self.parent.carried * self.scale - self.carried
+        return fall if self.parent.is_exact else rounded(fall, CARRIED)
 
     def require_steps(self, *, decrease: bool = False) -> None:
         require_steps(self.carried, self.estimate, self.measure.places)
