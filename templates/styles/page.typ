@@ -4,6 +4,7 @@
 #let gap = 0.82em
 #let hairline = 0.5pt
 #let grey = luma(68)
+#let margins = (top: 22mm, x: 25mm, bottom: 24mm)
 
 #let sheet(title: "", footer: "", paper: "letter", large: false, body) = {
   set document(title: title, date: none)
@@ -15,7 +16,7 @@
   set block(spacing: gap)
   set page(
     paper: if paper == "a4" { "a4" } else { "us-letter" },
-    margin: (top: 22mm, x: 25mm, bottom: 24mm),
+    margin: margins,
     footer-descent: 10mm,
     footer: text(size: if large { 12pt } else { 9pt }, fill: grey, context {
       footer + h(2em) + h(1fr) + ("Page", str(here().page()), "of", str(counter(page).final().first())).join("\u{a0}")
@@ -150,11 +151,12 @@
 #let part-gap = 0.95em
 // A room has its least height, and then a mark with its share of what its page has to spare.
 // Only the page's own flow knows how much that is, so a question hands its marks up to it.
-#let share(lines, gives-way: false) = metadata((lines: lines, gives-way: gives-way))
-// The gap under its prompt is part of a room.
+#let share(lines, gives-way: false, slack: 0em) = metadata((lines: lines, gives-way: gives-way, slack: slack))
+// The gap under its prompt is part of a room. Its slack is given up to keep a question on one page.
 #let div-room(lines: 0, more: 0em, body) = {
-  block(height: 1.7em * calc.max(lines, 0.5) - gap + more, spacing: 0pt, breakable: false)
-  share(lines)
+  let slack = 1.7em * calc.max(lines - 1, 0) / 3
+  block(height: 1.7em * calc.max(lines, 0.5) - gap + more - slack, spacing: 0pt, breakable: false)
+  share(lines, slack: slack)
 }
 // This one holds its answer line's height too, so that no page can end between the two.
 #let div-room-lined = div-room.with(more: 1.95em)
@@ -171,20 +173,39 @@
   runs
 }
 
-// Each block sticks to the next, so the question moves whole unless it is longer than a page.
-#let section-question(body) = {
-  let runs = cut-at-shares(body)
+// Each block sticks to the next, so the question moves whole. If it cannot stay `whole`, a page may
+// end where a part does, except before the last part, which would stand alone.
+#let flowed(runs, slack: 1, whole: true) = {
+  let is-answer-line(mark) = mark != none and mark.value.lines == none
+  let starts = range(1, runs.len()).filter(place => not is-answer-line(runs.at(place).last()))
   for (place, (run, mark)) in runs.enumerate() {
     let last = place + 1 == runs.len()
-    block(sticky: true, width: 100%, above: if place == 0 { 1.7em } else { 0pt }, below: 0pt, run)
+    let may-end = not whole and place + 1 in starts and place + 1 != starts.last()
+    block(sticky: not may-end, width: 100%, above: if place == 0 { 1.7em } else { 0pt }, below: 0pt, run)
+    // Nothing sticks to a stem that starts a page, so the first part's slack could fall on the next.
+    if mark != none and mark.value.slack != 0em and (whole or place > 0) {
+      block(sticky: true, height: slack * mark.value.slack, spacing: 0pt, breakable: false, std.place(metadata(none)))
+    }
     if last { block(spacing: 0pt, height: 0pt, std.place(metadata(none))) }
-    if mark != none and mark.value.lines == none {
+    if is-answer-line(mark) {
       if not last { v(part-gap, weak: true) }
     } else if mark != none {
       // Rough working is space, not a block, so it never starts a page of its own.
       if mark.value.gives-way { v(1.7em * mark.value.lines) }
       v(mark.value.lines * 1fr)
     }
+  }
+}
+
+#let section-question(body) = {
+  let runs = cut-at-shares(body)
+  // Measuring takes time, and a question of one part has nowhere to break.
+  if runs.len() < 3 { return flowed(runs) }
+  context {
+    let slack = runs.map(((_, mark)) => if mark == none { 0em } else { mark.value.slack }).sum().to-absolute()
+    let least = measure(flowed(runs, slack: 0), width: page.width - 2 * margins.x).height
+    let spare = page.height - margins.top - margins.bottom - hairline - least
+    if spare < 0pt { flowed(runs, whole: false) } else if spare < slack { flowed(runs, slack: spare / slack) } else { flowed(runs) }
   }
 }
 #let section-question-tight(body) = body
@@ -195,8 +216,8 @@
   place(metadata(none))
   let questions = query(selector(<question>).after(here()))
   if questions != () and questions.first().location().page() > here().page() {
-    let table = box(width: page.width - 50mm, body)
-    if here().position().y + measure(table).height + 3em.to-absolute() < page.height - 24mm {
+    let table = box(width: page.width - 2 * margins.x, body)
+    if here().position().y + measure(table).height + 3em.to-absolute() < page.height - margins.bottom {
       place(dy: 3em, table)
     }
   }

@@ -188,6 +188,28 @@ def test_each_answer_line_of_a_long_problem_is_on_the_page_of_its_prompt(engine,
     assert [page.count("Answer") for page in pages] == [page.count("Calculate") for page in pages]
 
 
+def long_problem(paragraphs, parts):
+    """The pages that hold its parts, in Typst. A cover comes before them."""
+    problem = sample.problem(1)
+    parts = tuple(replace(problem.parts[1], letter=letter, room=4) for letter in parts)
+    problem = replace(problem, stem=parse("<p>Words.</p>" * paragraphs), parts=parts)
+    paper = replace(sample.paper(0), problems=(problem,))
+    pages = texts(pdf(paper_page(paper, sample.HEADING, Layout()), "typst"))
+    return [page for page in pages if "Calculate" in page or "Answer" in page]
+
+
+@pytest.mark.parametrize("paragraphs", range(2, 34, 2))
+def test_no_part_of_a_long_problem_is_alone_on_a_page_without_the_stem(paragraphs):
+    for page in long_problem(paragraphs, "abcdefgh"):
+        assert page.count("Calculate") == page.count("Answer")
+        assert page.count("Calculate") > 1 or "Words" in page
+
+
+def test_rooms_give_way_to_keep_a_problem_on_one_page():
+    # With full rooms, it is a few lines longer than a page.
+    assert len(long_problem(10, "abcd")) == 1
+
+
 @each_engine
 def test_a_figure_stays_with_its_words_if_a_long_table_follows(engine):
     rows = "<tr><td>Row</td></tr>" * 12
