@@ -14,6 +14,7 @@ def share_points(total: float, weights: Sequence[float]) -> list[int | float]:
         steps[-1],
     )
     units = [1] * len(weights)
+    # Of equal claims the latest wins, as parts grow harder.
     for _ in range(round(total * per_point) - len(weights)):
-        units[max(range(len(units)), key=lambda i: weights[i] / (units[i] + 0.5))] += 1
+        units[max(reversed(range(len(units))), key=lambda i: weights[i] / (units[i] + 0.5))] += 1
     return [n / per_point if n % per_point else n // per_point for n in units]

@@ -152,7 +152,7 @@ def information_part(attribute: Attribute) -> Number:
         "gain-for-information": split.decrease_estimate,
         **{name: formulas[name] for name in (*_WRONG_LOGS, "gini-for-entropy")},
     }
-    return replace(node_part("information", sizes), mistakes=as_mistakes(mistakes), high=None)
+    return replace(node_part("information", sizes), mistakes=as_mistakes(mistakes))
 
 
 def needed_part(identifier: Attribute, rival: Attribute) -> Number:
