@@ -26,6 +26,7 @@ class Variable(Data, frozen=True):
     `suits` names the transforms that a practitioner might apply. `trend` is 1 if the response
     (or the share of the first class) tends to rise with the variable, and -1 if it falls.
     `whole` is for a variable that has a unit and yet takes only whole values, such as days.
+    `proxies` are variables that go with this one: each one's `trend` is against it.
     """
 
     name: str
@@ -37,12 +38,15 @@ class Variable(Data, frozen=True):
     suits: tuple[str, ...] = ()
     conversions: tuple[Conversion, ...] = ()
     whole: bool = False
+    proxies: tuple["Variable", ...] = ()
 
     def __post_init__(self) -> None:
         if self.step <= 0 or not 9 <= (self.high - self.low) / self.step <= 1000:
             raise ValueError("low, high and step must give from 10 to 1,000 values")
         if self.whole and (self.low.q, self.step.q) != (1, 1):
             raise ValueError("a whole variable needs whole numbers for low and step")
+        if 0 < len(self.proxies) < 3:
+            raise ValueError("proxies must list at least three variables")
 
     @property
     def is_whole(self) -> bool:
@@ -80,6 +84,8 @@ class Scenario(Data, frozen=True):
     """`outcome` has two classes, the event of interest first; `grade` has four.
 
     `rows` holds the least and the greatest size of a whole data set that the story can bear.
+    `class_story` tells of rows among which the event is about as common as not.
+    `drastic_action` is worse to take needlessly than to leave out, unlike `action_on_event`.
     """
 
     story: str
@@ -94,6 +100,8 @@ class Scenario(Data, frozen=True):
     actor: str = "the analyst"
     action_on_event: str = ""
     action_on_high: str = ""
+    drastic_action: str = "take a costly step that cannot be undone"
+    class_story: str = ""
 
     def __post_init__(self) -> None:
         if not 1 <= self.rows[0] <= self.rows[1]:
@@ -101,6 +109,10 @@ class Scenario(Data, frozen=True):
 
     def sample(self, predictors: Iterable[Column], response: Column) -> Sample:
         return Sample(tuple(predictors), response, self.story, self.noun, self.nouns)
+
+    def opening(self, labelled: bool) -> str:
+        """The story for a whole data set, whose class counts would show an unlikely base rate."""
+        return self.class_story if labelled and self.class_story else self.story
 
     def action(self, labelled: bool) -> str:
         """Completes "the lender will …", on predicting the event or else a high response."""

@@ -79,9 +79,13 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         useful = sum(saved[path] for path in acted) > max(0, saved[()])
         return useful and (acted != by_majority or not deciding)
 
-    costs = _COSTS if settings.case == "misses-cost-more" else [pair[::-1] for pair in _COSTS]
+    # Only a drastic action makes a false alarm the dearer error.
+    drastic = settings.case == "alarms-cost-more"
+    costs = [pair[::-1] for pair in _COSTS] if drastic else _COSTS
     telling = require([pair for pair in costs if is_telling(*pair)], "costs that change a decision")
-    return Given(study, *rng.choice(telling), s.actor, s.action(True), ask)
+    return Given(
+        study, *rng.choice(telling), s.actor, s.drastic_action if drastic else s.action(True), ask
+    )
 
 
 def solve(given: Given) -> Solution:

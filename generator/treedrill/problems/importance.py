@@ -94,7 +94,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         return fit.counts if labelled else (round(unit**2 * sse(sample, fit)),)
 
     given = Given(
-        data.scenario.story,
+        data.scenario.opening(labelled),
         "" if labelled else data.scenario.response.name,
         tuple(name for name in names if name in used),
         tuple(printed(data, fit, relation) for fit in fits),

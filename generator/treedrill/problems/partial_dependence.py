@@ -64,6 +64,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(len(set(before)) > 1, "rows that reach different leaves")
         moves = {b - a for a, b in zip(before, after, strict=True)}
         require(len(moves) > 1, "an interaction")
+        if settings.style == "free":
+            rows = model.rows([first] * level.rows) + model.rows([second] * level.rows)
+            paths = map(model.tree.route, rows)
+            passed = {path[:depth] for path in paths for depth in range(len(path) + 1)}
+            require(passed >= {(0,), (1,), *model.tree.branches()}, "a row in every branch")
         if ask == "one-row":
             require(2 * min(map(abs, moves)) < max(map(abs, moves)), "moves that plainly differ")
         require(abs(total(before) - total(after)) > 2, "a partial dependence that changes")

@@ -47,6 +47,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         own, new = model.predictions(model.x), model.predictions(shuffled)
         changed = [k for k in range(level.rows) if own[k] != new[k]]
         require(2 <= len(changed) < level.rows, "a shuffle that changes some of the predictions")
+        if settings.style == "free":
+            paths = map(model.tree.route, model.rows(model.x) + model.rows(shuffled))
+            passed = {path[:depth] for path in paths for depth in range(len(path) + 1)}
+            require(passed >= {(0,), (1,), *model.tree.branches()}, "a row in every branch")
         before, after = total(_squares(y, own)), total(_squares(y, new))
         least, most = (130, 200) if ask == "percent" else (150, 500)
         require(level.rows < before and least < 100 * after / before < most, "a moderate rise")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import pairwise
 
+from msgspec.structs import replace
 from sympy import Rational
 
 from treedrill.authoring import (
@@ -73,6 +74,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     require(len(leaves) == settings.level.leaves, "a tree with enough leaves")
     require(sum(0 in leaf for leaf in leaves) <= 1, "mixed leaves")
     scenario = data.scenario
+    task = replace(Task.of(scenario), story=scenario.opening(labelled=True))
     action = f"{scenario.actor} will {scenario.action(labelled=True)}"
     running = running_totals(ranked := sorted(leaves, key=share, reverse=True))
 
@@ -97,7 +99,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         enough = next(each for each in running if 20 * each[0] >= target * positives)
         require(ask != "needed" or enough not in (flags, running[-1]), "two lifts that differ")
         terms = cutoff, alarm, miss, rng.choice(able), ratio(target, 20)
-        return Given(leaves, *terms, Task.of(scenario), action, ask)
+        return Given(leaves, *terms, task, action, ask)
 
     return retried(with_a_cutoff, 6)
 

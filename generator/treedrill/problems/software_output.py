@@ -62,7 +62,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         told = replace(told, decision=Decision(s.actor, s.action(labelled), event, s.nouns))
     response = scenario.outcome.name if labelled else scenario.response.name
     classes = tuple(sorted(scenario.outcome.levels[:2])) if labelled else ()
-    return replace(told, response=response, classes=classes, story=scenario.story, ask=ask)
+    story = scenario.opening(labelled)
+    return replace(told, response=response, classes=classes, story=story, ask=ask)
 
 
 def solve(given: Given) -> Solution:

@@ -14,10 +14,9 @@ from treedrill.authoring import (
     Settings,
     Solution,
     Stream,
-    pick_scenario,
     require,
 )
-from treedrill.authoring.scenarios import Variable
+from treedrill.authoring.scenarios import Variable, scenarios
 from treedrill.problems.shared.given_trees import below
 from treedrill.problems.shared.outcomes import one_of
 from treedrill.trees.exact import ratio
@@ -67,18 +66,11 @@ class Given(Givens, frozen=True):
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     rows, ask = rng.choice(settings.level.rows), settings.ask(usual=["adjusted"])
-    scenario, variables = pick_scenario(rng, 3, rows=rows)
-    # A question about the level "yes" or "no" would make the answers hard to read, and a category
-    # with no effect on the response would hardly go with another predictor.
-    categories = [c for c in scenario.categories if "yes" not in c.levels and any(c.effects)]
-    require(categories, "a categorical predictor")
-    category, relation = rng.choice(categories), "≤" if below(settings.conventions) == "<=" else "<"
-    main, *questions = (_question(rng, variable, relation) for variable in variables)
-    level = rng.choice([pick(category.levels, key=category.effect) for pick in (min, max)])
-    questions.append(f"{category.name} = {level}")
-    # Whether a yes goes with a low response. Such rows tend to go the way of the main split's own.
-    lowest = level == min(category.levels, key=category.effect)
-    own, *lows = (*(variable.trend > 0 for variable in variables), lowest)
+    fitting = [s for s in scenarios() if s.rows[0] <= rows <= s.rows[1]]
+    pairs = [(s, variable) for s in fitting for variable in s.predictors if variable.proxies]
+    scenario, variable = rng.choice(require(pairs, "a predictor with proxies"))
+    relation = "≤" if below(settings.conventions) == "<=" else "<"
+    main = _question(rng, variable, relation)
     larger = rng.integer(rows * 56 // 100, rows * 68 // 100)
     left, right = rng.shuffled([larger, rows - larger])
     # With one surrogate, two of the new rows would always go the same way.
@@ -87,12 +79,14 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     agreeing += rng.sample(range(rows // 2 + 1, larger), min(3 - kept, larger - rows // 2 - 1))
     require(len(agreeing) == 3, "room for candidates that are not kept")
     candidates = []
-    for question, low, count in zip(questions, lows, rng.shuffled(agreeing), strict=True):
+    for proxy, count in zip(rng.sample(variable.proxies, 3), rng.shuffled(agreeing), strict=True):
         strays = round((rows - count) * left / rows * rng.integer(60, 130) / 100)
         others = rows - count - strays
         require(0 < strays < left and 0 < others < right, "rows in every cell")
-        yes, no = [(left - strays, others), (strays, right - others)][:: 1 if low == own else -1]
-        candidates.append(Candidate(question, yes, no))
+        yes, no = [(left - strays, others), (strays, right - others)][
+            :: 1 if proxy.trend > 0 else -1
+        ]
+        candidates.append(Candidate(_question(rng, proxy, relation), yes, no))
     # A modest surrogate's adjusted agreement has room for mistakes on both sides.
     most = (rows + larger) // 2 if ask == "adjusted" else rows
     able = [k for k, each in enumerate(candidates) if larger < each.agreeing <= most]

@@ -152,4 +152,4 @@ def draw_study(
     s, used = data.scenario, sorted({fit.predictor for fit in root.splits()})
     units = tuple(column(data.variables[j], ()) for j in used)
     classes = s.outcome.levels[0], s.outcome.levels[1]
-    return Study(held(root), classes, units, s.story, s.noun, s.nouns), s
+    return Study(held(root), classes, units, s.opening(True), s.noun, s.nouns), s
