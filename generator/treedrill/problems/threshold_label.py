@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from math import lcm
 from typing import Literal
 
@@ -70,23 +70,35 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     variable = variable_of(sample)
     measured = not variable.is_whole if variable else bool(sample.predictors[0].unit)
     grid = lcm(*(v.q for v in sample.x)) * (10 if measured and family != "exponential" else 1)
-    inside = range(int(gap.below * grid) + 1, int(gap.above * grid))
-    require(len(inside) > 1, "room in the best gap for a new point of this case")
+    between, beside = _near_cuts(gap, grid)
     require(gap.labels_differ, "two labels that marking can tell apart")
-    on_x = bisect_left(inside, gap.old * grid)
-    on_z = bisect_left(inside, 0, key=lambda k: compare(gap.g(ratio(k, grid)), gap.new))
-    first, last = sorted((on_x, on_z))
-    beside = [*inside[max(0, first - 4) : first], *inside[last : last + 4]]
-    points = [k for k in (inside[first:last] if switches else beside) if k != gap.old * grid]
+    ask: Ask = settings.ask(usual=[*USUAL, "report"])
+    require(ask != "disagree" or between or settings.data, "room for the trees to disagree")
+    points = between if switches else beside
+    if not (level.told or switches):
+        # A point that always lay in the best gap would spare the student the search.
+        ends = [(a, b) for a, b in pairwise(sample.in_order().x) if a != gap.below]
+        roomy = [(a, b) for a, b in ends if (b - a) * grid > 2]
+        gap = Gap(*rng.choice(require(roomy, "room for a new point in another gap")), gap.g)
+        between, beside = _near_cuts(gap, grid)
+        points = between or beside
     require(points, "room in the best gap for a new point of this case")
     point = ratio(rng.choice(points), grid)
     margin = abs(approximate(gap.g(point)) - approximate(gap.new))
     require(margin > 3 * 10.0 ** -scales.places(gap.g), "a new point clear of the threshold")
-    ask: Ask = settings.ask(usual=[*USUAL, "report"])
-    require(ask != "disagree" or first < last or settings.data, "room for the trees to disagree")
     # Beside the other parts, a choice of intervals would show the best gap and the point's side.
     ask = "width" if (ask, settings.style) == ("disagree", "free") else ask
     return Given(sample, transform, point, level.told, ask)
+
+
+def _near_cuts(gap: Gap, grid: int) -> tuple[list[int], list[int]]:
+    """The points between a gap's two cuts, and those just outside them, in steps of 1 / `grid`."""
+    inside, middle = range(int(gap.below * grid) + 1, int(gap.above * grid)), gap.old * grid
+    require(len(inside) > 1, "room in the best gap for a new point of this case")
+    on_z = bisect_left(inside, 0, key=lambda k: compare(gap.g(ratio(k, grid)), gap.new))
+    first, last = sorted((bisect_left(inside, middle), on_z))
+    beside = [*inside[max(0, first - 4) : first], *inside[last : last + 4]]
+    return [k for k in inside[first:last] if k != middle], [k for k in beside if k != middle]
 
 
 def solve(given: Given) -> Solution:
@@ -102,10 +114,11 @@ def solve(given: Given) -> Solution:
     old, new = best.leaf(point), best.left if side < 0 else best.right
     require(abs(best.left.mean - best.right.mean) > _APART, "leaves that predict different values")
 
+    home = next((other for other in others if other.below <= point <= other.above), gap)
     slips = {
         "label-for-split" if old is not new else "wrong-leaf": best.sibling(new).mean,
         "prediction-transformed": scales.believable(lambda: g(new.mean), new.mean),
-        "nearest-row": y[x.index(gap.below if side < 0 else gap.above)],
+        "nearest-row": y[x.index(home.below if compare(g(point), home.new) < 0 else home.above)],
         "node-mean": best.parent.mean,
     }
 
