@@ -1,8 +1,7 @@
 """Whether correcting one row's class changes the split at the root of a tree."""
 
-from bisect import bisect
 from collections.abc import Sequence
-from itertools import product
+from itertools import combinations, product
 from typing import Any, Literal
 
 from msgspec.structs import replace
@@ -121,7 +120,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             require(impurities.needs_rounding_alike(lead, 420), "tidier numbers")
         return given
 
-    return retried(attempt, 2 if ask == "which-row" else rows)
+    return retried(attempt, 5 if ask == "which-row" else rows)
 
 
 def _candidates(
@@ -143,21 +142,33 @@ def _candidates(
 
 def _with_suspects(rng: Stream, given: Given, m: Measure, flips: bool, place: int) -> Given:
     """Five rows in order, of which only the one at `place` has the case's effect on the root."""
-    y, old = given.sample.response.labels, _root(_scored(given, m))
-    roots = {row: root for row in range(len(y)) if (root := _root(_scored(given, m, row)))}
-    others = [row for row, root in roots.items() if (root != old) != flips]
-    earlier = {row: bisect(others, row) for row in roots if row not in others}
-    fitting = [row for row, count in earlier.items() if place <= count <= len(others) - 4 + place]
-    require(fitting, "one row that fits the case among four that give another root")
-    row = rng.choice(fitting)
-    lower, upper = others[: earlier[row]], others[earlier[row] :]
-    suspects = sorted([*rng.sample(lower, place), row, *rng.sample(upper, 4 - place)])
-    (label,) = set(y) - {y[row]}
-    return replace(given, row=row, label=label, suspects=tuple(suspects))
+    y = given.sample.response.labels
+    # Rows of one class that share their children have the same effect, and are one trial.
+    lefts = [_left(given.sample, cut) for cut in given.cuts]
+    kinds = [(label, *(row in left for left in lefts)) for row, label in enumerate(y)]
+    require(len(set(kinds)) >= 5, "suspects that differ in their effects")
+    old = _root(_scored(given, m))
+    roots = {kind: _root(_scored(given, m, kinds.index(kind))) for kind in set(kinds)}
+    fits = {row: (roots[kind] != old) == flips for row, kind in enumerate(kinds) if roots[kind]}
+    wanted = [k == place for k in range(5)]
+    fives = [five for five in combinations(fits, 5) if [fits[row] for row in five] == wanted]
+    require(fives, "one row that fits the case among four that give another root")
+    suspects = max(rng.shuffled(fives), key=lambda five: len({kinds[row] for row in five}))
+    require(len({kinds[row] for row in suspects}) >= 4, "suspects that differ in their effects")
+    (label,) = set(y) - {y[suspects[place]]}
+    return replace(given, row=suspects[place], label=label, suspects=suspects)
 
 
 def _corrected(labels: tuple[str, ...], row: int, label: str) -> tuple[str, ...]:
     return (*labels[:row], label, *labels[row + 1 :])
+
+
+def _left(sample: Sample, cut: Cut) -> list[int]:
+    require(0 <= cut.predictor < len(sample.predictors), "cuts on its own predictors")
+    *keys, edge = sort_keys([*sample.predictors[cut.predictor].values, cut.threshold])
+    left = [k for k, key in enumerate(keys) if key < edge]
+    require(0 < len(left) < len(keys) and edge not in keys, "thresholds between observed values")
+    return left
 
 
 def _scored(given: Given, m: Measure, row: int | None = None) -> dict[str, CountedSplit]:
@@ -167,12 +178,8 @@ def _scored(given: Given, m: Measure, row: int | None = None) -> dict[str, Count
         other = next(name for name in classes if name != y[row])
         y = _corrected(y, row, given.label if row == given.row else other)
     for letter, cut in zip(_LETTERS, given.cuts, strict=False):
-        require(0 <= cut.predictor < len(given.sample.predictors), "cuts on its own predictors")
-        x = given.sample.predictors[cut.predictor].values
-        *keys, edge = sort_keys([*x, cut.threshold])
-        left = [k for k, key in enumerate(keys) if key < edge]
-        right = [k for k in range(len(x)) if k not in left]
-        require(left and right and edge not in keys, "thresholds between observed values")
+        left = _left(given.sample, cut)
+        right = [k for k in range(len(y)) if k not in left]
         found[letter] = m.split(tally(y, (left, right), classes))
     return found
 
