@@ -6,6 +6,7 @@ from itertools import pairwise, product
 from math import isclose
 from typing import Literal, get_args
 
+from msgspec.structs import replace as amended
 from sympy import Rational
 
 from treedrill.authoring import (
@@ -60,6 +61,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     rows = max(settings.level.rows, scans.SCORED_ROWS if settings.style == "choice" else 0)
     rows, effect = rows + (case == "merged-values"), _EFFECTS.get(case, "breaks")
     sample, transform = draw_folded(rng, settings, rows)
+    if (ask, settings.style, effect) == ("both", "choice", "breaks") and not settings.data:
+        # Each shared partition leaves room for one choice between the key and the greatest count.
+        sample = _sharing(sample, max(1, 4 - settings.rank("both")))
     x, (_, z) = sample.x, scales.transformed(transform, sample.x)
     require(order_effect(x, z) == effect, "a transform that treats the order as its case says")
     require(rows - len(set(z)) == (case == "merged-values"), "merged values only in that case")
@@ -92,6 +96,18 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     count = settings.steady("ask").fork("count").choice(["lost", "gained"])
     count = "gained" if ask == "both" else count
     return Given(sample, transform, ask, count, point, ask == "left-child")
+
+
+def _sharing(sample: Sample, count: int) -> Sample:
+    """Gives one sign to the `count` values farthest from 0, for as many shared partitions."""
+    x = list(sample.x)
+    outer = sorted(range(len(x)), key=lambda row: -abs(x[row]))
+    sign = 1 if x[outer[0]] > 0 else -1
+    for row in outer[:count]:
+        x[row] = sign * abs(x[row])
+    require(len(set(x)) == len(x), "distinct values of x")
+    require(sign * x[outer[count]] < 0, "shared partitions that suit the key's rank")
+    return amended(sample, predictors=(amended(sample.predictors[0], values=tuple(x)),)).in_order()
 
 
 def _partition(split: Split) -> frozenset[frozenset[int]]:
@@ -160,7 +176,10 @@ def _both(before: Sequence[Scored], after: Sequence[Scored], shared: int) -> Num
         "kept-counted": shared,
         "new-only": len(after) - shared,
     }
-    return Number("both", summed - shared, mistakes, places=0, among=range(1, summed + 4), low=1)
+    if shared == 1:
+        # The first mistake is always offered, so with the sum first the key is never the largest.
+        mistakes = {"theorem-misapplied": len(before)} | mistakes
+    return Number("both", summed - shared, mistakes, 0, among=range(1, summed + 1), low=1)
 
 
 def _center(x: Sequence[Rational]) -> Choice:
