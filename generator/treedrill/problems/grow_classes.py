@@ -76,7 +76,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         greedy, other = (errors(top.tree(k, names, classes)) for k in (top.best, forced))
         return (other < greedy) == forced_wins and top.is_clear(forced)
 
-    tables = (_lines(rng, cells, 0 if counted else settings.level.rows) for _ in range(_TRIES))
+    # A quarter of the cells are kept for new rows, whose classes then cannot be looked up.
+    used = len(cells) * 3 // 4 if ask == "new-rows" or settings.style == "free" else len(cells)
+    size = 0 if counted else settings.level.rows
+    tables = (_lines(rng, rng.sample(cells, used), size) for _ in range(_TRIES))
     full = (t for t in tables if all(len(_seen(t, k)) == len(levels[k]) for k in range(3)))
     grown = (Group(t, (0, 1, 2), Measure(criterion)) for t in full)
     top = require(next(filter(suits, grown), None), "a clear best split in every node")
@@ -99,11 +102,13 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(0.005 < whole != split.decrease_estimate, "some gain on the whole table too")
     split.require_steps(decrease=True)
     line = top.lines.index(child.lines[0])
-    # Take the new rows on which the most mistakes give different predictions.
-    ways, order = _predictions(top, top.best, cells).values(), range(len(cells))
-    picks = (rng.sample(order, 3) for _ in range(8))
+    # Take rows that the table lacks, and then those on which the most mistakes differ.
+    ways, known = _predictions(top, top.best, cells).values(), {line.levels for line in lines}
+    order = sorted(rng.shuffled(range(len(cells))), key=lambda k: cells[k] in known)
+    unseen = order[: len(cells) - len(known)]
+    picks = [(*order[:2], k) for k in unseen[2:] or order[2:]]
     picked = max(picks, key=lambda rows: len({tuple(way[k] for k in rows) for way in ways}))
-    new = tuple(cells[k] for k in picked)
+    new = tuple(cells[k] for k in rng.shuffled(picked))
     return Given(names, tuple(top.lines), new, line, forced, criterion, Task.of(scenario), ask)
 
 
