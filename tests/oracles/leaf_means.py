@@ -85,8 +85,9 @@ def mean_mistakes(givens, way, misread_way):
     return each_of(misgrouped(givens, way, misread_way), mean) | {"median": median(own)}
 
 
-def missing_mistakes(givens, way):
+def missing_mistakes(givens):
     tree, sample, k = givens["tree"], givens["sample"], givens["hidden"] - 1
+    way = reached(tree, rows_of(sample["predictors"])[k])[1]
     lost, own = cells(sample["response"])[k], grouped(givens, tree)[way]
     predicted, others = mean(own), (sum(own) - lost) / (len(own) - 1)
     misread = edges_misread(tree)
@@ -193,7 +194,7 @@ def mistakes(givens):
         ways = (reached(each, row)[1] for each in (tree, edges_misread(tree)))
         found["prediction"] = mean_mistakes(givens, *ways)
     if "hidden" in givens:
-        found["missing"] = missing_mistakes(givens, way)
+        found["missing"] = missing_mistakes(givens)
     if measure == "prediction":
         return found
     return with_misread_rise(givens, way, found | sse_mistakes(givens, leaves, leaves[k : k + 2]))

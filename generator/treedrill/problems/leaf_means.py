@@ -118,7 +118,11 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         # With a fraction for the mean, most mistakes would end in one and be seen to be wrong.
         responses = [sample.response.values[row] for row in group]
         require(mean(responses).q <= max(y.q for y in responses), "a mean as tidy as its rows")
-        return replace(given, leaf=groups.index(group) + 1, hidden=rng.choice(group) + 1)
+        given = replace(given, leaf=groups.index(group) + 1, hidden=rng.choice(group) + 1)
+        if settings.style == "choice":
+            return given
+        # The other parts are about leaves whose responses are all shown.
+        given = replace(given, leaf=rng.choice([k for k in mixed if k != given.leaf]))
     if labelled:
         held = ([sample.y[row] for row in group] for group in groups)
         counts = [tuple(map(each.count, sample.response.classes)) for each in held]
@@ -133,6 +137,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     if case != "prediction" or (ask, settings.style) == ("leaf-mean", "choice"):
         return given
     others = [group for k, group in enumerate(groups, 1) if k != given.leaf]
+    others = [group for group in others if given.hidden - 1 not in group]
     # Values from two rows of one leaf make a new row of that leaf.
     first, second = rng.sample(rng.choice(others), 2)
     new = tuple(c.take([second if k else first]) for k, c in enumerate(sample.predictors))
@@ -246,12 +251,14 @@ def solve(given: Given) -> Solution:
         parts = {
             "leaf-mean": lambda: _mean("leaf-mean", s, path, {}),
             "prediction": lambda: _mean("prediction", s, s.tree.route(new), new),
-            "missing": lambda: _missing(s, path, given.hidden - 1, values),
+            "missing": lambda: _missing(s, given.hidden - 1, values),
             "squared-error": lambda: tree_sse(groups, s.tree, s.misread, per),
             "pruned": lambda: pruned_sse(groups, k, s.misread.at(path[:-1]).children, per, values),
         }
         second = [given.measure] if new or given.measure == "squared-error" else []
-        usual = [] if ask == "missing" else ["leaf-mean", *second]
+        # The question about a lost response states its leaf's prediction.
+        stated = ask == "missing" and given.hidden - 1 in leaves[k].rows
+        usual = [] if stated else ["leaf-mean", *second]
     work = {"rows": sample.rows, "leaves": len(leaves)}
     conventions = [given.measure] if criterion != "sse" else []
     return Solution.posed(given, parts, values, conventions, work, usual=usual, ask=ask)
@@ -267,10 +274,11 @@ def _mean(name: str, s: _Sorted, path: Path, new: Row) -> Number:
     return Number(name, mean(y), Later(mistakes), low=min(every), high=max(every))
 
 
-def _missing(s: _Sorted, path: Path, row: int, values: dict[str, Any]) -> Number:
+def _missing(s: _Sorted, row: int, values: dict[str, Any]) -> Number:
     """A row's response, from its leaf's prediction and the other responses."""
-    table, node = s.table, s.tree.at(path)
-    require(row in node.rows, "a hidden row in the leaf")
+    require(0 <= row < len(s.table), "a hidden row of the table")
+    table, path = s.table, s.tree.route(s.table.row(row))
+    values["lost"] = node = s.tree.at(path)
 
     def among(rows: Sequence[int]) -> Exact:
         known = table.responses([other for other in rows if other != row])
@@ -287,7 +295,7 @@ def _missing(s: _Sorted, path: Path, row: int, values: dict[str, Any]) -> Number
         "others-mean": [mean(known)],
     }
     places, low = 0 if all(y.q == 1 for y in table.response) else 2, min(0, *table.response)
-    return Number("missing", table.response[row], mistakes, places, low=low, room=5)
+    return Number("missing", table.response[row], mistakes, places, low=low, weight=2, room=5)
 
 
 def _impurity(given: Given, split: CountedSplit, s: _Sorted) -> Number:
