@@ -61,18 +61,13 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         depth, leaf = rng.integer(4, 6), rng.integer(4, 15)
         # A power of 2 stands out, so the depth binds little more often than a guess would win.
         low, high = (110, 145) if settings.steady("binds").chance(0.25) else (60, 95)
-        # In free response, the least depth must not be the printed limit.
-        low, high = (26, 48) if settings.style == "free" else (low, high)
+        if settings.style == "free":
+            # The least depth must not be the printed limit, so the limit is a level deeper.
+            depth, low, high = depth + 1, 26, 48
         rows = 10 * (leaf * 2**depth * rng.integer(low, high) // 1000)
-        return Given(
-            ask,
-            limits=(
-                rows,
-                leaf,
-                depth,
-                rng.integer(3 * leaf, min(7 * leaf, max(rows // 2, 3 * leaf))),
-            ),
-        )
+        require(rows // leaf > 8, "a tree too large to see at a glance")
+        split = rng.integer(3 * leaf, min(7 * leaf, rows // 2))
+        return Given(ask, limits=(rows, leaf, depth, split))
     scenario, (variable,) = pick_scenario(rng)
     rows = settings.level.rows
     require(variable.size >= rows, "enough values of a predictor")
