@@ -45,7 +45,7 @@ class Given(Givens, frozen=True):
     """Either a `formula`, whose trees take the inputs in the order of `tests`, or a `tree`.
 
     A colleague's tree computes `rival`. `leaf` counts from 0, and `x2` is held fixed.
-    `offered` are the inputs among which to find a counterexample.
+    `offered` are the combinations of values among which to find a counterexample.
     """
 
     ask: str
@@ -133,10 +133,12 @@ def _on_formula(given: Given, formula: Formula) -> Choice:
     require(given.ask in _ON_FORMULAS, "a question on a formula")
     if given.ask == "counterexample":
         differ = formula.differences(given.rival or formula)
-        require(0 < len(differ) <= 4, "a colleague's tree that is wrong on at most four inputs")
+        require(
+            0 < len(differ) <= 4, "a colleague's tree that is wrong on at most four combinations"
+        )
         key = differ[sum(given.tests[:2]) % len(differ)]
         offered = given.offered or [v for v in INPUTS if v == key or v not in differ]
-        require(set(offered) <= set(INPUTS), "inputs of three values, each 0 or 1")
+        require(set(offered) <= set(INPUTS), "combinations of three values, each 0 or 1")
         require(sum(v in differ for v in offered) == 1, "exactly one counterexample on offer")
         return Choice(given.ask, [Option("".join(map(str, v)), v, v in differ) for v in offered])
     # An order that does not depend on the key, since the first mistake is always offered.
