@@ -84,7 +84,11 @@ def draw(rng: Stream, settings: Settings[BaseLevel]) -> Given:
 
 
 def _grown(data: Points, rows: Rows) -> Fit:
-    """The tree that R's `tree` grows with its default settings."""
+    """The tree that R's `tree` grows with its default settings, up to ties.
+
+    R labels a tied leaf by one of the first training rows, so it agrees if class 0's rows come
+    first. Its rounding error decides between tied splits.
+    """
     return grow(data, rows, min_gain=_MINDEV * class_deviance(*data.tally(rows)), deviance=True)
 
 

@@ -21,7 +21,7 @@ from treedrill.authoring import (
 )
 from treedrill.problems.shared.hidden import Rows, draw_hidden, grow, leaves_of, wrong_rows
 from treedrill.problems.shared.mislabelled import Noisy, draw_noisy, solve_noisy
-from treedrill.problems.shared.validation_curves import first_dip
+from treedrill.problems.shared.validation_curves import falls_and_rises, first_dip
 from treedrill.trees.exact import Exact, lowest, mean, ratio
 
 _LEAF_SIZES = (1, 2, 3, 4, 5, 8, 10, 15, 20, 30, 40, 60, 80)
@@ -53,27 +53,33 @@ class Trials(Data, frozen=True):
 
 
 class Given(Givens, frozen=True):
-    """Either `trials` or `noisy`. `ask` names the five-choice part."""
+    """Either `trials` or `noisy`. `ask` names the five-choice part.
+
+    With `brief`, free response on `noisy` has the pure tree's errors only if `ask` names them.
+    """
 
     trials: Trials | None = None
     noisy: Noisy | None = None
     ask: str = "report"
+    brief: bool = False
 
 
 def draw(rng: Stream, settings: Settings[Level]) -> Given:
     level, ask = settings.level, settings.ask(usual=["gap", "setting", "report"])
     if settings.case == "mislabelled-row":
-        return Given(noisy=draw_noisy(rng, level.rows), ask=ask)
+        return Given(noisy=draw_noisy(rng, level.rows), ask=ask, brief=True)
     rows = rng.choice(level.sizes)
-    data = draw_hidden(rng, sum(rows), sum(rows) * rng.integer(35, 50) // 100, effects=7, noise=2.2)
+    data = draw_hidden(rng, sum(rows), sum(rows) * rng.integer(35, 50) // 100, effects=8, noise=2)
     seen = data.block(0, rows[0])
     if settings.case == "depth":
-        first = rng.integer(1, 3)
+        first = rng.integer(1, 2)
         values = list(range(first, first + level.trees))
         deepest = grow(data, seen, depth=values[-1], min_leaf=1)
         trees = [leaves_of(deepest, depth) for depth in values]
     else:
-        values = sorted(rng.sample(_LEAF_SIZES, level.trees))
+        # The ends must be far enough out to overfit and to underfit.
+        between = sorted(rng.sample(_LEAF_SIZES[2:-2], level.trees - 2))
+        values = [rng.choice(_LEAF_SIZES[:2]), *between, rng.choice(_LEAF_SIZES[-2:])]
         trees = [leaves_of(grow(data, seen, min_leaf=size)) for size in values]
     wrong = [wrong_rows(data, leaves) for leaves in trees]
 
@@ -88,8 +94,9 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
     runs = [data.block(start, start + run) for start in range(rows[0], sum(rows), run)]
     for _ in range(_DIVISIONS):
         held = sum(rng.sample(runs, rows[1] // run))
-        validation, test = errors(held), errors(data.everything ^ seen ^ held)
-        best, *tied = lowest(validation)
+        if not falls_and_rises(validation := errors(held), rows[1]):
+            continue
+        test, (best, *tied) = errors(data.everything ^ seen ^ held), lowest(validation)
         distinct = test[best] * rows[1] != validation[best] * rows[2]
         tempting = test[best] > min(test)
         if ask == "peeking":
@@ -97,17 +104,18 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         elif ask == "gap":
             # A gap below zero would warn a student who took the wrong end of the table.
             tempting = settings.case == "depth" or validation[-1] * rows[0] > training[-1] * rows[1]
-        if 0 < best < len(values) - 1 and not tied and distinct and tempting:
+        if not tied and distinct and tempting:
             story = data.scenario.outcome.name, data.scenario.story, data.scenario.nouns
             table = training, validation, test
             return Given(Trials(settings.case, tuple(values), rows, *table, *story), ask=ask)
-    raise Redraw("a best tree between the extremes, and a test set that favors another")
+    raise Redraw("validation errors that fall and rise, and a test set that favors another")
 
 
 def solve(given: Given) -> Solution:
     if given.noisy:
         parts, values = solve_noisy(given.noisy)
-        work, usual = {"size": given.noisy.training.rows}, ["region", "small-errors"]
+        work = {"size": given.noisy.training.rows}
+        usual = ["region", "small-errors"] if given.brief else None
         return Solution.posed(given, parts, values, ["midpoints"], work, usual=usual)
     trials = require(given.trials, "either trials or a noisy table")
     parts, values = _solve_trials(trials, given.ask)

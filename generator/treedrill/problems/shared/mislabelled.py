@@ -45,7 +45,10 @@ def draw_noisy(rng: Stream, rows: int) -> Noisy:
     outside = [place for place in free if place not in inside]
     near = rng.sample(inside, rng.integer(1, min(3, len(inside))))
     far = rng.sample(outside, rows - len(near))
-    unusual = far[: rng.integer(1, rows // 3)]
+    # With no wrong label here, the small tree would make no errors. More would hide the pattern.
+    unusual = far[: rng.integer(1, 2)]
+    sound = [place > edge for place in near + far if place not in unusual]
+    require(2 <= sum(sound) <= len(sound) - 2, "sound validation rows on both sides of the split")
     event, other = scenario.outcome.levels[:2]
 
     def sample(chosen: list[int], flipped: list[int]) -> Sample:

@@ -24,6 +24,8 @@ _UNITS, _TENTHS_APART = 20, 2.2
 _VISIBLE = 0.03
 # The lowest point is compared with others far along the plot, so it needs more: about 3 mm.
 _LOWEST_BY = 0.05
+# How far each end of a table's error rates must lie above the lowest.
+_CLIMB = 0.025
 
 
 class Curves(Givens, frozen=True):
@@ -119,6 +121,15 @@ def draw_curves(rng: Stream, case: str, count: int, folds: int, rule: bool = Tru
 def first_dip(sizes: Sequence[int], errors: Sequence[Rational]) -> list[int]:
     """Where one would stop who goes down the table until the error rises, if it ever does."""
     return [size for size, (a, b) in zip(sizes, pairwise(errors), strict=False) if a < b][:1]
+
+
+def falls_and_rises(errors: Sequence[int], rows: int) -> bool:
+    """Whether the errors climb clearly from their lowest to each end, with only small dips."""
+    best = errors.index(min(errors))
+    return all(
+        arm[-1] - arm[0] >= max(_CLIMB * rows, 2 * sum(a - b for a, b in pairwise(arm) if a > b))
+        for arm in (errors[best::-1], errors[best:])
+    )
 
 
 def _has_plain_mean(row: Sequence[float], scale: float) -> bool:
