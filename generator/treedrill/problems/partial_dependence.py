@@ -74,6 +74,7 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
         require(abs(total(before) - total(after)) > 2, "a partial dependence that changes")
         means = mean(before), mean(after) - mean(before)
         require(all(rounded(each, 1) != each for each in means), "means to round, as most are")
+        require(rounded(means[0], 1) != rounded(means[1], 1), "a change unlike the first answer")
         if ask in _USUAL:
             start, end = (mean(require(_alike(model, v), "rows near it")) for v in (first, second))
             gap = start - means[0] if ask == "dependence" else end - start - means[1]
