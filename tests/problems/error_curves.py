@@ -1,6 +1,6 @@
 """Fits the curves that `ensemble-curves` prints, which take too long to fit in a draw.
 
-`python -m tests.problems.error_curves` writes them to the bank again, in about two minutes.
+`python -m tests.problems.error_curves` writes them to the bank again, in about five minutes.
 """
 
 from itertools import count, islice, pairwise
@@ -63,8 +63,8 @@ def is_clear(curves, sparse):
     return (
         all(curve[-1] < 1.05 * min(curve) for curve in (bagging, forest))
         and (forest[-1] > bagging[-1]) == sparse
-        # A bootstrap sample leaves rows out, so its tree beats the single tree only by luck.
-        and curves["tree"][0] < bagging[0]
+        # A tree with fewer rows, or fewer predictors on offer, does better only by luck.
+        and curves["tree"][0] < bagging[0] < forest[0]
         and all(high - low > 0.04 * top for low, high in pairwise(ends))
     )
 

@@ -46,5 +46,5 @@ def test_model_selection_has_few_wrong_validation_labels_and_sound_ones_on_each_
         assert all(sound.count(label) >= 2 for label in noisy.training.y)
 
 
-def test_ensemble_curves_has_no_first_bagged_tree_that_beats_the_single_tree():
-    assert all(fit["tree"][0] < fit["bagging"][0] for fit in FITS["fit"])
+def test_ensemble_curves_starts_each_curve_as_high_as_its_first_tree_is_restricted():
+    assert all(fit["tree"][0] < fit["bagging"][0] < fit["forest"][0] for fit in FITS["fit"])

@@ -72,3 +72,30 @@ def test_an_input_is_a_variable_and_never_a_setting_of_all_three():
         (problem,) = paper.worded().problems
         assert "inputs" in str(problem.stem)
         assert not any("input" in str(part.prompt) for part in problem.parts)
+
+
+@pytest.mark.parametrize("case", ["id3", "cart", "counts"])
+def test_the_greedy_count_alone_does_not_pick_the_forced_root_choice(case):
+    for paper in papers("grow-classes", case, "choice", 15, "forced-root"):
+        (part,) = paper.stored.problems[0].parts
+        assert min(Counter(choice.text.split()[0] for choice in part.choices).values()) >= 2
+
+
+@pytest.mark.parametrize("case", ["depth", "min-leaf"])
+def test_the_best_test_rate_rounds_below_the_one_to_report(case):
+    for script in scripts("model-selection", case, "choice", 15, "report"):
+        trials = script.givens.trials
+        chosen = trials.test[trials.validation.index(min(trials.validation))]
+        assert (chosen - min(trials.test)) / trials.rows[2] >= 0.01
+
+
+@pytest.mark.parametrize("case", ["same-side", "switches-side"])
+def test_every_offered_prediction_could_be_a_mean(case):
+    plans = (Plan("threshold-label", case, "easy", "choice", "ml", str(n), 1) for n in range(30))
+    drawn = (draw_paper(plan.deal()) for plan in plans)
+    found = [paper for paper in drawn if paper.scripts[0].givens.ask == "new-prediction"]
+    assert found
+    for paper in found:
+        y = paper.scripts[0].givens.sample.response.values
+        (part,) = paper.stored.problems[0].parts
+        assert all(min(y) <= float(choice.text) <= max(y) for choice in part.choices)

@@ -187,7 +187,8 @@ def solve(given: Given) -> Solution:
     def forced_root() -> Choice:
         require(given.forced != root and top.is_clear(given.forced), "another root, and no ties")
         key = errors(tree), errors(forced)
-        pairs = product(*map(_block, key))
+        # Five of six pairs leave every greedy count a rival, so both trees must be grown.
+        pairs = product(_block(key[0], 2), _block(key[1], 3))
         return Choice.of("forced-root", pairs, key, key=lambda p: f"{p[0]}-{p[1]}", weight=2)
 
     def new_rows() -> Choice:
@@ -256,6 +257,6 @@ def _second_splits(top: Group, root: int) -> Choice:
     return Choice.of("second-splits", offered, right, mistake, lambda way: ",".join(map(str, way)))
 
 
-def _block(count: int, size: int = 3) -> range:
+def _block(count: int, size: int) -> range:
     """Neighboring counts that include this one, which is as often at an end as in the middle."""
     return range(count - count % size, count - count % size + size)

@@ -98,9 +98,10 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
             continue
         test, (best, *tied) = errors(data.everything ^ seen ^ held), lowest(validation)
         distinct = test[best] * rows[1] != validation[best] * rows[2]
-        tempting = test[best] > min(test)
+        # A whole point, so that the best test rate differs from the key however they are rounded.
+        tempting = 100 * (test[best] - min(test)) >= rows[2]
         if ask == "peeking":
-            tempting = 100 * (test[best] - min(test)) >= rows[2] and len(lowest(test)) == 1
+            tempting = tempting and len(lowest(test)) == 1
         elif ask == "gap":
             # A gap below zero would warn a student who took the wrong end of the table.
             tempting = settings.case == "depth" or validation[-1] * rows[0] > training[-1] * rows[1]

@@ -154,6 +154,8 @@ def solve(given: Given) -> Solution:
             "new-prediction",
             new.mean,
             {**slips, **scans.prediction_mistakes(candidates, best, new)},
+            low=min(y),
+            high=max(y),
             weight=2,
             room=2,
             follows=Later(follows),
