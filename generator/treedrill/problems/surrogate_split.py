@@ -107,7 +107,8 @@ def draw(rng: Stream, settings: Settings[Level]) -> Given:
 def _question(rng: Stream, variable: Variable, relation: str) -> str:
     threshold = variable.value(rng.integer(variable.size // 3, 2 * variable.size // 3))
     unit = f" ({variable.unit})" if variable.unit else ""
-    return f"{variable.name}{unit}\u00a0{relation}\u00a0" + f"{float(threshold):g}".replace("-", "−")
+    value = f"{float(threshold):g}".replace("-", "−")
+    return f"{variable.name}{unit}\u00a0{relation}\u00a0{value}"
 
 
 def solve(given: Given) -> Solution:
