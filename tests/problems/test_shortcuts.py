@@ -8,8 +8,8 @@ from treedrill.checking.trial import Plan
 from treedrill.dealing.paper import draw_paper
 
 
-def papers(type_id, case, style, count, ask=None):
-    plans = (Plan(type_id, case, "hard", style, "ml", str(seed), 1) for seed in range(count))
+def papers(type_id, case, style, count, ask=None, difficulty="hard"):
+    plans = (Plan(type_id, case, difficulty, style, "ml", str(seed), 1) for seed in range(count))
     drawn = (draw_paper(plan.deal()) for plan in plans)
     found = [paper for paper in drawn if ask in (None, paper.scripts[0].givens.ask)]
     assert found
@@ -91,11 +91,7 @@ def test_the_best_test_rate_rounds_below_the_one_to_report(case):
 
 @pytest.mark.parametrize("case", ["same-side", "switches-side"])
 def test_every_offered_prediction_could_be_a_mean(case):
-    plans = (Plan("threshold-label", case, "easy", "choice", "ml", str(n), 1) for n in range(30))
-    drawn = (draw_paper(plan.deal()) for plan in plans)
-    found = [paper for paper in drawn if paper.scripts[0].givens.ask == "new-prediction"]
-    assert found
-    for paper in found:
+    for paper in papers("threshold-label", case, "choice", 30, "new-prediction", "easy"):
         y = paper.scripts[0].givens.sample.response.values
         (part,) = paper.stored.problems[0].parts
         assert all(min(y) <= float(choice.text) <= max(y) for choice in part.choices)
